@@ -1,0 +1,51 @@
+//! The flags that several commands share.
+
+use crate::engine::{EngineKind, Options, registry};
+use crate::kernel::Simd;
+use crate::rule::Rule;
+use crate::{limits, number};
+
+#[derive(clap::Args)]
+pub(super) struct EngineArg {
+    /// The algorithm; `lifescope engines` lists them [default: auto]
+    #[arg(long, value_name = "NAME", value_parser = registry::find, help_heading = "Engine")]
+    pub engine: Option<&'static EngineKind>,
+}
+
+impl EngineArg {
+    pub(super) fn kind(&self) -> &'static EngineKind {
+        self.engine.unwrap_or(registry::DEFAULT)
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct CommonArgs {
+    /// Run in this rule instead of the pattern's own, such as B36/S23 or B3/S23:T100,100
+    #[arg(long, value_name = "RULE", help_heading = "Engine")]
+    pub rule: Option<Rule>,
+    /// Use at most N threads [default: every core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=limits::THREADS as i64), help_heading = "Engine")]
+    threads: Option<u32>,
+    /// The memory budget, such as 512MiB [default: half of the machine's]
+    #[arg(long, value_name = "SIZE", value_parser = number::parse_bytes, help_heading = "Engine")]
+    memory: Option<u64>,
+    /// The instruction set [default: the best that the processor has]
+    #[arg(long, value_name = "scalar|avx2|avx512", help_heading = "Engine")]
+    simd: Option<Simd>,
+    /// The board of single-array and neighbor-tracking [default: 500x500]
+    #[arg(long, value_name = "WxH", value_parser = number::parse_size, help_heading = "Engine")]
+    board: Option<(u64, u64)>,
+    /// The side of the chunks of dynamic-array and chunk-memo
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=4096), help_heading = "Engine")]
+    chunk: Option<u32>,
+}
+
+impl CommonArgs {
+    pub(super) fn options(&self) -> Options {
+        let mut options = Options { board: self.board, chunk: self.chunk, ..Options::default() };
+        options.threads = self.threads.map_or(options.threads, |threads| threads as usize);
+        options.memory = self.memory.unwrap_or(options.memory);
+        options.simd = self.simd.unwrap_or(options.simd);
+        options
+    }
+}

@@ -1,0 +1,1 @@
+//! Holds every registered engine to the naive reference.

@@ -1,0 +1,188 @@
+//! A pattern loaded into an engine.
+
+use std::fmt;
+
+use num_bigint::BigUint;
+
+use super::{Engine, EngineKind, Options, Setup, Stats, registry};
+use crate::control::Control;
+use crate::error::{Error, Result};
+use crate::geometry::{Point, Rect};
+use crate::limits;
+use crate::pattern::{Cells, Info, Pattern};
+use crate::rule::Rule;
+use crate::view::{Canvas, Frame, ViewRequest};
+
+/// A pattern loaded into an engine, ready to advance.
+pub struct Universe {
+    engine: Box<dyn Engine>,
+    kind: &'static EngineKind,
+    options: Options,
+    /// The cell of the plane at which the engine has its origin.
+    anchor: Point,
+    rule: Rule,
+    info: Info,
+    generation: BigUint,
+    /// The generation at which the engine was given its cells.
+    loaded_at: BigUint,
+    overlay: bool,
+}
+
+impl Universe {
+    /// Loads a pattern into the `auto` engine, which runs every rule and picks the fastest method as it goes.
+    ///
+    /// # Errors
+    /// If the pattern does not fit in memory, or has cells outside its rule's bounded grid.
+    pub fn new(pattern: &Pattern) -> Result<Self, Error> {
+        Self::start(pattern, registry::DEFAULT, &Options::default())
+    }
+
+    /// Loads a pattern into the engine of that name, as `lifescope engines` lists them.
+    ///
+    /// # Errors
+    /// If there is no such engine, or it cannot take the pattern or its rule.
+    pub fn with_engine(pattern: &Pattern, engine: &str, options: &Options) -> Result<Self, Error> {
+        Self::start(pattern, registry::find(engine)?, options)
+    }
+
+    /// Advances by exactly this many generations.
+    ///
+    /// # Errors
+    /// If memory runs out or the graphics device fails. The universe then holds the last whole generation.
+    pub fn advance(&mut self, generations: impl Into<BigUint>) -> Result<(), Error> {
+        let target = &self.generation + generations.into();
+        while self.generation < target {
+            self.advance_toward(&target, &Control::default())?;
+        }
+        Ok(())
+    }
+
+    /// The present generation.
+    pub fn generation(&self) -> &BigUint {
+        &self.generation
+    }
+
+    /// The number of live cells.
+    ///
+    /// # Errors
+    /// If the graphics device that holds the cells has failed.
+    pub fn population(&mut self) -> Result<BigUint, Error> {
+        self.engine.population()
+    }
+
+    /// The smallest rectangle around the live cells, or `None` if there are none.
+    ///
+    /// # Errors
+    /// If the graphics device that holds the cells has failed.
+    pub fn bounds(&mut self) -> Result<Option<Rect>, Error> {
+        Ok(self.engine.bounds()?.map(|bounds| bounds.moved(&self.anchor)))
+    }
+
+    /// The present generation as a pattern, to inspect, write or load into another engine.
+    ///
+    /// # Errors
+    /// If the graphics device that holds the cells has failed.
+    pub fn pattern(&mut self) -> Result<Pattern, Error> {
+        let cells = Cells { tree: self.engine.snapshot()?, anchor: self.anchor.clone() };
+        Ok(Pattern { cells, rule: self.rule.clone(), generation: self.generation.clone(), info: self.info.clone() })
+    }
+
+    pub(crate) fn start(pattern: &Pattern, kind: &'static EngineKind, options: &Options) -> Result<Self> {
+        let Cells { tree, anchor } = engine_cells(pattern)?;
+        let setup = Setup { tree: &tree, rule: &pattern.rule, is_odd: pattern.generation.bit(0), options };
+        Ok(Self {
+            engine: kind.start(setup)?,
+            kind,
+            options: options.clone(),
+            anchor,
+            rule: pattern.rule.clone(),
+            info: pattern.info.clone(),
+            generation: pattern.generation.clone(),
+            loaded_at: pattern.generation.clone(),
+            overlay: false,
+        })
+    }
+
+    /// Works toward generation `target` until it is reached or `control` says to stop; call again to go on.
+    pub(crate) fn advance_toward(&mut self, target: &BigUint, control: &Control) -> Result<()> {
+        limits::check_generation(target)?;
+        if *target <= self.generation {
+            return Ok(());
+        }
+        let progress = self.engine.advance(&(target - &self.generation), control);
+        self.generation += progress.generations;
+        progress.error.map_or(Ok(()), Err)
+    }
+
+    /// Swaps in another pattern, keeping the engine's caches where it can. On an error nothing changes.
+    pub(crate) fn load(&mut self, pattern: &Pattern) -> Result<()> {
+        let Cells { tree, anchor } = engine_cells(pattern)?;
+        let setup =
+            Setup { tree: &tree, rule: &pattern.rule, is_odd: pattern.generation.bit(0), options: &self.options };
+        if pattern.rule != self.rule || anchor != self.anchor || !self.engine.reload(setup)? {
+            self.engine = self.kind.start(setup)?;
+            self.engine.set_overlay(self.overlay);
+        }
+        (self.anchor, self.rule, self.info) = (anchor, pattern.rule.clone(), pattern.info.clone());
+        (self.generation, self.loaded_at) = (pattern.generation.clone(), pattern.generation.clone());
+        Ok(())
+    }
+
+    /// Moves the cells to another engine. On an error the present one carries on.
+    pub(crate) fn switch(&mut self, kind: &'static EngineKind) -> Result<()> {
+        let overlay = self.overlay;
+        *self = Self::start(&self.pattern()?, kind, &self.options)?;
+        self.set_overlay(overlay);
+        Ok(())
+    }
+
+    /// Turn this on before the step whose marks are to be shown.
+    pub(crate) fn set_overlay(&mut self, is_on: bool) {
+        self.overlay = is_on;
+        self.engine.set_overlay(is_on);
+    }
+
+    pub(crate) fn view(&mut self, request: &ViewRequest) -> Result<Frame> {
+        let mut canvas = Canvas::new(request, &self.anchor);
+        self.engine.paint(&mut canvas)?;
+        Ok(canvas.finish(self.rule.grid()))
+    }
+
+    pub(crate) fn kind(&self) -> &'static EngineKind {
+        self.kind
+    }
+
+    pub(crate) fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    pub(crate) fn stats(&self) -> Stats {
+        self.engine.stats()
+    }
+
+    /// The engine's name, with its present choice if it makes one: `auto (tiles)`.
+    pub(crate) fn engine_label(&self) -> String {
+        let name = self.kind.name;
+        self.stats().choice.map_or_else(|| name.to_owned(), |choice| format!("{name} ({choice})"))
+    }
+
+    /// The first generation at which a finite board's edge made the cells differ from the unbounded plane.
+    pub(crate) fn clipped_at(&self) -> Option<BigUint> {
+        self.stats().clipped_after.map(|generations| &self.loaded_at + generations)
+    }
+}
+
+impl fmt::Debug for Universe {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "Universe({}, {}, generation {})", self.kind.name, self.rule, self.generation)
+    }
+}
+
+/// The cells as engines expect them: on a bounded grid, anchored at the origin and all inside.
+fn engine_cells(pattern: &Pattern) -> Result<Cells> {
+    let Some(grid) = pattern.rule.grid() else { return Ok(pattern.cells.clone()) };
+    if pattern.bounds().is_some_and(|bounds| !Rect::from(grid.area()).encloses(&bounds)) {
+        return Err(Error::invalid(format!("the pattern has live cells outside the grid of {}", pattern.rule)));
+    }
+    Ok(pattern.cells.tree_at(&Point::default()).into())
+}

@@ -1,0 +1,57 @@
+//! Saving without risk to what is already there.
+
+use std::fs::{self, File};
+use std::io::{BufWriter, Write};
+use std::path::Path;
+
+use crate::error::{Error, Result};
+
+/// Fills a temporary file beside `path` and renames it, so that a failure leaves the old file whole.
+pub(crate) fn write_atomically(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    replace(path, fill).map_err(|error| error.at(format!("cannot write {}", path.display())))
+}
+
+fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    let existing = fs::metadata(path).ok();
+    if existing.as_ref().is_some_and(|old| !old.is_file()) {
+        // A pipe or a device has no contents to protect, and must not be renamed over.
+        return write_through(&File::create(path)?, fill);
+    }
+    // Follow a link, so that it still points at the saved file afterwards.
+    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    // Opened by us so that it gets a new file's usual permissions, and errors do not name it.
+    let temporary = tempfile::Builder::new().prefix(".lifescope-").make_in(folder, |name| File::create_new(name))?;
+    write_through(temporary.as_file(), fill)?;
+    if let Some(old) = existing {
+        temporary.as_file().set_permissions(old.permissions())?;
+    }
+    temporary.as_file().sync_all()?;
+    temporary.persist(&target).map_err(|failure| Error::from(failure.error))?;
+    Ok(())
+}
+
+fn write_through(file: &File, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    let mut writer = BufWriter::new(file);
+    fill(&mut writer)?;
+    Ok(writer.flush()?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failed_save_leaves_the_old_file_and_no_litter() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("kept.rle");
+        write_atomically(&path, |out| Ok(out.write_all(b"old")?)).unwrap();
+        let error = write_atomically(&path, |out| {
+            out.write_all(b"new")?;
+            Err(std::io::Error::from(std::io::ErrorKind::StorageFull).into())
+        });
+        assert!(error.unwrap_err().to_string().contains("kept.rle"));
+        assert_eq!(fs::read(&path).unwrap(), b"old");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+}

@@ -1,0 +1,5 @@
+//! Bit-parallel stepping.
+
+mod simd;
+
+pub(crate) use simd::Simd;

@@ -1,0 +1,5 @@
+//! The `lifescope` program.
+
+fn main() -> std::process::ExitCode {
+    lifescope::run_command_line()
+}

@@ -1,0 +1,99 @@
+//! A tree pinned to the plane.
+
+use num_bigint::BigUint;
+
+use super::{Blend, Mirror, Tree};
+use crate::geometry::{Point, Rect};
+
+/// A set of live cells: a tree, and the cell of the plane at which the tree has its origin.
+///
+/// The anchor makes moving free, keeps a macrocell file's nodes as its author aligned them, and lets engines work in
+/// small coordinates however far away the pattern is.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Cells {
+    pub tree: Tree,
+    pub anchor: Point,
+}
+
+impl Cells {
+    /// Every cell of `rect`.
+    pub(crate) fn filled(rect: &Rect) -> Self {
+        Tree::filled(rect).into()
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.tree.is_empty()
+    }
+
+    pub(crate) fn population(&self) -> BigUint {
+        self.tree.population()
+    }
+
+    pub(crate) fn bounds(&self) -> Option<Rect> {
+        Some(self.tree.bounds()?.moved(&self.anchor))
+    }
+
+    pub(crate) fn is_alive(&self, cell: &Point) -> bool {
+        self.tree.is_alive(&(cell - &self.anchor))
+    }
+
+    /// The same cells as a tree whose origin is at `anchor`.
+    pub(crate) fn tree_at(&self, anchor: &Point) -> Tree {
+        self.tree.shifted(&(&self.anchor - anchor))
+    }
+
+    pub(crate) fn moved(&self, offset: &Point) -> Self {
+        Self { tree: self.tree.clone(), anchor: &self.anchor + offset }
+    }
+
+    pub(crate) fn mirrored(&self, mirror: Mirror) -> Self {
+        let Point { x, y } = self.anchor.clone();
+        let anchor = match mirror {
+            Mirror::LeftRight => Point::new(-x, y),
+            Mirror::TopBottom => Point::new(x, -y),
+            Mirror::Diagonal => Point::new(y, x),
+        };
+        Self { tree: self.tree.mirrored(mirror), anchor }
+    }
+
+    pub(crate) fn blended(&self, other: &Self, blend: Blend) -> Self {
+        // Realigning rebuilds a tree, so the larger one stays as it is.
+        let anchor =
+            if self.tree.root.population() >= other.tree.root.population() { &self.anchor } else { &other.anchor };
+        Self { tree: self.tree_at(anchor).blended(&other.tree_at(anchor), blend), anchor: anchor.clone() }
+    }
+
+    pub(crate) fn inside(&self, rect: &Rect) -> Self {
+        self.masked(rect, Blend::And)
+    }
+
+    pub(crate) fn outside(&self, rect: &Rect) -> Self {
+        self.masked(rect, Blend::Subtract)
+    }
+
+    fn masked(&self, rect: &Rect, blend: Blend) -> Self {
+        let mask = Tree::filled(&rect.moved(&-&self.anchor));
+        Self { tree: self.tree.blended(&mask, blend), anchor: self.anchor.clone() }
+    }
+}
+
+impl From<Tree> for Cells {
+    fn from(tree: Tree) -> Self {
+        Self { tree, anchor: Point::default() }
+    }
+}
+
+impl FromIterator<(i64, i64)> for Cells {
+    fn from_iter<I: IntoIterator<Item = (i64, i64)>>(cells: I) -> Self {
+        Tree::from_iter(cells).into()
+    }
+}
+
+/// The same cells in the same places, wherever the anchors are.
+impl PartialEq for Cells {
+    fn eq(&self, other: &Self) -> bool {
+        self.tree.root.population() == other.tree.root.population() && self.tree == other.tree_at(&self.anchor)
+    }
+}
+
+impl Eq for Cells {}

@@ -1,0 +1,1 @@
+//! What a PATTERN argument names.

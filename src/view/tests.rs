@@ -1,0 +1,50 @@
+use num_bigint::BigInt;
+
+use super::*;
+use crate::geometry::Area;
+use crate::pattern::Tree;
+use crate::testing::texels;
+
+fn request(corner: Point, level: u32) -> ViewRequest {
+    ViewRequest { corner, level, width: 100, height: 70, texel_pixels: 1.0, overlay: true }
+}
+
+#[test]
+fn cells_leaves_and_trees_paint_the_same_picture() {
+    let tree = Tree::soup(200, 150, 0.6, 3).unwrap().shifted(&Point::new(-90, -70));
+    for level in 0..12 {
+        let request = request(Point::new(-40 << level, -30 << level), level);
+        let [mut by_cell, mut by_leaf, mut by_tree] = [(); 3].map(|()| Canvas::new(&request, &Point::default()));
+        tree.cells().unwrap().for_each(|(x, y)| by_cell.add_cell(x, y));
+        tree.leaves().unwrap().for_each(|(x, y, leaf)| by_leaf.add_leaf(x, y, leaf));
+        by_tree.add_tree(&&tree);
+        let expected = texels(&by_cell.finish(None));
+        assert!(!expected.is_empty());
+        assert_eq!(texels(&by_leaf.finish(None)), expected, "level {level}");
+        assert_eq!(texels(&by_tree.finish(None)), expected, "level {level}");
+    }
+}
+
+#[test]
+fn a_lone_cell_shows_at_any_level_and_distance() {
+    let far = Point::new(BigInt::from(3) << 200, BigInt::from(-5) << 150);
+    let cells = Cells::from(Tree::from_iter([(0, 0)]).shifted(&far));
+    for level in [0, 3, 70, 199, 900] {
+        let frame = Frame::of_cells(&cells, None, &request(far.clone(), level));
+        let [((x, y), _)] = Vec::from_iter(texels(&frame))[..] else { panic!("not one texel at level {level}") };
+        let offset = &far - &frame.origin;
+        assert_eq!(Point::new(x, y), Point::new(offset.x >> level, offset.y >> level));
+    }
+}
+
+#[test]
+fn small_marks_merge_into_their_commonest_kind() {
+    let mut canvas = Canvas::new(&request(Point::default(), 4), &Point::default());
+    for (column, kind) in (0..).zip([MarkKind::Hit, MarkKind::Miss, MarkKind::Hit]) {
+        canvas.mark(Area::new(column * 16, 0, 16, 16), kind);
+    }
+    canvas.mark(Area::new(320, 0, 160, 160), MarkKind::Miss);
+    let merged = Mark { edges: [0.0, 0.0, 16.0, 16.0], kind: MarkKind::Hit, coverage: Some(3.0 / 256.0) };
+    let single = Mark { edges: [20.0, 0.0, 30.0, 10.0], kind: MarkKind::Miss, coverage: None };
+    assert_eq!(canvas.finish(None).marks, [merged, single]);
+}

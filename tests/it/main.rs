@@ -1,0 +1,13 @@
+//! Tests of the built program and the public library, in one binary so that it is linked once.
+
+mod bench;
+mod cli;
+mod formats;
+#[cfg(feature = "graphics")]
+mod gpu;
+mod identify;
+#[cfg(feature = "graphics")]
+mod render;
+mod support;
+#[cfg(feature = "graphics")]
+mod window;
