@@ -1,4 +1,17 @@
 //! The graphics device, shared by the renderer and the `gpu` engine.
+//!
+//! Left to itself wgpu panics at any fault. Here faults become errors: [`Gpu::guarded`] returns those of one piece
+//! of work, and [`Gpu::check`] the rest, and the loss of the device.
+
+use std::fmt::Display;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use parking_lot::Mutex;
+
+use crate::error::{Error, ErrorKind, Result};
 
 /// An open device. Clones share it.
 #[derive(Clone, Debug)]
@@ -6,4 +19,194 @@ pub(crate) struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
+    faults: Arc<Faults>,
+    /// Configuring a surface fails if another thread submits meanwhile.
+    submitting: Arc<Mutex<()>>,
+}
+
+#[derive(Debug, Default)]
+struct Faults {
+    lost: OnceLock<Error>,
+    /// The first error outside [`Gpu::guarded`] that no one has asked about.
+    uncaptured: Mutex<Option<Error>>,
+}
+
+impl Gpu {
+    /// A device that can draw on `window`, and the window's surface, still to be configured.
+    pub(crate) fn for_window(
+        display: impl wgpu::wgt::WgpuHasDisplayHandle,
+        window: impl Into<wgpu::SurfaceTarget<'static>>,
+    ) -> Result<(Self, wgpu::Surface<'static>)> {
+        let instance = instance(wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(display)));
+        let surface = instance.create_surface(window).map_err(|_| no_driver())?;
+        Ok((Self::open(&instance, Some(&surface))?, surface))
+    }
+
+    /// The process's device for work with no display. It is opened on first use, and again if it is lost.
+    pub(crate) fn windowless() -> Result<Self> {
+        static SHARED: Mutex<Option<Gpu>> = Mutex::new(None);
+        let mut shared = SHARED.lock();
+        match shared.as_ref().filter(|gpu| !gpu.is_lost()) {
+            Some(gpu) => Ok(gpu.clone()),
+            None => Ok(shared.insert(Self::separate()?).clone()),
+        }
+    }
+
+    /// A device with no display that nothing else shares.
+    pub(crate) fn separate() -> Result<Self> {
+        Self::open(&instance(wgpu::InstanceDescriptor::new_without_display_handle_from_env()), None)
+    }
+
+    fn open(instance: &wgpu::Instance, surface: Option<&wgpu::Surface<'_>>) -> Result<Self> {
+        let wanted = wgpu::RequestAdapterOptions {
+            power_preference: wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance),
+            compatible_surface: surface,
+            ..Default::default()
+        };
+        let adapter = pollster::block_on(instance.request_adapter(&wanted)).map_err(|_| no_driver())?;
+        let descriptor = wgpu::DeviceDescriptor {
+            label: Some("lifescope"),
+            required_features: adapter.features() & wgpu::Features::SUBGROUP,
+            required_limits: adapter.limits(),
+            ..Default::default()
+        };
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).map_err(|cause| {
+            Error::device(format!("cannot open the graphics device {}: {cause}", adapter.get_info().name))
+        })?;
+
+        let faults = Arc::<Faults>::default();
+        let (on_loss, on_error) = (Arc::clone(&faults), Arc::clone(&faults));
+        device.set_device_lost_callback(move |_, cause| drop(on_loss.lost.set(lost(cause))));
+        device.on_uncaptured_error(Arc::new(move |error| {
+            on_error.uncaptured.lock().get_or_insert_with(|| fault(&error));
+        }));
+        Ok(Self { adapter, device, queue, faults, submitting: Arc::default() })
+    }
+
+    /// The adapter and the API that drives it: `NVIDIA GeForce RTX 4070 (Vulkan)`.
+    pub(crate) fn name(&self) -> String {
+        let info = self.adapter.get_info();
+        format!("{} ({:?})", info.name, info.backend)
+    }
+
+    /// False for a driver that runs on the processor, such as lavapipe or WARP.
+    pub(crate) fn is_hardware(&self) -> bool {
+        self.adapter.get_info().device_type != wgpu::DeviceType::Cpu
+    }
+
+    /// A lost device never comes back: open another.
+    pub(crate) fn is_lost(&self) -> bool {
+        self.faults.lost.get().is_some()
+    }
+
+    /// Fails always once the device is lost, and once for an error made outside [`Self::guarded`].
+    pub(crate) fn check(&self) -> Result<()> {
+        self.check_present()?;
+        self.faults.uncaptured.lock().take().map_or(Ok(()), Err)
+    }
+
+    /// Runs `work`, and fails if it misused the device or ran it out of memory, or if the device is lost.
+    pub(crate) fn guarded<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+        self.check_present()?;
+        let scopes = [Validation, Internal, OutOfMemory].map(|filter| self.device.push_error_scope(filter));
+        let result = work();
+        // Running out of memory comes first, since using what could not be made causes the other errors.
+        let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+        self.check_present()?;
+        errors.first().map_or(result, |error| Err(fault(error)))
+    }
+
+    /// Use this rather than the surface's own method, which fails while the engine is at work.
+    pub(crate) fn configure(&self, surface: &wgpu::Surface<'_>, config: &wgpu::SurfaceConfiguration) -> Result<()> {
+        let _alone = self.submitting.lock();
+        self.guarded(|| {
+            surface.configure(&self.device, config);
+            Ok(())
+        })
+    }
+
+    /// Submits work from any thread.
+    pub(crate) fn submit(&self, encoder: wgpu::CommandEncoder) -> wgpu::SubmissionIndex {
+        let commands = encoder.finish();
+        let _alone = self.submitting.lock();
+        self.queue.submit([commands])
+    }
+
+    /// A buffer to copy results into, for [`Self::read`].
+    pub(crate) fn readback_buffer(&self, size: u64) -> wgpu::Buffer {
+        let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
+        let descriptor = wgpu::BufferDescriptor { label: Some("readback"), size, usage, mapped_at_creation: false };
+        self.device.create_buffer(&descriptor)
+    }
+
+    /// Waits for the submission that fills a [`Self::readback_buffer`], and hands its bytes to `take`.
+    pub(crate) fn read<T>(
+        &self,
+        buffer: &wgpu::Buffer,
+        after: wgpu::SubmissionIndex,
+        take: impl FnOnce(&[u8]) -> T,
+    ) -> Result<T> {
+        let unreadable = |cause: &dyn Display| Error::device(format!("cannot read from the graphics device: {cause}"));
+        let (sender, receiver) = mpsc::channel();
+        buffer.map_async(wgpu::MapMode::Read, .., move |outcome| drop(sender.send(outcome)));
+        loop {
+            self.wait(after.clone())?;
+            // Another thread's poll may have taken the callback, and be about to call it.
+            match receiver.recv_timeout(Duration::from_millis(1)) {
+                Ok(outcome) => break outcome.map_err(|cause| unreadable(&cause))?,
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(cause) => return Err(unreadable(&cause)),
+            }
+        }
+        let taken = buffer.get_mapped_range(..).map(|bytes| take(&bytes)).map_err(|cause| unreadable(&cause));
+        buffer.unmap();
+        taken
+    }
+
+    /// Waits until the device has finished a submission.
+    pub(crate) fn wait(&self, submission: wgpu::SubmissionIndex) -> Result<()> {
+        let until = wgpu::PollType::Wait { submission_index: Some(submission), timeout: None };
+        // wgpu has no way but a panic to report a device that is lost during the wait.
+        let outcome = catch_unwind(AssertUnwindSafe(|| self.device.poll(until)));
+        if !matches!(outcome, Ok(Ok(_))) {
+            // A refused submission cannot be waited for, but a poll still delivers the news of a loss.
+            if catch_unwind(AssertUnwindSafe(|| self.device.poll(wgpu::PollType::wait_indefinitely()))).is_err() {
+                self.faults.lost.get_or_init(|| lost(String::new()));
+            }
+            self.check_present()?;
+            return Err(Error::device("the graphics device refused its work"));
+        }
+        self.check_present()
+    }
+
+    fn check_present(&self) -> Result<()> {
+        self.faults.lost.get().cloned().map_or(Ok(()), Err)
+    }
+}
+
+fn instance(mut descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
+    // This would add a dispatch to each of the engine's indirect ones, whose sizes its own shaders keep in range.
+    descriptor.flags.remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
+    wgpu::Instance::new(descriptor)
+}
+
+fn no_driver() -> Error {
+    Error::device(
+        "no graphics driver was found: install one (on Debian or Ubuntu, mesa-vulkan-drivers); \
+         run, bench and identify need none, except with the gpu engine",
+    )
+}
+
+fn lost(cause: String) -> Error {
+    let separator = if cause.is_empty() { "" } else { ": " };
+    Error::device(format!("the graphics device was lost{separator}{cause}"))
+}
+
+fn fault(error: &wgpu::Error) -> Error {
+    if matches!(error, wgpu::Error::OutOfMemory { .. }) {
+        return Error::new(ErrorKind::OutOfMemory, "the graphics device is out of memory");
+    }
+    let cause = error.to_string();
+    Error::device(format!("the graphics device failed: {}", cause.split_whitespace().collect::<Vec<_>>().join(" ")))
 }
