@@ -1,40 +1,59 @@
 //! Patterns to start from: the built-in classics, and the files in users' folders.
 
+mod catalog;
+pub(crate) mod folders;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use catalog::{Category, ENTRIES, Entry};
+
 use crate::pattern::Pattern;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Category {
-    Spaceship,
+/// What the window runs when it is given no pattern.
+pub(crate) const SHOWPIECE: &str = "rake-factory";
+
+/// The built-in pattern of that name, whatever its capitals, spaces and hyphens.
+pub(crate) fn find(name: &str) -> Option<Pattern> {
+    let plain = |name: &str| name.to_lowercase().replace(['-', '_', ' '], "");
+    ENTRIES.iter().find(|entry| plain(entry.name) == plain(name)).map(Entry::pattern)
 }
 
-impl Category {
-    pub(crate) fn label(self) -> &'static str {
-        "Spaceships"
+impl Entry {
+    pub(crate) fn pattern(&self) -> Pattern {
+        let (mut x, mut y, mut run, mut cells) = (0, 0, 0, Vec::new());
+        for c in self.rle.lines().skip(4).flat_map(str::bytes) {
+            if c.is_ascii_digit() {
+                run = run * 10 + i64::from(c - b'0');
+                continue;
+            }
+            let count = std::mem::take(&mut run).max(1);
+            cells.extend((x..x + count).filter(|_| c == b'o').map(|x| (x, y)));
+            (x, y) = if c == b'$' { (0, y + count) } else { (x + count, y) };
+        }
+        let mut pattern = Pattern::from(crate::pattern::Cells::from_iter(cells));
+        pattern.info.name = Some(self.name.to_owned());
+        pattern
+    }
+
+    pub(crate) fn matches(&self, query: &Query) -> bool {
+        query.matches(&[self.name, self.title, self.category.label(), self.discoverer, self.description])
     }
 }
 
-/// A built-in pattern.
-pub(crate) struct Entry {
-    pub name: &'static str,
-    pub category: Category,
-    /// One line.
-    pub description: &'static str,
-    /// Who found it, and when.
-    pub discoverer: &'static str,
+/// What was typed in a search box. Every word must be found, whatever its capitals and punctuation.
+pub(crate) struct Query(Vec<String>);
+
+impl Query {
+    pub(crate) fn new(text: &str) -> Self {
+        Self(text.split_whitespace().map(searchable).collect())
+    }
+
+    fn matches(&self, texts: &[&str]) -> bool {
+        self.0.iter().all(|word| texts.iter().any(|text| searchable(text).contains(word)))
+    }
 }
 
-pub(crate) const ENTRIES: &[Entry] = &[Entry {
-    name: "glider",
-    category: Category::Spaceship,
-    description: "The smallest spaceship.",
-    discoverer: "Richard Guy, 1969",
-}];
-
-/// What the window runs when it is given no pattern.
-pub(crate) const SHOWPIECE: &str = "glider";
-
-/// The built-in pattern of that name.
-pub(crate) fn find(name: &str) -> Option<Pattern> {
-    let cells: crate::pattern::Cells = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].into_iter().collect();
-    (name == "glider").then(|| cells.into())
+/// Keeps the slash, which tells the speed c/4 from other text.
+fn searchable(text: &str) -> String {
+    text.chars().filter(|&c| c.is_alphanumeric() || matches!(c, ' ' | '/')).flat_map(char::to_lowercase).collect()
 }

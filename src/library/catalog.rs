@@ -1,0 +1,82 @@
+//! The built-in patterns. Each is a file in `patterns/` that opens with its title, discoverer and description.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Category {
+    StillLife,
+    Oscillator,
+    Spaceship,
+    Gun,
+    Puffer,
+    Methuselah,
+    Growth,
+}
+
+impl Category {
+    pub(crate) const ALL: [Self; 7] =
+        [Self::StillLife, Self::Oscillator, Self::Spaceship, Self::Gun, Self::Puffer, Self::Methuselah, Self::Growth];
+
+    pub(crate) fn label(self) -> &'static str {
+        match self {
+            Self::StillLife => "Still lifes",
+            Self::Oscillator => "Oscillators",
+            Self::Spaceship => "Spaceships",
+            Self::Gun => "Guns",
+            Self::Puffer => "Puffers",
+            Self::Methuselah => "Methuselahs",
+            Self::Growth => "Growth",
+        }
+    }
+}
+
+/// A built-in pattern.
+#[derive(Debug)]
+pub(crate) struct Entry {
+    /// What users type.
+    pub name: &'static str,
+    pub category: Category,
+    pub title: &'static str,
+    /// Who found it, and when.
+    pub discoverer: &'static str,
+    /// One line.
+    pub description: &'static str,
+    pub(super) rle: &'static str,
+}
+
+macro_rules! entries {
+    ($($category:ident: $($name:literal)+,)+) => {
+        &[$($(Entry::new($name, Category::$category, include_str!(concat!("../../patterns/", $name, ".rle"))),)+)+]
+    };
+}
+
+pub(crate) const ENTRIES: &[Entry] = entries! {
+    StillLife: "block" "beehive" "loaf" "boat" "tub" "pond" "eater",
+    Oscillator: "blinker" "toad" "beacon" "clock" "pulsar" "mold" "octagon" "figure-eight" "galaxy" "tumbler"
+        "pentadecathlon" "queen-bee-shuttle" "twin-bees-shuttle" "gabriels-p138" "blinker-grid",
+    Spaceship: "glider" "lwss" "mwss" "hwss" "dart" "spider" "weekender" "loafer" "copperhead" "canada-goose"
+        "lobster" "cordership" "sir-robin",
+    Gun: "gosper-gun" "new-gun" "b52-bomber" "simkin-gun",
+    Puffer: "puffer-1" "puffer-train" "blinker-puffer" "pufferfish" "space-rake",
+    Methuselah: "r-pentomino" "b-heptomino" "pi-heptomino" "diehard" "acorn" "rabbits" "lidka",
+    Growth: "ten-cell-growth" "tubstretcher" "spacefiller" "breeder" "rake-factory",
+};
+
+impl Entry {
+    const fn new(name: &'static str, category: Category, rle: &'static str) -> Self {
+        let (title, discoverer, description) = (tagged(rle, b'N'), tagged(rle, b'O'), tagged(rle, b'C'));
+        Self { name, category, title, discoverer, description, rle }
+    }
+}
+
+/// The text of the first line that starts with `#`, `tag` and a space. A file without one fails the build.
+const fn tagged(rle: &str, tag: u8) -> &str {
+    let bytes = rle.as_bytes();
+    let mut start = 0;
+    while !(bytes[start] == b'#' && bytes[start + 1] == tag && bytes[start + 2] == b' ') {
+        start += 1;
+    }
+    let mut end = start;
+    while !matches!(bytes[end], b'\r' | b'\n') {
+        end += 1;
+    }
+    rle.split_at(end).0.split_at(start + 3).1
+}
