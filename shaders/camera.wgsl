@@ -1,0 +1,42 @@
+// The camera uniform, put before each drawing shader. `render::uniform::View` is its twin.
+//
+// Positions are pixels of the target. The camera's centre has already been subtracted in integers, so they are small.
+
+struct View {
+    pixels_to_clip: mat4x4f,
+    // The canvas: left, top, right, bottom.
+    bounds: vec4f,
+    // The corner of texel (0, 0).
+    origin: vec2f,
+    // The texel at the corner of the bound texture.
+    first_texel: vec2f,
+    texel_pixels: f32,
+    // From 0 to 1: how strongly cells stand apart, or grid lines show.
+    detail: f32,
+    opacity: f32,
+    // From 0 to 1: how strongly each tenth grid line stands out.
+    major: f32,
+    background: vec4f,
+    sparse: vec4f,
+    cell: vec4f,
+    young: vec4f,
+    trail: vec4f,
+    line: vec4f,
+}
+
+@group(0) @binding(0) var<uniform> view: View;
+
+// A corner of a rectangle, as a strip of four vertices, kept within the canvas.
+fn corner_of(low: vec2f, high: vec2f, vertex: u32) -> vec4f {
+    let corner = select(low, high, vec2<bool>((vertex & 1u) != 0u, vertex > 1u));
+    return view.pixels_to_clip * vec4f(clamp(corner, view.bounds.xy, view.bounds.zw), 0.0, 1.0);
+}
+
+// The pixel boundary nearest to a texel's corner.
+fn snapped(texel: vec2f) -> vec2f {
+    return ceil(view.origin + texel * view.texel_pixels - 0.5);
+}
+
+fn texel_at(pixel: vec2f) -> vec2f {
+    return (pixel - view.origin) / view.texel_pixels;
+}

@@ -1,0 +1,229 @@
+//! Which part of the plane is on the canvas.
+//!
+//! The centre is a fixed-point number of any size, and the zoom a logarithm. Only differences from the centre ever
+//! become floats, so the picture is as steady far from the origin as at it.
+
+use glam::{DVec2, UVec2};
+use num_bigint::BigInt;
+use num_traits::{FromPrimitive, ToPrimitive};
+
+use crate::geometry::{Point, Rect};
+use crate::limits;
+use crate::view::{TILE_SIDE, ViewRequest};
+
+/// The centre is counted in units of 2^-FRACTION_BITS cells.
+const FRACTION_BITS: u32 = 40;
+/// A pixel whose centre is on the seam between two cells belongs to the second, whatever the rounding.
+const SEAM_BIAS: f64 = 1.0 / 1024.0;
+/// The share of the canvas that a fitted pattern takes.
+const FILL: f64 = 0.88;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Camera {
+    center: Point,
+    /// A cell is 2^zoom pixels across.
+    zoom: f64,
+    size: UVec2,
+}
+
+impl Camera {
+    /// Far enough out to see the largest pattern.
+    pub(crate) const LEAST_ZOOM: f64 = -(limits::TREE_LEVEL as f64);
+
+    /// Looks at the middle of `rect`, on a canvas of `size` pixels.
+    pub(crate) fn centered(rect: &Rect, zoom: f64, size: UVec2) -> Self {
+        let middle = |start: &BigInt, length: &BigInt| (start * 2 + length) << (FRACTION_BITS - 1);
+        let center = Point { x: middle(&rect.left, &rect.width), y: middle(&rect.top, &rect.height) };
+        Self { center, zoom: zoom.max(Self::LEAST_ZOOM), size: size.max(UVec2::ONE) }
+    }
+
+    /// Shows all of `rect`, with cells no larger than `most_pixels`, and on whole pixels where they are large enough.
+    pub(crate) fn fitted(rect: &Rect, size: UVec2, most_pixels: f64) -> Self {
+        let room = |pixels: u32, cells: &BigInt| (f64::from(pixels.max(1)) * FILL).log2() - log2(cells);
+        let zoom = room(size.x, &rect.width).min(room(size.y, &rect.height)).min(most_pixels.log2());
+        Self::centered(rect, if zoom >= 1.0 { (zoom.exp2() + 1e-9).floor().log2() } else { zoom }, size)
+    }
+
+    pub(crate) fn zoom(&self) -> f64 {
+        self.zoom
+    }
+
+    pub(crate) fn size(&self) -> UVec2 {
+        self.size
+    }
+
+    pub(crate) fn middle(&self) -> DVec2 {
+        self.size.as_dvec2() / 2.0
+    }
+
+    /// Pixels across a square of 2^level cells.
+    pub(crate) fn pixels_across(&self, level: u32) -> f64 {
+        let pixels = (self.zoom + f64::from(level)).exp2();
+        if pixels > 0.5 && (pixels - pixels.round()).abs() < 1e-9 { pixels.round() } else { pixels }
+    }
+
+    /// The finest level whose texels are no smaller than a pixel.
+    pub(crate) fn level(&self) -> u32 {
+        (-self.zoom - 1e-9).ceil() as u32
+    }
+
+    /// Keeps the centre.
+    pub(crate) fn resize(&mut self, size: UVec2) {
+        self.size = size.max(UVec2::ONE);
+    }
+
+    /// Moves the view over the plane, so that the picture moves the other way.
+    pub(crate) fn pan(&mut self, pixels: DVec2) {
+        self.center = &self.center + &self.span(pixels);
+    }
+
+    /// Moves the view by `cells` times `numerator / denominator`.
+    pub(crate) fn travel(&mut self, cells: &Point, numerator: &BigInt, denominator: u64) {
+        let part = |cells: &BigInt| num_integer::div_floor((cells * numerator) << FRACTION_BITS, denominator.into());
+        self.center = &self.center + &Point { x: part(&cells.x), y: part(&cells.y) };
+    }
+
+    /// Changes the zoom, and keeps exactly the same place of the plane at `pixel`.
+    pub(crate) fn zoom_about(&mut self, zoom: f64, pixel: DVec2) {
+        let offset = pixel - self.middle();
+        self.pan(offset);
+        self.zoom = zoom.max(Self::LEAST_ZOOM);
+        self.center = &self.center - &self.span(offset);
+    }
+
+    /// Goes `share` of the way to `goal`, along a path on which one point of the picture keeps still. Arrives at once
+    /// if it is very near, or too far for the eye to follow.
+    pub(crate) fn approach(&mut self, goal: &Self, share: f64) {
+        let wider = if goal.zoom < self.zoom { goal } else { &*self };
+        let apart = wider.pixels_of(&(&goal.center - &self.center));
+        let (distance, octaves) = (apart.length(), goal.zoom - self.zoom);
+        let is_far = octaves.abs() > 24.0 || distance > 8.0 * f64::from(self.size.max_element());
+        if is_far || (distance < 0.25 && octaves.abs() < 0.002) {
+            return self.clone_from(goal);
+        }
+        let moved =
+            if octaves.abs() < 1e-6 { share } else { (1.0 - (-octaves * share).exp2()) / (1.0 - (-octaves).exp2()) };
+        self.center = &self.center + &wider.span(apart * moved);
+        self.zoom += octaves * share;
+    }
+
+    /// The cell that is drawn in the pixel that holds `position`.
+    pub(crate) fn cell_at(&self, position: DVec2) -> Point {
+        let place = &self.center + &self.span(position.floor() + 0.5 + SEAM_BIAS - self.middle());
+        Point { x: place.x >> FRACTION_BITS, y: place.y >> FRACTION_BITS }
+    }
+
+    /// Where a cell's top left corner is. Infinite if it is too far to say.
+    pub(crate) fn position_of(&self, cell: &Point) -> DVec2 {
+        let place = Point { x: &cell.x << FRACTION_BITS, y: &cell.y << FRACTION_BITS };
+        self.pixels_of(&(&place - &self.center)) + self.middle()
+    }
+
+    /// Where to draw texels of a level from. Those a whole number of pixels wide are put on whole pixels.
+    pub(super) fn origin_of(&self, corner: &Point, level: u32) -> DVec2 {
+        let position = self.position_of(corner) - SEAM_BIAS;
+        if self.pixels_across(level).fract() == 0.0 { (position - 0.5).ceil() } else { position }
+    }
+
+    /// The camera for a part of this one's canvas.
+    pub(super) fn part(&self, corner: UVec2, size: UVec2) -> Self {
+        let mut part = Self { size, ..self.clone() };
+        part.pan(corner.as_dvec2() + part.middle() - self.middle());
+        part
+    }
+
+    /// What to ask an engine for: the canvas, and a margin into which to pan until the next frame comes.
+    pub(crate) fn request(&self, overlay: bool) -> ViewRequest {
+        let level = self.level();
+        let texel_pixels = self.pixels_across(level);
+        let margin = (f64::from(self.size.max_element()) / 24.0).clamp(2.0, 128.0);
+        // Whole tiles, so that most small movements ask for nothing new.
+        let tile_level = level + TILE_SIDE.ilog2();
+        let corner = self.cell_at(DVec2::splat(-margin));
+        let corner = Point { x: corner.x >> tile_level << tile_level, y: corner.y >> tile_level << tile_level };
+        let texels = ((self.size.as_dvec2() + 2.0 * margin) / texel_pixels).ceil().as_uvec2() + TILE_SIDE as u32;
+        ViewRequest { corner, level, width: texels.x, height: texels.y, texel_pixels: texel_pixels as f32, overlay }
+    }
+
+    /// A length on the canvas, in the centre's units.
+    fn span(&self, pixels: DVec2) -> Point {
+        let exponent = f64::from(FRACTION_BITS) - self.zoom;
+        let shift = (exponent - 64.0).max(0.0).floor();
+        let units =
+            |pixels: f64| BigInt::from_f64(pixels * (exponent - shift).exp2()).unwrap_or_default() << shift as u32;
+        Point { x: units(pixels.x), y: units(pixels.y) }
+    }
+
+    /// The inverse of [`Self::span`].
+    fn pixels_of(&self, units: &Point) -> DVec2 {
+        let pixels = |units: &BigInt| {
+            let (leading, shift) = split(units);
+            leading * (shift + self.zoom - f64::from(FRACTION_BITS)).exp2()
+        };
+        DVec2::new(pixels(&units.x), pixels(&units.y))
+    }
+}
+
+/// An integer of any size as `leading * 2^shift`.
+fn split(integer: &BigInt) -> (f64, f64) {
+    let shift = integer.bits().saturating_sub(64);
+    ((integer >> shift).to_f64().unwrap_or_default(), shift as f64)
+}
+
+fn log2(integer: &BigInt) -> f64 {
+    let (leading, shift) = split(integer);
+    leading.max(1.0).log2() + shift
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SIZE: UVec2 = UVec2::new(801, 600);
+
+    #[test]
+    fn the_cell_under_the_pointer_stays_there_from_far_out_to_close_up() {
+        let far = BigInt::from(1) << 1000;
+        let mut camera = Camera::centered(&Rect::new(far, -7, 1, 1), 6.0, SIZE);
+        let pointer = DVec2::new(123.0, 456.0);
+        let (cell, start) = (camera.cell_at(pointer), camera.clone());
+        for zoom in [3.3, -0.7, -80.1, -1003.9, -500.0, 6.0] {
+            camera.zoom_about(zoom, pointer);
+        }
+        assert_eq!((camera.cell_at(pointer), camera), (cell, start));
+    }
+
+    #[test]
+    fn a_fitted_pattern_fills_the_canvas_at_any_size() {
+        for log2_side in [7, 12, 70, 1000] {
+            let side: BigInt = BigInt::from(1) << log2_side;
+            let rect = Rect::new(&side * 5, -&side, side.clone(), side);
+            let camera = Camera::fitted(&rect, SIZE, 64.0);
+            let (top, bottom) =
+                (camera.position_of(&rect.top_left()), camera.position_of(&Point::new(rect.right(), rect.bottom())));
+            assert!(
+                (20.0..60.0).contains(&top.y) && (540.0..580.0).contains(&bottom.y),
+                "2^{log2_side}: {top} {bottom}"
+            );
+            let request = camera.request(false);
+            let covered = Rect::new(
+                request.corner.x,
+                request.corner.y,
+                BigInt::from(request.width) << request.level,
+                BigInt::from(request.height) << request.level,
+            );
+            assert!(covered.encloses(&rect) && request.width < 1000);
+        }
+    }
+
+    #[test]
+    fn a_glide_arrives() {
+        let goal = Camera::fitted(&Rect::new(500, 500, 9, 9), SIZE, 64.0);
+        let mut camera = Camera::fitted(&Rect::new(0, 0, 5000, 5000), SIZE, 64.0);
+        let steps = (0..100).take_while(|_| {
+            camera.approach(&goal, 0.3);
+            camera != goal
+        });
+        assert!((10..60).contains(&steps.count()));
+    }
+}
