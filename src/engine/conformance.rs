@@ -1,1 +1,258 @@
-//! Holds every registered engine to the naive reference.
+//! Holds every registered engine to the naive reference, and to the contract of [`super::Engine`].
+
+use num_bigint::{BigInt, BigUint};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
+
+use super::registry::{self, ENGINES};
+use super::{EngineKind, Options, Universe};
+use crate::control::Control;
+use crate::error::ErrorKind;
+use crate::geometry::{Point, Rect};
+use crate::pattern::{Blend, Cells, Pattern};
+use crate::testing::{assert_same_cells, picture, reference, soup, texels};
+use crate::view::{Frame, ViewRequest};
+
+const GLIDER: &str = ".o. ..o ooo";
+const FINITE: [&str; 2] = ["single-array", "neighbor-tracking"];
+
+struct Case {
+    name: &'static str,
+    pattern: Pattern,
+    steps: &'static [u64],
+    /// The side of the classic engines' chunks.
+    chunk: Option<u32>,
+    /// Engines that may not refuse it.
+    required: fn(&str) -> bool,
+}
+
+fn cases() -> Vec<Case> {
+    let case = |name, pattern, steps| Case { name, pattern, steps, chunk: None, required: |engine| engine != "dense" };
+    let any_rule = |engine: &str| ["tiles", "hashlife", "auto"].contains(&engine);
+    let any_grid = |engine: &str| ["dense", "auto"].contains(&engine);
+    let at = |rows, x: i64, y: i64| picture(rows).tree_at(&Point::new(-x, -y)).into();
+    let both = |a: Cells, b: Cells| Pattern::from(a.blended(&b, Blend::Or));
+    let odd = |pattern: Pattern| Pattern { generation: 7u8.into(), ..pattern };
+    let far = BigInt::from(10).pow(30);
+    vec![
+        case("nothing", Pattern::default(), &[1, 70]),
+        case("a pattern that dies", picture("o.o.o ..... oo").into(), &[1, 1, 9]),
+        case("a soup over the origin", soup(37, 23, "B3/S23", 1), &[0, 1, 2, 8, 3, 16, 1, 7]),
+        case("a soup across many seams", soup(150, 7, "B3/S23", 2), &[5, 8, 1]),
+        case("a soup across many seams, upright", soup(7, 150, "B3/S23", 3), &[9, 4]),
+        case("gliders over corners", both(at(GLIDER, -4, -4), at("ooo o.. .o.", -68, -68)), &[3, 24, 13]),
+        case("ash, which lets engines sleep", both(at("ooo", -1, 0), at("oo oo", 47, 63)), &[16, 8, 1, 8, 3, 32, 1]),
+        case("far from the origin", soup(12, 12, "B3/S23", 4).cells.moved(&Point::new(-&far, far)).into(), &[4, 9]),
+        case("HighLife", soup(20, 20, "B36/S23", 5), &[1, 12]),
+        case("Day & Night", soup(20, 20, "B3678/S34678", 6), &[9, 2]),
+        case("growth at the speed of light", soup(3, 3, "B1/S012345678", 7), &[1, 17]),
+        case("nothing survives", soup(9, 9, "B2/S", 8), &[11, 1]),
+        case("a lone cell survives", soup(14, 14, "B45/S08", 9), &[1, 2]),
+        Case { chunk: Some(1), ..case("chunks of one cell", soup(10, 10, "B3/S23", 10), &[1, 6]) },
+        Case { chunk: Some(5), ..case("small chunks", soup(18, 18, "B34/S0234", 11), &[2, 9]) },
+        Case {
+            required: |engine| !["dense", "gpu"].contains(&engine) && !FINITE.contains(&engine),
+            ..case("far apart", both(at(GLIDER, -(1 << 50), 5), at("ooo", 1 << 50, -(1 << 45))), &[1, 12])
+        },
+        Case { required: any_rule, ..case("non-totalistic", soup(20, 20, "B3/S2-i34q", 12), &[1, 10]) },
+        Case { required: any_rule, ..case("hexagonal", soup(16, 16, "B2/S34H", 13), &[9, 2]) },
+        Case { required: any_rule, ..case("B0 from an odd generation", odd(soup(12, 12, "B013/S25", 14)), &[1, 8, 3]) },
+        Case { required: any_grid, ..case("a torus", soup(21, 13, "B3/S23:T21,13", 15), &[1, 19]) },
+        Case { required: any_grid, ..case("a bounded plane", soup(70, 9, "B3/S23:P70,9", 16), &[10, 3]) },
+        Case { required: any_grid, ..case("a Klein bottle", soup(12, 10, "B3/S23:K12*,10", 17), &[2, 9]) },
+    ]
+}
+
+/// A board that no case outgrows, and a budget that makes refusals quick.
+fn options() -> Options {
+    Options { board: Some((203, 198)), ..Options::default().with_memory(256 << 20) }
+}
+
+/// A control under which an engine stops at every poll.
+pub(super) fn stopped() -> Control {
+    let control = Control::default();
+    control.stop();
+    control
+}
+
+/// The 256x256 texels about a cell.
+pub(super) fn view_about(center: &Point, level: u32) -> ViewRequest {
+    let corner = center - &Point::new(128 << level, 128 << level);
+    ViewRequest { corner, level, width: 256, height: 256, texel_pixels: 8.0, overlay: true }
+}
+
+#[track_caller]
+fn assert_holds(universe: &mut Universe, expected: &Pattern, context: &str) {
+    let context = format!("{context}, generation {}", expected.generation);
+    assert_eq!(universe.generation(), &expected.generation, "{context}");
+    assert_same_cells(&universe.pattern().unwrap().cells, &expected.cells, &context);
+    assert_eq!(universe.population().unwrap(), expected.population(), "{context}");
+    assert_eq!(universe.bounds().unwrap(), expected.bounds(), "{context}");
+    assert_eq!(universe.clipped_at(), None, "{context}");
+}
+
+fn assert_paints(universe: &mut Universe, expected: &Pattern, context: &str) {
+    let center = expected.bounds().map_or_else(Point::default, |bounds| bounds.top_left());
+    for level in [0, 2, 7] {
+        let request = view_about(&center, level);
+        let (actual, expected) = (universe.view(&request).unwrap(), Frame::of_cells(&expected.cells, None, &request));
+        assert_eq!(
+            (&actual.origin, texels(&actual)),
+            (&expected.origin, texels(&expected)),
+            "{context}, level {level}"
+        );
+    }
+}
+
+/// The start and the pattern after each step. The reference works near the origin, so it is given the bare tree.
+fn expectations(case: &Case) -> Vec<Pattern> {
+    let anchor = &case.pattern.cells.anchor;
+    let mut bare = Pattern { cells: case.pattern.cells.tree.clone().into(), ..case.pattern.clone() };
+    let after = case.steps.iter().map(|&step| {
+        bare = reference(&bare, step);
+        Pattern { cells: bare.cells.moved(anchor), ..bare.clone() }
+    });
+    [case.pattern.clone()].into_iter().chain(after).collect()
+}
+
+fn check(kind: &'static EngineKind, case: &Case, expected: &[Pattern]) {
+    let context = format!("{} on {}", kind.name, case.name);
+    let options = Options { chunk: case.chunk, ..options() };
+    let mut universe = match Universe::start(&case.pattern, kind, &options) {
+        Ok(universe) => universe,
+        Err(refusal) => {
+            assert!(!(case.required)(kind.name), "{context}: {refusal}");
+            let message = refusal.to_string();
+            let named = ENGINES.iter().filter(|other| other.name != kind.name && message.contains(other.name));
+            let able = named.filter(|other| Universe::start(&case.pattern, other, &options).is_ok());
+            return assert!(able.count() > 0, "{context}: names no engine that can: {message}");
+        }
+    };
+    for pattern in expected {
+        universe.advance(&pattern.generation - universe.generation()).unwrap();
+        assert_holds(&mut universe, pattern, &context);
+    }
+    let last = &expected[expected.len() - 1];
+    assert_paints(&mut universe, last, &context);
+
+    // Again from the start, in one step that is stopped at every poll, with the overlay recording.
+    let context = format!("{context}, reloaded");
+    universe.set_overlay(true);
+    universe.load(&case.pattern).unwrap();
+    assert_holds(&mut universe, &case.pattern, &context);
+    for calls in 0.. {
+        assert!(calls < 100_000, "{context}: makes no headway between polls");
+        universe.advance_toward(&last.generation, &stopped()).unwrap();
+        if *universe.generation() == last.generation {
+            break;
+        }
+    }
+    assert_holds(&mut universe, last, &context);
+    assert_paints(&mut universe, last, &context);
+}
+
+#[test]
+fn every_engine_matches_the_reference() {
+    for case in cases() {
+        let expected = expectations(&case);
+        ENGINES.iter().for_each(|kind| check(kind, &case, &expected));
+    }
+}
+
+/// The engines that run Life on the unbounded plane, or on a board in it.
+fn life_engines() -> impl Iterator<Item = &'static EngineKind> {
+    ENGINES.iter().copied().filter(|kind| (kind.runs)(&Default::default()).is_ok())
+}
+
+#[test]
+fn a_stopped_engine_shows_a_whole_generation_and_can_be_given_other_cells() {
+    let (first, second) = (soup(90, 40, "B3/S23", 1), soup(30, 50, "B3/S23", 2));
+    let history: Vec<_> =
+        std::iter::successors(Some(first.clone()), |last| Some(reference(last, 1))).take(13).collect();
+    let second_later = reference(&second, 5);
+    for kind in life_engines() {
+        let mut universe = Universe::start(&first, kind, &options()).unwrap();
+        for _ in 0..5 {
+            universe.advance_toward(&12u8.into(), &stopped()).unwrap();
+            let reached = usize::try_from(universe.generation()).unwrap();
+            assert_holds(&mut universe, &history[reached], kind.name);
+        }
+        universe.load(&second).unwrap();
+        universe.advance(5u8).unwrap();
+        assert_holds(&mut universe, &second_later, kind.name);
+    }
+}
+
+#[test]
+fn switching_engines_in_mid_run_changes_nothing() {
+    let engines: Vec<_> = life_engines().collect();
+    let legs = prop::collection::vec((0..engines.len(), 0..7u64, any::<bool>()), 1..8);
+    let rules = prop::sample::select(vec!["B3/S23", "B36/S23", "B3678/S34678"]);
+    let config = Config { cases: 24, failure_persistence: None, ..Config::default() };
+    let mut runner = TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
+    let outcome = runner.run(&(1..40u64, 1..30u64, rules, any::<u64>(), legs), |(width, height, rule, seed, legs)| {
+        let mut expected = soup(width, height, rule, seed);
+        let mut universe = Universe::start(&expected, registry::DEFAULT, &options()).unwrap();
+        for (engine, generations, is_cut_short) in legs {
+            universe.switch(engines[engine]).unwrap();
+            let control = if is_cut_short { stopped() } else { Control::default() };
+            universe.advance_toward(&(&expected.generation + generations), &control).unwrap();
+            expected = reference(&expected, u64::try_from(universe.generation() - &expected.generation).unwrap());
+            assert_holds(&mut universe, &expected, engines[engine].name);
+        }
+        Ok(())
+    });
+    outcome.unwrap();
+}
+
+#[test]
+fn a_glider_becomes_a_block_in_a_boards_corner_and_escapes_elsewhere() {
+    let glider = Pattern::from(picture(GLIDER));
+    for kind in life_engines() {
+        let mut universe = Universe::start(&glider, kind, &Options { board: Some((21, 21)), ..options() }).unwrap();
+        universe.advance(400u32).unwrap();
+        let is_finite = FINITE.contains(&kind.name);
+        let expected = if is_finite { (picture("oo oo"), 10) } else { (picture(GLIDER), 100) };
+        let expected = expected.0.moved(&Point::new(expected.1, expected.1));
+        assert_same_cells(&universe.pattern().unwrap().cells, &expected, kind.name);
+        assert_eq!(universe.clipped_at().is_some(), is_finite, "{}", kind.name);
+    }
+}
+
+#[test]
+fn a_trillion_cells_are_refused_unexpanded_and_the_old_engine_carries_on() {
+    let full = Pattern::from(Cells::filled(&Rect::new(0, 0, 1 << 20, 1 << 20)));
+    let mut universe = Universe::with_engine(&full, "hashlife", &Options::default()).unwrap();
+    for kind in life_engines().filter(|kind| !["hashlife", "auto"].contains(&kind.name)) {
+        let refusal = universe.switch(kind).expect_err(kind.name);
+        assert!(matches!(refusal.kind(), ErrorKind::OutOfMemory | ErrorKind::Limit), "{}: {refusal}", kind.name);
+    }
+    // The corners survive, and a cell is born beside all of each side but its ends.
+    universe.advance(1u8).unwrap();
+    assert_eq!(universe.population().unwrap(), BigUint::from(4u32 + 4 * ((1 << 20) - 2)));
+}
+
+/// In the Replicator rule, lone cells spread at the speed of light.
+#[test]
+fn memory_runs_out_at_a_whole_generation() {
+    let seeds: Cells = (0..16).map(|n| (n % 4 * 1000, n / 4 * 1000)).collect();
+    let pattern = Pattern::from(seeds).with_rule("B1357/S1357".parse().unwrap());
+    for kind in life_engines().filter(|kind| !FINITE.contains(&kind.name)) {
+        // The smallest power of two that the engine starts in, so that it soon runs out.
+        let start = |budget| Some((Universe::start(&pattern, kind, &options().with_memory(budget)).ok()?, budget));
+        let (mut universe, budget) = (10..30).find_map(|power| start(1 << power)).expect(kind.name);
+        let failure = (0..300).find_map(|_| {
+            let outcome = universe.advance(1u8);
+            assert!(universe.stats().memory <= budget, "{} is over its budget of {budget}", kind.name);
+            outcome.err()
+        });
+        match failure {
+            Some(failure) => assert_eq!(failure.kind(), ErrorKind::OutOfMemory, "{}: {failure}", kind.name),
+            // These share the copies, or hold one rectangle that the copies do not outgrow.
+            None => assert!(["hashlife", "auto", "gpu"].contains(&kind.name), "{} never ran out", kind.name),
+        }
+        let mut unhindered = Universe::with_engine(&pattern, "hashlife", &options()).unwrap();
+        unhindered.advance(universe.generation().clone()).unwrap();
+        assert_holds(&mut universe, &unhindered.pattern().unwrap(), kind.name);
+    }
+}

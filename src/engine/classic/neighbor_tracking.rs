@@ -1,7 +1,152 @@
-pub(crate) const KIND: crate::engine::EngineKind = crate::engine::EngineKind {
-    name: "neighbor-tracking",
-    key: Some('5'),
-    summary: "",
-    runs: |_| Ok(()),
-    build: crate::engine::scaffold::build,
-};
+//! `neighbor-tracking`: the single array, and a second one that holds each cell's number of live neighbours.
+//!
+//! Most cells have the same neighbours as a generation ago, so counting them again is waste. Here the scan only reads
+//! each count, and then each birth adds one to the eight counts around it and each death takes one away.
+//!
+//! ```text
+//! cells      counts     a birth at *
+//! . . . .    1 2 2 1    1 2 2 1
+//! . o o .    1 1 1 1    1 2 2 2
+//! . . * .    1 2 2 1    1 3 2 2
+//! ```
+//!
+//! The cost is a light scan of the board, plus eight updates for each change. It wins where little changes.
+
+use super::board::{BAND_NANOSECONDS, Board};
+use super::budget::Budget;
+use super::bytes::{ByteRule, count_neighbors, neighbors_of, pack};
+use super::driver::{self, Algorithm, Halt, Pace};
+use crate::engine::{EngineKind, Figure, Setup, Stats};
+use crate::error::Result;
+use crate::geometry::Area;
+use crate::rule::Totalistic;
+use crate::view::{Canvas, MarkKind};
+
+pub(crate) const KIND: EngineKind = driver::kind::<NeighborTracking>(
+    '5',
+    "Keeps each cell's neighbour count on a fixed board, and updates the counts only around births and deaths.",
+);
+
+/// The present generation, the next and the counts.
+const ARRAYS: u64 = 3;
+/// Counts are shown once a cell is this many pixels across.
+const LEGIBLE_PIXELS: f64 = 6.0;
+
+struct NeighborTracking {
+    rule: ByteRule,
+    board: Board,
+    counts: Vec<u8>,
+    work: Work,
+    last_changes: u64,
+}
+
+/// How far the generation in hand has got.
+#[derive(Default)]
+struct Work {
+    bands_decided: usize,
+    bands_updated: usize,
+    changes: u64,
+}
+
+impl Algorithm for NeighborTracking {
+    const NAME: &'static str = "neighbor-tracking";
+
+    fn load(setup: Setup<'_>, rule: Totalistic, budget: Budget) -> Result<Self> {
+        let board = Board::load(setup, None, ARRAYS, budget)?;
+        Ok(Self { rule: ByteRule::new(rule), counts: count_all(&board), board, work: Work::default(), last_changes: 0 })
+    }
+
+    fn step(&mut self, pace: &mut Pace<'_>) -> Result<(), Halt> {
+        let Self { rule, board, counts, work, .. } = self;
+        // Every cell is decided before any count moves, since all must see the same generation.
+        while let Some(band) = board.band(work.bands_decided) {
+            let next = &mut board.next[band.clone()];
+            next.copy_from_slice(&counts[band.clone()]);
+            rule.apply(&board.cells[band], next);
+            work.bands_decided += 1;
+            pace.spend(BAND_NANOSECONDS / 2)?;
+        }
+        if work.bands_updated == 0 {
+            board.clear_moat();
+        }
+        while let Some(band) = board.band(work.bands_updated) {
+            let pairs = board.cells[band.clone()].chunks(64).zip(board.next[band.clone()].chunks(64));
+            for (start, (before, after)) in band.step_by(64).zip(pairs) {
+                let mut changed = differences(before, after);
+                while changed != 0 {
+                    let cell = start + changed.trailing_zeros() as usize;
+                    let change = board.next[cell].wrapping_sub(board.cells[cell]);
+                    for neighbor in neighbors_of(cell, board.stride) {
+                        counts[neighbor] = counts[neighbor].wrapping_add(change);
+                    }
+                    work.changes += 1;
+                    changed &= changed - 1;
+                }
+            }
+            work.bands_updated += 1;
+            pace.spend(BAND_NANOSECONDS)?;
+        }
+        board.finish();
+        self.last_changes = std::mem::take(work).changes;
+        Ok(())
+    }
+
+    fn runs(&self, area: Area, visit: impl FnMut(i64, i64, u64)) {
+        self.board.runs(area, visit);
+    }
+
+    fn mark(&self, canvas: &mut Canvas) {
+        self.board.mark(canvas);
+        let is_legible = canvas.cell_pixels() >= LEGIBLE_PIXELS;
+        let Some(seen) = canvas.cells().intersection(self.board.area).filter(|_| is_legible) else { return };
+        for (x, y) in (seen.top..seen.bottom).flat_map(|y| (seen.left..seen.right).map(move |x| (x, y))) {
+            match self.present_count(self.board.index(x, y)) {
+                0 => {}
+                count => canvas.mark(Area::new(x, y, 1, 1), MarkKind::Count(count)),
+            }
+        }
+    }
+
+    fn stats(&self) -> Stats {
+        let mut stats = self.board.stats();
+        stats.figures.push(("births and deaths", Figure::Count(self.last_changes)));
+        stats
+    }
+
+    fn reload(&mut self, setup: Setup<'_>) -> Result<bool> {
+        self.board = Board::load(setup, Some(self.board.area), ARRAYS, self.board.budget)?;
+        (self.counts, self.work, self.last_changes) = (count_all(&self.board), Work::default(), 0);
+        Ok(true)
+    }
+}
+
+impl NeighborTracking {
+    /// A stored count, less the updates that a paused generation has already made to it.
+    fn present_count(&self, cell: usize) -> u8 {
+        let board = &self.board;
+        let updated = board.band(self.work.bands_updated).map_or(usize::MAX, |band| band.start);
+        let early = neighbors_of(cell, board.stride).into_iter().filter(|&neighbor| neighbor < updated);
+        early.fold(self.counts[cell], |count, neighbor| count + board.cells[neighbor] - board.next[neighbor])
+    }
+}
+
+/// The only time that neighbours are counted.
+fn count_all(board: &Board) -> Vec<u8> {
+    let mut counts = vec![0; board.cells.len()];
+    for band in (0..).map_while(|n| board.band(n)) {
+        count_neighbors(&board.cells, board.stride, band.start, &mut counts[band]);
+    }
+    counts
+}
+
+/// A bit for each of up to 64 cells that differs.
+#[inline]
+fn differences(before: &[u8], after: &[u8]) -> u64 {
+    match (<&[u8; 64]>::try_from(before), <&[u8; 64]>::try_from(after)) {
+        (Ok(before), Ok(after)) => {
+            let changes: [u8; 64] = std::array::from_fn(|i| before[i] ^ after[i]);
+            if changes.iter().fold(0, |any, change| any | change) == 0 { 0 } else { pack(&changes) }
+        }
+        _ => pack(before) ^ pack(after),
+    }
+}

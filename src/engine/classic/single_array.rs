@@ -1,7 +1,70 @@
-pub(crate) const KIND: crate::engine::EngineKind = crate::engine::EngineKind {
-    name: "single-array",
-    key: Some('3'),
-    summary: "",
-    runs: |_| Ok(()),
-    build: crate::engine::scaffold::build,
-};
+//! `single-array`: one fixed rectangle with a byte for each cell, scanned whole.
+//!
+//! A cell's neighbours are at fixed distances in memory, so nothing is searched for and nothing is hashed. The cost
+//! follows the board's area whatever is on it: it wins where the board is full and busy, and wastes nearly all of its
+//! work on a lone glider. Outside the board every cell is dead, so what reaches the edge is damaged.
+
+use super::board::{BAND_NANOSECONDS, Board};
+use super::budget::Budget;
+use super::bytes::{ByteRule, count_neighbors};
+use super::driver::{self, Algorithm, Halt, Pace};
+use crate::engine::{EngineKind, Setup, Stats};
+use crate::error::Result;
+use crate::geometry::Area;
+use crate::rule::Totalistic;
+use crate::view::Canvas;
+
+pub(crate) const KIND: EngineKind = driver::kind::<SingleArray>(
+    '3',
+    "Counts the neighbours of every cell of one fixed board, outside which everything is dead.",
+);
+
+/// The present generation and the next.
+const ARRAYS: u64 = 2;
+
+struct SingleArray {
+    rule: ByteRule,
+    board: Board,
+    bands_done: usize,
+}
+
+impl Algorithm for SingleArray {
+    const NAME: &'static str = "single-array";
+
+    fn load(setup: Setup<'_>, rule: Totalistic, budget: Budget) -> Result<Self> {
+        Ok(Self { rule: ByteRule::new(rule), board: Board::load(setup, None, ARRAYS, budget)?, bands_done: 0 })
+    }
+
+    fn step(&mut self, pace: &mut Pace<'_>) -> Result<(), Halt> {
+        let board = &mut self.board;
+        while let Some(band) = board.band(self.bands_done) {
+            let next = &mut board.next[band.clone()];
+            count_neighbors(&board.cells, board.stride, band.start, next);
+            self.rule.apply(&board.cells[band], next);
+            self.bands_done += 1;
+            pace.spend(BAND_NANOSECONDS)?;
+        }
+        board.clear_moat();
+        board.finish();
+        self.bands_done = 0;
+        Ok(())
+    }
+
+    fn runs(&self, area: Area, visit: impl FnMut(i64, i64, u64)) {
+        self.board.runs(area, visit);
+    }
+
+    fn mark(&self, canvas: &mut Canvas) {
+        self.board.mark(canvas);
+    }
+
+    fn stats(&self) -> Stats {
+        self.board.stats()
+    }
+
+    fn reload(&mut self, setup: Setup<'_>) -> Result<bool> {
+        self.board = Board::load(setup, Some(self.board.area), ARRAYS, self.board.budget)?;
+        self.bands_done = 0;
+        Ok(true)
+    }
+}

@@ -1,0 +1,38 @@
+//! Keeping within `--memory`.
+
+use crate::error::{Error, ErrorKind, Result};
+
+#[derive(Clone, Copy)]
+pub(super) struct Budget {
+    pub engine: &'static str,
+    pub bytes: u64,
+}
+
+impl Budget {
+    /// Whether the engine may start on a pattern that takes this much.
+    pub(super) fn admit(self, needed: u64) -> Result<()> {
+        if needed <= self.bytes { Ok(()) } else { Err(self.refusal("this pattern")) }
+    }
+
+    /// Whether the generation in hand may grow to this much.
+    #[inline]
+    pub(super) fn allow(self, needed: u64) -> Result<()> {
+        if needed <= self.bytes { Ok(()) } else { Err(self.refusal("the next generation")) }
+    }
+
+    #[cold]
+    pub(super) fn refusal(self, what: &str) -> Error {
+        let shortage = Error::out_of_memory(format!("in {}, {what}", self.engine), self.bytes);
+        Error::new(ErrorKind::OutOfMemory, format!("{shortage}; hashlife and auto need less"))
+    }
+}
+
+pub(super) fn list_bytes<T>(list: &Vec<T>) -> u64 {
+    (list.capacity() * size_of::<T>()) as u64
+}
+
+/// The size of a standard hash table made for this many entries: a power of two of slots, at most 7/8 full, with a
+/// control byte each.
+pub(super) fn table_bytes<T>(entries: usize) -> u64 {
+    (entries * 8 / 7 + 1).next_power_of_two() as u64 * (size_of::<T>() as u64 + 1)
+}
