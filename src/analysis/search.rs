@@ -1,0 +1,314 @@
+//! Running a pattern until its future is known, then going back for the moment when it settled.
+
+use std::collections::VecDeque;
+use std::ops::{ControlFlow, RangeInclusive};
+
+use super::apgcode::{self, Speller};
+use super::orbit::{Orbits, Physics};
+use super::run::{Run, Time, Watched};
+use super::separate::{Ash, Bitmap, Exposure};
+use super::{Census, GaveUp, Identity, Motion, Verdict, escape};
+use crate::control::Control;
+use crate::engine::{EngineKind, Options, registry};
+use crate::error::{ErrorKind, Result};
+use crate::geometry::Point;
+use crate::pattern::{Cells, Pattern, Tree};
+
+/// No search goes further, and no period is longer, so that every count is exact as a JSON number.
+const FARTHEST: u64 = 1 << 52;
+/// Generations watched at the start for the pattern's own return, whatever its size.
+const FIRST_WINDOW: u64 = 1024;
+/// Long enough for the objects that soups commonly leave.
+const SHORT_WINDOW: u64 = 32;
+/// Bounds a longer window: its generations, times the pattern's occupied leaves.
+const WINDOW_WORK: u64 = 1 << 22;
+/// The largest pattern that is taken apart, in cells and in levels of its tree.
+const MOST_SEPARATED: (u64, u32) = (1 << 21, 58);
+/// How many of the latest looks are remembered.
+const REMEMBERED: usize = 3;
+
+/// How to look at a pattern.
+#[derive(Clone, Debug)]
+pub(crate) struct Search {
+    /// The longest lifespan, and the longest period of any one object, to look for.
+    pub max_generations: u64,
+    pub engine: &'static EngineKind,
+    pub options: Options,
+}
+
+impl Search {
+    pub(crate) const DEFAULT_GENERATIONS: u64 = 1_000_000;
+
+    pub(crate) fn new(options: &Options) -> Self {
+        Self { max_generations: Self::DEFAULT_GENERATIONS, engine: registry::DEFAULT, options: options.clone() }
+    }
+}
+
+/// What `pattern` is, or becomes. `progress` is told the generations run so far.
+///
+/// A search that is stopped, or runs out of memory, ends as [`Verdict::Unknown`].
+pub(crate) fn identify(
+    pattern: &Pattern,
+    search: &Search,
+    control: &Control,
+    progress: &mut dyn FnMut(u64),
+) -> Result<Identity> {
+    let physics = Physics::new(&pattern.rule);
+    let mut inquiry = Inquiry {
+        run: Run::start(pattern, search.engine, &search.options, control, progress)?,
+        pattern,
+        physics: &physics,
+        limit: search.max_generations.min(FARTHEST),
+        most_cells: MOST_SEPARATED.0.min(search.options.memory / 256),
+        checkpoints: VecDeque::new(),
+    };
+    let (verdict, census) = inquiry.conduct().or_else(|error| match error.kind() {
+        ErrorKind::Interrupted => Ok((inquiry.unknown(GaveUp::Cancelled), None)),
+        ErrorKind::OutOfMemory => Ok((inquiry.unknown(GaveUp::OutOfMemory), None)),
+        _ => Err(error),
+    })?;
+    Ok(Identity { verdict, census, start: pattern.generation.clone() })
+}
+
+struct Inquiry<'a> {
+    run: Run<'a>,
+    pattern: &'a Pattern,
+    physics: &'a Physics,
+    limit: u64,
+    /// The largest population to take apart.
+    most_cells: u64,
+    /// Where the latest looks began, oldest first.
+    checkpoints: VecDeque<Pattern>,
+}
+
+/// Proof that the pattern had settled by the last checkpoint.
+enum Future {
+    /// All of it returns.
+    Recurs(Motion),
+    /// It is these objects, if any, for ever.
+    Drifts(Ash),
+}
+
+impl Inquiry<'_> {
+    fn unknown(&self, reason: GaveUp) -> Verdict {
+        Verdict::Unknown { looked: (self.run.farthest - self.run.first).min(self.limit), reason }
+    }
+
+    fn conduct(&mut self) -> Result<(Verdict, Option<Census>)> {
+        let future = match self.find_future()? {
+            Ok(future) => future,
+            Err(reason) => return Ok((self.unknown(reason), None)),
+        };
+        let settled = self.settling(&future)?;
+        let lifespan = self.run.time_of(&settled.generation) - self.run.first;
+        let (whole, longest_period, ash) = match future {
+            Future::Recurs(motion) => (Some(motion), motion.period, self.ash_of(&settled, motion.period)?),
+            Future::Drifts(ash) => {
+                let motions = || ash.objects.iter().map(|object| object.orbit.motion);
+                let whole = motions().next().and_then(|first| motions().try_fold(first, |a, b| a.joined(b, FARTHEST)));
+                (whole, motions().map(|motion| motion.period).max().unwrap_or(0), Some(ash))
+            }
+        };
+        if lifespan > self.limit || (lifespan == 0 && longest_period > self.limit) {
+            return Ok((self.unknown(GaveUp::AtLimit), None));
+        }
+        if settled.cells.is_empty() {
+            return Ok((Verdict::Dies { lifespan }, None));
+        }
+
+        let speller = Speller::new(&self.pattern.rule, self.physics);
+        let mut orbits = Orbits::new(self.physics, self.run.control);
+        let place = (&self.run.epoch, &self.run.anchor, self.pattern.rule.grid());
+        let census = ash.map(|ash| Census::take(&ash, place, &speller, &mut orbits)).transpose()?;
+        let Some(motion) = whole.filter(|_| lifespan == 0) else { return Ok((Verdict::Settles { lifespan }, census)) };
+        // The census has already put a lone object together, if it lies across a grid's seam.
+        let apgcode = match census.as_ref().map(|census| &census.rows[..]) {
+            Some([row]) if row.count() == 1 && row.motion() == motion && row.apgcode.starts_with('x') => {
+                row.apgcode.clone()
+            }
+            _ => self.code_of_whole(motion, &speller)?,
+        };
+        Ok((Verdict::Periodic { motion, name: speller.name(&apgcode), apgcode }, census))
+    }
+
+    fn find_future(&mut self) -> Result<Result<Future, GaveUp>> {
+        let end = self.run.first + self.limit;
+        let mut seen = VecDeque::<RangeInclusive<u64>>::new();
+        let (mut window, mut separates, mut attempts) = (FIRST_WINDOW.min(self.limit), false, 0u32);
+        loop {
+            let began = self.run.now();
+            let populations = match self.look(window, separates)? {
+                ControlFlow::Break(future) => return Ok(Ok(future)),
+                ControlFlow::Continue(populations) => populations,
+            };
+            if self.run.is_outgrown()? {
+                return Ok(Err(GaveUp::Outgrown));
+            }
+            if began >= end && separates {
+                // One last look, for slower objects.
+                let window = self.affordable(FIRST_WINDOW, WINDOW_WORK / 8)?;
+                return Ok(self.look(window, true)?.break_value().ok_or(GaveUp::AtLimit));
+            }
+            remember(&mut seen, populations);
+            let now = self.run.now();
+            self.run.advance_to((now + now / 4).min(end).max(now).next_multiple_of(2))?;
+
+            // A settled pattern keeps to the populations that it has had. One that does not is not worth taking apart.
+            let population = self.run.population()?;
+            let is_familiar = seen.iter().any(|range| *range.start() <= population)
+                && seen.iter().any(|range| population <= *range.end());
+            separates = is_familiar || self.run.now() >= end;
+            attempts += u32::from(is_familiar);
+            // Short windows keep ships apart from what they pass, and ever longer ones catch long periods.
+            window = if is_familiar && attempts % 2 == 0 {
+                self.affordable((SHORT_WINDOW << (attempts / 2).min(32)).min(now / 4), WINDOW_WORK)?
+            } else {
+                SHORT_WINDOW
+            };
+        }
+    }
+
+    /// `window`, shortened to what `work` pays for at the pattern's present size.
+    fn affordable(&mut self, window: u64, work: u64) -> Result<u64> {
+        Ok(window.min(work / self.run.tree()?.leaf_count().max(1)).max(SHORT_WINDOW))
+    }
+
+    /// Watches the next generations, and gives the pattern's future or else the populations seen.
+    fn look(&mut self, window: u64, separates: bool) -> Result<ControlFlow<Future, RangeInclusive<u64>>> {
+        if separates {
+            self.run.advance_to(self.run.now().next_multiple_of(2))?;
+        }
+        remember(&mut self.checkpoints, self.run.pattern()?);
+        if self.run.population()? == 0 {
+            self.run.check_unclipped()?;
+            return Ok(ControlFlow::Break(Future::Drifts(Ash { found: self.run.now(), ..Ash::default() })));
+        }
+        let (watched, exposure) = self.expose(window, separates && self.pattern.rule.grid().is_none())?;
+        if let Some(motion) = watched.recurrence {
+            return Ok(ControlFlow::Break(Future::Recurs(motion)));
+        }
+        if let Some(exposure) = exposure
+            && let Some(ash) = exposure.separate(None, &mut Orbits::new(self.physics, self.run.control))?
+            && escape::is_safe(&ash.objects, self.physics, self.run.control)?
+        {
+            return Ok(ControlFlow::Break(Future::Drifts(ash)));
+        }
+        Ok(ControlFlow::Continue(watched.populations))
+    }
+
+    /// Watches from an even time, and keeps the envelope if it is wanted and the pattern is small enough.
+    fn expose(&mut self, window: u64, is_wanted: bool) -> Result<(Watched, Option<Exposure>)> {
+        let is_small = |cells: &Tree| cells.root().population() <= self.most_cells && cells.level() <= MOST_SEPARATED.1;
+        let Some(cells) = is_wanted.then(|| self.run.tree()).transpose()?.filter(is_small) else {
+            return Ok((self.run.watch(window, None)?, None));
+        };
+        let (time, mut envelope) = (self.run.now(), Bitmap::of(&cells)?);
+        let watched = self.run.watch(window, Some(&mut envelope))?;
+        Ok((watched, Some(Exposure { time, cells, envelope, window: self.run.now() - time })))
+    }
+
+    /// The objects of a pattern that returns after `period`, unless they are too many or too large.
+    fn ash_of(&mut self, settled: &Pattern, period: u64) -> Result<Option<Ash>> {
+        if settled.population() > self.most_cells.into() {
+            return Ok(None);
+        }
+        let mut orbits = Orbits::new(self.physics, self.run.control);
+        let held = |ash: &Ash| ash.held_by_edge.iter().map(Vec::len).sum::<usize>();
+        let mut best: Option<Ash> = None;
+        // Over a whole period, a ship that circles a grid joins all that it passes, so shorter windows may do better.
+        let grid = self.pattern.rule.grid();
+        let shorter = [256, SHORT_WINDOW, 4].into_iter().filter(|&window| grid.is_some() && window < period);
+        for window in [period].into_iter().chain(shorter) {
+            self.run.load(settled)?;
+            self.run.advance_to(self.run.now().next_multiple_of(2))?;
+            let Some(exposure) = self.expose(window, true)?.1 else { break };
+            best = best.into_iter().chain(exposure.separate(grid, &mut orbits)?).min_by_key(held);
+            if best.as_ref().is_some_and(|ash| held(ash) == 0) {
+                break;
+            }
+        }
+        Ok(best)
+    }
+
+    /// The first generation from which `future` holds.
+    fn settling(&mut self, future: &Future) -> Result<Pattern> {
+        let known: Vec<_> = [self.pattern].into_iter().chain(&self.checkpoints).cloned().collect();
+        let mut earliest = self.run.first;
+        loop {
+            let settled = self.bisect(&known, earliest, future)?;
+            let Future::Drifts(ash) = future else { return Ok(settled) };
+            // The cells may match for a while before a ship grazes something and leaves no trace.
+            let ages = ash.age(self.run.time_of(&settled.generation))..0;
+            match escape::clash(&ash.objects, ages, self.physics, self.run.control)? {
+                Some(age) => earliest = ash.found.saturating_add_signed(age + 1),
+                None => return Ok(settled),
+            }
+        }
+    }
+
+    /// A generation that fits `future`, and either is at `earliest` or follows one that does not. The last of `known`
+    /// fits, and the first is the start.
+    fn bisect(&mut self, known: &[Pattern], mut earliest: Time, future: &Future) -> Result<Pattern> {
+        let (mut fitting, mut base) = (known[known.len() - 1].clone(), known[0].clone());
+        for pattern in known.iter().rev().skip_while(|pattern| pattern.generation >= known[known.len() - 1].generation)
+        {
+            let time = self.run.time_of(&pattern.generation);
+            if time < earliest || !self.fits(pattern, future)? {
+                (base, earliest) = (pattern.clone(), earliest.max(time + 1));
+                break;
+            }
+            fitting = pattern.clone();
+        }
+        while earliest < self.run.time_of(&fitting.generation) {
+            let middle = earliest.midpoint(self.run.time_of(&fitting.generation));
+            self.run.load(&base)?;
+            self.run.advance_to(middle)?;
+            let pattern = self.run.pattern()?;
+            if self.fits(&pattern, future)? {
+                fitting = pattern;
+            } else {
+                (base, earliest) = (pattern, middle + 1);
+            }
+        }
+        Ok(fitting)
+    }
+
+    fn fits(&mut self, pattern: &Pattern, future: &Future) -> Result<bool> {
+        let time = self.run.time_of(&pattern.generation);
+        match future {
+            Future::Drifts(ash) => {
+                Ok(pattern.cells == Cells { tree: ash.tree_at(time), anchor: self.run.anchor.clone() })
+            }
+            Future::Recurs(motion) => {
+                self.run.load(pattern)?;
+                self.run.advance_to(time + motion.period)?;
+                self.run.holds(&pattern.cells.moved(&Point::new(motion.dx, motion.dy)))
+            }
+        }
+    }
+
+    fn code_of_whole(&mut self, motion: Motion, speller: &Speller) -> Result<String> {
+        let oversized = apgcode::oversized(self.pattern.population(), motion);
+        self.run.load(self.pattern)?;
+        let (mut phases, mut held) = (Vec::new(), 0);
+        for time in (self.run.first.next_multiple_of(2)..).take(motion.period as usize) {
+            self.run.advance_to(time)?;
+            let cells = self.run.tree()?;
+            let population = cells.root().population();
+            if population > apgcode::MOST_CELLS as u64 || held > apgcode::MOST_CELLS_IN_ALL {
+                return Ok(oversized);
+            }
+            let Ok(cells) = cells.cells() else { return Ok(oversized) };
+            phases.push(cells.collect());
+            held += population as usize;
+        }
+        Ok(speller.code(&phases, motion))
+    }
+}
+
+fn remember<T>(latest: &mut VecDeque<T>, item: T) {
+    if latest.len() == REMEMBERED {
+        latest.pop_front();
+    }
+    latest.push_back(item);
+}
