@@ -2,7 +2,9 @@
 
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
 
 use crate::error::{Error, Result};
 
@@ -11,17 +13,33 @@ pub(crate) fn write_atomically(path: &Path, fill: impl FnOnce(&mut dyn Write) ->
     replace(path, fill).map_err(|error| error.at(format!("cannot write {}", path.display())))
 }
 
+/// Finds out whether `path` can be saved to, before long work that would otherwise be lost.
+pub(crate) fn check_writable(path: &Path) -> Result<()> {
+    let outcome = match fs::metadata(path) {
+        Ok(old) if old.is_dir() => Err(Error::invalid("it is a folder")),
+        Ok(old) if !old.is_file() => Ok(()),
+        _ => temporary_for(path).map(drop),
+    };
+    outcome.map_err(|error| error.at(format!("cannot write {}", path.display())))
+}
+
+/// A new file, and the name that it is to take.
+fn temporary_for(path: &Path) -> Result<(NamedTempFile, PathBuf)> {
+    // Follow a link, so that it still points at the saved file afterwards.
+    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    // Opened by us so that it gets a new file's usual permissions, and errors do not name it.
+    let temporary = tempfile::Builder::new().prefix(".lifescope-").make_in(folder, |name| File::create_new(name))?;
+    Ok((temporary, target))
+}
+
 fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     let existing = fs::metadata(path).ok();
     if existing.as_ref().is_some_and(|old| !old.is_file()) {
         // A pipe or a device has no contents to protect, and must not be renamed over.
         return write_through(&File::create(path)?, fill);
     }
-    // Follow a link, so that it still points at the saved file afterwards.
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    // Opened by us so that it gets a new file's usual permissions, and errors do not name it.
-    let temporary = tempfile::Builder::new().prefix(".lifescope-").make_in(folder, |name| File::create_new(name))?;
+    let (temporary, target) = temporary_for(path)?;
     write_through(temporary.as_file(), fill)?;
     if let Some(old) = existing {
         temporary.as_file().set_permissions(old.permissions())?;

@@ -39,6 +39,7 @@ mod workbench;
 pub use cli::main as run_command_line;
 pub use engine::{Options, Universe};
 pub use error::{Error, ErrorKind};
+pub use format::Format;
 pub use geometry::Rect;
 pub use num_bigint::{BigInt, BigUint};
 pub use pattern::Pattern;

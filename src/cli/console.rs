@@ -1,0 +1,100 @@
+//! What commands share in talking to the user: output, warnings, progress and Ctrl+C.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::{LazyLock, OnceLock};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+use crate::control::Control;
+use crate::error::{Error, Result};
+use crate::format::Reading;
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+use crate::source;
+use crate::text::printable;
+
+/// Writes a result and a line end to standard output. Unlike `println!`, it does not panic on a closed pipe.
+pub(super) fn print(text: impl Display) -> Result<()> {
+    let mut out = io::stdout().lock();
+    let written = out.write_all(format!("{text}\n").as_bytes()).and_then(|()| out.flush());
+    written.map_err(|error| Error::from(error).at("cannot write to standard output"))
+}
+
+/// Writes one line to standard error. If that fails too, there is nobody left to tell.
+pub(super) fn tell(text: impl Display) {
+    writeln!(io::stderr(), "{}", printable(&text.to_string())).ok();
+}
+
+pub(super) fn warn(text: impl Display) {
+    tell(format_args!("warning: {text}"));
+}
+
+/// Loads a PATTERN argument, with a progress bar if it takes a while, and prints its warnings.
+pub(super) fn load(argument: &Path, rule: Option<&Rule>) -> Result<Pattern> {
+    // A read from a terminal or a pipe can block, and there Ctrl+C has to end the program by itself.
+    let control = if argument.is_file() { interrupt() } else { Control::default() };
+    let progress = Progress::new();
+    let on_progress = |share| progress.set(share, || "reading".into());
+    let loaded = source::load_with(argument, &Reading { rule, control, on_progress: Some(&on_progress) })?;
+    drop(progress);
+    loaded.warnings.iter().for_each(warn);
+    Ok(loaded.pattern)
+}
+
+/// A control that Ctrl+C stops. From the first call, it takes a second Ctrl+C to end the program outright.
+pub(super) fn interrupt() -> Control {
+    /// Tools such as `timeout` send one request as two signals, which must not cut a save short.
+    const SAME_REQUEST: Duration = Duration::from_millis(500);
+    static CONTROL: LazyLock<Control> = LazyLock::new(|| {
+        let first = OnceLock::new();
+        let handler = move || {
+            CONTROL.stop();
+            if first.get_or_init(Instant::now).elapsed() > SAME_REQUEST {
+                tell("error: interrupted again, so stopping at once");
+                std::process::exit(1);
+            }
+        };
+        // Without a handler Ctrl+C simply ends the program, which harms no file.
+        ctrlc::set_handler(handler).ok();
+        Control::default()
+    });
+    CONTROL.clone()
+}
+
+/// A progress bar on standard error. It shows only on a terminal, after a moment, and is erased when dropped.
+pub(super) struct Progress {
+    bar: ProgressBar,
+    started: Instant,
+}
+
+impl Progress {
+    const DELAY: Duration = Duration::from_millis(250);
+    const STEPS: u64 = 10_000;
+
+    pub(super) fn new() -> Self {
+        let style = ProgressStyle::with_template("{bar:30} {percent:>3}% {elapsed} {wide_msg}");
+        let bar = ProgressBar::with_draw_target(Some(Self::STEPS), ProgressDrawTarget::stderr());
+        Self { bar: bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar())), started: Instant::now() }
+    }
+
+    pub(super) fn is_visible(&self) -> bool {
+        !self.bar.is_hidden()
+    }
+
+    /// `share` runs from 0 to 1.
+    pub(super) fn set(&self, share: f64, message: impl FnOnce() -> String) {
+        if self.is_visible() && self.started.elapsed() > Self::DELAY {
+            self.bar.set_position((share * Self::STEPS as f64) as u64);
+            self.bar.set_message(message());
+        }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}

@@ -1,0 +1,179 @@
+//! `lifescope run`: advance, inspect and convert without a window.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use num_bigint::BigUint;
+use serde_json::json;
+
+use super::console::{self, Progress};
+use super::options::{CommonArgs, EngineArg};
+use crate::engine::Universe;
+use crate::error::{Error, ErrorKind, Result};
+use crate::format::{self, Format};
+use crate::geometry::Rect;
+use crate::number::{self, grouped, short};
+use crate::{files, limits, source};
+
+/// How long the engine works between updates of the progress bar.
+const SLICE: Duration = Duration::from_millis(200);
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    #[arg(help = super::PATTERN_HELP)]
+    pattern: PathBuf,
+    /// Advance N more generations, such as 1000, 1e6 or 2^100
+    #[arg(long, value_name = "N", default_value = "0", value_parser = number::parse_count)]
+    gens: BigUint,
+    /// Save the result as .rle, .mc, .cells or .lif, with .gz after it to compress; - prints RLE
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Print the report as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    engine: EngineArg,
+    #[command(flatten)]
+    common: CommonArgs,
+}
+
+pub(super) fn execute(args: Args) -> Result<()> {
+    let started = Instant::now();
+    let prints_pattern = args.output.as_ref().is_some_and(|path| path.as_os_str() == "-");
+    if prints_pattern && args.json {
+        super::exit_with_usage_error("--json and `-o -` both write to standard output; choose one");
+    }
+    let destination = args.output.as_deref().filter(|_| !prints_pattern);
+    if let Some(path) = destination {
+        Format::of_path(path)?;
+        files::check_writable(path)?;
+    }
+    limits::check_generation(&args.gens)?;
+    let (mut universe, target) = {
+        let pattern = console::load(&args.pattern, args.common.rule.as_ref())?;
+        let target = &pattern.generation + &args.gens;
+        limits::check_generation(&target)?;
+        (Universe::start(&pattern, args.engine.kind(), &args.common.options())?, target)
+    };
+    let (control, progress) = (console::interrupt(), Progress::new());
+    let load_time = started.elapsed();
+
+    let mut outcome = Ok(());
+    while outcome.is_ok() && *universe.generation() < target {
+        if control.should_stop() {
+            outcome = Err(Error::new(ErrorKind::Interrupted, "interrupted"));
+        } else if progress.is_visible() {
+            outcome = universe.advance_toward(&target, &control.within(SLICE));
+            show_progress(&progress, &universe, &target, &args.gens);
+        } else {
+            outcome = universe.advance_toward(&target, &control);
+        }
+    }
+    let population = universe.population();
+    let step_time = started.elapsed() - load_time;
+    drop(progress);
+
+    let outcome =
+        outcome.map_err(|error| error.at(format!("stopped at generation {}", grouped(universe.generation()))));
+    if let Some(generation) = universe.clipped_at() {
+        console::warn(format_args!(
+            "live cells reached the edge of the board: from generation {generation} the result differs from the \
+             unbounded plane; use a larger --board or another engine"
+        ));
+    }
+    // Saving comes first, so that a closed pipe cannot cost the result.
+    let saved = destination.map_or(Ok(()), |path| save(&mut universe, path, &args.pattern, outcome.is_ok()));
+    let printed = if prints_pattern {
+        universe.pattern().and_then(|pattern| console::print(format::to_text(&pattern, Format::Rle)?.trim_end()))
+    } else {
+        population.and_then(|population| {
+            let report = Report { population, bounds: universe.bounds()?, load_time, step_time };
+            console::print(if args.json { report.json(&universe, &outcome) } else { report.text(&universe) })
+        })
+    };
+    // The process is about to end, and freeing a large tree node by node would only delay it.
+    std::mem::forget(universe);
+    let mut failures: Vec<Error> = [outcome, saved, printed].into_iter().filter_map(Result::err).collect();
+    let last = failures.pop();
+    failures.iter().for_each(super::report_error);
+    last.map_or(Ok(()), Err)
+}
+
+fn show_progress(progress: &Progress, universe: &Universe, target: &BigUint, total: &BigUint) {
+    let thousandths_left = u32::try_from((target - universe.generation()) * 1000u32 / total).unwrap_or(0);
+    progress.set(1.0 - f64::from(thousandths_left) / 1000.0, || {
+        format!("generation {} of {} on {}", short(universe.generation()), short(target), universe.engine_label())
+    });
+}
+
+/// Saves the present generation. An unfinished run never replaces its own input.
+fn save(universe: &mut Universe, path: &Path, input: &Path, is_finished: bool) -> Result<()> {
+    let input = if source::is_standard_input(input) { Path::new("/dev/stdin") } else { input };
+    let is_input = || fs::canonicalize(path).is_ok_and(|path| fs::canonicalize(input).is_ok_and(|input| input == path));
+    let path = if !is_finished && is_input() { unused_name_beside(path) } else { path.to_owned() };
+    format::write_file(&universe.pattern()?, &path)?.iter().for_each(console::warn);
+    if !is_finished {
+        console::tell(format_args!("saved generation {} as {}", grouped(universe.generation()), path.display()));
+    }
+    Ok(())
+}
+
+fn unused_name_beside(path: &Path) -> PathBuf {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let mut candidates = (1u64..).map(|number| path.with_file_name(format!("partial-{number}-{name}")));
+    candidates.find(|candidate| !candidate.exists()).unwrap_or_default()
+}
+
+struct Report {
+    population: BigUint,
+    bounds: Option<Rect>,
+    load_time: Duration,
+    step_time: Duration,
+}
+
+impl Report {
+    fn json(&self, universe: &Universe, outcome: &Result<()>) -> String {
+        let bounds = self.bounds.as_ref().map(|Rect { left, top, width, height }| {
+            let [left, top, width, height] = [left, top, width, height].map(ToString::to_string);
+            json!({"left": left, "top": top, "width": width, "height": height})
+        });
+        let mut report = json!({
+            "engine": universe.kind().name,
+            "rule": universe.rule().to_string(),
+            "generation": universe.generation().to_string(),
+            "population": self.population.to_string(),
+            "bounds": bounds,
+            "load_seconds": self.load_time.as_secs_f64(),
+            "step_seconds": self.step_time.as_secs_f64(),
+        });
+        let stats = universe.stats();
+        let occasional = [
+            ("choice", stats.choice.map(str::to_owned)),
+            ("adapter", stats.adapter),
+            ("clipped_at", universe.clipped_at().map(|generation| generation.to_string())),
+            ("error", outcome.as_ref().err().map(Error::to_string)),
+        ];
+        for (field, value) in occasional.into_iter().filter_map(|(field, value)| Some((field, value?))) {
+            report[field] = value.into();
+        }
+        report.to_string()
+    }
+
+    fn text(&self, universe: &Universe) -> String {
+        let bounds = self.bounds.as_ref().map_or("none".to_owned(), |Rect { left, top, width, height }| {
+            format!("{} x {}, top left at ({left}, {top})", grouped(width), grouped(height))
+        });
+        let adapter = universe.stats().adapter.map(|adapter| format!(" on {adapter}")).unwrap_or_default();
+        let (load, step) = (self.load_time.as_secs_f64(), self.step_time.as_secs_f64());
+        let lines = [
+            ("engine", universe.engine_label() + &adapter),
+            ("rule", universe.rule().to_string()),
+            ("generation", grouped(universe.generation())),
+            ("population", grouped(&self.population)),
+            ("bounds", bounds),
+            ("time", format!("{load:.3} s to load, {step:.3} s to step")),
+        ];
+        lines.map(|(label, value)| format!("{label:12}{value}")).join("\n")
+    }
+}

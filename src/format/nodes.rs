@@ -1,0 +1,34 @@
+//! Making each distinct node once, so that a repetitive file costs little memory.
+
+use rustc_hash::FxHashMap;
+
+use crate::error::{Error, Result};
+use crate::pattern::{Leaf, Node};
+use crate::{limits, number};
+
+#[derive(Default)]
+pub(super) struct SharedNodes {
+    leaves: FxHashMap<Leaf, Node>,
+    branches: FxHashMap<[usize; 4], Node>,
+}
+
+impl SharedNodes {
+    pub(super) fn leaf(&mut self, leaf: Leaf) -> Node {
+        self.leaves.entry(leaf).or_insert_with(|| Node::from_leaf(leaf)).clone()
+    }
+
+    /// The children must have come from here.
+    pub(super) fn branch(&mut self, children: [Node; 4]) -> Result<Node> {
+        check_count((self.leaves.len() + self.branches.len()) as u64)?;
+        let key = children.each_ref().map(Node::id);
+        Ok(self.branches.entry(key).or_insert_with(|| Node::from_children(children)).clone())
+    }
+}
+
+pub(super) fn check_count(nodes: u64) -> Result<()> {
+    if nodes > limits::FILE_NODES {
+        let most = number::grouped(limits::FILE_NODES);
+        return Err(Error::limit(format!("the pattern is too large: the limit for a file is {most} quadtree nodes")));
+    }
+    Ok(())
+}

@@ -1,0 +1,93 @@
+//! Alan Hensel's letters, which name the arrangements of a number of neighbours up to rotation and reflection.
+//!
+//! A set of arrangements is a `u16` in which bit n stands for the nth letter of that count, in alphabetical order.
+
+use std::sync::LazyLock;
+
+use crate::rule::Transition;
+
+const NW: usize = 256;
+const N: usize = 128;
+const NE: usize = 64;
+const W: usize = 32;
+const E: usize = 8;
+const SW: usize = 4;
+const S: usize = 2;
+const SE: usize = 1;
+const CLOCKWISE: [usize; 8] = [N, NE, E, SE, S, SW, W, NW];
+
+/// One example of each letter, for up to four neighbours. Those for five to seven are the complements.
+#[rustfmt::skip]
+const EXAMPLES: [&[(char, usize)]; 5] = [
+    &[],
+    &[('c', NE), ('e', N)],
+    &[('a', N | NE), ('c', NE | SE), ('e', N | E), ('i', N | S), ('k', N | SE), ('n', NE | SW)],
+    &[
+        ('a', N | NE | E), ('c', NE | SE | SW), ('e', N | E | S), ('i', N | NE | NW), ('j', N | NE | W),
+        ('k', N | E | SW), ('n', N | NE | SE), ('q', N | NE | SW), ('r', N | NE | S), ('y', N | SE | SW),
+    ],
+    &[
+        ('a', N | NE | E | SE), ('c', NE | SE | SW | NW), ('e', N | E | S | W), ('i', N | NE | SE | S),
+        ('j', N | NE | S | W), ('k', N | NE | SE | W), ('n', N | NE | SE | NW), ('q', N | NE | E | SW),
+        ('r', N | NE | E | S), ('t', N | NE | S | NW), ('w', N | NE | SW | W), ('y', N | NE | SE | SW),
+        ('z', N | NE | S | SW),
+    ],
+];
+
+fn letters(count: usize) -> impl Iterator<Item = (u16, char)> {
+    EXAMPLES[count.min(8 - count)].iter().enumerate().map(|(index, &(letter, _))| (1 << index, letter))
+}
+
+/// The set that holds just the arrangement of these neighbours.
+pub(super) fn arrangement(neighbors: usize) -> u16 {
+    static SETS: LazyLock<[u16; Transition::NEIGHBORHOODS]> = LazyLock::new(|| {
+        let mut sets = [1; Transition::NEIGHBORHOODS];
+        for (count, examples) in EXAMPLES.iter().enumerate() {
+            for (index, &(_, example)) in examples.iter().enumerate() {
+                for image in images(example) {
+                    sets[image] = 1 << index;
+                    if count < 4 {
+                        sets[CLOCKWISE.iter().sum::<usize>() - image] = 1 << index;
+                    }
+                }
+            }
+        }
+        sets
+    });
+    SETS[neighbors]
+}
+
+/// The four rotations, each plain and reflected.
+fn images(neighbors: usize) -> impl Iterator<Item = usize> {
+    [0, 2, 4, 6].into_iter().flat_map(move |turn| {
+        [1, 7].map(|direction| {
+            let occupied = (0..8).filter(|&place| neighbors & CLOCKWISE[place] != 0);
+            occupied.map(|place| CLOCKWISE[(turn + direction * place) % 8]).sum()
+        })
+    })
+}
+
+/// Reads what follows a count: `ak` for only those, `-ak` for all the others.
+pub(super) fn parse(count: usize, text: &str) -> Result<u16, String> {
+    let listed = text.strip_prefix('-').unwrap_or(text);
+    if listed.is_empty() {
+        return Err(format!("'{count}-' needs letters after it"));
+    }
+    let mut set = 0;
+    for typed in listed.chars() {
+        let known = letters(count).find(|&(_, letter)| letter == typed);
+        set |= known.ok_or_else(|| format!("'{typed}' is not one of the letters for {count} neighbours"))?.0;
+    }
+    Ok(if listed == text { set } else { letters(count).map(|(bit, _)| bit & !set).sum() })
+}
+
+/// The shorter spelling of a set that is not empty; nothing for a full one.
+pub(super) fn spell(count: usize, set: u16) -> String {
+    let listing = |set: u16| letters(count).filter(|(bit, _)| set & bit != 0).map(|(_, letter)| letter).collect();
+    let (included, excluded): (String, String) = (listing(set), listing(!set));
+    match excluded.len() {
+        0 => excluded,
+        length if length + 1 < included.len() => format!("-{excluded}"),
+        _ => included,
+    }
+}
