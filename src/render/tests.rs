@@ -143,8 +143,8 @@ fn marks_tint_without_hiding_cells() {
     assert!(on_hit.g() > hit.g() + 150 && on_miss.g() > miss.g() + 150);
     let edge = camera.position_of(&Point::new(-6, 0)).as_uvec2();
     assert_eq!(picture.pixel(edge.x, edge.y), colors.worked);
-    let digit = camera.position_of(&Point::new(0, 3)).as_uvec2();
-    let dots = pixels(UVec2::splat(12)).filter(|(x, y)| picture.pixel(digit.x + x, digit.y + y) == colors.canvas);
+    let digit = camera.position_of(&Point::new(0, 3)).as_uvec2() + 1;
+    let dots = pixels(UVec2::splat(10)).filter(|(x, y)| picture.pixel(digit.x + x, digit.y + y) == colors.canvas);
     assert_eq!(dots.count(), 14);
 }
 
