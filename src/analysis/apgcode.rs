@@ -2,14 +2,13 @@
 
 use super::Motion;
 use super::orbit::{Cell, Physics, area_of};
+use crate::format::apgcode::wechsler;
 use crate::rule::{Rule, Transition};
 
 /// An object has only an `ov_` code if a phase has more cells than this, or is wider or taller.
 pub(super) const MOST_CELLS: usize = 10_000;
 /// Likewise if its phases have more cells than this between them.
 pub(super) const MOST_CELLS_IN_ALL: usize = 1 << 20;
-
-const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 
 /// A linear map of the plane, row by row.
 type Symmetry = [i64; 4];
@@ -39,7 +38,9 @@ impl Speller {
             return oversized(population, motion);
         }
         let spellings = phases.iter().step_by(self.stride).flat_map(|phase| {
-            self.symmetries.iter().map(|&symmetry| wechsler(phase.iter().map(|&cell| apply(symmetry, cell)).collect()))
+            self.symmetries
+                .iter()
+                .map(|&symmetry| wechsler(&phase.iter().map(|&cell| apply(symmetry, cell)).collect::<Vec<_>>()))
         });
         let best = spellings.min_by(|a, b| a.len().cmp(&b.len()).then_with(|| a.cmp(b)));
         format!("x{}_{}", class(population, motion), best.unwrap_or_default())
@@ -91,30 +92,4 @@ fn symmetries(physics: &Physics) -> Vec<Symmetry> {
     };
     let candidates = (0..81).map(|number: i64| [1, 3, 9, 27].map(|place| number / place % 3 - 1));
     candidates.filter(|&symmetry| keeps_lengths(symmetry) && keeps_rule(symmetry)).collect()
-}
-
-/// Extended Wechsler format: strips of five rows, a digit for each column.
-fn wechsler(cells: Vec<Cell>) -> String {
-    let Some(area) = area_of(cells.iter().copied()) else { return String::new() };
-    let place = |(x, y): Cell| ((y - area.top) / 5, x - area.left, 1 << ((y - area.top) % 5));
-    let mut places: Vec<(i64, i64, usize)> = cells.into_iter().map(place).collect();
-    places.sort_unstable();
-    let (mut text, mut strip, mut column) = (String::new(), 0, 0);
-    for cells in places.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
-        while strip < cells[0].0 {
-            text.push('z');
-            (strip, column) = (strip + 1, 0);
-        }
-        while column < cells[0].1 {
-            let blanks = (cells[0].1 - column).min(39);
-            match blanks {
-                1..=3 => text.push(['0', 'w', 'x'][blanks as usize - 1]),
-                _ => text.extend(['y', char::from(DIGITS[blanks as usize - 4])]),
-            }
-            column += blanks;
-        }
-        text.push(char::from(DIGITS[cells.iter().map(|cell| cell.2).sum::<usize>()]));
-        column += 1;
-    }
-    text
 }

@@ -76,6 +76,11 @@ impl Identity {
         }
     }
 
+    /// The census, unless it would only repeat that the pattern is one object.
+    pub(crate) fn parts(&self) -> Option<&Census> {
+        self.census.as_ref().filter(|census| census.total() > 1 || matches!(self.verdict, Verdict::Settles { .. }))
+    }
+
     /// One sentence, without its full stop.
     pub(crate) fn summary(&self) -> String {
         match &self.verdict {

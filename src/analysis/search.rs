@@ -42,6 +42,11 @@ impl Search {
     pub(crate) fn new(options: &Options) -> Self {
         Self { max_generations: Self::DEFAULT_GENERATIONS, engine: registry::DEFAULT, options: options.clone() }
     }
+
+    /// How much of the longest search `generations` are, from 0 to 1.
+    pub(crate) fn share(&self, generations: u64) -> f64 {
+        (generations as f64 / self.max_generations.clamp(1, FARTHEST) as f64).min(1.0)
+    }
 }
 
 /// What `pattern` is, or becomes. `progress` is told the generations run so far.

@@ -1,1 +1,345 @@
+use std::collections::BTreeSet;
 
+use super::*;
+use crate::control::Control;
+use crate::engine::Options;
+use crate::geometry::{Point, Rect};
+use crate::library;
+use crate::pattern::{Blend, Cells, Mirror, Pattern};
+use crate::random::Random;
+use crate::testing::{cell_set, picture, reference, soup};
+
+const BLOCK: &str = "oo oo";
+/// Heads right and down.
+const GLIDER: &str = ".o. ..o ooo";
+
+fn options() -> Options {
+    Options::default().with_threads(1)
+}
+
+fn identify_within(pattern: &Pattern, max_generations: u64) -> Identity {
+    identify(pattern, &Search { max_generations, ..Search::new(&options()) }, &Control::default(), &mut |_| {}).unwrap()
+}
+
+fn identified(pattern: &Pattern) -> Identity {
+    identify_within(pattern, Search::DEFAULT_GENERATIONS)
+}
+
+fn builtin(name: &str) -> Pattern {
+    library::find(name).unwrap()
+}
+
+fn in_rule(rows: &str, rule: &str) -> Pattern {
+    Pattern::from(picture(rows)).with_rule(rule.parse().unwrap())
+}
+
+/// Shapes with the positions of their top left corners.
+fn scene(parts: &[(Cells, i64, i64)]) -> Pattern {
+    let placed =
+        parts.iter().map(|(cells, x, y)| cells.moved(&(&Point::new(*x, *y) - &cells.bounds().unwrap().top_left())));
+    placed.fold(Cells::default(), |all, part| all.blended(&part, Blend::Or)).into()
+}
+
+#[track_caller]
+fn periodic(pattern: &Pattern) -> (Motion, String, Option<&'static str>) {
+    match identified(pattern).verdict {
+        Verdict::Periodic { motion, apgcode, name } => (motion, apgcode, name),
+        other => panic!("{other:?}"),
+    }
+}
+
+fn counts(identity: &Identity) -> String {
+    let rows = &identity.census.as_ref().unwrap().rows;
+    let described = rows.iter().map(|row| format!("{} {}", row.count(), row.name.unwrap_or(&row.apgcode)));
+    described.collect::<Vec<_>>().join(", ")
+}
+
+#[test]
+fn a_code_is_the_published_one_in_every_phase_and_orientation() {
+    for (name, period, code) in [
+        ("block", 1, "xs4_33"),
+        ("eater", 1, "xs7_178c"),
+        ("pulsar", 3, "xp3_co9nas0san9oczgoldlo0oldlogz1047210127401"),
+        ("pentadecathlon", 15, "xp15_4r4z4r4"),
+        ("glider", 4, "xq4_153"),
+        ("lwss", 4, "xq4_6frc"),
+        ("copperhead", 10, "xq10_o5995ozes88sezw33"),
+    ] {
+        for phase in 0..period {
+            let mut pattern = reference(&builtin(name), phase);
+            for mirror in [Mirror::Diagonal, Mirror::LeftRight].repeat(4) {
+                pattern.cells = pattern.cells.mirrored(mirror);
+                let (motion, apgcode, _) = periodic(&pattern);
+                assert_eq!((motion.period, apgcode.as_str()), (period, code), "{name} in phase {phase}");
+            }
+        }
+    }
+}
+
+#[test]
+fn velocities_are_in_lowest_terms() {
+    for (period, dx, dy, text) in [
+        (4, 1, -1, "c/4 diagonal"),
+        (4, -2, 0, "c/2 orthogonal"),
+        (270, 0, 102, "17c/45 orthogonal"),
+        (6, -1, -2, "(2,1)c/6"),
+        (1, 1, 0, "c orthogonal"),
+    ] {
+        assert_eq!(Motion { period, dx, dy }.velocity(), text);
+    }
+}
+
+#[test]
+fn every_name_belongs_to_a_canonical_code() {
+    for (code, name) in apgcode::names() {
+        let (_, found_code, found_name) = periodic(&crate::format::read_text(code).unwrap().pattern);
+        assert_eq!((found_code.as_str(), found_name), (code, Some(name)));
+    }
+}
+
+#[test]
+fn the_acorn_leaves_its_published_census() {
+    let identity = identified(&builtin("acorn"));
+    assert_eq!(identity.verdict, Verdict::Settles { lifespan: 5206 });
+    assert_eq!(
+        counts(&identity),
+        "41 blinker, 34 block, 30 beehive, 13 glider, 8 boat, 5 loaf, 3 ship, 2 barge, 2 pond, 1 mango"
+    );
+}
+
+#[test]
+fn a_lifespan_counts_from_the_present_generation() {
+    let identity = identified(&reference(&builtin("diehard"), 31));
+    assert_eq!((&identity.verdict, identity.settled_at()), (&Verdict::Dies { lifespan: 99 }, Some(130u8.into())));
+    assert_eq!(identified(&Pattern::default()).verdict, Verdict::Dies { lifespan: 0 });
+    assert_eq!(identified(&picture("oo o.").into()).verdict, Verdict::Settles { lifespan: 1 });
+}
+
+#[test]
+fn the_limit_is_exact_and_is_reported() {
+    let unknown = |looked| Verdict::Unknown { looked, reason: GaveUp::AtLimit };
+    for (name, limit) in [("r-pentomino", 1103), ("diehard", 130), ("pentadecathlon", 15), ("gabriels-p138", 138)] {
+        assert_eq!(identify_within(&builtin(name), limit - 1).verdict, unknown(limit - 1), "{name}");
+        assert!(identify_within(&builtin(name), limit).settled_at().is_some(), "{name}");
+    }
+    assert_eq!(identify_within(&builtin("gosper-gun"), 5000).verdict, unknown(5000));
+}
+
+#[test]
+fn growth_cancelling_and_a_small_budget_end_the_search() {
+    let reason = |identity: Identity| match identity.verdict {
+        Verdict::Unknown { looked, reason } if looked < 10_000 => reason,
+        other => panic!("{other:?}"),
+    };
+    assert_eq!(reason(identified(&builtin("spacefiller"))), GaveUp::Outgrown);
+
+    let (search, control) = (Search::new(&options()), Control::default());
+    let mut stop_soon = |generations| {
+        if generations > 2000 {
+            control.stop();
+        }
+    };
+    assert_eq!(reason(identify(&builtin("lidka"), &search, &control, &mut stop_soon).unwrap()), GaveUp::Cancelled);
+
+    let engine = crate::engine::registry::find("hash-map").unwrap();
+    let search = Search { engine, ..Search::new(&options().with_memory(1 << 18)) };
+    let identity = identify(&builtin("spacefiller"), &search, &Control::default(), &mut |_| {}).unwrap();
+    assert_eq!(reason(identity), GaveUp::OutOfMemory);
+}
+
+#[test]
+fn pseudo_objects_are_split_and_objects_that_need_each_other_are_not() {
+    for (rows, census) in [
+        ("oo.oo oo.oo", "2 block"),
+        ("..ooo.. ....... o.....o o.....o o.....o ....... ..ooo..", "4 blinker"),
+        ("..oo ..oo .... oooo o..o", "1 block on table"),
+        ("oo.. o..o ..oo", "1 aircraft carrier"),
+        ("oo.. o... ...o ..oo", "1 beacon"),
+        // Blocks in a square: each pair alone would be stable, and so is the whole.
+        ("oo.oo oo.oo ..... oo.oo oo.oo", "4 block"),
+    ] {
+        assert_eq!(counts(&identified(&picture(rows).into())), census, "{rows}");
+    }
+    assert_eq!(counts(&identified(&builtin("pulsar"))), "1 pulsar");
+    assert_eq!(counts(&identified(&builtin("queen-bee-shuttle"))), "1 queen bee shuttle");
+}
+
+#[test]
+fn pseudo_still_lifes_that_cannot_be_cut_in_two_are_split() {
+    // Gabriel Nivasch's, which fall into three and four stable pieces but no fewer.
+    let triple = "......oo ..o.o..o .o.oo.o. .o....oo oo.oo... ...oo.oo oo....o. .o.oo.o. o..o.o.. oo......";
+    let quad = "........oo ...oo.o..o ...o.oo.o ........oo ...o.oo...o .ooo.oo.oo o.......o .ooo.oo.o ...o.o.o";
+    assert_eq!([triple, quad].map(|rows| identified(&picture(rows).into()).census.unwrap().total()), [3, 4]);
+}
+
+#[test]
+fn separate_oscillators_have_the_least_common_period() {
+    let names = ["gabriels-p138", "galaxy", "tumbler", "pentadecathlon"];
+    let parts: Vec<_> = (0..).zip(names).map(|(index, name)| (builtin(name).cells, index * 60, 0)).collect();
+    assert_eq!(periodic(&scene(&parts)).0, Motion { period: 19_320, dx: 0, dy: 0 });
+
+    let with_ship = scene(&[parts[0].clone(), (picture(GLIDER), 50, 50)]);
+    let identity = identified(&with_ship);
+    assert_eq!(identity.verdict, Verdict::Settles { lifespan: 0 });
+    assert_eq!(counts(&identity), "1 Gabriel's p138, 1 glider");
+}
+
+#[test]
+fn a_ship_has_not_escaped_while_anything_lies_in_its_way() {
+    let lifespan = |pattern: &Pattern| identify_within(pattern, u64::MAX).settled_at().unwrap();
+    let far = 1_000_000_000;
+    let toward_block =
+        |distance, aside| scene(&[(picture(GLIDER), 0, 0), (picture(BLOCK), distance + aside, distance)]);
+    for aside in -9..=9 {
+        // The same meeting, put off by a known time, or else a miss that is settled from the start.
+        let near = lifespan(&toward_block(20, aside));
+        let delay = if near == BigUint::ZERO { 0 } else { 4 * (far - 20) as u64 };
+        assert_eq!(near == BigUint::ZERO, !(-6..=5).contains(&aside), "{aside}");
+        assert_eq!(lifespan(&toward_block(far, aside)), near + delay, "{aside}");
+    }
+    assert_eq!(identified(&toward_block(far, 0)).settled_at(), None);
+
+    let overtaking = scene(&[(builtin("lwss").cells, 5000, 0), (builtin("loafer").cells, 0, 0)]);
+    assert!(lifespan(&overtaking) > 13_000u32.into());
+}
+
+#[test]
+fn a_ship_that_passes_unharmed_but_stirs_up_a_spark_delays_settling() {
+    // Over every lane and phase, the lifespan is just after the last generation that differs from the two run apart.
+    let mut stirred = 0;
+    for (aside, phase) in (-14..=14).flat_map(|aside| (0..2).map(move |phase| (aside, phase))) {
+        let ship = scene(&[(reference(&builtin("hwss"), phase).cells, 16, aside)]);
+        let obstacle = builtin("beehive");
+        let both = Pattern::from(ship.cells.blended(&obstacle.cells, Blend::Or));
+        let (mut states, mut last_differing) = ([ship, obstacle, both.clone()], None);
+        for generation in 0..80 {
+            if states[0].cells.blended(&states[1].cells, Blend::Or) != states[2].cells {
+                last_differing = Some(generation);
+            }
+            states = states.map(|pattern| reference(&pattern, 1));
+        }
+        if last_differing != Some(79) {
+            stirred += u32::from(last_differing.is_some());
+            let lifespan = last_differing.map_or(0, |generation| generation + 1);
+            assert_eq!(identified(&both).verdict, Verdict::Settles { lifespan }, "{aside} {phase}");
+        }
+    }
+    assert!(stirred > 0);
+}
+
+#[test]
+fn huge_and_far_flung_patterns_are_never_expanded() {
+    let mut field = picture("ooo");
+    for doubling in 0..40 {
+        let distance = 16i64 << (doubling / 2);
+        let offset = if doubling % 2 == 0 { Point::new(distance, 0) } else { Point::new(0, distance) };
+        field = field.blended(&Cells::from(field.tree.shifted(&offset)), Blend::Or);
+    }
+    assert_eq!(periodic(&field.into()).1, "ov_p2");
+
+    let beyond = Point::new(BigUint::from(1u8) << 100, 0);
+    let pair = Pattern::from(picture(GLIDER).blended(&picture(GLIDER).moved(&beyond), Blend::Or));
+    assert_eq!(periodic(&pair), (Motion { period: 4, dx: 1, dy: 1 }, "ov_q4".to_owned(), None));
+
+    let identity = identified(&builtin("b-heptomino").cells.moved(&beyond).into());
+    assert_eq!(counts(&identity), "3 block, 2 glider, 1 ship");
+}
+
+#[test]
+fn other_rules_have_codes_by_their_own_symmetries_and_no_names() {
+    assert_eq!(periodic(&in_rule(BLOCK, "B36/S23")), (Motion::STILL, "xs4_33".to_owned(), None));
+    assert_eq!(periodic(&in_rule(".oo. o..o", "B2/S")).0, Motion { period: 1, dx: 0, dy: -1 });
+    // The three directions of a hexagonal grid are alike, and the other diagonal is not one of them.
+    let [across, down, slanted, apart] =
+        ["oo", "o o", "o. .o", ".o o."].map(|rows| periodic(&in_rule(rows, "B/S01H")).1);
+    assert!(across == down && down == slanted && slanted != apart);
+}
+
+#[test]
+fn bounded_grids_wrap_objects_and_stop_ships() {
+    let on_torus = identified(&in_rule(GLIDER, "B3/S23:T20,30"));
+    assert_eq!((on_torus.summary().as_str(), counts(&on_torus).as_str()), ("An oscillator of period 240", "1 glider"));
+    let on_plane = identified(&in_rule(GLIDER, "B3/S23:P20,20"));
+    assert_eq!(counts(&on_plane), "1 block");
+    assert!(matches!(on_plane.verdict, Verdict::Settles { lifespan: 20..40 }));
+
+    let corners = Pattern::from(Cells::from_iter([(-5, -5), (4, -5), (-5, 4), (4, 4)]));
+    assert_eq!(periodic(&corners.with_rule("B3/S23:T10,10".parse().unwrap())).2, Some("block"));
+    let stripes = Pattern::from(Cells::from_iter((0..32).map(|index| (index % 8 - 4, index / 8 * 2 - 4))));
+    assert_eq!(counts(&identified(&stripes.with_rule("B3/S23:T8,8".parse().unwrap()))), "1 zz_EDGE");
+    let along_tube = builtin("lwss").with_rule("B3/S23:T0,20".parse().unwrap());
+    assert_eq!(periodic(&along_tube).0.velocity(), "c/2 orthogonal");
+}
+
+/// The lifespan and period of a pattern that returns to its own place, from remembering every generation.
+fn first_repeat(pattern: &Pattern, stride: usize) -> Option<(u64, u64)> {
+    let (mut seen, mut present) = (std::collections::HashMap::new(), pattern.clone());
+    (0..600u64).find_map(|generation| {
+        let earlier = seen.insert((cell_set(&present.cells), generation as usize % stride), generation);
+        present = reference(&present, 1);
+        earlier.map(|earlier| (earlier, generation - earlier))
+    })
+}
+
+#[test]
+fn lifespans_and_periods_match_the_reference_in_other_rules_and_grids() {
+    let mut random = Random::new(7);
+    for (rule, stride) in [
+        ("B3/S23:T9,8", 1),
+        ("B3/S23:K10*,7", 1),
+        ("B3/S23:C9,9", 1),
+        ("B3/S23:S9", 1),
+        ("B36/S125:P8,8", 1),
+        ("B3678/S34678", 1),
+        ("B2/S34H", 1),
+        ("B0123478/S34678", 1),
+        ("B0124/S01235", 2),
+        ("B01245/S0125", 2),
+    ] {
+        let mut compared = 0;
+        for _ in 0..8 {
+            let pattern = Pattern { generation: random.below(2).into(), ..soup(6, 6, rule, random.bits()) };
+            if reference(&pattern, 40).population() > 100u8.into() {
+                continue;
+            }
+            let Some((lifespan, period)) = first_repeat(&pattern, stride) else { continue };
+            assert_eq!(identified(&pattern).settled_at(), Some(&pattern.generation + lifespan), "{rule}");
+            let settled = reference(&pattern, lifespan);
+            if !settled.cells.is_empty() {
+                assert_eq!(periodic(&settled).0, Motion { period, dx: 0, dy: 0 }, "{rule}");
+                assert_eq!(periodic(&settled).1, periodic(&reference(&settled, 1)).1, "{rule}");
+                compared += 1;
+            }
+        }
+        assert!(compared > 0, "{rule}");
+    }
+}
+
+#[test]
+fn the_places_of_a_census_cover_every_cell_at_any_later_generation() {
+    for seed in 0..6 {
+        let mut pattern = soup(16, 16, "B3/S23", seed);
+        pattern.cells = pattern.cells.moved(&Point::new(1000, -77));
+        let identity = identified(&pattern);
+        let (census, settled) = (identity.census.as_ref().unwrap(), identity.settled_at().unwrap());
+        let mut universe = crate::Universe::new(&pattern).unwrap();
+        for generations in [settled, 1001u32.into()] {
+            universe.advance(generations).unwrap();
+            let cells = universe.pattern().unwrap().cells;
+            let places: Vec<Rect> =
+                census.rows.iter().flat_map(|row| census.places(row, universe.generation())).collect();
+            assert_eq!(places.len(), census.total());
+            assert!(places.iter().all(|place| !cells.inside(place).is_empty()));
+            let covered: BTreeSet<_> = places.iter().flat_map(|place| cell_set(&cells.inside(place))).collect();
+            assert_eq!(covered, cell_set(&cells), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn motion_finds_only_a_return_of_the_present_cells() {
+    let find = |pattern: &Pattern, limit| motion(pattern, limit, &options(), &Control::default()).unwrap();
+    assert_eq!(find(&picture(GLIDER).into(), 4), Some(Motion { period: 4, dx: 1, dy: 1 }));
+    assert_eq!(find(&picture(GLIDER).into(), 3), None);
+    assert_eq!(find(&picture("oo o.").into(), 100), None);
+}

@@ -1,6 +1,108 @@
-#[derive(clap::Args)]
-pub(super) struct Args {}
+//! `lifescope identify`: what a pattern is, or becomes.
 
-pub(super) fn execute(_args: Args) -> crate::error::Result<()> {
-    Err(crate::error::Error::unsupported("not written yet"))
+use std::path::PathBuf;
+
+use num_bigint::BigUint;
+use serde_json::{Map, Value, json};
+
+use super::console::{self, Progress};
+use super::options::{CommonArgs, EngineArg};
+use crate::analysis::{Census, GaveUp, Identity, Search, Verdict, identify};
+use crate::engine::saturating_u64;
+use crate::error::{Error, ErrorKind, Result};
+use crate::number::{self, grouped};
+use crate::rule::Rule;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    #[arg(help = super::PATTERN_HELP)]
+    pattern: PathBuf,
+    /// Give up on a pattern that has not settled in N generations, such as 1000, 1e6 or 2^40
+    #[arg(long, value_name = "N", default_value_t = Search::DEFAULT_GENERATIONS.into(), value_parser = number::parse_count)]
+    max_gens: BigUint,
+    /// Print the report as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    engine: EngineArg,
+    #[command(flatten)]
+    common: CommonArgs,
+}
+
+pub(super) fn execute(args: Args) -> Result<()> {
+    let pattern = console::load(&args.pattern, args.common.rule.as_ref())?;
+    let max_generations = saturating_u64(&args.max_gens);
+    let search = Search { max_generations, engine: args.engine.kind(), options: args.common.options() };
+    let identity = {
+        let progress = Progress::new();
+        identify(&pattern, &search, &console::interrupt(), &mut |done| {
+            progress.set(search.share(done), || format!("looked at {} generations", grouped(done)));
+        })?
+    };
+    console::print(if args.json { json(&identity, &pattern.rule).to_string() } else { text(&identity) })?;
+    match identity.verdict {
+        Verdict::Unknown { reason: GaveUp::Cancelled, .. } => Err(Error::new(ErrorKind::Interrupted, "interrupted")),
+        Verdict::Unknown { reason: GaveUp::OutOfMemory, .. } => {
+            Err(Error::out_of_memory("looking further", search.options.memory))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn json(identity: &Identity, rule: &Rule) -> Value {
+    let mut report = match &identity.verdict {
+        Verdict::Periodic { motion, apgcode, name } => {
+            let kind = match motion.period {
+                _ if motion.moves() => "spaceship",
+                1 => "still-life",
+                _ => "oscillator",
+            };
+            let mut report =
+                json!({"kind": kind, "period": motion.period, "dx": motion.dx, "dy": motion.dy, "apgcode": apgcode});
+            if motion.moves() {
+                report["velocity"] = motion.velocity().into();
+            }
+            if let Some(name) = *name {
+                report["name"] = name.into();
+            }
+            report
+        }
+        Verdict::Dies { lifespan } => json!({"kind": "dies", "lifespan": lifespan}),
+        Verdict::Settles { lifespan } => json!({"kind": "settles", "lifespan": lifespan, "census": null}),
+        Verdict::Unknown { looked, reason } => {
+            let reason = match reason {
+                GaveUp::AtLimit => "max-gens",
+                GaveUp::Outgrown => "population",
+                GaveUp::OutOfMemory => "memory",
+                GaveUp::Cancelled => "interrupted",
+            };
+            json!({"kind": "unknown", "generations": looked, "reason": reason})
+        }
+    };
+    if let Some(census) = &identity.census {
+        let counts = census.rows.iter().map(|row| (row.apgcode.clone(), row.count().into()));
+        report["census"] = counts.collect::<Map<_, _>>().into();
+    }
+    report["rule"] = rule.to_string().into();
+    report
+}
+
+fn text(identity: &Identity) -> String {
+    let mut lines = vec![identity.summary()];
+    if let Verdict::Periodic { motion, apgcode, name } = &identity.verdict {
+        lines.extend(name.map(|name| format!("name     {name}")));
+        lines.push(format!("apgcode  {apgcode}"));
+        lines.extend(motion.moves().then(|| format!("moves    ({}, {}) each period", motion.dx, motion.dy)));
+    }
+    lines.extend(identity.parts().map(table));
+    lines.join("\n")
+}
+
+fn table(census: &Census) -> String {
+    let rows: Vec<_> = census.rows.iter().map(|row| (grouped(row.count()), row.label(), &row.apgcode)).collect();
+    let counts = rows.iter().map(|row| row.0.len()).fold("count".len(), usize::max);
+    let labels = rows.iter().map(|row| row.1.len()).fold("object".len(), usize::max);
+    let line = |count: &str, label: &str, code: &str| format!("\n{count:>counts$}  {label:labels$}  {code}");
+    rows.iter()
+        .fold(line("count", "object", "apgcode"), |table, (count, label, code)| table + &line(count, label, code))
 }

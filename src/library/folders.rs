@@ -9,9 +9,9 @@ use rustc_hash::FxHashSet;
 use super::Query;
 use crate::control::Control;
 use crate::error::{Error, Result};
+use crate::format::READ_ENDINGS;
 use crate::text::printable;
 
-const ENDINGS: [&str; 7] = ["rle", "cells", "lif", "life", "mc", "mcl", "l"];
 /// Directory entries that one listing looks at, in case the folder is a whole disk.
 const MOST_ENTRIES: usize = 100_000;
 /// The parts of Golly's collection that are in two-state rules.
@@ -87,7 +87,7 @@ fn pattern_stem(file_name: &str) -> Option<&str> {
     if ending.eq_ignore_ascii_case("gz") {
         (stem, ending) = stem.rsplit_once('.')?;
     }
-    ENDINGS.iter().any(|known| known.eq_ignore_ascii_case(ending)).then_some(stem)
+    READ_ENDINGS.iter().any(|known| known.eq_ignore_ascii_case(ending)).then_some(stem)
 }
 
 /// Where Linux packages put Golly, and where users of Linux, macOS and Windows unpack its download.

@@ -7,6 +7,7 @@ mod tests;
 
 pub(crate) use catalog::{Category, ENTRIES, Entry};
 
+use crate::format;
 use crate::pattern::Pattern;
 
 /// What the window runs when it is given no pattern.
@@ -20,19 +21,7 @@ pub(crate) fn find(name: &str) -> Option<Pattern> {
 
 impl Entry {
     pub(crate) fn pattern(&self) -> Pattern {
-        let (mut x, mut y, mut run, mut cells) = (0, 0, 0, Vec::new());
-        for c in self.rle.lines().skip(4).flat_map(str::bytes) {
-            if c.is_ascii_digit() {
-                run = run * 10 + i64::from(c - b'0');
-                continue;
-            }
-            let count = std::mem::take(&mut run).max(1);
-            cells.extend((x..x + count).filter(|_| c == b'o').map(|x| (x, y)));
-            (x, y) = if c == b'$' { (0, y + count) } else { (x + count, y) };
-        }
-        let mut pattern = Pattern::from(crate::pattern::Cells::from_iter(cells));
-        pattern.info.name = Some(self.name.to_owned());
-        pattern
+        format::read_text(self.rle).expect("the tests read every built-in pattern").pattern
     }
 
     pub(crate) fn matches(&self, query: &Query) -> bool {
