@@ -33,7 +33,7 @@ fn paint(mark: Box) -> @location(0) vec4f {
     let margins = min(mark.pixel.xy - mark.edges.xy, mark.edges.zw - mark.pixel.xy);
     let is_outline = min(margins.x, margins.y) < 1.0;
 
-    let dot_pixels = max(floor(view.texel_pixels / 12.0), 1.0);
+    let dot_pixels = max(floor(view.texel_pixels / 11.0), 1.0);
     let corner = ceil((mark.edges.xy + mark.edges.zw - vec2f(4.0, 7.0) * dot_pixels) / 2.0);
     let at = vec2u(vec2i(floor((mark.pixel.xy - corner) / dot_pixels)));
     let is_dot = at.x < 4u && at.y < 7u && ((mark.digit << (at.y * 4u + at.x)) & (1u << 27u)) != 0u;

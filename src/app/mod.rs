@@ -1,1 +1,3 @@
-//! app
+//! The window.
+
+pub(crate) mod film;

@@ -1,6 +1,185 @@
-#[derive(clap::Args)]
-pub(super) struct Args {}
+//! `lifescope render`: the window's canvas as a PNG or a GIF.
 
-pub(super) fn execute(_args: Args) -> crate::error::Result<()> {
-    Err(crate::error::Error::unsupported("not written yet"))
+use std::path::PathBuf;
+
+use num_bigint::{BigInt, BigUint};
+
+use super::options::{CommonArgs, EngineArg};
+use crate::error::{Error, Result};
+use crate::geometry::Point;
+use crate::{limits, number};
+
+const MOST_PIXELS_A_CELL: f64 = 1024.0;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    #[arg(help = super::PATTERN_HELP)]
+    pattern: PathBuf,
+    /// The picture to write: a .png, or a .gif for an animation
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// Advance N generations first, such as 1000, 1e6 or 2^100
+    #[arg(long, value_name = "N", default_value = "0", value_parser = number::parse_count)]
+    gens: BigUint,
+    /// The size in pixels
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse_size)]
+    size: [u32; 2],
+    /// The scale, such as 8, 0.25, 1/4 or 2^-100 [default: fitted]
+    #[arg(long, value_name = "PIXELS_PER_CELL", value_parser = parse_zoom)]
+    zoom: Option<f64>,
+    /// The cell in the middle [default: the pattern's middle]
+    #[arg(long, value_name = "X,Y", value_parser = parse_center, allow_hyphen_values = true)]
+    center: Option<Point>,
+    /// Show what the engine did in its last step
+    #[arg(long)]
+    overlay: bool,
+    /// Leave the overlay's legend out of the picture
+    #[arg(long)]
+    no_legend: bool,
+    /// Leave out the grid lines
+    #[arg(long)]
+    no_grid: bool,
+    /// Colour cells by age, with fading trails
+    #[arg(long)]
+    ages: bool,
+    /// The colours
+    #[arg(long, value_name = "NAME", default_value = "dark", value_parser = ["dark", "light", "high-contrast"])]
+    theme: String,
+    /// The number of frames [default: one seamless loop]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(limits::GIF_FRAMES)), help_heading = "Animation")]
+    frames: Option<u32>,
+    /// Generations from one frame to the next [default: 1]
+    #[arg(long, value_name = "N", value_parser = parse_step, help_heading = "Animation")]
+    step: Option<BigUint>,
+    /// Frames a second [default: 10]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=50), help_heading = "Animation")]
+    fps: Option<u32>,
+    /// Move the camera with a spaceship
+    #[arg(long, help_heading = "Animation")]
+    follow: bool,
+    #[command(flatten)]
+    engine: EngineArg,
+    #[command(flatten)]
+    common: CommonArgs,
+}
+
+#[cfg(not(feature = "graphics"))]
+pub(super) fn execute(_args: Args) -> Result<()> {
+    Err(super::window::needs_graphics("render"))
+}
+
+#[cfg(feature = "graphics")]
+pub(super) fn execute(args: Args) -> Result<()> {
+    use super::console;
+    use crate::app::film::{Film, Framing, Reel, Stage};
+    use crate::files::write_atomically;
+    use crate::render::{Look, Theme};
+
+    let is_gif = args.is_gif().unwrap_or_else(|usage| super::exit_with_usage_error(usage));
+    let theme = match args.theme.as_str() {
+        "light" => Theme::Light,
+        "high-contrast" => Theme::HighContrast,
+        _ => Theme::Dark,
+    };
+    let film = Film {
+        pattern: console::load(&args.pattern, args.common.rule.as_ref())?,
+        engine: args.engine.kind(),
+        options: args.common.options(),
+        skip: args.gens,
+        framing: Framing::Fitted { size: args.size.into(), zoom: args.zoom, center: args.center },
+        look: Look { theme, grid: !args.no_grid, major_lines: true, ages: args.ages, overlay: args.overlay },
+        legend: !args.no_legend,
+        scale: 1.0,
+    };
+    let (gpu, control, progress) = (crate::device::Gpu::windowless()?, console::interrupt(), console::Progress::new());
+    let mut report = |stage: Stage| progress.set(stage.share(), || stage.to_string());
+    let mut shoot = film.start(&gpu, &control, &mut report)?;
+    if is_gif {
+        let reel = Reel {
+            frames: args.frames,
+            seamless: args.frames.is_none(),
+            step: args.step.unwrap_or(BigUint::from(1u8)),
+            frames_per_second: args.fps.unwrap_or(Reel::USUAL_RATE),
+            follow: args.follow,
+            motion: None,
+        };
+        shoot.save_gif(&reel, &args.output)?;
+    } else {
+        let picture = shoot.still()?;
+        write_atomically(&args.output, |out| picture.write_png(out))?;
+    }
+
+    let universe = shoot.universe;
+    drop(progress);
+    if let Some(generation) = universe.clipped_at() {
+        let generation = number::grouped(generation);
+        console::warn(format_args!("the board's edge has changed the result from generation {generation}"));
+    }
+    if args.overlay {
+        let legend = crate::app::film::legend(universe.kind(), &universe.stats());
+        let figures: Vec<_> = legend.figures.iter().map(|(label, value)| format!("{label} {value}")).collect();
+        console::tell(format_args!("{}: {}", legend.title, figures.join(", ")));
+    }
+    Ok(())
+}
+
+impl Args {
+    fn is_gif(&self) -> Result<bool, &'static str> {
+        let is_animated = self.frames.is_some() || self.step.is_some() || self.fps.is_some() || self.follow;
+        match self.output.extension().map(|ending| ending.to_string_lossy().to_ascii_lowercase()).as_deref() {
+            Some("gif") => Ok(true),
+            Some("png") if is_animated => {
+                Err("--frames, --step, --fps and --follow make a GIF: end the output in .gif")
+            }
+            Some("png") => Ok(false),
+            // Such as /dev/stdout.
+            None => Ok(is_animated),
+            Some(_) => Err("the output must end in .png or .gif"),
+        }
+    }
+}
+
+fn parse_size(text: &str) -> Result<[u32; 2]> {
+    let (width, height) = number::parse_size(text)?;
+    if width.max(height) > limits::IMAGE_SIDE.into() {
+        return Err(Error::limit(format!(
+            "a picture's side is at most {} pixels",
+            number::grouped(limits::IMAGE_SIDE)
+        )));
+    }
+    Ok([width as u32, height as u32])
+}
+
+/// The base-2 logarithm of the pixels a cell, since the smallest scales are too small for a float.
+fn parse_zoom(text: &str) -> Result<f64> {
+    let number = |text: &str| text.trim().parse::<f64>().unwrap_or(f64::NAN);
+    let zoom = match (text.strip_prefix("2^"), text.split_once('/')) {
+        (Some(exponent), _) => number(exponent),
+        (_, Some((pixels, cells))) => (number(pixels) / number(cells)).log2(),
+        _ => number(text).log2(),
+    };
+    if !(-f64::from(limits::TREE_LEVEL)..=MOST_PIXELS_A_CELL.log2()).contains(&zoom) {
+        let least = limits::TREE_LEVEL;
+        return Err(Error::invalid(format!(
+            "'{text}' is not a scale from 2^-{least} to {MOST_PIXELS_A_CELL}, such as 8 or 0.25"
+        )));
+    }
+    Ok(zoom)
+}
+
+fn parse_center(text: &str) -> Result<Point> {
+    let coordinate = |text: &str| {
+        let (sign, digits) = text.trim().strip_prefix('-').map_or((1, text), |digits| (-1, digits));
+        number::parse_count(digits).ok().map(|count| BigInt::from(count) * sign)
+    };
+    let center = text
+        .split_once(',')
+        .filter(|(_, y)| !y.contains(','))
+        .and_then(|(x, y)| Some(Point { x: coordinate(x)?, y: coordinate(y)? }));
+    center.ok_or_else(|| Error::invalid(format!("'{text}' is not a cell such as 120,-45")))
+}
+
+fn parse_step(text: &str) -> Result<BigUint> {
+    let step = number::parse_count(text)?;
+    if step == BigUint::ZERO { Err(Error::invalid("a step is at least one generation")) } else { Ok(step) }
 }

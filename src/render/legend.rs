@@ -5,7 +5,7 @@ use egui::{Align, Layout, Rect, RichText, Sense, Stroke, StrokeKind, Ui, UiBuild
 use super::{Chrome, Shading};
 use crate::view::MarkKind;
 
-const WIDTH: f32 = 216.0;
+const WIDTH: f32 = 204.0;
 const KEYS: [(MarkKind, &str); 8] = [
     (MarkKind::Chunk, "chunk"),
     (MarkKind::Hit, "hit"),
@@ -31,15 +31,16 @@ impl Legend {
         let card = egui::Frame::new().inner_margin(10).corner_radius(8).stroke(Stroke::new(1.0, colors.border));
         card.fill(colors.panel.gamma_multiply(0.94)).show(&mut ui, |ui| {
             ui.set_width(WIDTH);
-            ui.spacing_mut().item_spacing.y = 3.0;
+            ui.spacing_mut().item_spacing.y = 2.0;
+            ui.spacing_mut().button_padding.y = 0.0;
             ui.label(RichText::new(&self.title).size(15.0).color(colors.accent));
             ui.label(RichText::new(self.summary).size(12.0).weak());
             ui.separator();
             for (label, value) in &self.figures {
                 ui.horizontal(|ui| {
-                    ui.weak(*label);
+                    ui.label(RichText::new(*label).size(12.0).weak());
                     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                        ui.add(egui::Label::new(value).truncate())
+                        ui.add(egui::Label::new(RichText::new(value).size(12.0)).truncate())
                     });
                 });
             }

@@ -10,7 +10,7 @@ const COOLING: u8 = 16;
 /// The ink of a texel with one live cell, however large it is.
 const LEAST_INK: f32 = 0.46;
 /// The square root of the density that gets full ink.
-const FULL_TONE: f32 = 0.8;
+const FULL_TONE: f32 = 0.66;
 
 /// The square of the ink, and the heat.
 pub(super) type Shade = [u8; 2];
