@@ -10,8 +10,12 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
 
 use crate::error::{Error, ErrorKind, Result};
+
+/// Each rule that is tried adds a pipeline to the cache, which starts afresh at this size.
+const MOST_PIPELINES: usize = 64;
 
 /// An open device. Clones share it.
 #[derive(Clone, Debug)]
@@ -22,6 +26,8 @@ pub(crate) struct Gpu {
     faults: Arc<Faults>,
     /// Configuring a surface fails if another thread submits meanwhile.
     submitting: Arc<Mutex<()>>,
+    /// By their source. Every edit of a pattern starts a new engine, which should not compile them again.
+    pipelines: Arc<Mutex<FxHashMap<String, wgpu::ComputePipeline>>>,
 }
 
 #[derive(Debug, Default)]
@@ -39,7 +45,7 @@ impl Gpu {
     ) -> Result<(Self, wgpu::Surface<'static>)> {
         let instance = instance(wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(display)));
         let surface = instance.create_surface(window).map_err(|_| no_driver())?;
-        Ok((Self::open(&instance, Some(&surface))?, surface))
+        Ok((Self::open(&instance, Some(&surface), |_| {})?, surface))
     }
 
     /// The process's device for work with no display. It is opened on first use, and again if it is lost.
@@ -54,22 +60,32 @@ impl Gpu {
 
     /// A device with no display that nothing else shares.
     pub(crate) fn separate() -> Result<Self> {
-        Self::open(&instance(wgpu::InstanceDescriptor::new_without_display_handle_from_env()), None)
+        Self::restricted(|_| {})
     }
 
-    fn open(instance: &wgpu::Instance, surface: Option<&wgpu::Surface<'_>>) -> Result<Self> {
+    /// A [`Self::separate`] device with fewer features or lower limits than its adapter allows.
+    pub(crate) fn restricted(restrict: impl FnOnce(&mut wgpu::DeviceDescriptor<'_>)) -> Result<Self> {
+        Self::open(&instance(wgpu::InstanceDescriptor::new_without_display_handle_from_env()), None, restrict)
+    }
+
+    fn open(
+        instance: &wgpu::Instance,
+        surface: Option<&wgpu::Surface<'_>>,
+        restrict: impl FnOnce(&mut wgpu::DeviceDescriptor<'_>),
+    ) -> Result<Self> {
         let wanted = wgpu::RequestAdapterOptions {
             power_preference: wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance),
             compatible_surface: surface,
             ..Default::default()
         };
         let adapter = pollster::block_on(instance.request_adapter(&wanted)).map_err(|_| no_driver())?;
-        let descriptor = wgpu::DeviceDescriptor {
+        let mut descriptor = wgpu::DeviceDescriptor {
             label: Some("lifescope"),
             required_features: adapter.features() & wgpu::Features::SUBGROUP,
             required_limits: adapter.limits(),
             ..Default::default()
         };
+        restrict(&mut descriptor);
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).map_err(|cause| {
             Error::device(format!("cannot open the graphics device {}: {cause}", adapter.get_info().name))
         })?;
@@ -80,7 +96,7 @@ impl Gpu {
         device.on_uncaptured_error(Arc::new(move |error| {
             on_error.uncaptured.lock().get_or_insert_with(|| fault(&error));
         }));
-        Ok(Self { adapter, device, queue, faults, submitting: Arc::default() })
+        Ok(Self { adapter, device, queue, faults, submitting: Arc::default(), pipelines: Arc::default() })
     }
 
     /// The adapter and the API that drives it: `NVIDIA GeForce RTX 4070 (Vulkan)`.
@@ -126,6 +142,30 @@ impl Gpu {
         })
     }
 
+    /// Compiles WGSL with one entry point, or finds it compiled. Its bindings give the layout.
+    pub(crate) fn compute_pipeline(&self, label: &str, source: String) -> Result<wgpu::ComputePipeline> {
+        let mut pipelines = self.pipelines.lock();
+        if let Some(pipeline) = pipelines.get(&source) {
+            return Ok(pipeline.clone());
+        }
+        let pipeline = self.guarded(|| {
+            let (label, source) = (Some(label), wgpu::ShaderSource::Wgsl(source.as_str().into()));
+            Ok(self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label,
+                layout: None,
+                module: &self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source }),
+                entry_point: None,
+                compilation_options: Default::default(),
+                cache: None,
+            }))
+        })?;
+        if pipelines.len() >= MOST_PIPELINES {
+            pipelines.clear();
+        }
+        pipelines.insert(source, pipeline.clone());
+        Ok(pipeline)
+    }
+
     /// Submits work from any thread.
     pub(crate) fn submit(&self, encoder: wgpu::CommandEncoder) -> wgpu::SubmissionIndex {
         let commands = encoder.finish();
@@ -166,18 +206,26 @@ impl Gpu {
 
     /// Waits until the device has finished a submission.
     pub(crate) fn wait(&self, submission: wgpu::SubmissionIndex) -> Result<()> {
-        let until = wgpu::PollType::Wait { submission_index: Some(submission), timeout: None };
-        // wgpu has no way but a panic to report a device that is lost during the wait.
-        let outcome = catch_unwind(AssertUnwindSafe(|| self.device.poll(until)));
-        if !matches!(outcome, Ok(Ok(_))) {
-            // A refused submission cannot be waited for, but a poll still delivers the news of a loss.
-            if catch_unwind(AssertUnwindSafe(|| self.device.poll(wgpu::PollType::wait_indefinitely()))).is_err() {
-                self.faults.lost.get_or_init(|| lost(String::new()));
-            }
-            self.check_present()?;
-            return Err(Error::device("the graphics device refused its work"));
+        if self.poll(wgpu::PollType::Wait { submission_index: Some(submission), timeout: None })? {
+            return Ok(());
         }
-        self.check_present()
+        // A refused submission cannot be waited for, and the likeliest cause is a loss not yet announced.
+        self.poll(wgpu::PollType::wait_indefinitely())?;
+        Err(Error::device("the graphics device refused its work"))
+    }
+
+    /// Fails if the device is lost, even if nothing has been asked of it since.
+    pub(crate) fn notice_loss(&self) -> Result<()> {
+        self.poll(wgpu::PollType::Poll).map(drop)
+    }
+
+    /// Delivers the device's news. Returns false if what it was to wait for cannot be waited for.
+    fn poll(&self, until: wgpu::PollType) -> Result<bool> {
+        self.check_present()?;
+        // wgpu has no way but a panic to report a device that is lost during the poll.
+        let outcome = catch_unwind(AssertUnwindSafe(|| self.device.poll(until)))
+            .map_err(|_| self.faults.lost.get_or_init(|| lost(String::new())).clone())?;
+        self.check_present().map(|()| outcome.is_ok())
     }
 
     fn check_present(&self) -> Result<()> {

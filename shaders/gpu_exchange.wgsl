@@ -1,0 +1,107 @@
+// Closes a round: each tile that changed copies its edges into its neighbours' halos, and wakes those whose halo now
+// differs. A workgroup takes a tile, and each row of its threads a link. One dispatch serves one pair of shards.
+//
+// Links write to separate cells but share words, hence the atomics.
+
+struct Route {
+    // The shard whose halos are written.
+    shard: u32,
+    // Whether that is the awake tiles' own shard. The `far_` buffers are then placeholders.
+    is_local: u32,
+    links_per_tile: u32,
+    padding: u32,
+}
+
+// A rectangle to copy. Each pair is x in the low half and y in the high half, with y counted from the window's top.
+struct Link {
+    // The slot in the low half, and its shard in the high half.
+    receiver: u32,
+    source: u32,
+    destination: u32,
+    // 0 for an unused link.
+    size: u32,
+}
+
+@group(0) @binding(0) var<uniform> params: Params;
+@group(0) @binding(1) var<uniform> route: Route;
+@group(0) @binding(2) var<storage> links: array<Link>;
+@group(0) @binding(3) var<storage> awake: array<u32>;
+@group(0) @binding(4) var<storage, read_write> cells: array<atomic<u32>>;
+@group(0) @binding(5) var<storage, read_write> states: array<atomic<u32>>;
+@group(0) @binding(6) var<storage, read_write> far_cells: array<atomic<u32>>;
+@group(0) @binding(7) var<storage, read_write> far_states: array<atomic<u32>>;
+
+const LINKS_AT_ONCE = 4u;
+
+@compute @workgroup_size(32, LINKS_AT_ONCE)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) thread: vec3u) {
+    let slot = awake[params.first + group.x];
+    if (atomicLoad(&states[slot]) & CHANGED) == 0u {
+        return;
+    }
+    for (var index = thread.y; index < route.links_per_tile; index += LINKS_AT_ONCE) {
+        let link = links[slot * route.links_per_tile + index];
+        let receiver = halves(link.receiver);
+        if link.size != 0u && receiver.y == route.shard && copy_share(slot, link, thread.x) {
+            if route.is_local != 0u {
+                atomicOr(&states[receiver.x], DUE);
+            } else {
+                atomicOr(&far_states[receiver.x], DUE);
+            }
+        }
+    }
+}
+
+// Copies one thread's share of a link. Returns whether that changed a cell.
+fn copy_share(slot: u32, link: Link, thread: u32) -> bool {
+    let source = halves(link.source);
+    let destination = halves(link.destination);
+    let size = halves(link.size);
+    let end = destination.x + size.x;
+    // Threads go down the rows, which are adjacent in memory; over two columns at once if there are few.
+    let rows_log2 = select(5u, 4u, size.y <= 16u);
+    var any_flips = 0u;
+    for (var column = destination.x / 32u + (thread >> rows_log2); column * 32u < end; column += 32u >> rows_log2) {
+        let mask = bits_between(i32(destination.x) - i32(column * 32u), i32(end) - i32(column * 32u));
+        for (var row = thread & ((1u << rows_log2) - 1u); row < size.y; row += 1u << rows_log2) {
+            let bits = read_from(slot, source.x + column * 32u - destination.x, source.y + row);
+            any_flips |= write_bits(word_index(halves(link.receiver).x, column, destination.y + row), bits, mask);
+        }
+    }
+    return any_flips != 0u;
+}
+
+// The 32 cells that start at `x`, which is taken round the row's ring.
+fn read_from(slot: u32, x: u32, row: u32) -> u32 {
+    let shift = x % 32u;
+    var bits = atomicLoad(&cells[word_index(slot, x / 32u, row)]) >> shift;
+    if shift != 0u {
+        bits |= atomicLoad(&cells[word_index(slot, x / 32u + 1u, row)]) << (32u - shift);
+    }
+    return bits;
+}
+
+// Returns the bits that flipped.
+fn write_bits(index: u32, bits: u32, mask: u32) -> u32 {
+    var flips: u32;
+    if route.is_local != 0u {
+        flips = (atomicLoad(&cells[index]) ^ bits) & mask;
+        if flips != 0u {
+            atomicXor(&cells[index], flips);
+        }
+    } else {
+        flips = (atomicLoad(&far_cells[index]) ^ bits) & mask;
+        if flips != 0u {
+            atomicXor(&far_cells[index], flips);
+        }
+    }
+    return flips;
+}
+
+fn word_index(slot: u32, column: u32, row: u32) -> u32 {
+    return (strip_index(slot, column % COLUMNS, 0u) + row % 2u * LANES) * 4u + row / 2u;
+}
+
+fn halves(pair: u32) -> vec2u {
+    return vec2(pair & 0xffffu, pair >> 16u);
+}

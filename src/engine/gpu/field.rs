@@ -1,0 +1,181 @@
+//! The tiles that exist, and the slots that hold them.
+//!
+//! Every occupied tile *claims* the tiles within [`CORE`](super::layout::CORE) cells of it, and a tile exists while it
+//! is claimed. Claims are renewed before a live cell can come within a halo's width of unclaimed ground. So a tile is
+//! all zeros, halo included, both when it is made and when it is dropped, and neither needs any work on its cells.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::layout::{Link, OnGrid, state};
+use super::shard::{self, Shard};
+use super::tiling::{Key, Tiling};
+use crate::device::Gpu;
+use crate::error::{Error, ErrorKind, Result};
+
+/// Tables are rewritten in runs of slots, which may take in this many that have not changed.
+const LONGEST_GAP: u16 = 32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Place {
+    shard: u16,
+    slot: u16,
+}
+
+pub(super) struct Field {
+    pub gpu: Gpu,
+    pub tiling: Tiling,
+    pub shards: Vec<Shard>,
+    /// The pairs of shards, sender and receiver, that have had a link.
+    pub routes: BTreeSet<(usize, usize)>,
+    pub links_per_tile: usize,
+    budget: u64,
+    places: FxHashMap<Key, Place>,
+    free: BTreeSet<Place>,
+    claims: FxHashMap<Key, u32>,
+    /// Tiles that have gained their first claim or lost their last, and may have to be made or dropped.
+    unsettled: FxHashSet<Key>,
+}
+
+impl Field {
+    pub(super) fn new(gpu: Gpu, tiling: Tiling, budget: u64) -> Self {
+        Self {
+            gpu,
+            tiling,
+            shards: Vec::new(),
+            routes: BTreeSet::new(),
+            links_per_tile: tiling.most_borders(),
+            budget,
+            places: FxHashMap::default(),
+            free: BTreeSet::new(),
+            claims: FxHashMap::default(),
+            unsettled: FxHashSet::default(),
+        }
+    }
+
+    pub(super) fn tile_count(&self) -> usize {
+        self.places.len()
+    }
+
+    /// The slots in all shards.
+    pub(super) fn capacity(&self) -> usize {
+        self.shards.iter().map(Shard::capacity).sum()
+    }
+
+    pub(super) fn bytes(&self) -> u64 {
+        self.capacity() as u64 * Shard::slot_bytes(self.links_per_tile)
+    }
+
+    /// Fails if that many tiles are more than the budget holds.
+    pub(super) fn check_fits(&self, tiles: u64) -> Result<()> {
+        if tiles > self.most_tiles() as u64 {
+            return Err(Error::out_of_memory("the gpu engine", self.budget));
+        }
+        Ok(())
+    }
+
+    /// Records that a tile has gained its first live cell, or lost its last.
+    pub(super) fn set_occupied(&mut self, key: Key, is_occupied: bool) {
+        for near in self.tiling.surroundings(key) {
+            let claims = self.claims.entry(near).or_default();
+            *claims = if is_occupied { *claims + 1 } else { *claims - 1 };
+            if *claims == u32::from(is_occupied) {
+                self.unsettled.insert(near);
+            }
+            if *claims == 0 {
+                self.claims.remove(&near);
+            }
+        }
+    }
+
+    /// Takes in the states that a shard has on the device.
+    pub(super) fn learn_states(&mut self, shard: usize, states: &[u32]) {
+        let flips = |&(slot, _, known): &(u32, Key, u32)| (known ^ states[slot as usize]) & state::OCCUPIED != 0;
+        for (_, key, known) in self.shards[shard].tiles().filter(flips).collect::<Vec<_>>() {
+            self.set_occupied(key, known & state::OCCUPIED == 0);
+        }
+        self.shards[shard].known_states.copy_from_slice(states);
+    }
+
+    /// Finds memory for every claimed tile. On an error the field is as good as it was.
+    pub(super) fn reserve(&mut self) -> Result<()> {
+        self.check_fits(self.claims.len() as u64)?;
+        while let Some(missing) = self.claims.len().checked_sub(self.capacity()).filter(|&missing| missing > 0) {
+            let spare = self.most_tiles() - self.capacity();
+            let generous = missing.max(self.capacity() / 2).min(spare);
+            match self.add_slots(generous, spare) {
+                Err(error) if error.kind() == ErrorKind::OutOfMemory => self.add_slots(missing, 0)?,
+                outcome => outcome?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes the newly claimed tiles and drops the unclaimed ones, after [`Self::reserve`].
+    pub(super) fn settle(&mut self) {
+        let mut keys: Vec<_> = std::mem::take(&mut self.unsettled).into_iter().collect();
+        keys.retain(|key| self.claims.contains_key(key) != self.places.contains_key(key));
+        // Dropped tiles first, for their slots. The rest in order, so that few links cross between shards.
+        keys.sort_by_cached_key(|key| (self.claims.contains_key(key), *key));
+        for &key in &keys {
+            if let Some(place) = self.places.remove(&key) {
+                self.shards[usize::from(place.shard)].keys[usize::from(place.slot)] = None;
+                self.free.insert(place);
+            } else {
+                let place = self.free.pop_first().expect("slots were reserved");
+                self.shards[usize::from(place.shard)].keys[usize::from(place.slot)] = Some(key);
+                self.places.insert(key, place);
+            }
+        }
+
+        let affected = keys.iter().flat_map(|&key| self.tiling.surroundings(key));
+        let mut stale: Vec<_> = affected.filter_map(|key| self.places.get(&key).copied()).collect();
+        stale.sort_unstable();
+        for run in stale.chunk_by(|a, b| a.shard == b.shard && b.slot - a.slot <= LONGEST_GAP) {
+            self.write_tables(run[0].shard.into(), run[0].slot.into(), run[run.len() - 1].slot.into());
+        }
+    }
+
+    fn most_tiles(&self) -> usize {
+        usize::try_from(self.budget / Shard::slot_bytes(self.links_per_tile)).unwrap_or(usize::MAX)
+    }
+
+    /// Adds up to `wanted` slots: to the last shard if a larger copy of it takes at most `spare`, or else in a new one.
+    fn add_slots(&mut self, wanted: usize, spare: usize) -> Result<()> {
+        let most = Shard::most_slots(&self.gpu, self.links_per_tile);
+        let grown = |shard: &Shard| (shard.capacity() + wanted).min(most);
+        let smaller = self.shards.last().filter(|last| last.capacity() < most && grown(last) <= spare);
+        let (first, capacity) = smaller.map_or((0, wanted.min(most)), |last| (last.capacity(), grown(last)));
+        let index = self.shards.len() - usize::from(smaller.is_some());
+        let number = u16::try_from(index).map_err(|_| Error::out_of_memory("the gpu engine", self.budget))?;
+        let shard = Shard::new(&self.gpu, capacity, self.links_per_tile, smaller)?;
+        self.shards.truncate(index);
+        self.shards.push(shard);
+        self.free.extend((first..capacity).map(|slot| Place { shard: number, slot: slot as u16 }));
+        Ok(())
+    }
+
+    /// Tells the device the shape and the neighbours of the tiles in a run of slots.
+    fn write_tables(&mut self, index: usize, first: usize, last: usize) {
+        let shard = &self.shards[index];
+        let keys = &shard.keys[first..=last];
+        let on_grid: Vec<OnGrid> = keys.iter().map(|key| key.map_or([0; 4], |key| self.tiling.on_grid(key))).collect();
+        let mut links = vec![Link::default(); keys.len() * self.links_per_tile];
+        for (key, links) in keys.iter().zip(links.chunks_mut(self.links_per_tile)) {
+            for (index_in_tile, border) in key.iter().flat_map(|&key| self.tiling.borders(key)).enumerate() {
+                if let Some(place) = self.places.get(&border.receiver) {
+                    self.routes.insert((index, place.shard.into()));
+                    links[index_in_tile] = Link {
+                        receiver: [place.slot, place.shard],
+                        source: border.source,
+                        destination: border.destination,
+                        size: border.size,
+                    };
+                }
+            }
+        }
+        shard::write(&self.gpu, &shard.on_grid, first, &on_grid);
+        shard::write(&self.gpu, &shard.links, first * self.links_per_tile, &links);
+    }
+}

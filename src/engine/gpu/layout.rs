@@ -1,0 +1,125 @@
+//! How a tile lies in device memory, and the records that the shaders read and write.
+//!
+//! A tile's *window* is 256x256 cells: a *core* of 224x224 inside a *halo* of 16, which copies its neighbours' edges.
+//! A row is a ring of eight words, with the leftmost cell of each in bit 0. Both sides of the halo share the last
+//! word, which keeps the core's words aligned with the plane's:
+//!
+//! ```text
+//!             column 0   1   2   3   4   5   6      7
+//!           +----------------------------------+------+------+
+//!   16 rows |            halo above            |      |      |
+//!           +----------------------------------+ halo | halo |
+//!  224 rows |               core               | to   | to   |
+//!           +----------------------------------+ the  | the  |
+//!   16 rows |            halo below            | right| left |
+//!           +----------------------------------+------+------+
+//! ```
+//!
+//! Memory holds column after column, and each has its even rows and then its odd rows.
+
+use bytemuck::{Pod, Zeroable};
+
+/// Cells along the core's side.
+pub(super) const CORE: i64 = 224;
+/// Cells across the halo, and so the most generations in a round.
+pub(super) const HALO: i64 = 16;
+const WINDOW: usize = (CORE + 2 * HALO) as usize;
+/// Words in a row.
+const COLUMNS: usize = WINDOW / 32;
+/// Threads that step a tile, with eight rows each.
+const LANES: usize = WINDOW / 8;
+pub(super) const TILE_WORDS: usize = COLUMNS * WINDOW;
+pub(super) const SCHEDULE_THREADS: u32 = 128;
+
+/// The flags in a tile's state. An empty tile with an empty halo needs none, so fresh memory is ready for use.
+pub(super) mod state {
+    /// Bit n is clear if the window as it stands is known to give the same core after n + 1 generations.
+    pub const DUE: u32 = (1 << super::HALO) - 1;
+    /// The last round stepped the tile.
+    pub const AWAKE: u32 = 1 << 16;
+    /// Its last step changed the core.
+    pub const CHANGED: u32 = 1 << 17;
+    pub const OCCUPIED: u32 = 1 << 18;
+    /// Its [`super::Summary`] is out of date.
+    pub const UNSURVEYED: u32 = 1 << 19;
+}
+
+/// The constants that the shaders take from here.
+pub(super) const CONSTANTS: &[(&str, u32)] = &[
+    ("CORE", CORE as u32),
+    ("HALO", HALO as u32),
+    ("COLUMNS", COLUMNS as u32),
+    ("LANES", LANES as u32),
+    ("SCHEDULE_THREADS", SCHEDULE_THREADS),
+    ("DUE", state::DUE),
+    ("AWAKE", state::AWAKE),
+    ("CHANGED", state::CHANGED),
+    ("OCCUPIED", state::OCCUPIED),
+    ("UNSURVEYED", state::UNSURVEYED),
+];
+
+/// The word of a tile that holds cell `(x, y)` of its core.
+pub(super) fn word_index(x: usize, y: usize) -> usize {
+    let row = y + HALO as usize;
+    x / 32 * WINDOW + row % 2 * (WINDOW / 2) + row / 2
+}
+
+/// A cell of the window, counted from the core's corner, as a [`Link`] gives it.
+pub(super) fn window_position(x: i64, y: i64) -> [u16; 2] {
+    [x.rem_euclid(WINDOW as i64) as u16, (y + HALO) as u16]
+}
+
+// The shaders describe the fields of these records.
+
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Params {
+    pub stride: u32,
+    pub first: u32,
+    pub padding: [u32; 2],
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Route {
+    pub shard: u32,
+    pub is_local: u32,
+    pub links_per_tile: u32,
+    pub padding: u32,
+}
+
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Link {
+    pub receiver: [u16; 2],
+    pub source: [u16; 2],
+    pub destination: [u16; 2],
+    pub size: [u16; 2],
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Summary {
+    pub population: u32,
+    pub extents: [u8; 4],
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Screen {
+    pub size: [u32; 2],
+    pub shift: u32,
+    pub padding: u32,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Placement {
+    pub texel: [i32; 2],
+    pub phase: [u32; 2],
+    pub slot: u32,
+    pub padding: u32,
+}
+
+/// The part of a tile's window that is on the grid: left, top, right and bottom, from the core's corner.
+pub(super) type OnGrid = [i32; 4];

@@ -1,0 +1,301 @@
+//! The engine against the naive reference, on devices that really lack subgroups or really have small bindings.
+
+use std::mem::offset_of;
+
+use super::layout::{CORE, Link, Params, Placement, Route, Screen, Summary};
+use super::*;
+use crate::engine::Universe;
+use crate::error::ErrorKind;
+use crate::geometry::Point;
+use crate::pattern::{Cells, Pattern};
+use crate::rule::Grid;
+use crate::testing::{assert_same_cells, cell_set, picture, reference, soup, texels};
+use crate::view::{Frame, MarkKind, ViewRequest};
+
+const GLIDER: &str = ".o. ..o ooo";
+const TORUS: Topology = Topology::Torus { shift_x: 0, shift_y: 0 };
+
+fn on(gpu: &Gpu) -> Options {
+    Options { gpu: Some(gpu.clone()), ..Options::default() }
+}
+
+/// Everything that the adapter has, subgroups included.
+fn full() -> Options {
+    on(&Gpu::windowless().unwrap())
+}
+
+/// No subgroups, and bindings of four tiles.
+fn restricted() -> Options {
+    static GPU: LazyLock<Gpu> = LazyLock::new(|| {
+        let restrict = |wanted: &mut wgpu::DeviceDescriptor<'_>| {
+            wanted.required_features = wgpu::Features::empty();
+            wanted.required_limits.max_storage_buffer_binding_size = 4 * shard::TILE_BYTES as u64;
+        };
+        Gpu::restricted(restrict).unwrap()
+    });
+    on(&GPU)
+}
+
+fn start(pattern: &Pattern, options: &Options) -> Universe {
+    Universe::start(pattern, &KIND, options).unwrap()
+}
+
+fn figure(universe: &Universe, name: &str) -> Figure {
+    universe.stats().figures.into_iter().find(|figure| figure.0 == name).unwrap().1
+}
+
+fn placed(rows: &str, x: i64, y: i64) -> Vec<(i64, i64)> {
+    cell_set(&picture(rows)).into_iter().map(|cell| (cell.0 + x, cell.1 + y)).collect()
+}
+
+fn pattern_of(parts: &[Vec<(i64, i64)>]) -> Pattern {
+    Pattern::from(parts.concat().into_iter().collect::<Cells>())
+}
+
+fn on_grid(pattern: Pattern, width: u32, height: u32, topology: Topology) -> Pattern {
+    let rule = pattern.rule.with_grid(Some(Grid { width, height, topology }));
+    pattern.with_rule(rule)
+}
+
+/// Holds cells, population and bounds to the reference after each step, on both devices.
+#[track_caller]
+fn check(pattern: &Pattern, steps: &[u64]) {
+    let mut universes = [full(), restricted()].map(|options| start(pattern, &options));
+    let mut expected = pattern.clone();
+    for &step in steps {
+        expected = reference(&expected, step);
+        for universe in &mut universes {
+            universe.advance(step).unwrap();
+            let context = format!("{universe:?} {:?} by {}", pattern.rule.grid(), figure(universe, "shader"));
+            assert_same_cells(&universe.pattern().unwrap().cells, &expected.cells, &context);
+            assert_eq!(universe.population().unwrap(), expected.population(), "{context}");
+            assert_eq!(universe.bounds().unwrap(), expected.bounds(), "{context}");
+        }
+    }
+}
+
+#[test]
+fn the_two_devices_take_different_paths() {
+    let [full, restricted] = [full(), restricted()].map(|options| start(&soup(8, 8, "B3/S23", 1), &options));
+    assert_eq!(figure(&full, "shader").to_string(), "subgroups", "install mesa-vulkan-drivers, which has them");
+    assert_eq!(figure(&restricted, "shader").to_string(), "workgroup memory");
+    assert_eq!([figure(&full, "bindings"), figure(&restricted, "bindings")], [Figure::Count(1), Figure::Count(4)]);
+}
+
+#[test]
+fn soups_across_seams_match_with_mixed_steps() {
+    check(&soup(500, 24, "B3/S23", 1), &[0, 1, 16, 7, 33]);
+    check(&soup(24, 500, "B3/S23", 2), &[15, 17, 2]);
+    check(&Pattern::default(), &[0, 40]);
+}
+
+#[test]
+fn other_rules_match() {
+    // Between them these give every count both outcomes.
+    for rule in ["B1357/S02468", "B2468/S1357", "B3678/S34678"] {
+        check(&soup(40, 40, rule, 3), &[1, 18]);
+    }
+}
+
+#[test]
+fn a_rule_that_grows_at_light_speed_is_never_clipped() {
+    // The front of this pattern moves one cell a generation, and starts at the very edge of a tile.
+    let front = pattern_of(&[placed("o. .o .o o.", CORE - 2, 5)]).with_rule("B2/S".parse().unwrap());
+    let narrow = on_grid(front, 0, 24, TORUS);
+    assert_eq!(reference(&narrow, 700).bounds().unwrap().right(), (CORE + 700).into());
+    check(&narrow, &[700]);
+}
+
+#[test]
+fn tori_of_any_size_match() {
+    // 449 and 450 leave a tile only one cell across.
+    for (width, height) in [(1, 1), (2, 3), (5, 40), (31, 33), (449, 9), (7, 450), (448, 16), (470, 1)] {
+        check(&on_grid(soup(width, height, "B3/S23", width), width as u32, height as u32, TORUS), &[1, 16, 21]);
+    }
+}
+
+#[test]
+fn bounded_planes_of_any_size_match() {
+    for (width, height) in [(1, 1), (3, 2), (31, 33), (449, 9), (7, 470)] {
+        let pattern = soup(width, height, "B3/S23", height);
+        check(&on_grid(pattern, width as u32, height as u32, Topology::Plane), &[1, 16, 21]);
+    }
+}
+
+#[test]
+fn grids_with_one_unbounded_side_match() {
+    check(&on_grid(soup(30, 21, "B3/S23", 4), 0, 21, TORUS), &[50]);
+    check(&on_grid(soup(21, 30, "B3/S23", 5), 21, 0, Topology::Plane), &[50]);
+}
+
+#[test]
+fn a_glider_crosses_the_corner_of_a_vast_torus() {
+    let side = 2_000_000_003;
+    check(
+        &on_grid(pattern_of(&[placed(GLIDER, side / 2 - 9, side / 2 - 6)]), side as u32, side as u32, TORUS),
+        &[30, 70],
+    );
+}
+
+#[test]
+fn tiles_follow_a_glider_and_are_reused() {
+    let pattern = pattern_of(&[placed(GLIDER, 200, 190), placed("oo oo", -1 << 40, 1 << 50)]);
+    check(&pattern, &[1000, 1999]);
+    let mut universe = start(&pattern, &full().with_memory(400_000));
+    universe.advance(4000u32).unwrap();
+    assert_eq!(figure(&universe, "tiles"), Figure::Count(18));
+}
+
+#[test]
+fn a_round_too_long_for_one_submission_goes_in_slices() {
+    let pattern = soup(700, 12, "B3/S23", 6);
+    for options in [full(), restricted()] {
+        let tree = pattern.cells.tree_at(&Point::default());
+        let mut engine =
+            GpuEngine::new(Setup { tree: &tree, rule: &pattern.rule, is_odd: false, options: &options }).unwrap();
+        engine.rounds.pacer = Pacer::new(Duration::ZERO, 3);
+        let stopped = Control::default();
+        stopped.stop();
+        assert_eq!(engine.advance(&40u8.into(), &stopped).generations, 16u8.into());
+        assert_eq!(engine.advance(&24u8.into(), &Control::default()).generations, 24u8.into());
+        assert_same_cells(&engine.snapshot().unwrap().into(), &reference(&pattern, 40).cells, "in slices");
+    }
+}
+
+fn request(x: i64, y: i64, level: u32, side: u32) -> ViewRequest {
+    ViewRequest { corner: Point::new(x, y), level, width: side, height: side, texel_pixels: 1.0, overlay: true }
+}
+
+/// The column and row of each tile that is marked awake, and the number that are marked asleep.
+fn awake_tiles(universe: &mut Universe) -> (Vec<(i64, i64)>, usize) {
+    let frame = universe.view(&request(-2 * CORE, -2 * CORE, 0, 6 * CORE as u32)).unwrap();
+    let of_kind = |kind| frame.marks.iter().filter(move |mark| mark.kind == kind);
+    let tile = |texel: f32| texel as i64 / CORE - 2;
+    let awake = of_kind(MarkKind::Awake).map(|mark| (tile(mark.edges[0]), tile(mark.edges[1])));
+    (awake.collect(), of_kind(MarkKind::Asleep).count())
+}
+
+#[test]
+fn settled_tiles_sleep_until_something_reaches_them() {
+    let pattern = pattern_of(&[placed(GLIDER, 180, 100), placed("ooo", 250, 171)]);
+    let mut universe = start(&pattern, &full());
+    universe.advance(32u8).unwrap();
+    assert_eq!(awake_tiles(&mut universe), (vec![(0, 0)], 11));
+    universe.advance(112u8).unwrap();
+    assert_eq!(awake_tiles(&mut universe), (vec![(0, 0), (1, 0)], 10));
+    // The blinker sleeps through even strides only, and the glider hits it in the end.
+    check(&pattern, &[32, 1, 32, 2, 2, 3, 400]);
+}
+
+#[test]
+fn a_settled_universe_goes_any_distance_at_once() {
+    let pattern = pattern_of(&[placed("ooo", -1, 0)]);
+    let mut universe = start(&pattern, &full());
+    universe.advance((BigUint::from(1u8) << 200) + 1u8).unwrap();
+    assert_same_cells(&universe.pattern().unwrap().cells, &reference(&pattern, 1).cells, "a blinker");
+}
+
+#[test]
+fn views_match_the_cells_at_every_level() {
+    let far = [placed(GLIDER, 70_000, -3000), placed(GLIDER, 1023, 511), placed(GLIDER, -(1 << 33), 1 << 20)];
+    let torus = on_grid(soup(470, 301, "B3/S23", 7), 470, 301, TORUS);
+    for pattern in [soup(600, 500, "B3/S23", 8), pattern_of(&far), torus] {
+        for options in [full(), restricted()] {
+            let mut universe = start(&pattern, &options);
+            universe.advance(3u8).unwrap();
+            let cells = universe.pattern().unwrap().cells;
+            for level in [0, 2, 3, 4, 6, 8, 9, 10, 16, 30, 70] {
+                let mut request = request(0, 0, level, 200);
+                request.corner =
+                    Point::new(num_bigint::BigInt::from(-20) << level, num_bigint::BigInt::from(-70) << level);
+                let expected = texels(&Frame::of_cells(&cells, None, &request));
+                assert!(texels(&universe.view(&request).unwrap()) == expected, "level {level} of {universe:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_view_larger_than_a_binding_comes_in_bands() {
+    let pattern = pattern_of(&[placed(GLIDER, 0, 0), placed(GLIDER, 700, 800), placed(GLIDER, 1500, 1500)]);
+    let request = request(0, 0, 3, 200);
+    let shown = texels(&start(&pattern, &restricted()).view(&request).unwrap());
+    assert_eq!(shown, texels(&Frame::of_cells(&pattern.cells, None, &request)));
+    assert_eq!(shown.len(), 3);
+}
+
+#[test]
+fn past_the_budget_it_stops_at_a_whole_generation() {
+    let pattern = pattern_of(&[placed(GLIDER, 100, 100), placed("oo oo", 0, 100)]);
+    let budget = 100_000;
+    let mut universe = start(&pattern, &full().with_memory(budget));
+    let error = universe.advance(5000u32).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::OutOfMemory);
+    assert!(error.to_string().contains("memory budget"), "{error}");
+    assert!(universe.stats().memory <= budget);
+    let reached = u64::try_from(universe.generation()).unwrap();
+    assert!((400..800).contains(&reached), "stopped at {reached}");
+    assert_same_cells(&universe.pattern().unwrap().cells, &reference(&pattern, reached).cells, "out of memory");
+
+    let refusal = Universe::start(&soup(2000, 2000, "B3/S23", 9), &KIND, &full().with_memory(budget)).unwrap_err();
+    assert_eq!(refusal.kind(), ErrorKind::OutOfMemory);
+}
+
+#[test]
+fn a_lost_device_is_an_error_and_a_new_engine_finds_another() {
+    let gpu = Gpu::separate().unwrap();
+    let pattern = soup(20, 20, "B3/S23", 10);
+    let mut universe = start(&pattern, &on(&gpu));
+    universe.advance(5u8).unwrap();
+    universe.population().unwrap();
+    gpu.device.destroy();
+    let errors = [
+        universe.advance(5u8).err(),
+        universe.population().err(),
+        universe.pattern().err(),
+        universe.view(&request(0, 0, 0, 64)).err(),
+    ];
+    for error in errors.map(Option::unwrap) {
+        assert_eq!(error.kind(), ErrorKind::Device);
+        assert!(error.to_string().contains("was lost"), "{error}");
+    }
+    assert_eq!(*universe.generation(), 5u8.into());
+    assert!(!has_hardware(&on(&gpu)));
+    assert_eq!(start(&pattern, &on(&gpu)).population().unwrap(), pattern.population());
+}
+
+#[test]
+fn what_it_cannot_run_is_refused() {
+    let twisted = on_grid(soup(8, 8, "B3/S23", 11), 20, 20, Topology::CrossSurface);
+    let few_buffers = Gpu::restricted(|wanted| wanted.required_limits.max_storage_buffers_per_shader_stage = 4);
+    for (pattern, options, cause) in [
+        (twisted, full(), "unshifted torus"),
+        (soup(8, 8, "B03/S23", 11), full(), "without B0"),
+        (soup(8, 8, "B3/S23", 11), on(&few_buffers.unwrap()), "storage buffers"),
+    ] {
+        let error = Universe::start(&pattern, &KIND, &options).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Unsupported);
+        assert!(error.to_string().contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn rust_and_wgsl_layouts_agree() {
+    use wgpu::naga::{TypeInner, front::wgsl};
+    macro_rules! assert_agree {
+        ($parts:expr, $name:ident { $($field:ident),* }) => {
+            let module = wgsl::parse_str(&kernels::source($parts)).unwrap();
+            let (_, found) = module.types.iter().find(|(_, it)| it.name.as_deref() == Some(stringify!($name))).unwrap();
+            let TypeInner::Struct { members, span } = &found.inner else { panic!("{found:?} is not a struct") };
+            let fields: Vec<_> = members.iter().map(|it| (it.name.as_deref().unwrap(), it.offset as usize)).collect();
+            assert_eq!(fields, [$((stringify!($field), offset_of!($name, $field))),*]);
+            assert_eq!(*span as usize, size_of::<$name>());
+        };
+    }
+    assert_agree!(kernels::EXCHANGE, Params { stride, first, padding });
+    assert_agree!(kernels::EXCHANGE, Route { shard, is_local, links_per_tile, padding });
+    assert_agree!(kernels::EXCHANGE, Link { receiver, source, destination, size });
+    assert_agree!(kernels::SURVEY, Summary { population, extents });
+    assert_agree!(kernels::COUNTS, Screen { size, shift, padding });
+    assert_agree!(kernels::COUNTS, Placement { texel, phase, slot, padding });
+}
