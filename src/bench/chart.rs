@@ -1,0 +1,130 @@
+//! Results as curves of generation against time, for a plot file or the window to draw.
+
+use std::ops::Range;
+
+use num_bigint::BigUint;
+
+use super::{Goal, Lane, Results, to_float};
+use crate::number;
+
+/// An axis is logarithmic once the engines end further apart than this ratio.
+const FAR_APART: f64 = 30.0;
+/// A curve that ends this many powers of ten above the next would flatten all the others, so it leaves the chart.
+const RUNAWAY_DECADES: f64 = 9.0;
+/// Curves are thinned to about this many evenly spaced points, after the early ones that a logarithm spreads out.
+const POINTS: usize = 300;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Axis {
+    /// Whether positions are the values' logarithms to base ten.
+    pub is_log: bool,
+    pub range: Range<f64>,
+}
+
+impl Axis {
+    /// The value at a position, in few characters.
+    pub(crate) fn label(&self, position: f64) -> String {
+        let value = if self.is_log { 10f64.powf(position) } else { position };
+        match value {
+            ..1000.0 => ((value * 1e6).round() / 1e6).to_string(),
+            ..999_999.5 => number::grouped(value.round()),
+            _ if self.is_log => format!("1e{position:.0}"),
+            _ => format!("{:e}", value.round()),
+        }
+    }
+
+    fn position(&self, value: f64) -> f64 {
+        if self.is_log { value.log10() } else { value }
+    }
+}
+
+pub(crate) struct Curve<'a> {
+    pub lane: &'a Lane,
+    pub place: Option<usize>,
+    /// Positions on the axes, while the engine's cells are the unbounded plane's.
+    pub solid: Vec<[f64; 2]>,
+    /// From where a finite board touched its edge.
+    pub dotted: Vec<[f64; 2]>,
+}
+
+pub(crate) struct Chart<'a> {
+    pub seconds: Axis,
+    pub generations: Axis,
+    /// One for each lane, best first.
+    pub curves: Vec<Curve<'a>>,
+}
+
+impl<'a> Chart<'a> {
+    pub(crate) fn new(results: &'a Results) -> Self {
+        let ranking = results.ranking();
+        let tracks: Vec<_> = ranking.iter().map(|(_, lane)| track(lane, &results.start)).collect();
+        let ends: Vec<[f64; 2]> =
+            tracks.iter().filter_map(|track| track.last().copied()).filter(|end| end[1] > 0.0).collect();
+        let (times, distances) = (sorted(ends.iter().map(|end| end[0])), sorted(ends.iter().map(|end| end[1])));
+        let are_far_apart = |values: &[f64]| values.last().is_some_and(|last| last / values[0] > FAR_APART);
+
+        let longest = times.last().copied().unwrap_or(1.0);
+        let seconds = match results.goal {
+            Goal::Time(time) => Axis { is_log: false, range: 0.0..time.as_secs_f64() },
+            Goal::Generations(_) if are_far_apart(&times) => {
+                Axis { is_log: true, range: (times[0] / 3.0).log10().floor()..longest.log10().ceil() }
+            }
+            Goal::Generations(_) => Axis { is_log: false, range: 0.0..longest * 1.03 },
+        };
+        let runaway = distances.windows(2).find(|pair| (pair[1] / pair[0]).log10() > RUNAWAY_DECADES);
+        let furthest = runaway.map(|pair| pair[0] * 10.0).or(distances.last().copied()).unwrap_or(1.0).min(f64::MAX);
+        let generations = if seconds.is_log || are_far_apart(&distances) || furthest > 1e12 {
+            Axis { is_log: true, range: 0.0..(furthest.log10() + 0.05).ceil() }
+        } else {
+            Axis { is_log: false, range: 0.0..furthest * 1.05 }
+        };
+
+        let mut chart = Self { seconds, generations, curves: Vec::new() };
+        for ((place, lane), track) in ranking.into_iter().zip(tracks) {
+            let edge = lane.clipped_at.as_ref().map_or(f64::INFINITY, |first| to_float(&(first - &results.start)));
+            let (solid, dotted) = split(&track, edge);
+            chart.curves.push(Curve { lane, place, solid: chart.placed(&solid), dotted: chart.placed(&dotted) });
+        }
+        chart
+    }
+
+    /// The points as positions on the axes, as far as they are on the chart.
+    fn placed(&self, points: &[[f64; 2]]) -> Vec<[f64; 2]> {
+        let (across, up) = (&self.seconds, &self.generations);
+        let position = |&[x, y]: &[f64; 2]| {
+            [across.position(x).clamp(across.range.start, across.range.end), up.position(y).max(up.range.start)]
+        };
+        split(&points.iter().map(position).collect::<Vec<_>>(), up.range.end).0
+    }
+}
+
+/// A lane's seconds and generations advanced. An engine in the middle of a generation or a jump has nothing new to
+/// show, so only its arrivals and its last sample count.
+fn track(lane: &Lane, start: &BigUint) -> Vec<[f64; 2]> {
+    let samples = &lane.samples;
+    let mut kept: Vec<usize> = Vec::new();
+    for index in 0..samples.len() {
+        let is_due = |&last: &usize| index - last > (samples.len() / POINTS).min(index / 16);
+        let is_news = |&last: &usize| samples[index].generation != samples[last].generation;
+        if index + 1 == samples.len() || kept.last().is_none_or(|last| is_due(last) && is_news(last)) {
+            kept.push(index);
+        }
+    }
+    kept.into_iter().map(|index| [samples[index].seconds, to_float(&(&samples[index].generation - start))]).collect()
+}
+
+/// A rising line's parts below and above a height. Both include the point at which it crosses.
+fn split(points: &[[f64; 2]], height: f64) -> (Vec<[f64; 2]>, Vec<[f64; 2]>) {
+    let (below, above) = points.split_at(points.partition_point(|point| point[1] < height));
+    let crossing = below
+        .last()
+        .zip(above.first())
+        .map(|(&[x0, y0], &[x1, y1])| [x0 + (x1 - x0) * ((height - y0) / (y1 - y0)), height]);
+    ([below, crossing.as_slice()].concat(), [crossing.as_slice(), above].concat())
+}
+
+fn sorted(values: impl Iterator<Item = f64>) -> Vec<f64> {
+    let mut values: Vec<_> = values.collect();
+    values.sort_by(f64::total_cmp);
+    values
+}

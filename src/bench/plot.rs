@@ -1,0 +1,202 @@
+//! A chart as an SVG or PNG file.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use plotters::coord::Shift;
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+
+use super::chart::Curve;
+use super::{Axis, Chart, Results};
+use crate::engine::registry;
+use crate::error::{Error, Result};
+use crate::{files, text};
+
+const WIDTH: i32 = 1000;
+const HEIGHT: i32 = 580;
+const LEGEND_WIDTH: i32 = 310;
+/// Plotters has whole pixels and hard edges, so everything is drawn this many times too large and then shrunk.
+const SCALE: i32 = 3;
+const FONT: &str = "sans-serif";
+
+const BACKGROUND: RGBColor = RGBColor(0x12, 0x16, 0x1d);
+const GRID: RGBColor = RGBColor(0x29, 0x30, 0x3b);
+const FAINT: RGBColor = RGBColor(0x9b, 0xa5, 0xb4);
+const INK: RGBColor = RGBColor(0xec, 0xef, 0xf4);
+/// By place in the registry. Okabe and Ito's colour-blind-safe set comes first. No reading depends on colour alone:
+/// each curve ends in its number in the legend.
+const SERIES: [u32; 11] =
+    [0xcc79a7, 0xe69f00, 0x56b4e9, 0x009e73, 0xf0e442, 0xe8691b, 0xffffff, 0x4f7fff, 0x99ddb8, 0xffaabb, 0xa0a0a0];
+
+/// A file's name that is known to end in a format that can be written.
+#[derive(Clone, Debug)]
+pub(crate) struct PlotFile {
+    path: PathBuf,
+    is_svg: bool,
+}
+
+impl PlotFile {
+    pub(crate) fn new(path: PathBuf) -> Result<Self> {
+        match path.extension().and_then(|ending| ending.to_str()).map(str::to_ascii_lowercase).as_deref() {
+            Some("svg") => Ok(Self { path, is_svg: true }),
+            Some("png") => Ok(Self { path, is_svg: false }),
+            _ => Err(Error::invalid("a plot's name must end in .svg or .png")),
+        }
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub(crate) fn save(&self, results: &Results) -> Result<()> {
+        plotters::style::register_font(FONT, FontStyle::Normal, epaint_default_fonts::UBUNTU_LIGHT)
+            .map_err(|_| Error::invalid("the built-in font cannot be read"))?;
+        let write = if self.is_svg { write_svg } else { write_png };
+        files::write_atomically(&self.path, |out| write(results, out))
+    }
+}
+
+const DRAWN_SIZE: (u32, u32) = ((WIDTH * SCALE) as u32, (HEIGHT * SCALE) as u32);
+
+fn write_svg(results: &Results, out: &mut dyn Write) -> Result<()> {
+    let mut svg = String::new();
+    draw(&SVGBackend::with_string(&mut svg, DRAWN_SIZE).into_drawing_area(), results).map_err(io::Error::other)?;
+    let size = |scale| format!(r#"width="{}" height="{}""#, WIDTH * scale, HEIGHT * scale);
+    Ok(out.write_all(svg.replacen(&size(SCALE), &size(1), 1).as_bytes())?)
+}
+
+fn write_png(results: &Results, out: &mut dyn Write) -> Result<()> {
+    let (width, height) = (DRAWN_SIZE.0 as usize, DRAWN_SIZE.1 as usize);
+    let mut large = vec![0; width * height * 3];
+    draw(&BitMapBackend::with_buffer(&mut large, DRAWN_SIZE).into_drawing_area(), results).map_err(io::Error::other)?;
+    let mut halved = Vec::with_capacity(large.len() / 4);
+    for (upper, lower) in large.chunks(width * 6).map(|rows| rows.split_at(width * 3)) {
+        for at in (0..width * 3).step_by(6).flat_map(|pair| pair..pair + 3) {
+            halved.push(
+                ([upper[at], upper[at + 3], lower[at], lower[at + 3]].map(u16::from).iter().sum::<u16>() / 4) as u8,
+            );
+        }
+    }
+    let mut encoder = png::Encoder::new(out, DRAWN_SIZE.0 / 2, DRAWN_SIZE.1 / 2);
+    encoder.set_color(png::ColorType::Rgb);
+    let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(&halved).and(writer.finish()));
+    Ok(written.map_err(io::Error::other)?)
+}
+
+type Drawn<B> = std::result::Result<(), DrawingAreaErrorKind<<B as DrawingBackend>::ErrorType>>;
+
+fn draw<B: DrawingBackend>(page: &DrawingArea<B, Shift>, results: &Results) -> Drawn<B> {
+    let chart = Chart::new(results);
+    page.fill(&BACKGROUND)?;
+    page.draw_text(&shortened(&results.subject, 70), &font(25, INK, HPos::Left), at(24, 28))?;
+    page.draw_text(&format!("Lifescope: {}", results.task()), &font(17, FAINT, HPos::Left), at(24, 54))?;
+
+    let mut plot = ChartBuilder::on(page)
+        .margin_top(86 * SCALE)
+        .margin_right((LEGEND_WIDTH + 34) * SCALE)
+        .margin_left(14 * SCALE)
+        .margin_bottom(14 * SCALE)
+        .x_label_area_size(46 * SCALE)
+        .y_label_area_size(82 * SCALE)
+        .build_cartesian_2d(chart.seconds.range.clone(), chart.generations.range.clone())?;
+    // A logarithmic axis is labelled only at whole powers.
+    let labels =
+        |axis: &Axis| if axis.is_log { (axis.range.end - axis.range.start + 1.0).min(11.0) as usize } else { 8 };
+    let title = |name: &str, axis: &Axis| if axis.is_log { format!("{name} (logarithmic)") } else { name.to_owned() };
+    plot.configure_mesh()
+        .max_light_lines(0)
+        .bold_line_style(GRID.stroke_width(SCALE as u32))
+        .axis_style(TRANSPARENT)
+        .set_all_tick_mark_size(4 * SCALE)
+        .label_style((FONT, 16 * SCALE, &FAINT))
+        .x_labels(labels(&chart.seconds))
+        .y_labels(labels(&chart.generations))
+        .x_label_formatter(&|&position| chart.seconds.label(position))
+        .y_label_formatter(&|&position| chart.generations.label(position))
+        .x_desc(title("seconds", &chart.seconds))
+        .y_desc(title("generations", &chart.generations))
+        .draw()?;
+
+    let pixels = |points: &[[f64; 2]]| Vec::from_iter(points.iter().map(|&[x, y]| plot.backend_coord(&(x, y))));
+    for curve in chart.curves.iter().rev() {
+        draw_line(page, curve, pixels(&curve.solid), pixels(&curve.dotted))?;
+    }
+    let mut badges: Vec<(i32, i32)> = Vec::new();
+    for curve in &chart.curves {
+        if let Some(mut end) = pixels(&curve.dotted).pop().or_else(|| pixels(&curve.solid).pop()) {
+            while badges.iter().any(|other| (other.0 - end.0).abs().max((other.1 - end.1).abs()) < 17 * SCALE) {
+                end.0 += SCALE;
+            }
+            badges.push(end);
+            draw_badge(page, curve, end)?;
+        }
+    }
+    draw_legend(page, &chart, results)?;
+    page.present()
+}
+
+fn draw_legend<B: DrawingBackend>(page: &DrawingArea<B, Shift>, chart: &Chart<'_>, results: &Results) -> Drawn<B> {
+    let (left, spacing) = (WIDTH - LEGEND_WIDTH + 30, (480 / chart.curves.len().max(1) as i32).min(52));
+    for (row, curve) in (0..).zip(&chart.curves) {
+        let y = 96 + row * spacing;
+        draw_badge(page, curve, at(left, y))?;
+        page.draw_text(curve.lane.engine.name, &font(18, INK, HPos::Left), at(left + 18, y))?;
+        page.draw_text(&results.score(curve.lane), &font(16, INK, HPos::Right), at(WIDTH - 16, y))?;
+        let remarks = shortened(&results.remarks(curve.lane).join("; "), 44);
+        page.draw_text(&remarks, &font(14, FAINT, HPos::Left), at(left + 18, y + 18))?;
+    }
+    Ok(())
+}
+
+fn draw_line<B: DrawingBackend>(
+    page: &DrawingArea<B, Shift>,
+    curve: &Curve<'_>,
+    solid: Vec<(i32, i32)>,
+    dotted: Vec<(i32, i32)>,
+) -> Drawn<B> {
+    let color = color(curve);
+    // Piece by piece, since plotters draws spikes at a thick line's sharp bends.
+    for piece in solid.windows(2) {
+        page.draw(&PathElement::new(piece, color.stroke_width(2 * SCALE as u32)))?;
+    }
+    let mut to_next_dot = 0.0;
+    for piece in dotted.windows(2) {
+        let [from, to] = [piece[0], piece[1]].map(|(x, y)| glam::ivec2(x, y).as_vec2());
+        while to_next_dot < from.distance(to) {
+            let dot = from.move_towards(to, to_next_dot).round().as_ivec2();
+            page.draw(&Circle::new((dot.x, dot.y), 3 * SCALE / 2, color.filled()))?;
+            to_next_dot += 7.0 * SCALE as f32;
+        }
+        to_next_dot -= from.distance(to);
+    }
+    Ok(())
+}
+
+/// A ring with the engine's place, or a cross if it did not finish.
+fn draw_badge<B: DrawingBackend>(page: &DrawingArea<B, Shift>, curve: &Curve<'_>, center: (i32, i32)) -> Drawn<B> {
+    page.draw(&Circle::new(center, 9 * SCALE, color(curve).filled()))?;
+    page.draw(&Circle::new(center, 15 * SCALE / 2, BACKGROUND.filled()))?;
+    let label = curve.place.map_or("×".to_owned(), |place| place.to_string());
+    page.draw_text(&label, &font(13, INK, HPos::Center), center)
+}
+
+fn color(curve: &Curve<'_>) -> RGBColor {
+    let index = registry::ENGINES.iter().position(|&kind| kind == curve.lane.engine).unwrap_or(0);
+    let [_, red, green, blue] = SERIES[index % SERIES.len()].to_be_bytes();
+    RGBColor(red, green, blue)
+}
+
+fn font(size: i32, color: RGBColor, anchor: HPos) -> TextStyle<'static> {
+    (FONT, size * SCALE).into_font().color(&color).pos(Pos::new(anchor, VPos::Center))
+}
+
+fn at(x: i32, y: i32) -> (i32, i32) {
+    (x * SCALE, y * SCALE)
+}
+
+/// At most `most` characters, all of which XML allows.
+fn shortened(words: &str, most: usize) -> String {
+    let words = text::printable(words).replace(['\u{fffe}', '\u{ffff}'], "");
+    if words.chars().count() <= most { words } else { words.chars().take(most - 1).chain(['…']).collect() }
+}
