@@ -1,4 +1,32 @@
 //! Lifescope runs Conway's Game of Life, and the other two-state rules, exactly and fast.
+//!
+//! This library is the core of the `lifescope` program. Read a [`Pattern`], load it into a [`Universe`], advance it,
+//! then look at the result or write it out:
+//!
+//! ```
+//! use lifescope::{Format, Pattern, Universe};
+//!
+//! let glider: Pattern = "x = 3, y = 3\nbo$2bo$3o!".parse()?;
+//! let mut universe = Universe::new(&glider)?;
+//! universe.advance(400u32)?;
+//!
+//! let moved = universe.pattern()?;
+//! assert_eq!(moved.population(), 5u32.into());
+//! assert!(moved.is_alive(101, 100));
+//! assert_eq!(
+//!     moved.to_text(Format::Rle)?,
+//!     "#CXRLE Pos=100,100 Gen=400\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n"
+//! );
+//! # Ok::<(), lifescope::Error>(())
+//! ```
+//!
+//! [`Pattern::open`] and [`Pattern::save`] work with files. [`Universe::with_engine`] picks the algorithm and its
+//! [`Options`]. Generations, populations and coordinates are big integers, since HashLife passes 2^64 in seconds.
+//!
+//! # Features
+//!
+//! `graphics`, on by default, brings the window, the `render` command and the `gpu` engine. A program that needs none
+//! of them builds much faster with `default-features = false`.
 
 #![warn(missing_docs)]
 // The window is the only user of much of the crate. The default build checks for dead code.
@@ -39,7 +67,7 @@ mod workbench;
 pub use cli::main as run_command_line;
 pub use engine::{Options, Universe};
 pub use error::{Error, ErrorKind};
-pub use format::Format;
+pub use format::{Format, Loaded};
 pub use geometry::Rect;
 pub use num_bigint::{BigInt, BigUint};
 pub use pattern::Pattern;

@@ -10,7 +10,7 @@ use super::spans::{self, Spans};
 use crate::error::{Error, Result};
 use crate::geometry::Point;
 use crate::pattern::{Cells, Pattern, TreeBuilder};
-use crate::text::{excerpt, strip_prefix_ignoring_case};
+use crate::text::excerpt;
 use crate::{limits, number};
 
 /// Collects cells that come in any order, anywhere on the plane but near each other.
@@ -20,12 +20,11 @@ pub(super) struct Scatter {
     anchor: Point,
     /// What cells are measured from, itself measured from the anchor.
     origin: (i64, i64),
-    word_count: u64,
 }
 
 impl Scatter {
     pub(super) fn set_origin(&mut self, origin: &Point) -> Result<()> {
-        if self.word_count == 0 {
+        if self.builder.leaf_count() == 0 {
             self.anchor = origin.clone();
         }
         let Point { x, y } = origin - &self.anchor;
@@ -40,8 +39,7 @@ impl Scatter {
         if !(is_near(x) && is_near(y) && is_near(x + length as i64 - 1)) {
             return Err(rows::too_far());
         }
-        self.word_count += length.div_ceil(64);
-        if self.builder.leaf_count() + length / 16 > limits::SCATTERED_LEAVES || self.word_count > limits::ROW_WORDS {
+        if self.builder.leaf_count() > limits::SCATTERED_LEAVES {
             let most = number::grouped(limits::SCATTERED_LEAVES);
             let message = format!("the pattern is too large: the limit in this format is {most} occupied 16x16 blocks");
             return Err(Error::limit(message));
@@ -72,7 +70,7 @@ pub(super) struct Reader {
 
 impl Parser for Reader {
     fn line(&mut self, line: Line<'_>, notes: &mut Notes) -> Result<()> {
-        if line.text.is_empty() || strip_prefix_ignoring_case(line.text, "#Life").is_some() {
+        if line.text.is_empty() {
             return Ok(());
         }
         if line.text.starts_with('#') {

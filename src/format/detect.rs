@@ -17,6 +17,8 @@ pub(super) struct Detector {
     has_comments: bool,
     /// Present once there has been a `!` comment. From then on, a blank line is a row of a picture.
     blank_rows: Option<u64>,
+    /// The parser that a `#Life` line asks for. Such lines are often wrong, so the data has the first word.
+    claimed: Option<Box<dyn Parser>>,
     prose_lines: u32,
     /// What to say about the first line of prose if no RLE header follows.
     complaint: Option<Error>,
@@ -40,16 +42,22 @@ impl Detector {
         {
             return Ok(Some(parser));
         }
-        if text.starts_with('#') {
+        if let Some(version) = strip_prefix_ignoring_case(text, "#Life").and_then(life_version) {
+            self.claimed = Some(version);
+        } else if text.starts_with('#') {
             notes.tagged(line)?;
             self.has_comments = true;
         } else if let Some(comment) = text.strip_prefix('!') {
             picture::note(comment, notes);
             (self.has_comments, self.blank_rows) = (true, self.blank_rows.or(Some(0)));
+        } else if self.claimed.is_some() {
+            return Ok(self.claimed.take());
+        } else if is_binary(text) {
+            return Err(Error::invalid("not a pattern file: this is binary data"));
         } else {
             let complaint = self.complaint.get_or_insert_with(|| complaint_about(line));
             self.prose_lines += 1;
-            if self.prose_lines > PROSE_LINES || is_binary(text) || text.starts_with(['<', '{']) {
+            if self.prose_lines > PROSE_LINES || text.starts_with(['<', '{']) {
                 return Err(complaint.clone());
             }
             notes.comment(text);
@@ -57,10 +65,10 @@ impl Detector {
         Ok(None)
     }
 
-    /// Why the input, which has ended, is not a pattern.
-    pub(super) fn refusal(self) -> Error {
+    /// The input has ended with no data, which only a signature makes an empty pattern.
+    pub(super) fn finish(self) -> Result<Box<dyn Parser>> {
         let cause = if self.has_comments { "there are only comments" } else { "the input is empty" };
-        self.complaint.unwrap_or_else(|| Error::invalid(format!("no pattern data: {cause}")))
+        self.complaint.map_or(self.claimed.ok_or_else(|| Error::invalid(format!("no pattern data: {cause}"))), Err)
     }
 
     /// A format that is known by the look of its data.
@@ -69,8 +77,11 @@ impl Detector {
             _ if text.starts_with(['#', '!']) => return None,
             _ if apgcode::is_apgcode(text) => Box::<apgcode::Reader>::default(),
             _ if notes::integer_pair(text).is_some() => Box::<coordinates::Reader>::default(),
-            None if picture::is_row(text) && notes.block.is_some() => Box::<Life105>::default(),
+            _ if picture::is_row(text) && (notes.block.is_some() || self.claimed.is_some()) => {
+                Box::<Life105>::default()
+            }
             None if picture::is_row(text) => Box::new(Plaintext::new(0)),
+            _ if self.claimed.is_some() && !text.contains(['$', '!']) => return None,
             Some(rows) if !(runs::are_runs(text) && text.contains(['$', '!'])) => Box::new(Plaintext::new(rows)),
             _ if runs::are_runs(text) => Box::<rle::Reader>::default(),
             _ => return None,
@@ -80,14 +91,19 @@ impl Detector {
 
 /// A format that announces itself.
 fn signed(text: &str) -> Option<Box<dyn Parser>> {
-    let after = |signature| strip_prefix_ignoring_case(text, signature);
-    Some(match after("#Life").map(str::trim_start) {
-        Some("1.05") => Box::<Life105>::default(),
-        Some("1.06") => Box::<coordinates::Reader>::default(),
-        _ if after("[M2]").is_some() => Box::<macrocell::Reader>::default(),
-        _ if after("#MCell").is_some() => Box::<mcell::Reader>::default(),
-        _ => return None,
-    })
+    let starts = |signature| strip_prefix_ignoring_case(text, signature).is_some();
+    if starts("[M2]") {
+        return Some(Box::<macrocell::Reader>::default());
+    }
+    starts("#MCell").then(|| Box::<mcell::Reader>::default() as _)
+}
+
+fn life_version(text: &str) -> Option<Box<dyn Parser>> {
+    match text.trim_start() {
+        "1.05" => Some(Box::<Life105>::default()),
+        "1.06" => Some(Box::<coordinates::Reader>::default()),
+        _ => None,
+    }
 }
 
 fn is_binary(text: &str) -> bool {
@@ -96,7 +112,6 @@ fn is_binary(text: &str) -> bool {
 
 fn complaint_about(line: Line<'_>) -> Error {
     let kind = match line.text {
-        text if is_binary(text) => "binary data",
         text if text.starts_with('<') => "a web page; download the pattern itself",
         text if text.starts_with("{\\rtf") => "rich text; save it as plain text",
         text if text.starts_with("@RULE") => "a rule table, and those are not supported",

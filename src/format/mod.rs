@@ -4,6 +4,7 @@
 //! `notes` gathers what the comment lines say. So memory follows the pattern, never the size of the file.
 
 pub(crate) mod apgcode;
+mod api;
 mod bytes;
 mod coordinates;
 mod detect;
@@ -25,7 +26,8 @@ mod tests;
 mod write;
 
 pub(crate) use place::centered_on_grid;
-pub(crate) use read::{Loaded, Reading, read, read_file, read_text};
+pub use read::Loaded;
+pub(crate) use read::{Reading, read, read_file, read_text};
 pub use write::Format;
 pub(crate) use write::{to_text, write_file};
 

@@ -53,7 +53,9 @@ impl Notes {
             ('P', _) if is_apart && rest.trim_start().starts_with(|c: char| c == '-' || c.is_ascii_digit()) => {
                 return Err(line.invalid("expected two coordinates after #P"));
             }
-            ('R', _) if is_apart || rest.parse::<Rule>().is_ok() => self.set_rule(rest, line.number),
+            ('R', _) if self.own_rule.is_none() && (is_apart || rest.parse::<Rule>().is_ok()) => {
+                self.set_rule(rest, line.number);
+            }
             ('N', _) if is_apart => self.name(rest),
             ('O', _) if is_apart => self.author(rest),
             ('C' | 'D', _) if is_apart => self.comment(rest),

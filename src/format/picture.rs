@@ -128,7 +128,7 @@ pub(super) struct Life105 {
 
 impl Parser for Life105 {
     fn line(&mut self, line: Line<'_>, notes: &mut Notes) -> Result<()> {
-        if line.text.is_empty() || strip_prefix_ignoring_case(line.text, "#Life").is_some() {
+        if line.text.is_empty() {
             return Ok(());
         }
         if line.text.starts_with('#') {
@@ -138,12 +138,15 @@ impl Parser for Life105 {
             self.cells.set_origin(&corner).map_err(|error| line.blame(error))?;
             self.next_row = 0;
         }
+        if let Some(digit) = line.text.chars().find(char::is_ascii_digit) {
+            return Err(line.blame(unexpected(digit)));
+        }
         if !line.is_continuation {
             (self.column, self.next_row) = (0, self.next_row + 1);
         }
         self.picture.row(line, |length, is_alive| {
             let start = self.column;
-            self.column = Some(start + length).filter(|&end| end < rows::REACH).ok_or_else(rows::too_far)?;
+            self.column += length;
             if is_alive { self.cells.set_run(start as i64, self.next_row - 1, length) } else { Ok(()) }
         })
     }

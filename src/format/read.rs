@@ -14,11 +14,13 @@ use crate::pattern::{Cells, Pattern};
 use crate::rule::Rule;
 use crate::text::printable;
 
-/// A pattern, with what the user should be told about how it was read.
+/// A pattern that has been read, with what its user should be told.
 #[derive(Clone, Debug)]
-pub(crate) struct Loaded {
+#[non_exhaustive]
+pub struct Loaded {
+    /// The pattern.
     pub pattern: Pattern,
-    /// Printable lines.
+    /// Whatever was ignored or looked wrong, such as data that seems to be cut short, a line for each.
     pub warnings: Vec<String>,
 }
 
@@ -84,7 +86,7 @@ fn read_sized(source: impl Read, size: u64, reading: &Reading<'_>) -> Result<Loa
         }
         parser.as_mut().map_or(Ok(()), |parser| parser.line(line, &mut notes))
     })?;
-    let cells = parser.ok_or_else(|| detector.refusal())?.finish(&mut notes)?;
+    let cells = parser.map_or_else(|| detector.finish(), Ok)?.finish(&mut notes)?;
     let rule = notes.rule()?;
     let cells = match reading.rule {
         Some(_) if notes.is_positioned && place::is_on_grid(&cells, &rule) => cells,

@@ -65,6 +65,7 @@ pub(super) struct Reader {
     size: Option<(u64, u64)>,
     /// Present once the data has begun.
     runs: Option<Runs>,
+    data_lines: u64,
     has_ended: bool,
 }
 
@@ -74,6 +75,7 @@ impl Reader {
             Some(runs) => runs,
             none => none.insert(Runs::new(Dialect::Rle, notes.states()?)),
         };
+        self.data_lines += u64::from(!line.is_continuation);
         if let Some(rest) = runs.feed(line)? {
             self.has_ended = true;
             commentary(rest.trim_start(), notes);
@@ -132,6 +134,11 @@ impl Parser for Reader {
             return if self.size == Some((0, 0)) { Ok(Cells::default()) } else { Err(no_data()) };
         };
         let rows = runs.row() + 1;
+        if !self.has_header && !self.has_ended && rows == 1 && self.data_lines > 1 {
+            return Err(Error::invalid(
+                "not a pattern file: a picture uses '.' and 'O', and RLE ends its rows with '$'",
+            ));
+        }
         if let Some((_, height)) = self.size.filter(|&(_, height)| !self.has_ended && rows < height) {
             notes.warn(format!("the data stops in row {rows} of {height} with no closing '!', so it may be cut short"));
         }

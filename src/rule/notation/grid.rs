@@ -19,6 +19,9 @@ impl Side {
         let malformed = || "expected a grid such as :T100,80".to_owned();
         let (length, shift) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
         let digits = length.strip_suffix('*').unwrap_or(length);
+        if text.is_empty() {
+            return Ok(Self::default());
+        }
         if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
             return Err(malformed());
         }
@@ -33,9 +36,10 @@ impl Side {
 pub(super) fn parse(text: &str) -> Result<Option<Grid>, String> {
     let mut chars = text.chars();
     let Some(kind) = chars.next().map(|kind| kind.to_ascii_uppercase()) else { return Ok(None) };
-    let (x, y) = match chars.as_str().split_once(',') {
+    let sizes = chars.as_str().trim_end_matches(',');
+    let (x, y) = match sizes.split_once(',') {
         Some((x, y)) => (Side::parse(x)?, Side::parse(y)?),
-        None => Side::parse(chars.as_str()).map(|x| (x, Side { length: x.length, ..Side::default() }))?,
+        None => Side::parse(sizes).map(|x| (x, Side { length: x.length, ..Side::default() }))?,
     };
     let (is_unbounded, is_shifted) = (x.length == 0 || y.length == 0, x.shift != 0 || y.shift != 0);
     let topology = match kind {
@@ -61,10 +65,11 @@ fn klein_bottle(x: Side, y: Side) -> Result<Topology, &'static str> {
     if other.is_reversed {
         return Err("a Klein bottle has one '*'; reversing both pairs of edges makes a cross-surface (C)");
     }
-    if other.shift != 0 || (along.shift != 0 && along.length % 2 == 1) {
-        return Err("a Klein bottle can be shifted only along its reversed edges, and only if their length is even");
+    if other.shift != 0 {
+        return Err("a Klein bottle can be shifted only along its reversed edges");
     }
-    Ok(Topology::Klein { reversed, shifted: along.shift != 0 })
+    // As in Golly, every shift acts as 1, and edges of odd length have none.
+    Ok(Topology::Klein { reversed, shifted: along.shift != 0 && along.length % 2 == 0 })
 }
 
 impl fmt::Display for Grid {

@@ -1,0 +1,55 @@
+//! Reading and writing, as the library offers them.
+
+use std::io::Read;
+use std::path::Path;
+use std::str::FromStr;
+
+use super::{Format, Loaded, Reading};
+use crate::error::Error;
+use crate::pattern::Pattern;
+
+impl Pattern {
+    /// Reads RLE, macrocell, plaintext, Life 1.05 or 1.06, MCell or an apgcode, plain or gzipped. The content
+    /// decides which.
+    ///
+    /// # Errors
+    /// If reading fails, or the input is malformed, too large, or in a rule that Lifescope does not run.
+    pub fn read(source: impl Read) -> Result<Loaded, Error> {
+        super::read(source, &Reading::default())
+    }
+
+    /// Reads a file, whatever its name, as [`Self::read`] does.
+    ///
+    /// # Errors
+    /// As for [`Self::read`], with the file's name in the message.
+    pub fn open(path: impl AsRef<Path>) -> Result<Loaded, Error> {
+        super::read_file(path.as_ref(), &Reading::default())
+    }
+
+    /// Saves in the [`Format`] that the name ends in, gzipped if `.gz` follows. Returns warnings, such as that the
+    /// format has no place for the rule.
+    ///
+    /// # Errors
+    /// If the ending is unknown, the pattern is too large for the format, or writing fails. A file that was already
+    /// there is then unharmed.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<Vec<String>, Error> {
+        super::write_file(self, path.as_ref())
+    }
+
+    /// The text of a file that holds the pattern.
+    ///
+    /// # Errors
+    /// If the pattern is too large for the format.
+    pub fn to_text(&self, format: Format) -> Result<String, Error> {
+        super::to_text(self, format)
+    }
+}
+
+/// Reads text as [`Pattern::read`] does, and drops the warnings.
+impl FromStr for Pattern {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        Ok(super::read_text(text)?.pattern)
+    }
+}

@@ -1,0 +1,122 @@
+//! Odd but readable files give the right cells in the right place.
+
+use num_bigint::BigInt;
+
+use super::*;
+use crate::format::apgcode;
+use crate::testing::{assert_same_cells, cell_set, soup};
+
+#[test]
+fn quirks_give_the_right_cells_in_the_right_place() {
+    let cases = [
+        ("x=3,y=3,rule=b3/s23\nbo$2bo$3o!", 0, 0, "B3/S23"),
+        ("x = 3; y = 3; Rule: Day & Night\nbo$2bo$3o!", 0, 0, "B3678/S34678"),
+        ("x = 3, y = 3, B36 / S23\nbo$2bo$3o!", 0, 0, "B36/S23"),
+        ("x = ?, y = -1, rule =\nbo$2bo$3o!", 0, 0, "B3/S23"),
+        ("x = 3, y = 3, rule = B36/S23 bo$2bo$3o! Nice?", 0, 0, "B36/S23"),
+        ("x = 3, y = 3 bo$2bo$3o!", 0, 0, "B3/S23"),
+        ("#r 23/38\nx = 3, y = 3, rule = B36/S23\n#r 23/37\nbo$2bo$3o!", 0, 0, "B36/S23"),
+        ("#r WireWorld\nx = 3, y = 3, rule = B36/S23\nbo$2bo$3o!", 0, 0, "B36/S23"),
+        ("#Rotated\n#r23/36\nbo$2bo$3o!", 0, 0, "B36/S23"),
+        ("#P 5 5\nx = 3, y = 3\nbz$02bx$oyo!", 0, 0, "B3/S23"),
+        ("#N a\n#CXRLE Gen=7 Pos = -4, 9\nbo$2bo$3o!", -4, 9, "B3/S23"),
+        ("#Life 1.05\nx = 3, y = 3\nbo$2bo$3o!", 0, 0, "B3/S23"),
+        ("#Life 1.06\n#P -1 2\n.*\n..*\n***", -1, 2, "B3/S23"),
+        ("#Life 1.05\n#R 23/36\n#P 4 4\n.*\n\n..*\n#P 4 6\n***", 4, 4, "B36/S23"),
+        ("!Name: a\nbo$2bo$3o!", 0, 0, "B3/S23"),
+        ("!\n\n\n.O\n2.O\n3O", 0, 2, "B3/S23"),
+        (".O\n  ..O\n  OOO", 0, 0, "B3/S23"),
+        ("#r 23/36\n#R 10 -10\n1 0\n2,1\n0\t2\n+1, 2\n2;2", 10, -10, "B36/S23"),
+        ("x = 3, y = 3, rule = Life:T9,9\nbo$2bo$3o!", -1, -1, "B3/S23:T9,9"),
+        ("x = 30, y = 3, rule = Life:P9,0\nbo$2bo$3o!", -4, 0, "B3/S23:P9,0"),
+        ("#CXRLE Pos=2,2\nx = 3, y = 3, rule = Life:T9,9\nbo$2bo$3o!", 2, 2, "B3/S23:T9,9"),
+        ("[M2]\n$$$.....*$......*$....***$", 0, 0, "B3/S23"),
+        ("#MCell\n#GAME Life\n#BOARD 10x9\n#L .B$2.aA$3A", -1, -1, "B3/S23:P10,9"),
+        ("#MCell\n#GAME Special rules\n#GOLLY B2-a/S12\n#RULE 23/3\n#L .A$2.A$3A", 0, 0, "B2-a/S12"),
+    ];
+    for (text, x, y, rule) in cases {
+        let Loaded { pattern, warnings } = loaded(text);
+        assert_same_cells(&pattern.cells, &glider_at(x, y), text);
+        assert_eq!((&*pattern.rule.to_string(), warnings), (rule, vec![]), "{text}");
+    }
+}
+
+#[test]
+fn whatever_is_dropped_or_doubtful_gets_a_warning() {
+    let cases = [
+        ("x = 3, y = 3, rule = LifeHistory\nFA$2BC$3E!", "state 6", 5u32),
+        ("[M2]\n#R LifeSuper\n1 6 25 0 0", "state 6", 1),
+        ("x = 3, y = 3\nbo$2bo", "cut short", 2),
+        ("[M2]\n*$\n4 1 0 0 0\n**$\n", "cut short", 2),
+        ("Code: Select all\n\nx = 3, y = 3\nbo$2bo$3o!", "line 3", 5),
+        ("x = 1, y = 1\no!\n[[ ZOOM 4\nPASTE 3o! 5 5 ]]", "PASTE", 1),
+        ("x = 9, y = 1, rule = Life:T4,4\n9o!", "outside the grid", 4),
+        ("xs6_33", "claims 6 cells", 4),
+    ];
+    for (text, warning, population) in cases {
+        let Loaded { pattern, warnings } = loaded(text);
+        assert!(warnings.len() == 1 && warnings[0].contains(warning), "{text}: {warnings:?}");
+        assert_eq!(pattern.population(), population.into(), "{text}");
+    }
+    assert!(loaded("#C RLE [[ LABEL 0 0 4 \"an RLE file\" ]] PASTE\no!").warnings.is_empty());
+}
+
+#[test]
+fn words_are_gathered_from_every_kind_of_comment() {
+    let info = loaded("#N One\n#N Two\n#O Me\n#C   indented\n#Created today\n#C\no! after\n#C more").pattern.info;
+    assert_eq!((info.name.as_deref(), info.author.as_deref()), (Some("One"), Some("Me")));
+    assert_eq!(info.comments, ["Two", "  indented", "Created today", "", "after", "more"]);
+}
+
+#[test]
+fn a_chosen_rule_opens_a_file_whose_own_is_unknown() {
+    let Loaded { pattern, warnings } = read_in("B36/S23", "x = 3, y = 3, rule = Nonesuch\nbo$2bo$3o!").unwrap();
+    assert_eq!((pattern.cells, &*pattern.rule.to_string(), warnings), (glider(), "B36/S23", vec![]));
+    let Loaded { pattern, warnings } = read_in("Life", "x = 4, y = 1, rule = WireWorld\nBA2C!").unwrap();
+    assert!(pattern.cells == picture("oooo") && warnings[0].contains("more than two states"));
+    assert_eq!(read_in("Seeds", "x = 4, y = 1, rule = LifeHistory\nABCD!").unwrap().pattern.cells, picture("o.o"));
+}
+
+#[test]
+fn a_chosen_grid_gets_the_whole_pattern_or_an_error() {
+    for (text, x, y) in [
+        ("x = 3, y = 3\nbo$2bo$3o!", -1, -1),
+        ("x = 99, y = 99\n9$9bo$10bo$8b3o!", -1, -1),
+        ("#CXRLE Pos=1,2\nbo$2bo$3o!", 1, 2),
+        ("#CXRLE Pos=100,2\nbo$2bo$3o!", -1, -1),
+        (".O\n..O\nOOO", -1, -1),
+    ] {
+        assert_same_cells(&read_in("Life:T10,10", text).unwrap().pattern.cells, &glider_at(x, y), text);
+    }
+    assert!(read_in("Life:T10,10", "11o!").unwrap_err().to_string().contains("11 by 1 cells, which does not fit"));
+}
+
+#[test]
+fn a_repetitive_file_shares_its_nodes() {
+    let tree = loaded(&"100000o$".repeat(1000)).pattern.cells.tree;
+    assert_eq!(tree.population(), 100_000_000u32.into());
+    assert!(tree.bytes() < 20_000, "{}", tree.bytes());
+}
+
+#[test]
+fn coordinates_may_pass_64_bits() {
+    let far: BigInt = BigInt::from(1) << 100;
+    let pattern = loaded(&format!("{far} -{far}\n{} -{far}", &far + 1)).pattern;
+    assert_eq!(pattern.cells, picture("oo").moved(&Point::new(far.clone(), -far)));
+}
+
+#[test]
+fn apgcodes_are_encoded_as_catagolue_does() {
+    let gap = |columns: i64| apgcode::wechsler(&[(-7, 3), (columns - 6, 3)]);
+    assert_eq!([1, 2, 3, 4, 39, 40, 44].map(gap), ["101", "1w1", "1x1", "1y01", "1yz1", "1yz01", "1yzy11"]);
+    for code in ["xq4_153", "xp15_4r4z4r4", "xp3_co9nas0san9oczgoldlo0oldlogz1047210127401", "xs2_1zz01", "xs0_0"] {
+        let cells = Vec::from_iter(cell_set(&apgcode::decode(code).unwrap()));
+        assert_eq!(apgcode::wechsler(&cells), code.split_once('_').unwrap().1);
+    }
+    for seed in 0..50 {
+        let cells = soup(1 + seed, 1 + seed % 13, "Life", seed).cells;
+        let Some(bounds) = cells.bounds() else { continue };
+        let code = format!("xp2_{}", apgcode::wechsler(&Vec::from_iter(cell_set(&cells))));
+        assert_same_cells(&apgcode::decode(&code).unwrap().moved(&bounds.top_left()), &cells, &code);
+    }
+}
