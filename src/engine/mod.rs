@@ -3,11 +3,15 @@
 //! An engine sees a [`Tree`] about its own origin and counts generations from 0. [`Universe`] wraps one with the
 //! pattern's place, generation and words. To add an engine, write its file and a line in [`registry`].
 
+mod arena;
 mod auto;
 pub(crate) mod classic;
 #[cfg(test)]
 mod conformance;
+mod crew;
 mod dense;
+#[cfg(test)]
+mod fast_tests;
 #[cfg(feature = "graphics")]
 pub(crate) mod gpu;
 mod hashlife;
@@ -85,6 +89,9 @@ pub(crate) trait Engine: Send {
 
     /// Starts or stops recording what marks need, for engines where that has a cost.
     fn set_overlay(&mut self, _is_on: bool) {}
+
+    /// Changes the budget for further growth, so that `auto` can share one among the engines that it tries.
+    fn set_budget(&mut self, _bytes: u64) {}
 
     /// Swaps in other cells under the same rule and options, if the engine has something worth keeping, such as a
     /// cache or a board. `Ok(false)` asks for a new engine instead. On an error the old cells stay.

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::geometry::Area;
 use crate::number;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -10,6 +11,8 @@ pub(crate) struct Stats {
     pub memory: u64,
     /// Labelled figures for the overlay's legend, apart from memory.
     pub figures: Vec<(&'static str, Figure)>,
+    /// A finite engine's board, in its own coordinates.
+    pub board: Option<Area>,
     /// On a finite board: generations from the load to the first that differs from the unbounded plane.
     pub clipped_after: Option<u64>,
     /// The engine that `auto` is using.

@@ -1,5 +1,69 @@
-//! Bit-parallel stepping.
+//! Bit-parallel stepping, written once and compiled for each instruction set and each family of rules.
+//!
+//! [`Lanes`] is 512 cells in a vector, [`Logic`] is a rule as gates over such vectors, and a [`Task`] is an engine's
+//! inner loop, generic over both. [`Kernel::run`] picks the pair that the processor and the rule call for.
+//!
+//! Everything between `run` and the vector instructions must be `#[inline(always)]` and free of closures. Only code
+//! inlined into the dispatcher is compiled for its instruction set; anything else is right, but many times slower.
 
+// Loops over indices unroll into registers, where iterator adapters would bring closures.
+#![allow(clippy::needless_range_loop)]
+
+mod circuit;
+mod lanes;
+mod logic;
 mod simd;
+#[cfg(test)]
+mod tests;
+pub(crate) mod window;
+#[cfg(target_arch = "x86_64")]
+mod x86;
 
+pub(crate) use lanes::{Block, Lanes};
+pub(crate) use logic::Logic;
 pub(crate) use simd::Simd;
+
+use crate::rule::{Rule, Totalistic};
+use circuit::Circuit;
+use logic::{Counts, Life};
+
+/// An inner loop. Mark `run` `#[inline(always)]`.
+pub(crate) trait Task {
+    type Output;
+
+    fn run<V: Lanes, L: Logic>(self, logic: &mut L) -> Self::Output;
+}
+
+/// A rule compiled for this processor. It holds scratch space, so each thread needs its own clone.
+#[derive(Clone)]
+pub(crate) struct Kernel {
+    simd: Simd,
+    logic: AnyLogic,
+}
+
+#[derive(Clone)]
+enum AnyLogic {
+    Life(Life),
+    Counts(Counts),
+    Circuit(Circuit),
+}
+
+impl Kernel {
+    pub(crate) fn new(rule: &Rule, simd: Simd) -> Self {
+        let logic = match rule.phases().map(|phase| phase.totalistic()) {
+            [Some(Totalistic::LIFE), Some(Totalistic::LIFE)] => AnyLogic::Life(Life),
+            [Some(even), Some(odd)] => AnyLogic::Counts(Counts::new([even, odd])),
+            _ => AnyLogic::Circuit(Circuit::new(rule.phases())),
+        };
+        Self { simd, logic }
+    }
+
+    #[inline]
+    pub(crate) fn run<T: Task>(&mut self, task: T) -> T::Output {
+        match &mut self.logic {
+            AnyLogic::Life(logic) => self.simd.run(task, logic),
+            AnyLogic::Counts(logic) => self.simd.run(task, logic),
+            AnyLogic::Circuit(logic) => self.simd.run(task, logic),
+        }
+    }
+}

@@ -2,57 +2,73 @@
 
 use std::str::FromStr;
 
+use super::lanes::Portable;
+#[cfg(target_arch = "x86_64")]
+use super::x86::{HasAvx2, HasAvx512};
+use super::{Logic, Task};
 use crate::error::Error;
 
-/// An instruction set that this processor has: holding one is the proof.
+/// An instruction set that this processor has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Simd(Path);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Path {
+pub(crate) enum Simd {
+    /// Plain 64-bit words, which the compiler pairs up with SSE2 or NEON.
     Portable,
     #[cfg(target_arch = "x86_64")]
-    Avx2,
+    Avx2(HasAvx2),
     #[cfg(target_arch = "x86_64")]
-    Avx512,
+    Avx512(HasAvx512),
 }
 
 impl Simd {
     /// Every path that runs here, slowest first.
-    pub(crate) fn available() -> Vec<Self> {
-        let mut paths = vec![Self(Path::Portable)];
-        #[cfg(target_arch = "x86_64")]
-        {
-            if is_x86_feature_detected!("avx2") {
-                paths.push(Self(Path::Avx2));
-            }
-            if is_x86_feature_detected!("avx512f") {
-                paths.push(Self(Path::Avx512));
-            }
-        }
-        paths
+    pub(crate) fn available() -> impl Iterator<Item = Self> {
+        let paths = [
+            Some(Self::Portable),
+            #[cfg(target_arch = "x86_64")]
+            HasAvx2::detect().map(Self::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            HasAvx512::detect().map(Self::Avx512),
+        ];
+        paths.into_iter().flatten()
     }
 
     pub(crate) fn best() -> Self {
-        Self::available().pop().unwrap_or(Self(Path::Portable))
+        Self::available().last().unwrap_or(Self::Portable)
     }
 
     pub(crate) fn name(self) -> &'static str {
-        match self.0 {
-            Path::Portable => "scalar",
+        match self {
+            Self::Portable => "scalar",
             #[cfg(target_arch = "x86_64")]
-            Path::Avx2 => "avx2",
+            Self::Avx2(_) => "avx2",
             #[cfg(target_arch = "x86_64")]
-            Path::Avx512 => "avx512",
+            Self::Avx512(_) => "avx512",
         }
     }
+
+    #[inline]
+    pub(super) fn run<T: Task, L: Logic>(self, task: T, logic: &mut L) -> T::Output {
+        match self {
+            Self::Portable => run_portable(task, logic),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(proof) => proof.run(task, logic),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(proof) => proof.run(task, logic),
+        }
+    }
+}
+
+/// Out of line, so that its large frame is not part of every caller's.
+#[inline(never)]
+fn run_portable<T: Task, L: Logic>(task: T, logic: &mut L) -> T::Output {
+    task.run::<Portable, L>(logic)
 }
 
 impl FromStr for Simd {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        Self::available().into_iter().find(|simd| simd.name() == name).ok_or_else(|| match name {
+        Self::available().find(|simd| simd.name() == name).ok_or_else(|| match name {
             "avx2" | "avx512" => Error::unsupported(format!("this processor does not have {name}")),
             _ => Error::invalid(format!("'{name}' is not one of scalar, avx2 and avx512")),
         })

@@ -1,0 +1,33 @@
+//! An engine's worker threads, started only once it has enough work for them.
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+/// Room for a recursion over the deepest tree. Only the pages that are touched cost memory.
+const STACK_BYTES: usize = 32 << 20;
+
+pub(super) struct Crew {
+    threads: usize,
+    pool: Option<ThreadPool>,
+}
+
+impl Crew {
+    pub(super) fn new(threads: usize) -> Self {
+        Self { threads, pool: None }
+    }
+
+    pub(super) fn threads(&self) -> usize {
+        self.threads
+    }
+
+    /// `None` means working alone: one thread was asked for, or the system would not start more.
+    pub(super) fn pool(&mut self) -> Option<&ThreadPool> {
+        if self.pool.is_none() && self.threads > 1 {
+            let builder = ThreadPoolBuilder::new().num_threads(self.threads).stack_size(STACK_BYTES);
+            self.pool = builder.thread_name(|index| format!("engine-{index}")).build().ok();
+            if self.pool.is_none() {
+                self.threads = 1;
+            }
+        }
+        self.pool.as_ref()
+    }
+}

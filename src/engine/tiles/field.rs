@@ -1,0 +1,197 @@
+//! Where the tiles are kept, and how they find each other.
+
+use rustc_hash::FxHashMap;
+
+use super::set::TileSet;
+use super::tile::{CORE, DIRECTIONS, Rim, SEEN_FROM, Window};
+use crate::engine::arena::Arena;
+use crate::error::{Error, Result};
+use crate::geometry::Area;
+use crate::pattern::{Leaf, Tree};
+
+/// What a tile takes, with its links, its place and its share of the index.
+pub(crate) const TILE_BYTES: u64 = (size_of::<Window>() + 2 * size_of::<Rim>() + 128) as u64;
+/// Stands for every missing tile: it is empty, and never stepped.
+pub(super) const MISSING: u32 = 0;
+
+/// A tile's column and row.
+type Place = (i64, i64);
+
+/// Parallel arrays, indexed by tile number. The hash map is touched only to make or free a tile.
+pub(super) struct Field {
+    windows: Arena<Window>,
+    /// The rims that this round reads, and those that it writes. A sleeping tile's two are the same.
+    rims: [Arena<Rim>; 2],
+    links: Vec<[u32; 8]>,
+    /// `None` for a free number.
+    places: Vec<Option<Place>>,
+    index: FxHashMap<Place, u32>,
+    free: Vec<u32>,
+    pub budget: u64,
+}
+
+/// The field's arrays, borrowed for a round.
+pub(super) struct Arrays<'a> {
+    pub windows: &'a mut [Window],
+    pub rims: &'a [Rim],
+    pub next_rims: &'a mut [Rim],
+    pub links: &'a [[u32; 8]],
+}
+
+impl Field {
+    pub(super) fn new(tree: &Tree, budget: u64) -> Result<Self> {
+        let least_tiles = tree.leaf_count() / 9;
+        if least_tiles > budget / TILE_BYTES {
+            return Err(Error::out_of_memory("the pattern is too large for tiles (try hashlife): it", budget));
+        }
+        let room = least_tiles as usize + 64;
+        let mut field = Self {
+            windows: Arena::new(room)?,
+            rims: [Arena::new(room)?, Arena::new(room)?],
+            links: vec![[MISSING; 8]],
+            places: vec![None],
+            index: FxHashMap::default(),
+            free: Vec::new(),
+            budget,
+        };
+        for (x, y, leaf) in tree.leaves()? {
+            let tile = field.tile_at((x.div_euclid(CORE), y.div_euclid(CORE)))?;
+            field.windows[tile as usize].add_leaf(x.rem_euclid(CORE) as usize, y.rem_euclid(CORE) as usize, leaf);
+        }
+        for tile in 0..field.places.len() {
+            let rim = field.windows[tile].rim();
+            (field.rims[0][tile], field.rims[1][tile]) = (rim, rim);
+        }
+        Ok(field)
+    }
+
+    /// The number of tiles.
+    pub(super) fn len(&self) -> usize {
+        self.index.len()
+    }
+
+    /// Every tile's number is below this.
+    pub(super) fn numbers(&self) -> usize {
+        self.places.len()
+    }
+
+    pub(super) fn bytes(&self) -> u64 {
+        (self.numbers() - 1) as u64 * TILE_BYTES
+    }
+
+    pub(super) fn has_room_for(&self, tiles: usize) -> bool {
+        (self.len() + tiles) as u64 <= (self.budget / TILE_BYTES).min(u64::from(u32::MAX) - 1)
+    }
+
+    /// The tiles in ascending order.
+    pub(super) fn tiles(&self) -> impl Iterator<Item = u32> {
+        (0..).zip(&self.places).filter_map(|(tile, place)| place.map(|_| tile))
+    }
+
+    /// The tiles that overlap `area`, at a cost that follows the smaller of the area and the field.
+    pub(super) fn tiles_in(&self, area: Area) -> Vec<u32> {
+        let columns = area.left.div_euclid(CORE)..=(area.right - 1).div_euclid(CORE);
+        let rows = area.top.div_euclid(CORE)..=(area.bottom - 1).div_euclid(CORE);
+        if (area.width() / CORE + 2).saturating_mul(area.height() / CORE + 2) < self.len() as i64 / 4 {
+            let places = rows.flat_map(|row| columns.clone().map(move |column| (column, row)));
+            return places.filter_map(|place| self.index.get(&place).copied()).collect();
+        }
+        self.tiles().filter(|&tile| self.core(tile).intersection(area).is_some()).collect()
+    }
+
+    pub(super) fn core(&self, tile: u32) -> Area {
+        let (column, row) = self.places[tile as usize].unwrap_or_default();
+        Area::new(column * CORE, row * CORE, CORE, CORE)
+    }
+
+    /// A tile's cells, as leaves with their positions.
+    pub(super) fn leaves(&self, tile: u32) -> impl Iterator<Item = (i64, i64, Leaf)> {
+        let Area { left, top, .. } = self.core(tile);
+        (0..)
+            .zip(self.windows[tile as usize].leaves())
+            .map(move |(at, leaf)| (left + at % 3 * 16, top + at / 3 * 16, leaf))
+    }
+
+    /// Every window, where those that are no tile's have empty cores.
+    pub(super) fn windows(&self) -> &[Window] {
+        &self.windows[..self.numbers()]
+    }
+
+    /// Lends the arrays for a round, after which the rims that it wrote are the ones to read.
+    pub(super) fn with_arrays(&mut self, round: impl FnOnce(Arrays<'_>)) {
+        let [rims, next_rims] = &mut self.rims;
+        round(Arrays { windows: &mut self.windows, rims, next_rims, links: &self.links });
+        self.rims.swap(0, 1);
+    }
+
+    /// A tile's neighbour, made if it is missing.
+    pub(super) fn neighbor(&mut self, tile: u32, direction: usize) -> Result<u32> {
+        match (self.links[tile as usize][direction], self.places[tile as usize]) {
+            (MISSING, Some(place)) => self.tile_at(beside(place, direction)),
+            (neighbor, _) => Ok(neighbor),
+        }
+    }
+
+    /// Makes every tile that has a live cell in its halo.
+    pub(super) fn surround_live_cells(&mut self) -> Result<()> {
+        for tile in 0..self.numbers() {
+            if self.links[tile].contains(&MISSING) {
+                let occupied = self.windows[tile].occupied();
+                for direction in (0..8).filter(|&direction| occupied & SEEN_FROM[direction] != 0) {
+                    self.neighbor(tile as u32, direction)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Frees the tiles that are empty and asleep. Their cores and rims are blank, so they are reused as they are.
+    pub(super) fn free_empty_tiles(&mut self, awake: &TileSet) {
+        // Downward, so that the lowest numbers are reused first.
+        for tile in (0..self.numbers() as u32).rev() {
+            let Some(place) = self.places[tile as usize] else { continue };
+            if !awake.contains(tile) && self.windows[tile as usize].is_empty() {
+                for (direction, neighbor) in std::mem::take(&mut self.links[tile as usize]).into_iter().enumerate() {
+                    self.links[neighbor as usize][7 - direction] = MISSING;
+                }
+                self.index.remove(&place);
+                self.places[tile as usize] = None;
+                self.free.push(tile);
+            }
+        }
+    }
+
+    fn tile_at(&mut self, place: Place) -> Result<u32> {
+        if let Some(&tile) = self.index.get(&place) {
+            return Ok(tile);
+        }
+        if !self.has_room_for(1) {
+            return Err(Error::out_of_memory("the pattern, in tiles,", self.budget));
+        }
+        let tile = self.free.pop().map_or_else(|| self.new_number(), Ok)?;
+        for direction in 0..8 {
+            if let Some(&neighbor) = self.index.get(&beside(place, direction)) {
+                self.links[tile as usize][direction] = neighbor;
+                self.links[neighbor as usize][7 - direction] = tile;
+            }
+        }
+        self.places[tile as usize] = Some(place);
+        self.index.insert(place, tile);
+        Ok(tile)
+    }
+
+    fn new_number(&mut self) -> Result<u32> {
+        let number = self.numbers();
+        if number == self.windows.len() {
+            self.rims.iter_mut().try_for_each(|rims| rims.grow(2 * number))?;
+            self.windows.grow(2 * number)?;
+        }
+        self.links.push([MISSING; 8]);
+        self.places.push(None);
+        Ok(number as u32)
+    }
+}
+
+fn beside((column, row): Place, direction: usize) -> Place {
+    (column + DIRECTIONS[direction].0, row + DIRECTIONS[direction].1)
+}

@@ -1,0 +1,162 @@
+//! One tile's cells, and a visit to them.
+
+use crate::engine::arena::prefetch;
+use crate::kernel::{Block, Lanes, Logic, Task, window};
+use crate::pattern::Leaf;
+
+/// The halo's depth, and so the most generations in a visit.
+pub(super) const HALO: u32 = 8;
+pub(super) const CORE: i64 = 48;
+/// The core's columns in a row of the window.
+const CORE_COLUMNS: u64 = 0x00ff_ffff_ffff_ff00;
+
+/// The steps to the eight neighbours. Opposite directions add up to 7.
+pub(super) const DIRECTIONS: [(i64, i64); 8] = [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
+
+/// A set of the window's 8x8 blocks, with bit `8 * row + column` for each.
+pub(super) type Blocks = u64;
+const CORE_BLOCKS: Blocks = 0x007e_7e7e_7e7e_7e00;
+/// The blocks of the core that lie in each neighbour's halo.
+pub(super) const SEEN_FROM: [Blocks; 8] = {
+    let (north, south, west, east) = (0x7e << 8, 0x7e << 48, 0x0002_0202_0202_0200, 0x0040_4040_4040_4000);
+    [north & west, north, north & east, west, east, south & west, south, south & east]
+};
+
+/// 64x64 cells laid out for [`window::advance`]. Between visits only the core has meaning.
+#[derive(Clone, Copy, bytemuck::Zeroable)]
+pub(super) struct Window([Block; 8]);
+
+/// The outer eight cells of a core, packed so that a neighbour reads one cache line.
+#[derive(Clone, Copy, bytemuck::Zeroable)]
+pub(super) struct Rim {
+    /// Byte `v` of lane `l` holds eight cells of the window's row `8l + v`.
+    west: Block,
+    east: Block,
+    /// Eight whole rows of the window.
+    north: Block,
+    south: Block,
+}
+
+impl Rim {
+    /// The part that the neighbour in `direction` reads.
+    #[inline(always)]
+    pub(super) fn seen_from(&self, direction: usize) -> &Block {
+        match DIRECTIONS[direction] {
+            (-1, _) => &self.west,
+            (1, _) => &self.east,
+            (_, -1) => &self.north,
+            _ => &self.south,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self) {
+        [&self.west, &self.east, &self.north, &self.south].into_iter().for_each(prefetch);
+    }
+}
+
+impl Window {
+    #[inline(always)]
+    pub(super) fn prefetch(&self) {
+        self.0.iter().for_each(prefetch);
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.iter().all(|block| block.0[1..7].iter().fold(0, |any, row| any | row) & CORE_COLUMNS == 0)
+    }
+
+    /// Row `y` of the core, with its first cell in bit 0.
+    #[inline(always)]
+    fn core_row(&self, y: usize) -> u64 {
+        (self.0[y % 8].0[y / 8 + 1] & CORE_COLUMNS) >> HALO
+    }
+
+    /// The core as nine leaves, in reading order.
+    #[inline]
+    pub(super) fn leaves(&self) -> [Leaf; 9] {
+        let mut leaves = [Leaf::EMPTY; 9];
+        for y in 0..CORE as usize {
+            for column in 0..3 {
+                leaves[y / 16 * 3 + column].0[y % 16] = (self.core_row(y) >> (16 * column)) as u16;
+            }
+        }
+        leaves
+    }
+
+    /// Brings a leaf's cells to life, `(x, y)` into the core.
+    pub(super) fn add_leaf(&mut self, x: usize, y: usize, leaf: &Leaf) {
+        for (y, &row) in (y..).zip(&leaf.0) {
+            self.0[y % 8].0[y / 8 + 1] |= u64::from(row) << (x + HALO as usize);
+        }
+    }
+
+    /// The blocks of the core that have live cells.
+    pub(super) fn occupied(&self) -> Blocks {
+        let band = |lane: usize| self.0.iter().fold(0, |any, block| any | block.0[lane]).to_le_bytes();
+        let bytes = (0..8).flat_map(band).enumerate();
+        bytes.fold(0, |blocks, (block, cells)| blocks | u64::from(cells != 0) << block) & CORE_BLOCKS
+    }
+
+    pub(super) fn rim(&self) -> Rim {
+        let side = |byte: usize| {
+            Block(std::array::from_fn(|lane| u64::from_le_bytes(self.0.map(|block| block.0[lane].to_le_bytes()[byte]))))
+        };
+        let band = |lane: usize| Block(self.0.map(|block| block.0[lane]));
+        Rim { west: side(1), east: side(6), north: band(1), south: band(6) }
+    }
+
+    /// Steps the core, given its neighbours' rims, and writes its own. Returns the blocks that changed.
+    #[inline(always)]
+    #[allow(clippy::needless_range_loop, reason = "iterator adapters would not be compiled for the instruction set")]
+    pub(super) fn visit<V: Lanes, L: Logic>(
+        &mut self,
+        logic: &mut L,
+        [nw, n, ne, w, e, sw, s, se]: [&Rim; 8],
+        rim: &mut Rim,
+        generations: u32,
+        is_odd: bool,
+    ) -> Blocks {
+        let west = V::load(&w.east.0).with_ends(nw.east.0[6], sw.east.0[1]);
+        let east = V::load(&e.west.0).with_ends(ne.west.0[6], se.west.0[1]);
+        let mut cells = [west; 8];
+        for v in 0..8 {
+            let middle = V::load(&self.0[v].0).with_ends(n.south.0[v], s.north.0[v]);
+            cells[v] = middle.with_byte(0, west, v as u32).with_byte(7, east, v as u32);
+        }
+
+        let cells = window::advance(logic, cells, generations, is_odd);
+
+        let [mut changes, mut west, mut east] = [V::splat(0); 3];
+        for v in 0..8 {
+            changes = changes.or(cells[v].xor(V::load(&self.0[v].0)));
+            west = west.with_byte(v as u32, cells[v], 1);
+            east = east.with_byte(v as u32, cells[v], 6);
+            self.0[v].0 = cells[v].words();
+        }
+        (rim.west.0, rim.east.0) = (west.words(), east.words());
+        // Reading the rows back from memory keeps the busy vector units out of it.
+        let stored = std::hint::black_box(&self.0);
+        for v in 0..8 {
+            (rim.north.0[v], rim.south.0[v]) = (stored[v].0[1], stored[v].0[6]);
+        }
+        changes.nonzero_bytes() & CORE_BLOCKS
+    }
+}
+
+/// Counts live cells, as a task so that it gets the processor's own bit count.
+pub(super) struct Population<'a>(pub &'a [Window]);
+
+impl Task for Population<'_> {
+    type Output = u64;
+
+    #[inline(always)]
+    fn run<V: Lanes, L: Logic>(self, _logic: &mut L) -> u64 {
+        let mut count = 0;
+        for window in self.0 {
+            for y in 0..CORE as usize {
+                count += u64::from(window.core_row(y).count_ones());
+            }
+        }
+        count
+    }
+}

@@ -1,0 +1,105 @@
+//! Any rule at all (Hensel letters, MAP, hexagonal, von Neumann) as a binary decision diagram.
+//!
+//! Each node of the diagram selects between two earlier nodes by one of the nine cells, which is one gate. The
+//! gates are interpreted, but each works on 4,096 cells, so the interpreter costs little.
+
+use rustc_hash::FxHashMap;
+
+use super::logic::{Digest, Logic};
+use super::{Block, Lanes};
+use crate::rule::Transition;
+
+#[derive(Clone)]
+pub(super) struct Circuit {
+    phases: [Diagram; 2],
+    /// Eight rows for each node: all dead, all alive, and then the gates' outputs.
+    values: Vec<[Block; 8]>,
+}
+
+#[derive(Clone)]
+struct Diagram {
+    /// A neighbourhood bit, and the gates that it steers as `[if dead, if alive]`. Nodes are numbered in this order.
+    layers: Vec<(usize, Vec<[u8; 2]>)>,
+    output: u8,
+    nodes: usize,
+}
+
+impl Circuit {
+    pub(super) fn new(phases: [Transition; 2]) -> Self {
+        let phases = phases.map(Diagram::small);
+        let mut values = vec![[Block::default(); 8]; phases[0].nodes.max(phases[1].nodes)];
+        values[1] = [Block([u64::MAX; 8]); 8];
+        Self { phases, values }
+    }
+}
+
+impl Diagram {
+    /// The order of the cells decides a diagram's size, so swap pairs of them while that helps.
+    fn small(transition: Transition) -> Self {
+        let mut order: [usize; 9] = std::array::from_fn(|bit| bit);
+        let mut best = Self::ordered(transition, order);
+        loop {
+            let before = best.nodes;
+            for (a, b) in (0..9).flat_map(|a| (0..a).map(move |b| (a, b))) {
+                order.swap(a, b);
+                let candidate = Self::ordered(transition, order);
+                if candidate.nodes < best.nodes { best = candidate } else { order.swap(a, b) }
+            }
+            if best.nodes == before {
+                return best;
+            }
+        }
+    }
+
+    /// Halves the truth table once for each cell, sharing equal gates. Nine cells never need 256 nodes.
+    fn ordered(transition: Transition, order: [usize; 9]) -> Self {
+        let neighborhood = |index: usize| (0..9).map(|place| (index >> place & 1) << order[place]).sum();
+        let mut table: Vec<u8> =
+            (0..Transition::NEIGHBORHOODS).map(|index| transition.next(neighborhood(index)).into()).collect();
+        let mut nodes = 2;
+        let layers = order.map(|bit| {
+            let (mut gates, mut known) = (Vec::new(), FxHashMap::default());
+            let mut node_for = |inputs: [u8; 2]| {
+                *known.entry(inputs).or_insert_with(|| {
+                    gates.push(inputs);
+                    nodes += 1;
+                    (nodes - 1) as u8
+                })
+            };
+            table = table.as_chunks().0.iter().map(|&[a, b]| if a == b { a } else { node_for([a, b]) }).collect();
+            (bit, gates)
+        });
+        Self { layers: layers.into(), output: table[0], nodes }
+    }
+}
+
+impl Logic for Circuit {
+    #[inline(always)]
+    fn digest<V: Lanes>(west: V, center: V, east: V) -> Digest<V> {
+        [west, center, east]
+    }
+
+    #[inline(always)]
+    fn next<V: Lanes>(&mut self, rows: &[Digest<V>; 10], is_odd: bool) -> [V; 8] {
+        let (diagram, values) = (&self.phases[usize::from(is_odd)], &mut self.values[..]);
+        let mut node = 2;
+        let mut cells = [V::splat(0); 8];
+        for (bit, gates) in &diagram.layers {
+            for row in 0..8 {
+                cells[row] = rows[row + 2 - bit / 3][2 - bit % 3];
+            }
+            for &[if_dead, if_alive] in gates {
+                let (earlier, later) = values.split_at_mut(node);
+                let (if_dead, if_alive) = (&earlier[usize::from(if_dead)], &earlier[usize::from(if_alive)]);
+                for row in 0..8 {
+                    cells[row].select(V::restore(&if_alive[row]), V::restore(&if_dead[row])).stash(&mut later[0][row]);
+                }
+                node += 1;
+            }
+        }
+        for row in 0..8 {
+            cells[row] = V::restore(&values[usize::from(diagram.output)][row]);
+        }
+        cells
+    }
+}

@@ -1,0 +1,142 @@
+//! [`Lanes`] in AVX2 and AVX-512.
+//!
+//! The two vector types are private. Other code meets them only as the type argument of a [`Task`] started by
+//! [`HasAvx2::run`] or [`HasAvx512::run`], and those exist only once the processor has been asked.
+
+#![allow(unsafe_code)]
+
+use std::arch::x86_64::*;
+
+use bytemuck::cast;
+
+use super::{Block, Lanes, Logic, Task};
+
+/// Defines a proof that the processor has some features, and the way into code that is compiled for them.
+macro_rules! proof {
+    ($proof:ident, $vector:ident, $($feature:tt),+) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) struct $proof(());
+
+        impl $proof {
+            pub(super) fn detect() -> Option<Self> {
+                ($(is_x86_feature_detected!($feature))&&+).then_some(Self(()))
+            }
+
+            #[inline]
+            pub(super) fn run<T: Task, L: Logic>(self, task: T, logic: &mut L) -> T::Output {
+                $(#[target_feature(enable = $feature)])+
+                fn compiled<T: Task, L: Logic>(task: T, logic: &mut L) -> T::Output {
+                    task.run::<$vector, L>(logic)
+                }
+                // SAFETY: `self` comes only from `detect`, which found these features.
+                unsafe { compiled(task, logic) }
+            }
+        }
+    };
+}
+
+proof!(HasAvx2, Avx2, "avx2", "popcnt", "bmi1", "bmi2");
+proof!(HasAvx512, Avx512, "avx512f", "avx512bw", "avx512vl", "popcnt", "bmi1", "bmi2");
+
+/// Defines methods whose bodies are intrinsics that touch registers only, or casts between plain bits.
+macro_rules! intrinsics {
+    ($(fn $name:ident($($parameters:tt)*) -> $output:ty $body:block)+) => {$(
+        #[inline(always)]
+        fn $name($($parameters)*) -> $output {
+            // SAFETY: the type is reachable only through its proof's `run`, so the processor has the instructions.
+            unsafe { $body }
+        }
+    )+};
+}
+
+#[derive(Clone, Copy)]
+struct Avx512(__m512i);
+
+impl Lanes for Avx512 {
+    intrinsics! {
+        fn load(words: &[u64; 8]) -> Self { Self(std::mem::transmute::<[u64; 8], __m512i>(*words)) }
+        fn words(self) -> [u64; 8] { std::mem::transmute::<__m512i, [u64; 8]>(self.0) }
+        fn splat(word: u64) -> Self { Self(_mm512_set1_epi64(word as i64)) }
+        fn and(self, other: Self) -> Self { Self(_mm512_and_si512(self.0, other.0)) }
+        fn or(self, other: Self) -> Self { Self(_mm512_or_si512(self.0, other.0)) }
+        fn xor(self, other: Self) -> Self { Self(_mm512_xor_si512(self.0, other.0)) }
+        fn without(self, other: Self) -> Self { Self(_mm512_andnot_si512(other.0, self.0)) }
+        fn shift_left(self, bits: u32) -> Self { Self(_mm512_sllv_epi64(self.0, Self::splat(bits.into()).0)) }
+        fn shift_right(self, bits: u32) -> Self { Self(_mm512_srlv_epi64(self.0, Self::splat(bits.into()).0)) }
+        fn previous_lanes(self) -> Self { Self(_mm512_alignr_epi64::<7>(self.0, self.0)) }
+        fn next_lanes(self) -> Self { Self(_mm512_alignr_epi64::<1>(self.0, self.0)) }
+        fn with_ends(self, first: u64, last: u64) -> Self {
+            Self(_mm512_mask_set1_epi64(_mm512_mask_set1_epi64(self.0, 0x01, first as i64), 0x80, last as i64))
+        }
+        fn nonzero_bytes(self) -> u64 { _mm512_test_epi8_mask(self.0, self.0) }
+        fn with_byte(self, to: u32, source: Self, from: u32) -> Self {
+            // The shuffle counts bytes within each pair of lanes.
+            let (even, odd) = (i64::from(from) * 0x0101_0101_0101_0101, i64::from(from + 8) * 0x0101_0101_0101_0101);
+            let picks = _mm512_set4_epi64(odd, even, odd, even);
+            Self(_mm512_mask_shuffle_epi8(self.0, 0x0101_0101_0101_0101 << to, source.0, picks))
+        }
+        fn select(self, if_set: Self, if_clear: Self) -> Self {
+            Self(_mm512_ternarylogic_epi64::<0xca>(self.0, if_set.0, if_clear.0))
+        }
+        fn parity(self, b: Self, c: Self) -> Self { Self(_mm512_ternarylogic_epi64::<0x96>(self.0, b.0, c.0)) }
+        fn majority(self, b: Self, c: Self) -> Self { Self(_mm512_ternarylogic_epi64::<0xe8>(self.0, b.0, c.0)) }
+        fn differs_or_both(self, b: Self, c: Self) -> Self {
+            Self(_mm512_ternarylogic_epi64::<0xbc>(self.0, b.0, c.0))
+        }
+    }
+}
+
+/// The even lanes, then the odd ones, so that moving by a lane needs one permutation instead of two.
+#[derive(Clone, Copy)]
+struct Avx2(__m256i, __m256i);
+
+macro_rules! both {
+    ($intrinsic:ident, $a:expr, $b:expr) => {
+        Avx2($intrinsic($a.0, $b.0), $intrinsic($a.1, $b.1))
+    };
+}
+
+impl Lanes for Avx2 {
+    #[inline(always)]
+    fn stash(self, block: &mut Block) {
+        block.0 = cast([self.0, self.1]);
+    }
+
+    #[inline(always)]
+    fn restore(block: &Block) -> Self {
+        let [even, odd] = cast(block.0);
+        Self(even, odd)
+    }
+
+    intrinsics! {
+        fn load(words: &[u64; 8]) -> Self {
+            let [a, b, c, d]: [__m128i; 4] = cast(*words);
+            let (first, second) = (_mm256_set_m128i(c, a), _mm256_set_m128i(d, b));
+            Self(_mm256_unpacklo_epi64(first, second), _mm256_unpackhi_epi64(first, second))
+        }
+        fn words(self) -> [u64; 8] {
+            let [a, c, b, d]: [__m128i; 4] =
+                cast([_mm256_unpacklo_epi64(self.0, self.1), _mm256_unpackhi_epi64(self.0, self.1)]);
+            cast([a, b, c, d])
+        }
+        fn splat(word: u64) -> Self { Self(_mm256_set1_epi64x(word as i64), _mm256_set1_epi64x(word as i64)) }
+        fn and(self, other: Self) -> Self { both!(_mm256_and_si256, self, other) }
+        fn or(self, other: Self) -> Self { both!(_mm256_or_si256, self, other) }
+        fn xor(self, other: Self) -> Self { both!(_mm256_xor_si256, self, other) }
+        fn without(self, other: Self) -> Self { both!(_mm256_andnot_si256, other, self) }
+        fn shift_left(self, bits: u32) -> Self { both!(_mm256_sllv_epi64, self, Self::splat(bits.into())) }
+        fn shift_right(self, bits: u32) -> Self { both!(_mm256_srlv_epi64, self, Self::splat(bits.into())) }
+        fn previous_lanes(self) -> Self { Self(_mm256_permute4x64_epi64::<0b10_01_00_11>(self.1), self.0) }
+        fn next_lanes(self) -> Self { Self(self.1, _mm256_permute4x64_epi64::<0b00_11_10_01>(self.0)) }
+        fn with_ends(self, first: u64, last: u64) -> Self {
+            Self(
+                _mm256_blend_epi32::<0x03>(self.0, _mm256_set1_epi64x(first as i64)),
+                _mm256_blend_epi32::<0xc0>(self.1, _mm256_set1_epi64x(last as i64)),
+            )
+        }
+        fn nonzero_bytes(self) -> u64 {
+            let [low, high]: [__m256i; 2] = cast(both!(_mm256_cmpeq_epi8, self, Self::splat(0)).words());
+            !(u64::from(_mm256_movemask_epi8(low) as u32) | u64::from(_mm256_movemask_epi8(high) as u32) << 32)
+        }
+    }
+}
