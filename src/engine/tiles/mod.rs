@@ -66,7 +66,8 @@ struct State {
     is_odd: bool,
     /// Whether even and odd generations follow different rules.
     alternates: bool,
-    visits_since_sweep: usize,
+    /// Visits until empty tiles are next freed.
+    sweep_in: usize,
 }
 
 impl Tiles {
@@ -80,7 +81,7 @@ impl Tiles {
             stride: 0,
             is_odd: setup.is_odd,
             alternates: even != odd,
-            visits_since_sweep: 0,
+            sweep_in: 0,
         };
         Ok(Self { state, crew: Crew::new(setup.options.threads) })
     }
@@ -97,7 +98,7 @@ impl State {
                 break;
             }
             visits += self.awake.len();
-            self.visits_since_sweep += self.awake.len();
+            self.sweep_in = self.sweep_in.saturating_sub(self.awake.len());
             round::step(&mut self.field, &self.awake, &mut self.workers, stride, self.is_odd, is_parallel);
             *left -= u64::from(stride);
             self.is_odd ^= stride % 2 == 1;
@@ -138,10 +139,10 @@ impl State {
         others.iter_mut().for_each(|other| first.absorb(other.get_mut()));
 
         // Tiles that a glider has just left are often needed again, so they are freed in occasional sweeps.
-        let is_due = self.visits_since_sweep > 32 * self.field.len() || first.woken.is_empty();
+        let is_due = self.sweep_in == 0 || first.woken.is_empty();
         if is_due || !self.field.has_room_for(first.missing_count()) {
             self.field.free_empty_tiles(&first.woken);
-            self.visits_since_sweep = 0;
+            self.sweep_in = 32 * self.field.len() + self.field.numbers();
         }
         let made = first.make_missing(&mut self.field);
         first.woken.drain_into(&mut self.awake);
