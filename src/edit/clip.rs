@@ -1,0 +1,89 @@
+//! A rectangle of cells that has been picked up.
+
+use num_bigint::BigInt;
+
+use crate::geometry::{Point, Rect};
+use crate::pattern::{Blend, Cells, Mirror};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Transform {
+    FlipLeftRight,
+    FlipTopBottom,
+    RotateClockwise,
+    RotateAnticlockwise,
+}
+
+/// How pasted cells meet those already there.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum PasteMode {
+    /// Live cells are added.
+    #[default]
+    Or,
+    /// The whole rectangle is replaced.
+    Copy,
+    /// Live cells toggle those beneath.
+    Xor,
+}
+
+/// Cells on the plane, and a rectangle around them that may have empty margins.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Clip {
+    pub cells: Cells,
+    pub rect: Rect,
+}
+
+impl Clip {
+    /// All of `cells`, if there are any.
+    pub(crate) fn around(cells: &Cells) -> Option<Self> {
+        Some(Self { rect: cells.bounds()?, cells: cells.clone() })
+    }
+
+    pub(crate) fn cut(cells: &Cells, rect: &Rect) -> Self {
+        // The whole tree is kept where it can be, so that moving it shares every node.
+        let is_whole = cells.bounds().is_none_or(|bounds| rect.encloses(&bounds));
+        Self { cells: if is_whole { cells.clone() } else { cells.inside(rect) }, rect: rect.clone() }
+    }
+
+    pub(crate) fn moved(&self, offset: &Point) -> Self {
+        Self { cells: self.cells.moved(offset), rect: self.rect.moved(offset) }
+    }
+
+    pub(crate) fn centred_on(&self, cell: &Point) -> Self {
+        let Rect { left, top, width, height } = &self.rect;
+        self.moved(&(cell - &Point::new(left + width / 2, top + height / 2)))
+    }
+
+    /// Flipped or turned about its centre.
+    pub(crate) fn transformed(&self, how: Transform) -> Self {
+        let image = match how {
+            Transform::FlipLeftRight => self.mirrored(Mirror::LeftRight),
+            Transform::FlipTopBottom => self.mirrored(Mirror::TopBottom),
+            Transform::RotateClockwise => self.mirrored(Mirror::Diagonal).mirrored(Mirror::LeftRight),
+            Transform::RotateAnticlockwise => self.mirrored(Mirror::Diagonal).mirrored(Mirror::TopBottom),
+        };
+        // Rounding toward zero makes each turn take back the half cell that the last one lost.
+        let centred = |start: &BigInt, old: &BigInt, new: &BigInt| -> BigInt { start + (old - new) / 2 };
+        let (old, new) = (&self.rect, &image.rect);
+        let corner =
+            Point::new(centred(&old.left, &old.width, &new.width), centred(&old.top, &old.height, &new.height));
+        image.moved(&(&corner - &new.top_left()))
+    }
+
+    pub(super) fn pasted(&self, onto: &Cells, mode: PasteMode) -> Cells {
+        match mode {
+            PasteMode::Or => onto.blended(&self.cells, Blend::Or),
+            PasteMode::Copy => onto.outside(&self.rect).blended(&self.cells, Blend::Or),
+            PasteMode::Xor => onto.blended(&self.cells, Blend::Xor),
+        }
+    }
+
+    fn mirrored(&self, mirror: Mirror) -> Self {
+        let Rect { left, top, width, height } = self.rect.clone();
+        let rect = match mirror {
+            Mirror::LeftRight => Rect::new(-self.rect.right(), top, width, height),
+            Mirror::TopBottom => Rect::new(left, -self.rect.bottom(), width, height),
+            Mirror::Diagonal => Rect::new(top, left, height, width),
+        };
+        Self { cells: self.cells.mirrored(mirror), rect }
+    }
+}
