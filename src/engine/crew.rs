@@ -31,3 +31,12 @@ impl Crew {
         self.pool.as_ref()
     }
 }
+
+/// Runs `work` on a thread with room for a recursion over the deepest tree, or on this one if none can be started.
+pub(super) fn on_deep_stack<T: Send>(mut work: impl FnMut() -> T + Send) -> T {
+    let finished = std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, &mut work).ok()?;
+        Some(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    });
+    finished.unwrap_or_else(work)
+}

@@ -1,6 +1,6 @@
 //! What the tests of the bit-parallel engines share, and those that all of them must pass.
 
-use super::{Options, Universe};
+use super::{Figure, Options, Universe};
 use crate::kernel::Simd;
 use crate::pattern::Pattern;
 use crate::random::Random;
@@ -8,6 +8,14 @@ use crate::testing::{assert_same_cells, reference, soup};
 
 pub(super) fn start(pattern: &Pattern, engine: &str, options: &Options) -> Universe {
     Universe::with_engine(pattern, engine, options).unwrap()
+}
+
+/// A count from the engine's legend.
+pub(super) fn figure(universe: &Universe, label: &str) -> u64 {
+    match universe.stats().figures.into_iter().find(|figure| figure.0 == label) {
+        Some((_, Figure::Count(count))) => count,
+        other => panic!("{label} is {other:?}"),
+    }
 }
 
 /// Holds an engine to the reference after each of `steps`, under each of `options`.

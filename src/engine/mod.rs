@@ -17,7 +17,6 @@ pub(crate) mod gpu;
 mod hashlife;
 mod options;
 pub(crate) mod registry;
-mod scaffold;
 mod stats;
 mod tiles;
 mod universe;

@@ -41,6 +41,24 @@ pub(crate) trait Lanes: Copy {
         Self::load(&block.0)
     }
 
+    /// Joins the low and high halves of the first four lanes, and then of the last four.
+    #[inline(always)]
+    fn from_quarters(quarters: [&[u32; 4]; 4]) -> Self {
+        let mut words = [0; 8];
+        for lane in 0..8 {
+            let (low, high) = (quarters[lane / 4 * 2][lane % 4], quarters[lane / 4 * 2 + 1][lane % 4]);
+            words[lane] = u64::from(low) | u64::from(high) << 32;
+        }
+        Self::load(&words)
+    }
+
+    /// The middle 32 bits of the middle four lanes.
+    #[inline(always)]
+    fn middle(self) -> [u32; 4] {
+        let words = self.shift_right(16).words();
+        [words[2] as u32, words[3] as u32, words[4] as u32, words[5] as u32]
+    }
+
     /// In each lane, replaces byte `to` with byte `from` of `source`.
     #[inline(always)]
     fn with_byte(self, to: u32, source: Self, from: u32) -> Self {

@@ -69,6 +69,15 @@ impl Lanes for Avx512 {
             Self(_mm512_mask_set1_epi64(_mm512_mask_set1_epi64(self.0, 0x01, first as i64), 0x80, last as i64))
         }
         fn nonzero_bytes(self) -> u64 { _mm512_test_epi8_mask(self.0, self.0) }
+        fn from_quarters([a, b, c, d]: [&[u32; 4]; 4]) -> Self {
+            let (first, last) = (_mm256_set_m128i(cast(*b), cast(*a)), _mm256_set_m128i(cast(*d), cast(*c)));
+            let picks = _mm512_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7, 16, 20, 17, 21, 18, 22, 19, 23);
+            Self(_mm512_permutex2var_epi32(_mm512_castsi256_si512(first), picks, _mm512_castsi256_si512(last)))
+        }
+        fn middle(self) -> [u32; 4] {
+            let picks = _mm512_castsi128_si512(_mm_setr_epi16(9, 10, 13, 14, 17, 18, 21, 22));
+            cast(_mm512_castsi512_si128(_mm512_permutexvar_epi16(picks, self.0)))
+        }
         fn with_byte(self, to: u32, source: Self, from: u32) -> Self {
             // The shuffle counts bytes within each pair of lanes.
             let (even, odd) = (i64::from(from) * 0x0101_0101_0101_0101, i64::from(from + 8) * 0x0101_0101_0101_0101);

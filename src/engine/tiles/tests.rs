@@ -1,19 +1,12 @@
 use num_bigint::BigUint;
 
 use super::TILE_BYTES;
-use crate::engine::fast_tests::{check, every_path, start};
-use crate::engine::{Figure, Options, Universe};
+use crate::engine::fast_tests::{check, every_path, figure, start};
+use crate::engine::{Options, Universe};
 use crate::error::ErrorKind;
 use crate::geometry::{Point, Rect};
 use crate::pattern::{Blend, Cells, Pattern, Tree};
 use crate::testing::{assert_same_cells, picture, reference, soup};
-
-fn count(universe: &Universe, label: &str) -> u64 {
-    match universe.stats().figures.into_iter().find(|figure| figure.0 == label) {
-        Some((_, Figure::Count(count))) => count,
-        other => panic!("{label} is {other:?}"),
-    }
-}
 
 #[test]
 fn soups_follow_the_reference_with_mixed_steps() {
@@ -48,11 +41,11 @@ fn settled_tiles_sleep_and_empty_ones_are_freed() {
     blinker.advance((BigUint::from(1u8) << 100) + 1u8).unwrap();
     assert_eq!(blinker.bounds().unwrap(), Some(Rect::new(1, -1, 1, 3)));
     blinker.advance(16u8).unwrap();
-    assert_eq!(count(&blinker, "awake"), 0);
+    assert_eq!(figure(&blinker, "awake"), 0);
 
     let mut glider = start(&picture(".o. ..o ooo").into(), "tiles", &Options::default());
     glider.advance(100_000u32).unwrap();
-    assert!(glider.stats().memory < 40 * TILE_BYTES, "{} tiles", count(&glider, "tiles"));
+    assert!(glider.stats().memory < 40 * TILE_BYTES, "{} tiles", figure(&glider, "tiles"));
 }
 
 #[test]

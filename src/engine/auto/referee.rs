@@ -1,0 +1,110 @@
+//! When to try another engine, for how long, and when it has won.
+
+use std::time::Duration;
+
+/// A challenger must be this many times as fast, so that two close engines do not take turns.
+const MARGIN: f64 = 1.5;
+/// The time that trials earn for each second of the leader's, at first and at the least.
+const FIRST_SHARE: f64 = 0.3;
+const LEAST_SHARE: f64 = 0.04;
+/// What trials may spend before they have earned it.
+const ADVANCE: Duration = Duration::from_millis(20);
+/// A run shorter than this is over before a trial could pay.
+const HEAD_START: Duration = Duration::from_millis(3);
+/// Each trial may run twice as long as the last, since HashLife needs time to learn a pattern.
+const FIRST_TRIAL: Duration = Duration::from_millis(40);
+const LONGEST_TRIAL: Duration = Duration::from_secs(20);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Verdict {
+    Undecided,
+    Won,
+    Lost,
+}
+
+#[derive(Default)]
+pub(super) struct Referee {
+    led: Duration,
+    earned: Duration,
+    /// On all trials, with their loading, and with the waits that follow them.
+    spent: Duration,
+    waived: Duration,
+    /// `spent` when the present trial's challenger was ready.
+    trial_start: Option<Duration>,
+    trials: u32,
+    /// Set when memory is too short for two engines.
+    is_suspended: bool,
+}
+
+impl Referee {
+    pub(super) fn led(&mut self, time: Duration) {
+        self.led += time;
+        self.earned += time.mul_f64((FIRST_SHARE * 0.7f64.powi(self.trials as i32)).max(LEAST_SHARE));
+    }
+
+    pub(super) fn tried(&mut self, time: Duration) {
+        self.spent += time;
+        self.trial_start.get_or_insert(self.spent);
+    }
+
+    pub(super) fn is_challengers_turn(&self) -> bool {
+        !self.is_suspended && self.led >= HEAD_START && self.affords(Duration::ZERO)
+    }
+
+    pub(super) fn affords(&self, cost: Duration) -> bool {
+        (self.spent + self.waived).saturating_add(cost) < self.earned + ADVANCE
+    }
+
+    pub(super) fn begin_trial(&mut self) {
+        self.trial_start = None;
+    }
+
+    /// Compares two rates, where they have been measured yet.
+    pub(super) fn judge(&self, leader: Option<f64>, challenger: Option<f64>) -> Verdict {
+        match leader.zip(challenger) {
+            Some((leader, challenger)) if challenger > MARGIN * leader => Verdict::Won,
+            _ if self.trial_time() >= self.trial_length() => Verdict::Lost,
+            _ => Verdict::Undecided,
+        }
+    }
+
+    /// Whether the challenger has run for long enough that keeping up, on its small share of the time, is no fluke.
+    pub(super) fn is_long_trial(&self) -> bool {
+        self.trial_time() >= HEAD_START && self.spent < self.led / 2
+    }
+
+    /// The next trial waits a while, so that a quick verdict is not followed at once by another.
+    pub(super) fn end_trial(&mut self) {
+        self.waived += self.trial_length().saturating_sub(self.trial_time()) / 2;
+        self.trial_start = None;
+        self.trials += 1;
+    }
+
+    pub(super) fn suspend(&mut self) {
+        self.is_suspended = true;
+    }
+
+    pub(super) fn expects_trial(&self) -> bool {
+        !self.is_suspended
+    }
+
+    pub(super) fn trials(&self) -> u32 {
+        self.trials
+    }
+
+    pub(super) fn is_long_run(&self) -> bool {
+        self.led >= Duration::from_secs(1)
+    }
+
+    pub(super) fn share_spent(&self) -> f64 {
+        self.spent.div_duration_f64((self.spent + self.led).max(Duration::from_nanos(1)))
+    }
+
+    fn trial_time(&self) -> Duration {
+        self.trial_start.map_or(Duration::ZERO, |start| self.spent - start)
+    }
+
+    fn trial_length(&self) -> Duration {
+        (FIRST_TRIAL * (1 << self.trials.min(16))).min(LONGEST_TRIAL)
+    }
+}

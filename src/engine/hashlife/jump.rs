@@ -1,0 +1,352 @@
+//! The recursion that computes a jump of 2^k generations, on one thread or many.
+//!
+//! Threads are given no tasks. All run the same recursion from the root and share every result through the store. A
+//! thread flags the node that it is computing; the others pass over it, and if nothing else is left at that level
+//! they go inside it and help. So there is no queue and no lock, and a thread alone pays nothing for any of it.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::collect::MOST_HITS;
+use super::square::{BaseCase, Square};
+use super::store::{Claims, EMPTY, Full, Id, Key, Root, Step, Store};
+use crate::control::Control;
+use crate::engine::arena::prefetch;
+use crate::kernel::Kernel;
+
+/// The level whose results come from the kernel.
+pub(super) const BASE_LEVEL: u32 = Square::LEVEL + 1;
+/// Below this level a node is too little work to be worth flagging.
+const SHARED_LEVEL: u32 = 8;
+/// Results computed between looks at the clock.
+const POLL_MISSES: u64 = 1024;
+
+/// Why a jump unwound. A full store matters more than the stop that it causes in other threads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Halt {
+    Full,
+    Stopped,
+}
+
+impl From<Full> for Halt {
+    fn from(_: Full) -> Self {
+        Self::Full
+    }
+}
+
+/// What a thread keeps from one jump to the next.
+#[repr(align(128))]
+pub(super) struct Worker {
+    kernel: Kernel,
+    index: usize,
+    pub claims: Claims,
+    /// The branches that the thread was working on when it last unwound.
+    pub pins: Vec<Id>,
+    /// In the present jump.
+    pub hits: u64,
+    pub misses: u64,
+}
+
+impl Worker {
+    pub(super) fn new(kernel: Kernel, index: usize) -> Self {
+        Self { kernel, index, claims: Claims::default(), pins: Vec::new(), hits: 0, misses: 0 }
+    }
+
+    pub(super) fn begin_jump(&mut self) {
+        (self.hits, self.misses) = (0, 0);
+    }
+
+    /// Gives up the thread's claims for a collection, and hands over its pins.
+    pub(super) fn leave_store(&mut self) -> Vec<Id> {
+        self.claims = Claims::default();
+        std::mem::take(&mut self.pins)
+    }
+}
+
+/// What the threads of one attempt at a jump share.
+pub(super) struct Jump<'a> {
+    store: &'a Store,
+    root: Root,
+    power: u32,
+    is_odd: bool,
+    serial: u32,
+    control: &'a Control,
+    is_over: AtomicBool,
+}
+
+/// The padded root that a jump started from, and the root that it reached.
+type Outcome = Result<(Root, Root), Halt>;
+
+impl<'a> Jump<'a> {
+    pub(super) fn new(
+        store: &'a Store,
+        root: Root,
+        power: u32,
+        is_odd: bool,
+        serial: u32,
+        control: &'a Control,
+    ) -> Self {
+        Self { store, root, power, is_odd, serial, control, is_over: AtomicBool::new(false) }
+    }
+
+    /// Also stops once the jump has computed `most_misses` results.
+    pub(super) fn run_alone(&self, worker: &mut Worker, most_misses: u64) -> Outcome {
+        self.run::<false>(worker, most_misses)
+    }
+
+    pub(super) fn run_shared(&self, worker: &mut Worker) -> Outcome {
+        let outcome = self.run::<true>(worker, u64::MAX);
+        self.is_over.store(true, Ordering::Relaxed);
+        outcome
+    }
+
+    fn run<const SHARED: bool>(&self, worker: &mut Worker, most_misses: u64) -> Outcome {
+        let next_poll = worker.misses + POLL_MISSES;
+        Thread::<SHARED> { jump: self, store: self.store, worker, next_poll, most_misses }.run()
+    }
+}
+
+struct Thread<'a, const SHARED: bool> {
+    jump: &'a Jump<'a>,
+    store: &'a Store,
+    worker: &'a mut Worker,
+    next_poll: u64,
+    most_misses: u64,
+}
+
+/// The 2x2 square of a grid of ids that starts `(x, y)` into it.
+#[inline(always)]
+fn quad<const N: usize>(grid: &[Id; N], x: usize, y: usize) -> [Id; 4] {
+    let (side, at) = (N.isqrt(), y * N.isqrt() + x);
+    [grid[at], grid[at + 1], grid[at + side], grid[at + side + 1]]
+}
+
+impl<const SHARED: bool> Thread<'_, SHARED> {
+    fn run(&mut self) -> Outcome {
+        // The result is the central half, and the pattern may spread by a cell each generation.
+        let mut from = self.jump.root;
+        while from.level < self.jump.root.level.max(self.jump.power + 1) + 2 {
+            let children = self.store.branch(from.id).children();
+            let padded: [_; 4] = std::array::from_fn(|at| {
+                std::array::from_fn(|inner| if inner == 3 - at { children[at] } else { EMPTY })
+            });
+            let quadrants = self.intern_all::<[Id; 4], 4>(&padded)?;
+            from = Root { id: self.intern(&quadrants)?, level: from.level + 1 };
+        }
+        self.worker.pins.push(from.id);
+
+        let [id] = self.results([from.id], from.level)?;
+        let mut to = Root { id, level: from.level - 1 };
+        while to.level > Root::LEAST_LEVEL {
+            let grid = self.grandchildren(self.store.branch(to.id).children());
+            if (0..16).any(|at| grid[at] != EMPTY && !matches!(at, 5 | 6 | 9 | 10)) {
+                break;
+            }
+            to = Root { id: self.intern(&quad(&grid, 1, 1))?, level: to.level - 1 };
+        }
+        Ok((from, to))
+    }
+
+    /// Nodes too small for the whole jump go as far as they can, so their results serve every larger step too.
+    #[inline(always)]
+    fn step(&self, level: u32) -> Step {
+        Step::new(self.jump.power.min(level - 2), self.jump.is_odd)
+    }
+
+    /// Computes the result of a node above the base level.
+    fn compute(&mut self, id: Id, level: u32) -> Result<Id, Halt> {
+        self.poll()?;
+        let children @ [nw, ne, sw, se] = self.store.branch(id).children();
+        let grid = self.grandchildren(children);
+        let [north, west, middle, east, south] = self.intern_all(&[
+            quad(&grid, 1, 0),
+            quad(&grid, 0, 1),
+            quad(&grid, 1, 1),
+            quad(&grid, 2, 1),
+            quad(&grid, 1, 2),
+        ])?;
+        let nine = [nw, north, ne, west, middle, east, sw, south, se];
+
+        let finish = |this: &mut Self| -> Result<Id, Halt> {
+            let halfway = this.results(nine, level - 1)?;
+            let quads = [quad(&halfway, 0, 0), quad(&halfway, 1, 0), quad(&halfway, 0, 1), quad(&halfway, 1, 1)];
+            if this.jump.power < level - 2 {
+                let centers = this.centers(&quads, level - 2)?;
+                return Ok(this.intern(&centers)?);
+            }
+            let four = this.intern_all(&quads)?;
+            let result = this.results(four, level - 1).and_then(|quadrants| Ok(this.intern(&quadrants)?));
+            result.inspect_err(|_| this.worker.pins.extend(four))
+        };
+        let result = finish(self).inspect_err(|_| self.worker.pins.extend(nine))?;
+        self.store.branch(id).remember(self.step(level), result, self.jump.serial);
+        self.worker.misses += 1;
+        Ok(result)
+    }
+
+    /// The results of some nodes of one level, remembered or computed.
+    #[inline(always)]
+    fn results<const N: usize>(&mut self, nodes: [Id; N], level: u32) -> Result<[Id; N], Halt> {
+        let (store, step) = (self.store, self.step(level));
+        let mut results = [EMPTY; N];
+        let mut missing = 0u32;
+        for (at, &id) in nodes.iter().enumerate() {
+            if id == EMPTY {
+                continue;
+            }
+            let branch = store.branch(id);
+            if let Some(result) = branch.result(step) {
+                results[at] = result;
+                self.worker.hits += 1;
+                let hits = branch.hits.load(Ordering::Relaxed);
+                if hits < MOST_HITS {
+                    branch.hits.store(hits + 1, Ordering::Relaxed);
+                }
+            } else {
+                missing |= 1 << at;
+                for child in branch.children() {
+                    if level == BASE_LEVEL { store.prefetch_square(child) } else { prefetch(store.branch(child)) }
+                }
+            }
+        }
+        if missing == 0 {
+        } else if level == BASE_LEVEL {
+            self.base_cases(&nodes, missing, &mut results)?;
+        } else if SHARED && level >= SHARED_LEVEL {
+            self.share(&nodes, missing, level, &mut results)?;
+        } else {
+            for at in bits(missing) {
+                results[at] = self.recall_or_compute(nodes[at], level)?;
+            }
+        }
+        Ok(results)
+    }
+
+    /// Looks again first, since a twin in the batch or another thread may have got there.
+    #[inline(always)]
+    fn recall_or_compute(&mut self, id: Id, level: u32) -> Result<Id, Halt> {
+        self.store.branch(id).result(self.step(level)).map_or_else(|| self.compute(id, level), Ok)
+    }
+
+    /// Computes the missing results that no other thread is on, and then helps with the rest.
+    fn share(&mut self, nodes: &[Id], missing: u32, level: u32, results: &mut [Id]) -> Result<(), Halt> {
+        // Threads start at different places, to stay out of each other's way for as long as they can.
+        let later = u32::MAX << ((self.worker.index * 5) % nodes.len());
+        let order = |set: u32| bits(set & later).chain(bits(set & !later));
+        let mut taken = 0;
+        for at in order(missing) {
+            let branch = self.store.branch(nodes[at]);
+            if let Some(result) = branch.result(self.step(level)) {
+                results[at] = result;
+            } else if branch.is_busy.swap(true, Ordering::Relaxed) {
+                taken |= 1 << at;
+            } else {
+                let result = self.compute(nodes[at], level);
+                branch.is_busy.store(false, Ordering::Relaxed);
+                results[at] = result?;
+            }
+        }
+        for at in order(taken) {
+            results[at] = self.recall_or_compute(nodes[at], level)?;
+        }
+        Ok(())
+    }
+
+    /// Runs the kernel on the missing nodes, while the table slots for their results are on their way.
+    #[inline(never)]
+    fn base_cases<const N: usize>(&mut self, nodes: &[Id; N], missing: u32, results: &mut [Id; N]) -> Result<(), Full> {
+        let store = self.store;
+        let (generations, is_odd) = (1 << self.jump.power.min(BASE_LEVEL - 2), self.jump.is_odd);
+        let mut pending: Option<(usize, u32)> = None;
+        let mut squares = [Square::EMPTY; 2];
+        let mut turn = 0;
+        let mut twins = 0u32;
+        for at in bits(missing) {
+            if nodes[..at].contains(&nodes[at]) && bits(missing).any(|other| other < at && nodes[other] == nodes[at]) {
+                twins |= 1 << at;
+                continue;
+            }
+            let quadrants = store.branch(nodes[at]).children().map(|child| store.square(child));
+            self.worker.kernel.run(BaseCase { quadrants, generations, is_odd, result: &mut squares[turn] });
+            let hash = store.aim(&squares[turn]);
+            turn ^= 1;
+            if let Some((earlier, hash)) = pending.replace((at, hash)) {
+                results[earlier] = self.finish_base_case(nodes[earlier], &squares[turn], hash)?;
+            }
+        }
+        if let Some((last, hash)) = pending {
+            results[last] = self.finish_base_case(nodes[last], &squares[turn ^ 1], hash)?;
+        }
+        for at in bits(twins) {
+            results[at] = store.branch(nodes[at]).any_result();
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn finish_base_case(&mut self, id: Id, square: &Square, hash: u32) -> Result<Id, Full> {
+        let result = self.store.intern(square, hash, &mut self.worker.claims, SHARED)?;
+        self.store.branch(id).remember(self.step(BASE_LEVEL), result, self.jump.serial);
+        self.worker.misses += 1;
+        Ok(result)
+    }
+
+    /// The middles of four squares of nodes, each of the nodes' own level.
+    #[inline(never)]
+    fn centers(&mut self, quads: &[[Id; 4]; 4], level: u32) -> Result<[Id; 4], Full> {
+        let store = self.store;
+        if level == Square::LEVEL {
+            return self.intern_all(&quads.map(|quad| Square::center(quad.map(|id| store.square(id)))));
+        }
+        self.intern_all::<[Id; 4], 4>(
+            &quads.map(|quad| std::array::from_fn(|at| store.branch(quad[at]).children()[3 - at])),
+        )
+    }
+
+    /// A 4x4 grid, in reading order.
+    #[inline(always)]
+    fn grandchildren(&self, children: [Id; 4]) -> [Id; 16] {
+        let children = children.map(|child| self.store.branch(child).children());
+        std::array::from_fn(|at| children[at / 8 * 2 + at % 4 / 2][at / 4 % 2 * 2 + at % 2])
+    }
+
+    #[inline(always)]
+    fn intern(&mut self, children: &[Id; 4]) -> Result<Id, Full> {
+        self.store.intern(children, children.hash(), &mut self.worker.claims, SHARED)
+    }
+
+    #[inline(always)]
+    fn intern_all<K: Key, const N: usize>(&mut self, keys: &[K; N]) -> Result<[Id; N], Full> {
+        let mut hashes = [0; N];
+        for (hash, key) in hashes.iter_mut().zip(keys) {
+            *hash = self.store.aim(key);
+        }
+        for hash in hashes {
+            self.store.approach(hash);
+        }
+        let mut ids = [EMPTY; N];
+        for ((id, key), hash) in ids.iter_mut().zip(keys).zip(hashes) {
+            *id = self.store.intern(key, hash, &mut self.worker.claims, SHARED)?;
+        }
+        Ok(ids)
+    }
+
+    #[inline(always)]
+    fn poll(&mut self) -> Result<(), Halt> {
+        if self.worker.misses < self.next_poll {
+            return Ok(());
+        }
+        self.next_poll = self.worker.misses + if SHARED { POLL_MISSES / 16 } else { POLL_MISSES };
+        let is_over = self.worker.misses >= self.most_misses || self.jump.is_over.load(Ordering::Relaxed);
+        if is_over || self.jump.control.should_stop() { Err(Halt::Stopped) } else { Ok(()) }
+    }
+}
+
+/// The positions of the set bits, lowest first.
+#[inline(always)]
+fn bits(mut set: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let at = (set != 0).then(|| set.trailing_zeros() as usize)?;
+        set &= set - 1;
+        Some(at)
+    })
+}

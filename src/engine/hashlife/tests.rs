@@ -1,0 +1,126 @@
+use std::time::Duration;
+
+use num_bigint::{BigInt, BigUint};
+
+use crate::control::Control;
+use crate::engine::fast_tests::{check, every_path, figure, start};
+use crate::engine::{Options, Universe};
+use crate::error::ErrorKind;
+use crate::geometry::{Point, Rect};
+use crate::pattern::{Blend, Pattern};
+use crate::random::Random;
+use crate::testing::{assert_same_cells, picture, reference, soup};
+use crate::view::{MarkKind, ViewRequest};
+
+/// For runs too long for the reference: `tiles` is held to it, and shares none of this engine's bookkeeping.
+fn assert_agrees_with_tiles(universe: &mut Universe, pattern: &Pattern) {
+    let mut tiles = start(pattern, "tiles", &Options::default());
+    tiles.advance(universe.generation().clone()).unwrap();
+    assert_same_cells(&universe.pattern().unwrap().cells, &tiles.pattern().unwrap().cells, &format!("{universe:?}"));
+}
+
+#[test]
+fn odd_steps_follow_the_reference() {
+    for engine in ["hashlife", "auto"] {
+        check(&soup(70, 60, "B3/S23", 1), engine, &every_path(&[1]), &[1, 3, 64, 7, 1, 129, 16, 37, 2, 32]);
+    }
+}
+
+#[test]
+fn constant_collections_change_nothing() {
+    let pattern = soup(48, 48, "B3/S23", 2);
+    let options = [1, 3].map(|threads| Options::default().with_memory(192 << 10).with_threads(threads));
+    for engine in ["hashlife", "auto"] {
+        check(&pattern, engine, &options, &[255, 512, 101]);
+    }
+    for options in &options {
+        let mut universe = start(&pattern, "hashlife", options);
+        universe.advance(4096u32).unwrap();
+        assert!(figure(&universe, "collections") > 10, "{}", figure(&universe, "collections"));
+        assert!(universe.stats().memory <= 192 << 10);
+        assert_agrees_with_tiles(&mut universe, &pattern);
+    }
+}
+
+#[test]
+fn threads_agree_through_growth_and_collection() {
+    let pattern = soup(300, 300, "B3/S23", 3);
+    for (threads, memory) in [(2, 1 << 30), (4, 3 << 20), (16, 4 << 20)] {
+        let mut universe = start(&pattern, "hashlife", &Options::default().with_threads(threads).with_memory(memory));
+        universe.advance(1024u32 + 8).unwrap();
+        assert_agrees_with_tiles(&mut universe, &pattern);
+    }
+}
+
+#[test]
+fn cancelling_at_random_moments_loses_nothing() {
+    let (pattern, mut random) = (soup(100, 100, "B3/S23", 4), Random::new(4));
+    for (engine, threads, memory) in [("hashlife", 1, 1 << 30), ("hashlife", 2, 1 << 20), ("auto", 2, 2 << 20)] {
+        let mut universe = start(&pattern, engine, &Options::default().with_threads(threads).with_memory(memory));
+        let (target, mut calls) = (BigUint::from(5000u32), 0);
+        while *universe.generation() < target {
+            let control = Control::default().within(Duration::from_micros(random.below(3) * random.below(200)));
+            universe.advance_toward(&target, &control).unwrap();
+            calls += 1;
+            if random.below(8) == 0 {
+                assert_agrees_with_tiles(&mut universe, &pattern);
+            }
+        }
+        assert!(calls > 3, "{engine} was never interrupted");
+        assert_agrees_with_tiles(&mut universe, &pattern);
+    }
+}
+
+#[test]
+fn a_spacefiller_keeps_to_its_formula_at_2_to_the_200() {
+    // Max's population at generation t, a multiple of 4, is (t^2 + 34t + 748) / 4.
+    let formula = |t: &BigUint| (t * t + t * 34u8 + 748u32) / 4u8;
+    let spacefiller = crate::library::find("spacefiller").unwrap();
+    assert_eq!(reference(&spacefiller, 100).population(), formula(&100u8.into()));
+    for engine in ["hashlife", "auto"] {
+        let mut universe = start(&spacefiller, engine, &Options::default());
+        universe.advance(BigUint::from(1u8) << 200).unwrap();
+        assert_eq!(universe.population().unwrap(), formula(universe.generation()));
+        assert_eq!(universe.pattern().unwrap().population(), formula(universe.generation()));
+    }
+}
+
+#[test]
+fn a_glider_reaches_the_last_generation_and_no_further() {
+    let mut universe = start(&picture(".o. ..o ooo").into(), "hashlife", &Options::default());
+    universe.advance(BigUint::from(1u8) << 1024).unwrap();
+    let corner: BigInt = BigInt::from(1) << 1022;
+    assert_eq!(universe.bounds().unwrap(), Some(Rect::new(corner.clone(), corner, 3, 3)));
+    assert_eq!(universe.advance(1u8).unwrap_err().kind(), ErrorKind::Limit);
+}
+
+#[test]
+fn a_pattern_that_outgrows_the_budget_stops_at_a_whole_generation() {
+    let pattern = soup(16, 16, "B2/S", 5);
+    for engine in ["hashlife", "auto"] {
+        let mut universe = start(&pattern, engine, &Options::default().with_memory(128 << 10));
+        assert_eq!(universe.advance(1u64 << 40).unwrap_err().kind(), ErrorKind::OutOfMemory);
+        assert!(*universe.generation() > 50u8.into(), "{universe:?}");
+        assert_agrees_with_tiles(&mut universe, &pattern);
+    }
+    let too_large =
+        Universe::with_engine(&soup(2000, 2000, "B3/S23", 0), "hashlife", &Options::default().with_memory(128 << 10));
+    assert_eq!(too_large.unwrap_err().kind(), ErrorKind::OutOfMemory);
+}
+
+#[test]
+fn marks_tell_remembered_nodes_from_computed_ones() {
+    let acorn = picture(".o..... ...o... oo..ooo").moved(&Point::new(990, 30));
+    let pattern = Pattern::from(crate::pattern::Cells::from(
+        picture("oo oo").moved(&Point::new(30, 30)).blended(&acorn, Blend::Or).tree_at(&Point::default()),
+    ));
+    let mut universe = start(&pattern, "hashlife", &Options::default());
+    let request =
+        ViewRequest { corner: Point::default(), level: 0, width: 1100, height: 64, texel_pixels: 1.0, overlay: true };
+    for expected in [[MarkKind::Miss, MarkKind::Miss], [MarkKind::Hit, MarkKind::Miss]] {
+        universe.advance(1u8).unwrap();
+        let marks: Vec<_> =
+            universe.view(&request).unwrap().marks.iter().map(|mark| (mark.edges[0], mark.kind)).collect();
+        assert_eq!(marks, [(0.0, expected[0]), (960.0, expected[1])]);
+    }
+}
