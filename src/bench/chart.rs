@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use num_bigint::BigUint;
 
+use super::lane::SAMPLE_INTERVAL;
 use super::{Goal, Lane, Results, to_float};
+use crate::engine::registry::ENGINES;
 use crate::number;
 
 /// An axis is logarithmic once the engines end further apart than this ratio.
@@ -41,6 +43,8 @@ impl Axis {
 pub(crate) struct Curve<'a> {
     pub lane: &'a Lane,
     pub place: Option<usize>,
+    /// Which colour to take, the same for an engine in every race.
+    pub series: usize,
     /// Positions on the axes, while the engine's cells are the unbounded plane's.
     pub solid: Vec<[f64; 2]>,
     /// From where a finite board touched its edge.
@@ -66,9 +70,10 @@ impl<'a> Chart<'a> {
         let longest = times.last().copied().unwrap_or(1.0);
         let seconds = match results.goal {
             Goal::Time(time) => Axis { is_log: false, range: 0.0..time.as_secs_f64() },
-            Goal::Generations(_) if are_far_apart(&times) => {
-                Axis { is_log: true, range: (times[0] / 3.0).log10().floor()..longest.log10().ceil() }
-            }
+            Goal::Generations(_) if are_far_apart(&times) => Axis {
+                is_log: true,
+                range: times[0].min(SAMPLE_INTERVAL.as_secs_f64()).log10().floor()..longest.log10().ceil(),
+            },
             Goal::Generations(_) => Axis { is_log: false, range: 0.0..longest * 1.03 },
         };
         let runaway = distances.windows(2).find(|pair| (pair[1] / pair[0]).log10() > RUNAWAY_DECADES);
@@ -83,7 +88,14 @@ impl<'a> Chart<'a> {
         for ((place, lane), track) in ranking.into_iter().zip(tracks) {
             let edge = lane.clipped_at.as_ref().map_or(f64::INFINITY, |first| to_float(&(first - &results.start)));
             let (solid, dotted) = split(&track, edge);
-            chart.curves.push(Curve { lane, place, solid: chart.placed(&solid), dotted: chart.placed(&dotted) });
+            let series = ENGINES.iter().position(|&kind| kind == lane.engine).unwrap_or(0);
+            chart.curves.push(Curve {
+                lane,
+                place,
+                series,
+                solid: chart.placed(&solid),
+                dotted: chart.placed(&dotted),
+            });
         }
         chart
     }
@@ -91,10 +103,10 @@ impl<'a> Chart<'a> {
     /// The points as positions on the axes, as far as they are on the chart.
     fn placed(&self, points: &[[f64; 2]]) -> Vec<[f64; 2]> {
         let (across, up) = (&self.seconds, &self.generations);
-        let position = |&[x, y]: &[f64; 2]| {
-            [across.position(x).clamp(across.range.start, across.range.end), up.position(y).max(up.range.start)]
-        };
-        split(&points.iter().map(position).collect::<Vec<_>>(), up.range.end).0
+        let positions = points.iter().map(|&[x, y]| [across.position(x).min(across.range.end), up.position(y)]);
+        // A logarithmic axis has no place for 0.
+        let shown: Vec<_> = positions.filter(|&[x, y]| x >= across.range.start && y >= up.range.start).collect();
+        split(&shown, up.range.end).0
     }
 }
 

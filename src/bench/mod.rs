@@ -16,10 +16,10 @@ use std::time::Duration;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-pub(crate) use chart::{Axis, Chart};
+pub(crate) use chart::{Axis, Chart, Curve};
 pub(crate) use lane::{Ending, Lane};
 pub(crate) use plot::PlotFile;
-pub(crate) use referee::Agreement;
+use referee::Agreement;
 
 use crate::control::Control;
 use crate::engine::{EngineKind, Options, Universe};

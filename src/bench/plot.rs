@@ -7,9 +7,7 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::chart::Curve;
-use super::{Axis, Chart, Results};
-use crate::engine::registry;
+use super::{Axis, Chart, Curve, Results};
 use crate::error::{Error, Result};
 use crate::{files, text};
 
@@ -24,10 +22,10 @@ const BACKGROUND: RGBColor = RGBColor(0x12, 0x16, 0x1d);
 const GRID: RGBColor = RGBColor(0x29, 0x30, 0x3b);
 const FAINT: RGBColor = RGBColor(0x9b, 0xa5, 0xb4);
 const INK: RGBColor = RGBColor(0xec, 0xef, 0xf4);
-/// By place in the registry. Okabe and Ito's colour-blind-safe set comes first. No reading depends on colour alone:
+/// The dark theme's colours, mostly from Okabe and Ito's colour-blind-safe set. No reading depends on colour alone:
 /// each curve ends in its number in the legend.
 const SERIES: [u32; 11] =
-    [0xcc79a7, 0xe69f00, 0x56b4e9, 0x009e73, 0xf0e442, 0xe8691b, 0xffffff, 0x4f7fff, 0x99ddb8, 0xffaabb, 0xa0a0a0];
+    [0xee6677, 0xe69f00, 0xf0e442, 0x2fbf95, 0x56b4e9, 0xcc79a7, 0xffffff, 0x8c8cff, 0xbbcc33, 0xd9772e, 0x9aa5b8];
 
 /// A file's name that is known to end in a format that can be written.
 #[derive(Clone, Debug)]
@@ -61,7 +59,8 @@ const DRAWN_SIZE: (u32, u32) = ((WIDTH * SCALE) as u32, (HEIGHT * SCALE) as u32)
 
 fn write_svg(results: &Results, out: &mut dyn Write) -> Result<()> {
     let mut svg = String::new();
-    draw(&SVGBackend::with_string(&mut svg, DRAWN_SIZE).into_drawing_area(), results).map_err(io::Error::other)?;
+    let area = SVGBackend::with_string(&mut svg, DRAWN_SIZE).into_drawing_area();
+    draw(Page { area, text_drop: 0 }, results).map_err(io::Error::other)?;
     let size = |scale| format!(r#"width="{}" height="{}""#, WIDTH * scale, HEIGHT * scale);
     Ok(out.write_all(svg.replacen(&size(SCALE), &size(1), 1).as_bytes())?)
 }
@@ -69,13 +68,12 @@ fn write_svg(results: &Results, out: &mut dyn Write) -> Result<()> {
 fn write_png(results: &Results, out: &mut dyn Write) -> Result<()> {
     let (width, height) = (DRAWN_SIZE.0 as usize, DRAWN_SIZE.1 as usize);
     let mut large = vec![0; width * height * 3];
-    draw(&BitMapBackend::with_buffer(&mut large, DRAWN_SIZE).into_drawing_area(), results).map_err(io::Error::other)?;
+    let area = BitMapBackend::with_buffer(&mut large, DRAWN_SIZE).into_drawing_area();
+    draw(Page { area, text_drop: 2 * SCALE }, results).map_err(io::Error::other)?;
     let mut halved = Vec::with_capacity(large.len() / 4);
     for (upper, lower) in large.chunks(width * 6).map(|rows| rows.split_at(width * 3)) {
         for at in (0..width * 3).step_by(6).flat_map(|pair| pair..pair + 3) {
-            halved.push(
-                ([upper[at], upper[at + 3], lower[at], lower[at + 3]].map(u16::from).iter().sum::<u16>() / 4) as u8,
-            );
+            halved.push(upper[at].midpoint(upper[at + 3]).midpoint(lower[at].midpoint(lower[at + 3])));
         }
     }
     let mut encoder = png::Encoder::new(out, DRAWN_SIZE.0 / 2, DRAWN_SIZE.1 / 2);
@@ -86,13 +84,26 @@ fn write_png(results: &Results, out: &mut dyn Write) -> Result<()> {
 
 type Drawn<B> = std::result::Result<(), DrawingAreaErrorKind<<B as DrawingBackend>::ErrorType>>;
 
-fn draw<B: DrawingBackend>(page: &DrawingArea<B, Shift>, results: &Results) -> Drawn<B> {
-    let chart = Chart::new(results);
-    page.fill(&BACKGROUND)?;
-    page.draw_text(&shortened(&results.subject, 70), &font(25, INK, HPos::Left), at(24, 28))?;
-    page.draw_text(&format!("Lifescope: {}", results.task()), &font(17, FAINT, HPos::Left), at(24, 54))?;
+struct Page<B: DrawingBackend> {
+    area: DrawingArea<B, Shift>,
+    /// The bitmap backend centres text a little too high.
+    text_drop: i32,
+}
 
-    let mut plot = ChartBuilder::on(page)
+impl<B: DrawingBackend> Page<B> {
+    fn write(&self, words: &str, size: i32, color: RGBColor, anchor: HPos, (x, y): (i32, i32)) -> Drawn<B> {
+        let style = (FONT, size * SCALE).into_font().color(&color).pos(Pos::new(anchor, VPos::Center));
+        self.area.draw_text(words, &style, (x, y + self.text_drop))
+    }
+}
+
+fn draw<B: DrawingBackend>(page: Page<B>, results: &Results) -> Drawn<B> {
+    let chart = Chart::new(results);
+    page.area.fill(&BACKGROUND)?;
+    page.write(&shortened(&results.subject, 70), 25, INK, HPos::Left, at(24, 28))?;
+    page.write(&format!("Lifescope: {}", results.task()), 17, FAINT, HPos::Left, at(24, 54))?;
+
+    let mut plot = ChartBuilder::on(&page.area)
         .margin_top(86 * SCALE)
         .margin_right((LEGEND_WIDTH + 34) * SCALE)
         .margin_left(14 * SCALE)
@@ -120,7 +131,7 @@ fn draw<B: DrawingBackend>(page: &DrawingArea<B, Shift>, results: &Results) -> D
 
     let pixels = |points: &[[f64; 2]]| Vec::from_iter(points.iter().map(|&[x, y]| plot.backend_coord(&(x, y))));
     for curve in chart.curves.iter().rev() {
-        draw_line(page, curve, pixels(&curve.solid), pixels(&curve.dotted))?;
+        draw_line(&page, curve, pixels(&curve.solid), pixels(&curve.dotted))?;
     }
     let mut badges: Vec<(i32, i32)> = Vec::new();
     for curve in &chart.curves {
@@ -129,28 +140,28 @@ fn draw<B: DrawingBackend>(page: &DrawingArea<B, Shift>, results: &Results) -> D
                 end.0 += SCALE;
             }
             badges.push(end);
-            draw_badge(page, curve, end)?;
+            draw_badge(&page, curve, end)?;
         }
     }
-    draw_legend(page, &chart, results)?;
-    page.present()
+    draw_legend(&page, &chart, results)?;
+    page.area.present()
 }
 
-fn draw_legend<B: DrawingBackend>(page: &DrawingArea<B, Shift>, chart: &Chart<'_>, results: &Results) -> Drawn<B> {
+fn draw_legend<B: DrawingBackend>(page: &Page<B>, chart: &Chart<'_>, results: &Results) -> Drawn<B> {
     let (left, spacing) = (WIDTH - LEGEND_WIDTH + 30, (480 / chart.curves.len().max(1) as i32).min(52));
     for (row, curve) in (0..).zip(&chart.curves) {
         let y = 96 + row * spacing;
         draw_badge(page, curve, at(left, y))?;
-        page.draw_text(curve.lane.engine.name, &font(18, INK, HPos::Left), at(left + 18, y))?;
-        page.draw_text(&results.score(curve.lane), &font(16, INK, HPos::Right), at(WIDTH - 16, y))?;
+        page.write(curve.lane.engine.name, 18, INK, HPos::Left, at(left + 18, y))?;
+        page.write(&results.score(curve.lane), 16, INK, HPos::Right, at(WIDTH - 16, y))?;
         let remarks = shortened(&results.remarks(curve.lane).join("; "), 44);
-        page.draw_text(&remarks, &font(14, FAINT, HPos::Left), at(left + 18, y + 18))?;
+        page.write(&remarks, 14, FAINT, HPos::Left, at(left + 18, y + 18))?;
     }
     Ok(())
 }
 
 fn draw_line<B: DrawingBackend>(
-    page: &DrawingArea<B, Shift>,
+    page: &Page<B>,
     curve: &Curve<'_>,
     solid: Vec<(i32, i32)>,
     dotted: Vec<(i32, i32)>,
@@ -158,14 +169,14 @@ fn draw_line<B: DrawingBackend>(
     let color = color(curve);
     // Piece by piece, since plotters draws spikes at a thick line's sharp bends.
     for piece in solid.windows(2) {
-        page.draw(&PathElement::new(piece, color.stroke_width(2 * SCALE as u32)))?;
+        page.area.draw(&PathElement::new(piece, color.stroke_width(2 * SCALE as u32)))?;
     }
     let mut to_next_dot = 0.0;
     for piece in dotted.windows(2) {
         let [from, to] = [piece[0], piece[1]].map(|(x, y)| glam::ivec2(x, y).as_vec2());
         while to_next_dot < from.distance(to) {
             let dot = from.move_towards(to, to_next_dot).round().as_ivec2();
-            page.draw(&Circle::new((dot.x, dot.y), 3 * SCALE / 2, color.filled()))?;
+            page.area.draw(&Circle::new((dot.x, dot.y), 3 * SCALE / 2, color.filled()))?;
             to_next_dot += 7.0 * SCALE as f32;
         }
         to_next_dot -= from.distance(to);
@@ -174,21 +185,16 @@ fn draw_line<B: DrawingBackend>(
 }
 
 /// A ring with the engine's place, or a cross if it did not finish.
-fn draw_badge<B: DrawingBackend>(page: &DrawingArea<B, Shift>, curve: &Curve<'_>, center: (i32, i32)) -> Drawn<B> {
-    page.draw(&Circle::new(center, 9 * SCALE, color(curve).filled()))?;
-    page.draw(&Circle::new(center, 15 * SCALE / 2, BACKGROUND.filled()))?;
+fn draw_badge<B: DrawingBackend>(page: &Page<B>, curve: &Curve<'_>, center: (i32, i32)) -> Drawn<B> {
+    page.area.draw(&Circle::new(center, 9 * SCALE, color(curve).filled()))?;
+    page.area.draw(&Circle::new(center, 15 * SCALE / 2, BACKGROUND.filled()))?;
     let label = curve.place.map_or("×".to_owned(), |place| place.to_string());
-    page.draw_text(&label, &font(13, INK, HPos::Center), center)
+    page.write(&label, 13, INK, HPos::Center, center)
 }
 
 fn color(curve: &Curve<'_>) -> RGBColor {
-    let index = registry::ENGINES.iter().position(|&kind| kind == curve.lane.engine).unwrap_or(0);
-    let [_, red, green, blue] = SERIES[index % SERIES.len()].to_be_bytes();
+    let [_, red, green, blue] = SERIES[curve.series % SERIES.len()].to_be_bytes();
     RGBColor(red, green, blue)
-}
-
-fn font(size: i32, color: RGBColor, anchor: HPos) -> TextStyle<'static> {
-    (FONT, size * SCALE).into_font().color(&color).pos(Pos::new(anchor, VPos::Center))
 }
 
 fn at(x: i32, y: i32) -> (i32, i32) {

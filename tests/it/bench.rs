@@ -38,7 +38,9 @@ fn a_race_for_generations_writes_a_table_a_csv_file_and_an_svg_plot() {
     assert_eq!(rows.iter().rfind(|row| row[0] == "tiles").unwrap()[2..4], ["100", "121"]);
 
     let svg = fs::read_to_string(folder.path().join("a.svg")).unwrap();
-    assert!(["<svg", "R-pentomino", "hash-map", "single-array", "<polyline"].iter().all(|part| svg.contains(part)));
+    assert!(
+        ["<svg", "R-pentomino", "hash-map", "single-array", "touched its edge"].iter().all(|part| svg.contains(part))
+    );
 }
 
 #[test]
@@ -59,8 +61,8 @@ fn a_timed_race_draws_each_engines_curve_in_a_png() {
     let pixels = bytes.as_chunks::<3>().0;
     // The legend is in the right third.
     let in_the_chart = |color| pixels.chunks(width).flat_map(|row| &row[..width / 2]).any(|pixel| *pixel == color);
-    assert!(in_the_chart([0xcc, 0x79, 0xa7]) && in_the_chart([0xe6, 0x9f, 0x00]));
-    assert!(!in_the_chart([0x00, 0x9e, 0x73]), "dynamic-array did not race");
+    assert!(in_the_chart([0xee, 0x66, 0x77]) && in_the_chart([0xe6, 0x9f, 0x00]));
+    assert!(!in_the_chart([0x2f, 0xbf, 0x95]), "dynamic-array did not race");
 }
 
 #[test]

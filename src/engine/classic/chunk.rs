@@ -60,7 +60,7 @@ impl PartialEq for Chunk {
 }
 
 /// Fills `border` for the middle one of nine chunks.
-pub(super) fn gather_border([nw, north, ne, west, _, east, sw, south, se]: [&Chunk; 9], border: &mut Vec<u8>) {
+pub(super) fn gather_border([nw, north, ne, west, _, east, sw, south, se]: [&Arc<Chunk>; 9], border: &mut Vec<u8>) {
     border.clear();
     for facing in [north.side(SOUTH), south.side(NORTH), west.side(EAST), east.side(WEST)] {
         border.extend_from_slice(facing);

@@ -4,13 +4,15 @@
 //! each count, and then each birth adds one to the eight counts around it and each death takes one away.
 //!
 //! ```text
-//! cells      counts     a birth at *
+//! cells      counts     after a birth at *
 //! . . . .    1 2 2 1    1 2 2 1
 //! . o o .    1 1 1 1    1 2 2 2
 //! . . * .    1 2 2 1    1 3 2 2
 //! ```
 //!
 //! The cost is a light scan of the board, plus eight updates for each change. It wins where little changes.
+
+use std::ops::Range;
 
 use super::board::{BAND_NANOSECONDS, Board};
 use super::budget::Budget;
@@ -70,19 +72,7 @@ impl Algorithm for NeighborTracking {
             board.clear_moat();
         }
         while let Some(band) = board.band(work.bands_updated) {
-            let pairs = board.cells[band.clone()].chunks(64).zip(board.next[band.clone()].chunks(64));
-            for (start, (before, after)) in band.step_by(64).zip(pairs) {
-                let mut changed = differences(before, after);
-                while changed != 0 {
-                    let cell = start + changed.trailing_zeros() as usize;
-                    let change = board.next[cell].wrapping_sub(board.cells[cell]);
-                    for neighbor in neighbors_of(cell, board.stride) {
-                        counts[neighbor] = counts[neighbor].wrapping_add(change);
-                    }
-                    work.changes += 1;
-                    changed &= changed - 1;
-                }
-            }
+            work.changes += update_counts(&board.cells, &board.next, board.stride, band, counts);
             work.bands_updated += 1;
             pace.spend(BAND_NANOSECONDS)?;
         }
@@ -128,6 +118,27 @@ impl NeighborTracking {
         let early = neighbors_of(cell, board.stride).into_iter().filter(|&neighbor| neighbor < updated);
         early.fold(self.counts[cell], |count, neighbor| count + board.cells[neighbor] - board.next[neighbor])
     }
+}
+
+/// Tells the neighbours of each birth and death in a band, and says how many there were.
+fn update_counts(cells: &[u8], next: &[u8], stride: usize, band: Range<usize>, counts: &mut [u8]) -> u64 {
+    let mut changes = 0;
+    let pairs = cells[band.clone()].chunks(64).zip(next[band.clone()].chunks(64));
+    for (start, (before, after)) in band.step_by(64).zip(pairs) {
+        let mut changed = differences(before, after);
+        while changed != 0 {
+            let cell = start + changed.trailing_zeros() as usize;
+            // 1 for a birth, and -1 for a death.
+            let change = next[cell].wrapping_sub(cells[cell]);
+            let tell = |count: &mut u8| *count = count.wrapping_add(change);
+            counts[cell - stride - 1..][..3].iter_mut().for_each(tell);
+            counts[cell - 1..][..3].iter_mut().step_by(2).for_each(tell);
+            counts[cell + stride - 1..][..3].iter_mut().for_each(tell);
+            changes += 1;
+            changed &= changed - 1;
+        }
+    }
+    changes
 }
 
 /// The only time that neighbours are counted.

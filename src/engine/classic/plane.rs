@@ -178,8 +178,11 @@ impl Plane {
     /// Gathers a place's border, and queues the vacant places that fall to it.
     fn job(&mut self, at: Position) -> Job {
         let (mut border, mut reached) = (mem::take(&mut self.border), mem::take(&mut self.work.reached));
-        let around = self.around(at);
-        gather_border(around.map(|chunk| &**chunk), &mut border);
+        let mut around = [&self.vacant; 9];
+        for (chunk, offset) in around.iter_mut().zip(AROUND) {
+            *chunk = self.chunk(at, offset);
+        }
+        gather_border(around, &mut border);
         for (direction, (dx, dy)) in AROUND.into_iter().enumerate() {
             if around[4].reaches[direction] && around[direction].is_empty() {
                 let vacancy = (at.0 + dx, at.1 + dy);
@@ -192,10 +195,6 @@ impl Plane {
         let chunk = Arc::clone(around[4]);
         (self.border, self.work.reached) = (border, reached);
         Job { at, chunk }
-    }
-
-    fn around(&self, at: Position) -> [&Arc<Chunk>; 9] {
-        AROUND.map(|offset| self.chunk(at, offset))
     }
 
     #[inline]
