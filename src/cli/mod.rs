@@ -13,7 +13,9 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::engine::registry;
 use crate::error::{Error, Result};
+use crate::rule::PRESETS;
 
 const PATTERN_HELP: &str = "A file, - for standard input, a built-in name, an apgcode, or soup:WxH[:SEED]";
 
@@ -64,9 +66,25 @@ pub fn main() -> ExitCode {
 }
 
 fn completions(shell: clap_complete::Shell) -> Result<()> {
+    // Our own parsers accept more spellings than these, but a shell can only be given a list.
+    let with_choices = |arg: clap::Arg| match arg.get_id().as_str() {
+        "engine" | "engines" => arg.value_parser(Vec::from_iter(registry::ENGINES.iter().map(|kind| kind.name))),
+        "rule" => arg.value_parser(Vec::from_iter(PRESETS.iter().map(|preset| preset.rule))),
+        "simd" => arg.value_parser(["scalar", "avx2", "avx512"]),
+        _ => arg,
+    };
+    let mut command = Cli::command().mut_args(with_choices).mut_subcommands(|command| command.mut_args(with_choices));
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), "lifescope", &mut script);
+    clap_complete::generate(shell, &mut command, "lifescope", &mut script);
     console::print(String::from_utf8_lossy(&script).trim_end())
+}
+
+/// Fails if any of several attempts did, so that each failure is reported once and in order.
+fn conclude(outcomes: impl IntoIterator<Item = Result<()>>) -> Result<()> {
+    let mut failures: Vec<Error> = outcomes.into_iter().filter_map(Result::err).collect();
+    let last = failures.pop();
+    failures.iter().for_each(report_error);
+    last.map_or(Ok(()), Err)
 }
 
 fn report_error(error: &Error) {

@@ -9,7 +9,9 @@ use serde_json::json;
 
 use super::console::{self, Progress};
 use super::options::{CommonArgs, EngineArg};
-use crate::engine::Universe;
+use crate::analysis::{Identity, Search, identify};
+use crate::control::Control;
+use crate::engine::{Universe, saturating_u64};
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::{self, Format};
 use crate::geometry::Rect;
@@ -23,9 +25,12 @@ const SLICE: Duration = Duration::from_millis(200);
 pub(super) struct Args {
     #[arg(help = super::PATTERN_HELP)]
     pattern: PathBuf,
-    /// Advance N more generations, such as 1000, 1e6 or 2^100
-    #[arg(long, value_name = "N", default_value = "0", value_parser = number::parse_count)]
-    gens: BigUint,
+    /// Advance N more generations, such as 1000, 1e6 or 2^100 [default: 0]
+    #[arg(long, value_name = "N", value_parser = number::parse_count)]
+    gens: Option<BigUint>,
+    /// Stop once the pattern is dead, periodic, or ash and escaping ships; --gens is then the limit [default: 1e6]
+    #[arg(long)]
+    stop_when_settled: bool,
     /// Save the result as .rle, .mc, .cells or .lif, with .gz after it to compress; - prints RLE
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -49,33 +54,32 @@ pub(super) fn execute(args: Args) -> Result<()> {
         Format::of_path(path)?;
         files::check_writable(path)?;
     }
-    limits::check_generation(&args.gens)?;
-    let (mut universe, target) = {
-        let pattern = console::load(&args.pattern, args.common.rule.as_ref())?;
-        let target = &pattern.generation + &args.gens;
-        limits::check_generation(&target)?;
-        (Universe::start(&pattern, args.engine.kind(), &args.common.options())?, target)
-    };
+    let usual_gens = if args.stop_when_settled { Search::DEFAULT_GENERATIONS } else { 0 };
+    let gens = args.gens.unwrap_or(usual_gens.into());
+    limits::check_generation(&gens)?;
+    let pattern = console::load(&args.pattern, args.common.rule.as_ref())?;
+    let limit = &pattern.generation + &gens;
+    limits::check_generation(&limit)?;
+    let (engine, options) = (args.engine.kind(), args.common.options());
     let (control, progress) = (console::interrupt(), Progress::new());
+    let search = Search { max_generations: saturating_u64(&gens), engine, options };
+    let mut on_progress =
+        |done| progress.set(search.share(done), || format!("looked at {} generations", grouped(done)));
+    let identity =
+        args.stop_when_settled.then(|| identify(&pattern, &search, &control, &mut on_progress)).transpose()?;
+    let settled_at = identity.as_ref().and_then(Identity::settled_at);
+    let mut universe = Universe::start(&pattern, engine, &search.options)?;
+    drop(pattern);
     let load_time = started.elapsed();
 
-    let mut outcome = Ok(());
-    while outcome.is_ok() && *universe.generation() < target {
-        if control.should_stop() {
-            outcome = Err(Error::new(ErrorKind::Interrupted, "interrupted"));
-        } else if progress.is_visible() {
-            outcome = universe.advance_toward(&target, &control.within(SLICE));
-            show_progress(&progress, &universe, &target, &args.gens);
-        } else {
-            outcome = universe.advance_toward(&target, &control);
-        }
-    }
+    let outcome = advance(&mut universe, settled_at.as_ref().unwrap_or(&limit), &control, &progress);
     let population = universe.population();
     let step_time = started.elapsed() - load_time;
     drop(progress);
 
-    let outcome =
-        outcome.map_err(|error| error.at(format!("stopped at generation {}", grouped(universe.generation()))));
+    if let Some(identity) = identity.filter(|_| settled_at.is_none() && outcome.is_ok()) {
+        console::warn(format_args!("the run went to its limit without settling ({})", identity.summary()));
+    }
     if let Some(generation) = universe.clipped_at() {
         console::warn(format_args!(
             "live cells reached the edge of the board: from generation {generation} the result differs from the \
@@ -88,23 +92,33 @@ pub(super) fn execute(args: Args) -> Result<()> {
         universe.pattern().and_then(|pattern| console::print(format::to_text(&pattern, Format::Rle)?.trim_end()))
     } else {
         population.and_then(|population| {
-            let report = Report { population, bounds: universe.bounds()?, load_time, step_time };
+            let is_settled = args.stop_when_settled.then(|| settled_at.as_ref() == Some(universe.generation()));
+            let report = Report { population, bounds: universe.bounds()?, is_settled, load_time, step_time };
             console::print(if args.json { report.json(&universe, &outcome) } else { report.text(&universe) })
         })
     };
     // The process is about to end, and freeing a large tree node by node would only delay it.
     std::mem::forget(universe);
-    let mut failures: Vec<Error> = [outcome, saved, printed].into_iter().filter_map(Result::err).collect();
-    let last = failures.pop();
-    failures.iter().for_each(super::report_error);
-    last.map_or(Ok(()), Err)
+    super::conclude([outcome, saved, printed])
 }
 
-fn show_progress(progress: &Progress, universe: &Universe, target: &BigUint, total: &BigUint) {
-    let thousandths_left = u32::try_from((target - universe.generation()) * 1000u32 / total).unwrap_or(0);
-    progress.set(1.0 - f64::from(thousandths_left) / 1000.0, || {
-        format!("generation {} of {} on {}", short(universe.generation()), short(target), universe.engine_label())
-    });
+/// Runs to `target`, or says where it stopped and why.
+fn advance(universe: &mut Universe, target: &BigUint, control: &Control, progress: &Progress) -> Result<()> {
+    let total = target - universe.generation();
+    while universe.generation() < target {
+        let outcome = match progress.is_visible() {
+            _ if control.should_stop() => Err(Error::new(ErrorKind::Interrupted, "interrupted")),
+            true => universe.advance_toward(target, &control.within(SLICE)),
+            false => universe.advance_toward(target, control),
+        };
+        let generation = universe.generation();
+        outcome.map_err(|error| error.at(format!("stopped at generation {}", grouped(generation))))?;
+        let thousandths_left = u32::try_from((target - generation) * 1000u32 / &total).unwrap_or(0);
+        progress.set(1.0 - f64::from(thousandths_left) / 1000.0, || {
+            format!("generation {} of {} on {}", short(generation), short(target), universe.engine_label())
+        });
+    }
+    Ok(())
 }
 
 /// Saves the present generation. An unfinished run never replaces its own input.
@@ -128,6 +142,8 @@ fn unused_name_beside(path: &Path) -> PathBuf {
 struct Report {
     population: BigUint,
     bounds: Option<Rect>,
+    /// Only under `--stop-when-settled`.
+    is_settled: Option<bool>,
     load_time: Duration,
     step_time: Duration,
 }
@@ -156,6 +172,9 @@ impl Report {
         ];
         for (field, value) in occasional.into_iter().filter_map(|(field, value)| Some((field, value?))) {
             report[field] = value.into();
+        }
+        if let Some(is_settled) = self.is_settled {
+            report["settled"] = is_settled.into();
         }
         report.to_string()
     }

@@ -1,1 +1,73 @@
-//! formats
+//! The files in `tests/cases`, each held to its line of `expected.tsv`, where `-` is a value that is not checked.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use lifescope::{Pattern, Universe};
+
+type Case = BTreeMap<String, String>;
+
+fn folder() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases")
+}
+
+fn cases() -> Vec<Case> {
+    let mut table = csv::ReaderBuilder::new().delimiter(b'\t').from_path(folder().join("expected.tsv")).unwrap();
+    table.deserialize().map(Result::unwrap).collect()
+}
+
+fn readable_cases() -> impl Iterator<Item = (Case, Pattern)> {
+    cases().into_iter().filter(|case| case["outcome"] == "ok").map(|case| {
+        let loaded = Pattern::open(folder().join(&case["file"])).unwrap();
+        assert_eq!(loaded.warnings, [""; 0]);
+        (case, loaded.pattern)
+    })
+}
+
+#[track_caller]
+fn check(case: &Case, pattern: &Pattern) {
+    let bounds = pattern.bounds().map(|rect| [rect.left, rect.top, rect.width, rect.height]).unwrap_or_default();
+    let others = [pattern.population().to_string(), pattern.generation().to_string(), pattern.rule().to_string()];
+    let columns = ["left", "top", "width", "height", "population", "generation", "rule"];
+    for (column, actual) in columns.into_iter().zip(bounds.map(|value| value.to_string()).into_iter().chain(others)) {
+        assert!([&*actual, "-"].contains(&&*case[column]), "{column} is {actual} in {case:?}");
+    }
+}
+
+#[test]
+fn every_file_has_its_line() {
+    let names = fs::read_dir(folder()).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let files: BTreeSet<_> = names.filter(|name| name != "expected.tsv" && !name.starts_with('.')).collect();
+    assert_eq!(files, cases().into_iter().map(|case| case["file"].clone()).collect());
+}
+
+#[test]
+fn good_files_give_their_cells_and_evolve_as_they_should() {
+    for (case, pattern) in readable_cases() {
+        check(&case, &pattern);
+        let mut universe = Universe::new(&pattern).unwrap();
+        universe.advance(100u32).unwrap();
+        assert_eq!(universe.population().unwrap().to_string(), case["population_after_100"], "{case:?}");
+    }
+}
+
+#[test]
+fn good_files_survive_being_saved() {
+    let scratch = tempfile::tempdir().unwrap();
+    for (case, pattern) in readable_cases() {
+        let name = if pattern.population().bits() > 32 { "copy.mc.gz" } else { "copy.RLE.gz" };
+        for path in [name, "copy.mc"].map(|name| scratch.path().join(name)) {
+            assert_eq!(pattern.save(&path).unwrap(), [""; 0]);
+            check(&case, &Pattern::open(&path).unwrap().pattern);
+        }
+    }
+}
+
+#[test]
+fn bad_files_are_refused_with_their_name_and_cause() {
+    for case in cases().into_iter().filter(|case| case["outcome"] == "error") {
+        let message = Pattern::open(folder().join(&case["file"])).unwrap_err().to_string();
+        assert!(message.contains(&format!("{}: {}", case["file"], case["message"])), "{message} in {case:?}");
+    }
+}

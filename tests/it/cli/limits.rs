@@ -1,0 +1,106 @@
+//! Past a limit, the refusal names it, and needs little memory and time. The caps turn a runaway into a failure.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use flate2::write::GzEncoder;
+
+use super::failure;
+use super::faults::after;
+
+const TRILLION_CELLS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases/mc-huge-population.mc");
+
+/// `run` with 512 MiB of address space and 30 seconds of processor time.
+fn capped_run() -> Command {
+    let mut command = after("ulimit -v 524288 && ulimit -t 30");
+    command.args(["run", "--threads", "1"]);
+    command
+}
+
+#[track_caller]
+fn check_refusal(arguments: &[&str], input: impl Into<Vec<u8>>, cause: &str) {
+    let scratch = tempfile::tempdir().unwrap();
+    let message =
+        failure(assert_cmd::Command::from(capped_run()).current_dir(&scratch).args(arguments).write_stdin(input));
+    assert!(message.contains(cause), "{message}");
+}
+
+/// Feeds a gzip stream that holds `start` and then `filler` for ever.
+#[track_caller]
+fn check_endless_gzip(start: &str, filler: &str, cause: &str) {
+    let [start, filler] = [start.to_owned(), filler.repeat((1 << 20) / filler.len())].map(|text| {
+        let mut member = GzEncoder::new(Vec::new(), flate2::Compression::default());
+        member.write_all(text.as_bytes()).unwrap();
+        member.finish().unwrap()
+    });
+    let mut child = capped_run().arg("-").stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut input = child.stdin.take().unwrap();
+    input.write_all(&start).unwrap();
+    while input.write_all(&filler).is_ok() {}
+    let output = child.wait_with_output().unwrap();
+    let message = String::from_utf8(output.stderr).unwrap();
+    assert!(output.status.code() == Some(1) && message.contains(cause), "{message}");
+}
+
+#[test]
+fn a_macrocell_200_000_levels_deep() {
+    let nodes: String = (4..200_000).map(|level| format!("{level} {} 0 0 0\n", level - 3)).collect();
+    check_refusal(&["-"], format!("[M2]\n*$\n{nodes}"), "the limit is 2048 levels");
+}
+
+#[test]
+fn a_vast_soup() {
+    check_refusal(&["soup:9999999x9999999"], "", "the limit is 4,294,967,296 cells");
+    check_refusal(&["soup:1x18446744073709551615"], "", "the limit is 4,294,967,296 cells");
+}
+
+#[test]
+fn a_generation_past_the_last() {
+    check_refusal(&["glider", "--gens", "2^1025"], "", "2^1024");
+    check_refusal(&["-", "--gens", "2^1024"], "#CXRLE Gen=1\no!", "2^1024");
+}
+
+#[test]
+fn endless_zeros() {
+    check_refusal(&["/dev/zero"], "", "binary data");
+    check_endless_gzip("", "\0", "binary data");
+}
+
+#[test]
+fn an_endless_comment() {
+    check_endless_gzip("#C ", "a", "the limit is 1 GiB after decompression");
+}
+
+#[test]
+fn endless_blank_lines() {
+    check_endless_gzip("", "\n", "the limit is 67,108,864 lines");
+}
+
+#[test]
+fn endless_live_cells() {
+    check_endless_gzip("x = 1, y = 1\n", "1000o", "the limit for sixteen rows");
+    check_endless_gzip("x = 1, y = 1\n", "1000000o$", "the limit for a file");
+}
+
+#[test]
+fn a_trillion_cells_given_to_an_engine_that_would_expand_them() {
+    for engine in ["tiles", "cell-list", "hash-map", "single-array", "dynamic-array", "neighbor-tracking", "chunk-memo"]
+    {
+        check_refusal(&[TRILLION_CELLS, "--engine", engine, "--gens", "1"], "", "hashlife");
+    }
+}
+
+#[test]
+fn a_trillion_cells_saved_in_a_format_that_would_list_them() {
+    for output in ["a.rle", "a.cells", "a.lif.gz"] {
+        let scratch = tempfile::tempdir().unwrap();
+        let ended = capped_run().current_dir(&scratch).args([TRILLION_CELLS, "-o", output]).output().unwrap();
+        assert!(ended.status.code() == Some(1) && String::from_utf8(ended.stderr).unwrap().contains("use macrocell"));
+        assert_eq!(std::fs::read_dir(&scratch).unwrap().count(), 0);
+    }
+}
+
+#[test]
+fn a_vast_board() {
+    check_refusal(&["glider", "--engine", "single-array", "--board", "9999999x9999999"], "", "--memory");
+}
