@@ -78,7 +78,10 @@ impl Identity {
 
     /// The census, unless it would only repeat that the pattern is one object.
     pub(crate) fn parts(&self) -> Option<&Census> {
-        self.census.as_ref().filter(|census| census.total() > 1 || matches!(self.verdict, Verdict::Settles { .. }))
+        self.census.as_ref().filter(|census| match (&self.verdict, &census.rows[..]) {
+            (Verdict::Periodic { apgcode, .. }, [row]) => row.count() > 1 || row.apgcode != *apgcode,
+            _ => true,
+        })
     }
 
     /// One sentence, without its full stop.

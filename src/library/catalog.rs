@@ -1,6 +1,6 @@
 //! The built-in patterns. Each is a file in `patterns/` that opens with its title, discoverer and description.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Category {
     StillLife,
     Oscillator,

@@ -1,0 +1,107 @@
+//! Thumbnails for the library's rows, made off the window's thread as the rows come into view.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use egui::TextureHandle;
+use rustc_hash::FxHashMap;
+
+use crate::app::job::Job;
+use crate::app::panels::thumbnail;
+use crate::control::Control;
+use crate::error::{Error, ErrorKind, Result};
+use crate::format::{self, Reading};
+use crate::library::ENTRIES;
+use crate::number::short;
+use crate::pattern::Pattern;
+
+/// A file that takes longer than this to read goes without a thumbnail.
+const PATIENCE: Duration = Duration::from_secs(2);
+const MOST_LOADING: usize = 2;
+/// Past this many, those out of view are forgotten.
+const MOST_KEPT: usize = 256;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Source {
+    /// A place in [`ENTRIES`].
+    BuiltIn(usize),
+    File(PathBuf),
+}
+
+impl Source {
+    pub(super) fn load(&self, control: &Control) -> Result<Pattern> {
+        match self {
+            Self::BuiltIn(index) => Ok(ENTRIES[*index].pattern()),
+            Self::File(path) => {
+                Ok(format::read_file(path, &Reading { control: control.clone(), ..Reading::default() })?.pattern)
+            }
+        }
+    }
+}
+
+pub(super) struct Preview {
+    pub picture: Option<TextureHandle>,
+    /// The population, the rule and the first comment; or why there is no picture.
+    pub description: String,
+}
+
+#[derive(Default)]
+pub(super) struct Previews {
+    /// The side of the pictures, in pixels.
+    side: u32,
+    ready: FxHashMap<Source, Preview>,
+    loading: Vec<(Source, Job<Preview>)>,
+}
+
+impl Previews {
+    pub(super) fn get(&self, source: &Source) -> Option<&Preview> {
+        self.ready.get(source)
+    }
+
+    /// Collects what is ready, and works toward having a preview for each of `visible`.
+    pub(super) fn update(&mut self, ctx: &egui::Context, visible: &[Source], side: u32) {
+        if side != self.side {
+            *self = Self { side, ..Self::default() };
+        }
+        self.loading.retain(|(source, job)| {
+            let Some(outcome) = job.finished() else { return visible.contains(source) };
+            self.ready.insert(source.clone(), outcome.unwrap_or_else(|error| Preview::lacking(source, &error)));
+            false
+        });
+        if self.ready.len() > MOST_KEPT {
+            self.ready.retain(|source, _| visible.contains(source));
+        }
+        for source in visible.iter().filter(|source| !self.ready.contains_key(source)) {
+            if self.loading.len() < MOST_LOADING && self.loading.iter().all(|(loading, _)| loading != source) {
+                let (to_load, painter) = (source.clone(), ctx.clone());
+                let work =
+                    move |control: &Control| Ok(Preview::of(&to_load.load(&control.within(PATIENCE))?, &painter, side));
+                self.loading.push((source.clone(), Job::start(ctx, work)));
+            }
+        }
+    }
+}
+
+impl Preview {
+    fn of(pattern: &Pattern, ctx: &egui::Context, side: u32) -> Self {
+        let comment = pattern.info.comments.iter().find(|comment| !comment.trim().is_empty());
+        let description = format!(
+            "{} cells, {}. {}",
+            short(pattern.population()),
+            pattern.rule,
+            comment.map_or("", |comment| comment.trim())
+        );
+        Self { picture: Some(thumbnail(ctx, &pattern.cells, side)), description }
+    }
+
+    fn lacking(source: &Source, error: &Error) -> Self {
+        let message = error.to_string();
+        let cause = match source {
+            _ if error.kind() == ErrorKind::Interrupted => "Too large for a preview.",
+            // The row already names the file.
+            Source::File(path) => message.strip_prefix(&format!("{}: ", path.display())).unwrap_or(&message),
+            Source::BuiltIn(_) => &message,
+        };
+        Self { picture: None, description: cause.to_owned() }
+    }
+}
