@@ -20,14 +20,15 @@ fn main(
     let members = subgroupBallot(true);
     let before = subgroupShuffleUp(index, 1u);
     let after = subgroupShuffleDown(index, 1u);
-    let reaches_above = is_among(member - 1u, members) && before + 1u == index;
-    let reaches_below = is_among(member + 1u, members) && after == index + 1u;
-    let is_one_subgroup = subgroupAll((reaches_above || index == 0u) && (reaches_below || index == LANES - 1u));
+    // `&&` and `||` would branch, and lanes that part need not meet again before the next subgroup operation.
+    let reaches_above = is_among(member - 1u, members) & (before + 1u == index);
+    let reaches_below = is_among(member + 1u, members) & (after == index + 1u);
+    let is_one_subgroup = subgroupAll((reaches_above | (index == 0u)) & (reaches_below | (index == LANES - 1u)));
     step_tile(group.x, Lane(index, reaches_above, reaches_below, is_one_subgroup));
 }
 
 fn is_among(member: u32, members: vec4u) -> bool {
-    return member < 128u && ((members[member / 32u % 4u] >> (member % 32u)) & 1u) == 1u;
+    return (member < 128u) & (((members[member / 32u % 4u] >> (member % 32u)) & 1u) == 1u);
 }
 
 fn trade(lane: Lane, own: Edges) -> Edges {

@@ -258,3 +258,31 @@ fn fault(error: &wgpu::Error) -> Error {
     let cause = error.to_string();
     Error::device(format!("the graphics device failed: {}", cause.split_whitespace().collect::<Vec<_>>().join(" ")))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn misuse_is_reported_once_and_to_whoever_caused_it() {
+        let gpu = Gpu::separate().unwrap();
+        let too_large = gpu.device.limits().max_buffer_size + 4;
+        let error = gpu.guarded(|| Ok(gpu.readback_buffer(too_large))).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Device);
+        assert_eq!(gpu.check(), Ok(()));
+
+        drop(gpu.readback_buffer(too_large));
+        assert_eq!(gpu.guarded(|| Ok(())), Ok(()));
+        assert_eq!([gpu.check(), gpu.check()], [Err(error), Ok(())]);
+    }
+
+    #[test]
+    fn a_device_lost_before_a_read_fails_it() {
+        let gpu = Gpu::separate().unwrap();
+        let (buffer, encoder) = (gpu.readback_buffer(8), gpu.device.create_command_encoder(&Default::default()));
+        gpu.device.destroy();
+        let error = gpu.read(&buffer, gpu.submit(encoder), <[u8]>::to_vec).unwrap_err();
+        assert!(error.to_string().contains("was lost"), "{error}");
+        assert!(gpu.is_lost());
+    }
+}

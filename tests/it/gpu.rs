@@ -1,1 +1,75 @@
-//! gpu
+//! The `gpu` engine from the command line.
+
+use assert_cmd::Command;
+use serde_json::Value;
+
+use crate::support::{json, lifescope};
+
+/// Runs a soup on `engine` through `command`. Returns the result as RLE, and the report.
+fn run_soup(mut command: Command, engine: &str, soup: &str, rule: &str, generations: &str) -> (String, Value) {
+    let folder = tempfile::tempdir().unwrap();
+    let output = folder.path().join("out.rle");
+    command.args(["run", soup, "--rule", rule, "--gens", generations, "--engine", engine, "--json", "-o"]).arg(&output);
+    let report = serde_json::from_slice(&command.assert().success().get_output().stdout).unwrap();
+    (std::fs::read_to_string(output).unwrap(), report)
+}
+
+#[test]
+fn the_r_pentomino_settles_as_published_and_the_adapter_is_named() {
+    let report = json(&["run", "r-pentomino", "--gens", "1103", "--engine", "gpu"]);
+    assert_eq!(report["population"], "116");
+    assert!(report["adapter"].as_str().is_some_and(|name| !name.is_empty()), "{report}");
+}
+
+#[test]
+fn wide_soups_come_out_as_on_the_processor() {
+    for rule in ["B3/S23", "B3/S23:T1001,700", "B3/S23:P1001,700"] {
+        let [gpu, tiles] = ["gpu", "tiles"].map(|engine| run_soup(lifescope(), engine, "soup:1001x700", rule, "500").0);
+        assert!(gpu == tiles, "the cells differ in {rule}");
+    }
+}
+
+#[test]
+fn past_the_budget_it_stops_at_a_generation_that_is_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let output = folder.path().join("out.rle");
+    let mut command = lifescope();
+    command.args(["run", "spacefiller", "--gens", "1e6", "--engine", "gpu", "--memory", "512KiB", "-o"]).arg(&output);
+    let errors = String::from_utf8_lossy(&command.assert().code(1).get_output().stderr).into_owned();
+    assert!(errors.contains("the gpu engine needs more than the memory budget of 512 KiB"), "{errors}");
+
+    let saved = json(&["run", output.to_str().unwrap()]);
+    assert_ne!(saved["generation"], "0");
+    let expected = json(&["run", "spacefiller", "--gens", saved["generation"].as_str().unwrap()]);
+    assert_eq!([&saved["population"], &saved["bounds"]], [&expected["population"], &expected["bounds"]]);
+}
+
+#[test]
+fn without_a_driver_it_says_what_to_install() {
+    let mut command = lifescope();
+    // No build has this backend.
+    command.env("WGPU_BACKEND", "noop").args(["run", "glider", "--engine", "gpu"]);
+    let errors = String::from_utf8_lossy(&command.assert().code(1).get_output().stderr).into_owned();
+    assert!(errors.contains("no graphics driver") && errors.contains("mesa-vulkan-drivers"), "{errors}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn it_runs_on_opengl_given_libegl1_and_libgl1_mesa_dri() {
+    let mut on_gl = lifescope();
+    on_gl.env("WGPU_BACKEND", "gl");
+    let (cells, report) = run_soup(on_gl, "gpu", "soup:500x45", "B3/S23:T500,45", "250");
+    assert!(report["adapter"].as_str().unwrap().ends_with("(Gl)"), "{report}");
+    assert!(cells == run_soup(lifescope(), "tiles", "soup:500x45", "B3/S23:T500,45", "250").0, "the cells differ");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_size_of_a_subgroup_makes_no_difference() {
+    // The software driver's subgroups are as wide as its vectors: 4 lanes here, and 8 on most processors.
+    let mut narrow = lifescope();
+    narrow.env("LP_NATIVE_VECTOR_WIDTH", "128");
+    let [narrow, usual] =
+        [narrow, lifescope()].map(|command| run_soup(command, "gpu", "soup:40x300", "B3/S23", "40").0);
+    assert!(narrow == usual, "the cells differ");
+}

@@ -8,6 +8,7 @@ use crate::engine::Universe;
 use crate::error::ErrorKind;
 use crate::geometry::Point;
 use crate::pattern::{Cells, Pattern};
+use crate::random::Random;
 use crate::rule::Grid;
 use crate::testing::{assert_same_cells, cell_set, picture, reference, soup, texels};
 use crate::view::{Frame, MarkKind, ViewRequest};
@@ -119,6 +120,24 @@ fn bounded_planes_of_any_size_match() {
     for (width, height) in [(1, 1), (3, 2), (31, 33), (449, 9), (7, 470)] {
         let pattern = soup(width, height, "B3/S23", height);
         check(&on_grid(pattern, width as u32, height as u32, Topology::Plane), &[1, 16, 21]);
+    }
+}
+
+#[test]
+fn random_grids_match_at_their_corners_and_seams() {
+    let mut random = Random::new(12);
+    let mut below = |end| random.below(end);
+    for round in 0..12 {
+        // Sides near a multiple of two cores leave slivers of tiles at both edges.
+        let [width, height] = [(); 2].map(|()| (below(3) * 2 * CORE as u64 + below(80)).saturating_sub(20).max(1));
+        let grid = Grid { width: width as u32, height: height as u32, topology: [TORUS, Topology::Plane][round % 2] };
+        let area = grid.area();
+        let mut cells = Vec::new();
+        for (x, y) in [(area.left, area.top), (area.right, area.bottom), (area.left, 0), (0, area.bottom)] {
+            cells.extend((0..600).map(|_| (x - 20 + below(40) as i64, y - 20 + below(40) as i64)));
+        }
+        cells.retain(|&(x, y)| area.contains(x, y));
+        check(&on_grid(pattern_of(&[cells]), grid.width, grid.height, grid.topology), &[below(20), 16 + below(20)]);
     }
 }
 
