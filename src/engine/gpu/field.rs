@@ -102,11 +102,14 @@ impl Field {
     pub(super) fn reserve(&mut self) -> Result<()> {
         self.check_fits(self.claims.len() as u64)?;
         while let Some(missing) = self.claims.len().checked_sub(self.capacity()).filter(|&missing| missing > 0) {
-            let spare = self.most_tiles() - self.capacity();
-            let generous = missing.max(self.capacity() / 2).min(spare);
-            match self.add_slots(generous, spare) {
-                Err(error) if error.kind() == ErrorKind::OutOfMemory => self.add_slots(missing, 0)?,
-                outcome => outcome?,
+            let mut spare = self.most_tiles() - self.capacity();
+            let mut wanted = missing.max(self.capacity() / 2).min(spare);
+            while let Err(error) = self.add_slots(wanted, spare) {
+                if error.kind() != ErrorKind::OutOfMemory || (wanted, spare) == (missing, 0) {
+                    return Err(error);
+                }
+                // The device is nearly full: ask for less, and copy nothing.
+                (wanted, spare) = (missing.max(wanted / 2), 0);
             }
         }
         Ok(())
