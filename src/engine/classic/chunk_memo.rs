@@ -28,7 +28,7 @@ pub(crate) const KIND: EngineKind = driver::kind::<ChunkMemo>(
 );
 
 /// Larger chunks are fewer, and smaller ones repeat more often. `docs/engines.md` has the measurements.
-const DEFAULT_SIDE: u32 = 48;
+const DEFAULT_SIDE: u32 = 64;
 
 struct ChunkMemo {
     plane: Plane,
