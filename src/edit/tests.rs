@@ -1,1 +1,70 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 
+use super::*;
+use crate::testing::{cell_set, picture, soup};
+
+fn applied(edit: Edit, pattern: &Pattern, selection: &Rect) -> Edited {
+    edit.apply(pattern, Some(selection), u64::MAX).unwrap()
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_line_joins_its_ends_without_a_gap_or_a_spare_cell(from in (-90i64..90, -90i64..90), to in (-90i64..90, -90i64..90)) {
+        let cells = cell_set(&stroke::line(&Point::new(from.0, from.1), &Point::new(to.0, to.1)));
+        let (dx, dy) = ((to.0 - from.0).abs(), (to.1 - from.1).abs());
+        prop_assert!(cells.contains(&from) && cells.contains(&to));
+        prop_assert_eq!(cells.len() as i64, dx.max(dy) + 1);
+        let mut path: Vec<_> = cells.into_iter().collect();
+        path.sort_by_key(|&(x, y)| if dx >= dy { x } else { y });
+        prop_assert!(path.windows(2).all(|pair| (pair[0].0 - pair[1].0).abs() <= 1 && (pair[0].1 - pair[1].1).abs() <= 1));
+    }
+
+    #[test]
+    fn transforms_move_each_cell_to_its_image_and_come_full_circle(
+        left in -30i64..10, top in -30i64..10, width in 1i64..40, height in 1i64..40,
+    ) {
+        let clip = Clip::cut(&soup(60, 60, "B3/S23", 3).cells, &Rect::new(left, top, width, height));
+        let within = |clip: &Clip| cell_set(&clip.cells.moved(&-&clip.rect.top_left()));
+        for how in [Transform::FlipLeftRight, Transform::FlipTopBottom, Transform::RotateClockwise, Transform::RotateAnticlockwise] {
+            let image = |(x, y): (i64, i64)| match how {
+                Transform::FlipLeftRight => (width - 1 - x, y),
+                Transform::FlipTopBottom => (x, height - 1 - y),
+                Transform::RotateClockwise => (height - 1 - y, x),
+                Transform::RotateAnticlockwise => (y, width - 1 - x),
+            };
+            prop_assert_eq!(within(&clip.transformed(how)), within(&clip).into_iter().map(image).collect());
+            prop_assert_eq!(&(0..4).fold(clip.clone(), |clip, _| clip.transformed(how)), &clip);
+        }
+    }
+}
+
+#[test]
+fn a_jump_of_the_camera_draws_no_line() {
+    let far = Point::new(BigInt::from(1) << 100, 0);
+    assert_eq!(stroke::line(&Point::default(), &far).bounds(), Some(Rect::new(far.x, 0, 1, 1)));
+}
+
+#[test]
+fn a_selection_of_2_to_the_200_cells_is_edited_without_being_expanded() {
+    let side = BigInt::from(1) << 100u8;
+    let whole = Rect::new(0, 0, side.clone(), side.clone());
+    let pattern = Pattern::from(Cells::filled(&whole));
+    let part = Rect::new(3, 5, &side / 3, &side / 7);
+    for edit in [Edit::Move(Point::new(-&side - 1, 9)), Edit::Transform(Transform::FlipLeftRight)] {
+        assert_eq!(applied(edit, &pattern, &part).pattern.population(), pattern.population());
+    }
+    let moved = applied(Edit::Move(Point::new(1, 1)), &pattern, &whole).pattern;
+    assert_eq!(moved.cells.tree.root().id(), pattern.cells.tree.root().id(), "a whole pattern moves for free");
+}
+
+#[test]
+fn a_fill_too_large_for_the_budget_is_refused() {
+    let (fill, pattern) = (Edit::Fill { density: 0.5, seed: 1 }, Pattern::from(picture("o")));
+    for side in [BigInt::from(50_000), BigInt::from(1) << 80] {
+        let refusal = fill.apply(&pattern, Some(&Rect::new(0, 0, side.clone(), side)), 64 << 20).err().unwrap();
+        assert_eq!(refusal.kind(), crate::ErrorKind::OutOfMemory);
+    }
+}

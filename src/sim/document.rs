@@ -152,6 +152,7 @@ impl Document {
         if revision == self.sheet.revision {
             self.host.set(origin);
         } else {
+            self.notify(Notice::info("reset to before the edits made since running; undo brings them back"));
             self.sheet.revision = revision;
             self.start_timeline(origin);
         }

@@ -5,14 +5,14 @@ use std::time::Instant;
 use num_bigint::BigUint;
 use num_traits::CheckedSub;
 
-use super::approximately;
 use super::document::Document;
 use super::timeline::Checkpoint;
+use super::{Notice, approximately};
 use crate::control::Control;
 use crate::engine::{Universe, registry};
 use crate::error::{Error, Result};
 use crate::geometry::{Point, Rect};
-use crate::pattern::Pattern;
+use crate::pattern::{Cells, Pattern};
 use crate::rule::{Grid, Topology};
 
 /// Going back by one leaves checkpoints this far before the target, since the user will likely go further.
@@ -123,6 +123,26 @@ impl Goal {
     }
 }
 
+/// A generation at which runs pause, for as long as the timeline lasts.
+pub(crate) struct Stop {
+    pub timeline: u64,
+    pub generation: BigUint,
+    pub notice: Notice,
+    /// Where the run that is to be stopped began. `None` once it has been, so that the user can run on.
+    pub run_start: Option<BigUint>,
+}
+
+impl Stop {
+    /// Where a run that has come to `generation` is to end, if it is to: it may have passed the stop unknowing.
+    pub(super) fn check(&mut self, generation: &BigUint) -> Option<(BigUint, Notice)> {
+        if *generation < self.generation {
+            self.run_start = Some(generation.clone());
+            return None;
+        }
+        Some((self.run_start.take()?.max(self.generation.clone()), self.notice.clone()))
+    }
+}
+
 /// `auto`, standing in for the engine that first ran some generations. A finite board becomes a bounded plane.
 struct Understudy {
     universe: Universe,
@@ -151,7 +171,7 @@ impl Understudy {
         let Pattern { cells, generation, .. } = self.universe.pattern()?;
         // The checkpoint's anchor lets the present engine keep its board.
         let (cells, anchor) = (cells.moved(&self.offset), self.checkpoint.cells.anchor.clone());
-        let cells = crate::pattern::Cells { tree: cells.tree_at(&anchor), anchor };
+        let cells = Cells { tree: cells.tree_at(&anchor), anchor };
         Ok(Pattern { cells, generation, ..self.checkpoint.clone() })
     }
 }

@@ -125,10 +125,9 @@ impl Host {
 
     /// Leaves an engine that has failed for another, on the CPU, that holds `pattern`.
     pub(super) fn recover(&mut self, pattern: Pattern) -> Result<()> {
-        let failed = self.stats().choice.unwrap_or(self.kind.name);
         self.state = State::Unloaded(pattern, None);
         let mut names = ["tiles", "hashlife", "dense"];
-        names.sort_by_key(|&name| name == failed);
+        names.sort_by_key(|&name| name == self.kind.name);
         let is_taken = names.into_iter().any(|name| registry::find(name).and_then(|kind| self.switch(kind)).is_ok());
         if is_taken { Ok(()) } else { Err(Error::unsupported("no other engine can take the pattern")) }
     }

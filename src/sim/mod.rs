@@ -20,6 +20,7 @@ use std::thread::JoinHandle;
 use num_bigint::BigUint;
 
 pub(crate) use document::Sheet;
+pub(crate) use goal::Stop;
 pub(crate) use link::Wake;
 pub(crate) use pace::Speed;
 pub(crate) use status::{Drift, Notice, Severity, Shown, Status, approximately};
@@ -50,13 +51,7 @@ pub(crate) enum Command {
     Scrub(BigUint),
     GoTo(BigUint),
     CancelGoTo,
-    /// Ends a run at `generation`, going back if it has passed, unless the timeline has been replaced.
-    StopAt {
-        timeline: u64,
-        generation: BigUint,
-        notice: Notice,
-    },
-    CancelStop,
+    SetStop(Option<Stop>),
     Reset,
     Switch(&'static EngineKind),
     SetOverlay(bool),

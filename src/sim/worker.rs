@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use num_bigint::BigUint;
 
 use super::document::Document;
-use super::goal::Goal;
+use super::goal::{Goal, Stop};
 use super::link::{Link, Rest};
 use super::pace::Pace;
 use super::report::{Allowance, RateMeter};
@@ -17,7 +17,9 @@ use super::undo::Direction;
 use super::{Command, Notice, Shown, Status};
 use crate::analysis::Motion;
 use crate::control::Control;
+use crate::engine::EngineKind;
 use crate::error::{Error, ErrorKind, Result};
+use crate::pattern::Pattern;
 use crate::view::ViewRequest;
 use crate::{limits, number};
 
@@ -38,8 +40,7 @@ pub(super) struct Worker {
     is_running: bool,
     is_held: bool,
     goal: Option<Goal>,
-    /// The timeline and generation at which a run is to end, and what to say then.
-    stop: Option<(u64, BigUint, Notice)>,
+    stop: Option<Stop>,
     follow: Option<Motion>,
     commands: u64,
     failures: u32,
@@ -95,7 +96,7 @@ impl Worker {
         }
     }
 
-    /// Turns an error into a notice, and a panic or a lost device into a change of engine. Returns whether all went well.
+    /// Turns an error into a notice, and a panic or a lost device into a change of engine. Returns whether none came.
     fn guarded(&mut self, work: impl FnOnce(&mut Self) -> Result<()>) -> bool {
         let cause = match catch_unwind(AssertUnwindSafe(|| work(self))) {
             Ok(Ok(())) => return true,
@@ -106,7 +107,10 @@ impl Worker {
             Ok(Err(error)) => Some(error.to_string()),
             Err(panic) => Some(format!("the simulation failed ({})", panic_message(&*panic))),
         };
-        self.failures += u32::from(cause.is_some()) + u32::from(self.reported.is_none() && cause.is_none());
+        self.failures += 1;
+        if self.failures >= MOST_FAILURES {
+            self.set_running(false);
+        }
         if let Some(cause) = cause {
             self.recover(&cause);
         }
@@ -123,7 +127,7 @@ impl Worker {
             Err(error) => format!("{error}; generation {generation} can still be saved"),
         };
         self.document.notify(Error::device(format!("{cause}; {result}")));
-        self.is_running &= outcome.is_ok() && self.failures < MOST_FAILURES;
+        self.is_running &= outcome.is_ok();
         self.interrupt();
         self.invalidate();
     }
@@ -150,8 +154,7 @@ impl Worker {
             }
             Command::GoTo(generation) => self.go_to(generation)?,
             Command::CancelGoTo => self.goal = None,
-            Command::StopAt { timeline, generation, notice } => self.stop = Some((timeline, generation, notice)),
-            Command::CancelStop => self.stop = None,
+            Command::SetStop(stop) => self.stop = stop,
             Command::Switch(kind) if kind == self.document.host.kind() => {}
             Command::Switch(kind) => self.switch(kind),
             Command::SetOverlay(is_on) => self.document.host.set_overlay(is_on),
@@ -181,7 +184,7 @@ impl Worker {
     }
 
     /// A refusal, even for want of a device, is no failure of the engine that carries on.
-    fn switch(&mut self, kind: &'static crate::engine::EngineKind) {
+    fn switch(&mut self, kind: &'static EngineKind) {
         if let Err(refusal) = self.document.switch(kind) {
             self.document.notify(refusal);
         }
@@ -297,19 +300,20 @@ impl Worker {
     }
 
     fn keep_running(&mut self, control: &Control) -> Result<()> {
-        self.stop.take_if(|(timeline, ..)| *timeline != self.document.timeline.id());
+        self.stop.take_if(|stop| stop.timeline != self.document.timeline.id());
         let began = Instant::now();
         let mut now = began;
         // Ending after a whole step, where steps are short, makes the frames show whole steps.
         while self.pace.waits_until(now).is_none() && now - began < SLICE / 2 {
             let generation = self.document.host.generation();
-            if let Some((_, stop, notice)) = self.stop.take_if(|(_, stop, _)| *stop <= *generation) {
+            if let Some((end, notice)) = self.stop.as_mut().and_then(|stop| stop.check(generation)) {
                 self.document.notify(notice);
-                self.set_goal(Goal::replay(stop));
+                self.set_goal(Goal::replay(end));
                 break;
             }
             let step_end = self.pace.target(generation, now);
-            let target = self.stop.as_ref().map_or(&step_end, |(_, stop, _)| stop.min(&step_end));
+            let stop = self.stop.as_ref().map(|stop| &stop.generation).filter(|&stop| stop > generation);
+            let target = stop.map_or(&step_end, |stop| stop.min(&step_end));
             self.document.advance(target, control)?;
             now = Instant::now();
             if *self.document.host.generation() < step_end {
@@ -330,10 +334,10 @@ impl Worker {
     }
 
     fn report(&mut self) -> Result<()> {
-        if self.goal.as_ref().is_some_and(|goal| goal.is_replay() && goal.began.elapsed() < QUIET_REPLAY) {
+        let is_busy = self.rest() == Rest::None;
+        if is_busy && self.goal.as_ref().is_some_and(|goal| goal.is_replay() && goal.began.elapsed() < QUIET_REPLAY) {
             return Ok(());
         }
-        let is_busy = self.rest() == Rest::None;
         let frame = self.frame(is_busy)?;
         let is_due = match &self.reported {
             None => true,
@@ -389,7 +393,7 @@ impl Worker {
             going_to: self.goal.as_ref().map(|goal| (goal.target.clone(), goal.share_done(generation))),
             timeline: timeline.range(),
             timeline_id: timeline.id(),
-            last_edited: crate::pattern::Pattern { info: sheet.info.clone(), ..timeline.first().clone() },
+            last_edited: Pattern { info: sheet.info.clone(), ..timeline.first().clone() },
             undo: undo.label(Direction::Undo),
             redo: undo.label(Direction::Redo),
             history_memory: timeline.bytes() + undo.bytes(),

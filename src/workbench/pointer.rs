@@ -102,7 +102,9 @@ impl Workbench {
     }
 
     pub(super) fn release(&mut self) {
-        if let Some(Drag::Move(grabbed, _)) = &self.pointer.drag {
+        if let Some(Drag::Move(grabbed, _)) = &self.pointer.drag
+            && grabbed != self.pointer.cell()
+        {
             let offset = self.pointer.cell() - grabbed;
             self.status.sheet.selection = self.selection().map(|rect| rect.moved(&offset));
             self.send(Command::Edit(Edit::Move(offset)));

@@ -3,11 +3,11 @@
 use super::Workbench;
 use super::task::Leash;
 use crate::analysis::{self, Motion, Search};
-use crate::control::Control;
+
 use crate::engine::Options;
 use crate::error::Error;
 use crate::number;
-use crate::sim::{Command, Notice};
+use crate::sim::{Command, Notice, Stop};
 
 /// The longest period that following looks for.
 const LONGEST_PERIOD: u64 = 10_000;
@@ -38,7 +38,7 @@ impl Workbench {
 
     pub(super) fn toggle_stop_when_settled(&mut self) {
         (self.watch.stops_when_settled, self.watch.settling) = (!self.watch.stops_when_settled, None);
-        self.send(Command::CancelStop);
+        self.send(Command::SetStop(None));
     }
 
     /// Searches ahead of a run, and only while it runs. The run goes back if it gets there first.
@@ -60,9 +60,9 @@ impl Workbench {
             }
             workbench.watch.settling = Some((timeline, None));
             match outcome.map(|identity| (identity.settled_at(), identity.summary())) {
-                Ok((Some(settled), summary)) => {
-                    let notice = Notice::info(summary);
-                    workbench.send(Command::StopAt { timeline, generation: settled.max(began_at), notice });
+                Ok((Some(generation), summary)) => {
+                    let stop = Stop { timeline, generation, notice: Notice::info(summary), run_start: Some(began_at) };
+                    workbench.send(Command::SetStop(Some(stop)));
                 }
                 Ok((None, summary)) => workbench.notify(Notice::info(summary)),
                 Err(error) => workbench.notify(error.at("cannot tell when the pattern settles")),
@@ -74,7 +74,7 @@ impl Workbench {
         if self.following().is_some() || self.is_finding_motion() {
             return self.stop_following();
         }
-        let control: Control = self.watch.finding_motion.insert(Leash::default()).0.clone();
+        let control = self.watch.finding_motion.insert(Leash::default()).0.clone();
         let (snapshot, options, cancelled) = (self.snapshot(), self.search_options(), control.clone());
         let work = move || {
             let (mut pattern, sheet) = snapshot.wait()?;
