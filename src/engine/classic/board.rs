@@ -114,6 +114,7 @@ impl Board {
         Stats {
             memory: self.cells.len() as u64 * self.arrays,
             figures: vec![("board", Figure::Text(size(self.area))), ("cells scanned", Figure::Count(scanned))],
+            board: Some(self.area),
             clipped_after: self.clipped_after.filter(|&first| first <= self.generation),
             ..Stats::default()
         }

@@ -23,7 +23,7 @@ impl Budget {
     #[cold]
     pub(super) fn refusal(self, what: &str) -> Error {
         let shortage = Error::out_of_memory(format!("in {}, {what}", self.engine), self.bytes);
-        Error::new(ErrorKind::OutOfMemory, format!("{shortage}; hashlife and auto need less"))
+        Error::new(ErrorKind::OutOfMemory, format!("{shortage}; try the auto engine"))
     }
 }
 
