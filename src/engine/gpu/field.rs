@@ -30,7 +30,7 @@ pub(super) struct Field {
     /// The pairs of shards, sender and receiver, that have had a link.
     pub routes: BTreeSet<(usize, usize)>,
     pub links_per_tile: usize,
-    budget: u64,
+    pub budget: u64,
     places: FxHashMap<Key, Place>,
     free: BTreeSet<Place>,
     claims: FxHashMap<Key, u32>,
@@ -100,8 +100,8 @@ impl Field {
 
     /// Finds memory for every claimed tile. On an error the field is as good as it was.
     pub(super) fn reserve(&mut self) -> Result<()> {
-        self.check_fits(self.claims.len() as u64)?;
         while let Some(missing) = self.claims.len().checked_sub(self.capacity()).filter(|&missing| missing > 0) {
+            self.check_fits(self.claims.len() as u64)?;
             let mut spare = self.most_tiles() - self.capacity();
             let mut wanted = missing.max(self.capacity() / 2).min(spare);
             while let Err(error) = self.add_slots(wanted, spare) {

@@ -170,6 +170,10 @@ impl Engine for GpuEngine {
         self.read(|reader| reader.paint(canvas))
     }
 
+    fn set_budget(&mut self, bytes: u64) {
+        self.field.budget = bytes;
+    }
+
     fn stats(&self) -> Stats {
         let tiles = self.field.tile_count() as u64;
         let awake = self.rounds.last.map_or(0, |(_, awake)| awake as u64);
