@@ -8,6 +8,8 @@ mod autosave;
 mod clipboard;
 mod files;
 mod graph;
+#[cfg(feature = "unstable-internals")]
+pub(crate) mod measure;
 mod pointer;
 mod settings;
 mod task;
