@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use glam::UVec2;
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigUint;
 use num_integer::Integer;
 
 use crate::analysis::{self, Motion};
@@ -21,9 +21,9 @@ use crate::rule::Rule;
 use crate::{limits, number};
 
 /// The longest period that is looked for.
-pub(crate) const LONGEST_PERIOD: u64 = 4096;
-/// A fitted pattern's cells are no larger than this, in points.
-pub(super) const FIT_POINTS: f64 = 32.0;
+const LONGEST_PERIOD: u64 = 4096;
+/// A fitted pattern's cells are no larger than this.
+const FIT_PIXELS: f64 = 32.0;
 
 /// Where the camera is.
 #[derive(Clone, Debug)]
@@ -126,8 +126,7 @@ impl Shoot<'_> {
         Offscreen::new(&self.gpu, self.film.look, self.film.scale)?.draw(&shading, &camera, legend.as_ref())
     }
 
-    /// Returns the number of frames.
-    pub(crate) fn save_gif(&mut self, reel: &Reel, path: &Path) -> Result<u32> {
+    pub(crate) fn save_gif(&mut self, reel: &Reel, path: &Path) -> Result<()> {
         let lead_in = self.lead_in()?;
         let motion = match reel.motion {
             None if reel.follow || reel.seamless => {
@@ -169,7 +168,8 @@ impl Shoot<'_> {
                 if frame > 0 {
                     camera.clone_from(&start);
                     if let Some(motion) = travel {
-                        camera.travel(&Point::new(motion.dx, motion.dy), &(&reel.step * frame).into(), motion.period);
+                        let drift = motion.drift(&BigUint::ZERO, &(&reel.step * frame));
+                        camera.travel(&drift.cells, drift.fraction.into());
                     }
                     shading = self.step(&shading, &reel.step, &camera)?;
                 }
@@ -179,8 +179,7 @@ impl Shoot<'_> {
                 (self.report)(Stage::Drawing { done: frame + 1, of: unseen + frames });
             }
             gif.finish()
-        })?;
-        Ok(frames)
+        })
     }
 
     fn legend(&self) -> Option<Legend> {
@@ -237,10 +236,7 @@ impl Shoot<'_> {
                 if frame > 0 {
                     advance(&mut universe, step, self.control)?;
                 }
-                let back = |cells: i64, period: u64| -(BigInt::from(step * frame) * cells).div_floor(&period.into());
-                let offset = travel.map_or_else(Point::default, |ship| {
-                    Point::new(back(ship.dx, ship.period), back(ship.dy, ship.period))
-                });
+                let offset = travel.map(|ship| ship.drift(&(step * frame), &BigUint::ZERO).cells).unwrap_or_default();
                 seen =
                     [seen, universe.bounds()?.map(|bounds| bounds.moved(&offset))].into_iter().flatten().reduce(around);
             }
@@ -257,7 +253,7 @@ impl Shoot<'_> {
         }
         Ok(match zoom {
             Some(zoom) => Camera::centered(&subject, zoom, size),
-            None => Camera::fitted(&subject, size, FIT_POINTS),
+            None => Camera::fitted(&subject, size, FIT_PIXELS),
         })
     }
 }

@@ -1,8 +1,58 @@
-#[derive(clap::Args)]
-pub(super) struct Args {}
+//! `lifescope [PATTERN]`: the window.
 
-pub(super) fn execute(_args: Args) -> crate::error::Result<()> {
-    Err(crate::error::Error::unsupported("not written yet"))
+use std::path::PathBuf;
+
+use super::options::{CommonArgs, EngineArg};
+use crate::error::Result;
+use crate::sim::Speed;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    #[arg(help = format!("{} [default: a showpiece]", super::PATTERN_HELP))]
+    pattern: Option<PathBuf>,
+    /// Open the window with the pattern paused
+    #[arg(long)]
+    paused: bool,
+    /// Show what the engine is doing
+    #[arg(long)]
+    overlay: bool,
+    /// Generations a second, max, a step such as 2^20, or doubling [default: 60]
+    #[arg(long, value_name = "SPEED")]
+    speed: Option<Speed>,
+    #[command(flatten)]
+    engine: EngineArg,
+    #[command(flatten)]
+    common: CommonArgs,
+}
+
+#[cfg(feature = "graphics")]
+pub(super) fn execute(args: Args) -> Result<()> {
+    use crate::format::Reading;
+    use crate::{app, library, source};
+
+    let is_showpiece = args.pattern.is_none();
+    let argument = args.pattern.unwrap_or_else(|| library::SHOWPIECE.into());
+    let progress = super::console::Progress::new();
+    let on_progress = |share| progress.set(share, || "reading".into());
+    let reading = Reading { rule: args.common.rule.as_ref(), on_progress: Some(&on_progress), ..Reading::default() };
+    let loaded = source::load_with(&argument, &reading)?;
+    drop(progress);
+    app::run(app::Start {
+        pattern: loaded.pattern,
+        file: source::is_file(&argument).then_some(argument),
+        warnings: loaded.warnings,
+        engine: args.engine.kind(),
+        options: args.common.options(),
+        speed: args.speed.unwrap_or_default(),
+        is_paused: args.paused,
+        overlay: args.overlay,
+        is_showpiece,
+    })
+}
+
+#[cfg(not(feature = "graphics"))]
+pub(super) fn execute(_args: Args) -> Result<()> {
+    Err(needs_graphics("the window"))
 }
 
 #[cfg(not(feature = "graphics"))]

@@ -77,10 +77,12 @@ impl Camera {
         self.center = &self.center + &self.span(pixels);
     }
 
-    /// Moves the view by `cells` times `numerator / denominator`.
-    pub(crate) fn travel(&mut self, cells: &Point, numerator: &BigInt, denominator: u64) {
-        let part = |cells: &BigInt| num_integer::div_floor((cells * numerator) << FRACTION_BITS, denominator.into());
-        self.center = &self.center + &Point { x: part(&cells.x), y: part(&cells.y) };
+    /// Moves the view by whole cells and a fraction of one.
+    pub(crate) fn travel(&mut self, cells: &Point, fraction: DVec2) {
+        let units = |cells: &BigInt, fraction: f64| {
+            (cells << FRACTION_BITS) + (fraction * f64::from(FRACTION_BITS).exp2()) as i64
+        };
+        self.center = &self.center + &Point { x: units(&cells.x, fraction.x), y: units(&cells.y, fraction.y) };
     }
 
     /// Changes the zoom, and keeps exactly the same place of the plane at `pixel`.

@@ -1,5 +1,6 @@
 //! How bright each texel of a frame is, and how recently it changed.
 
+use glam::UVec2;
 use rustc_hash::FxHashMap;
 
 use crate::geometry::Point;
@@ -64,7 +65,7 @@ impl Shading {
         Self { origin: frame.origin.clone(), level: frame.level, size, tiles, marks: frame.marks.clone() }
     }
 
-    /// With ages: whatever has changed since `earlier` is hot, and the rest cools if `time_passed`. Nothing is known
+    /// With ages: if `time_passed`, whatever has changed since `earlier` is hot and the rest cools. Nothing is known
     /// of places that `earlier` did not cover, or covered at another level.
     pub(crate) fn after(earlier: &Self, frame: &Frame, time_passed: bool) -> Self {
         let mut shading = Self::new(frame);
@@ -76,18 +77,28 @@ impl Shading {
         };
         let mut before: FxHashMap<_, _> =
             earlier.tiles.iter().filter_map(|tile| Some((moved(tile.at, -1, shading.size)?, tile))).collect();
-        let (cooling, blank) = (if time_passed { COOLING } else { 0 }, Tile::empty([0, 0]));
+        let blank = Tile::empty([0, 0]);
         for tile in shading.tiles.iter_mut().filter(|tile| moved(tile.at, 1, earlier.size).is_some()) {
-            tile.age(before.remove(&tile.at).unwrap_or(&blank), cooling);
+            tile.age(before.remove(&tile.at).unwrap_or(&blank), time_passed);
         }
         for (at, old) in before {
             let mut trails = Tile::empty(at);
-            trails.age(old, cooling);
+            trails.age(old, time_passed);
             if trails.shades != blank.shades {
                 shading.tiles.push(trails);
             }
         }
         shading
+    }
+
+    /// The texels with live cells, each with its ink from 0 to 1.
+    pub(crate) fn inked(&self) -> impl Iterator<Item = (UVec2, f32)> {
+        const SIDE: u32 = TILE_SIDE as u32;
+        self.tiles.iter().flat_map(|tile| {
+            let texel = |index: u32| UVec2::from(tile.at) * SIDE + UVec2::new(index % SIDE, index / SIDE);
+            let inked = (0..).zip(&tile.shades).filter(|(_, [ink, _])| *ink > 0);
+            inked.map(move |(index, &[ink, _])| (texel(index), (f32::from(ink) / 255.0).sqrt()))
+        })
     }
 
     /// How many tiles across and down `other` starts from here, if their tiles line up.
@@ -106,9 +117,10 @@ impl Tile {
         Self { at, shades: [[0; 2]; TILE_SIDE * TILE_SIDE] }
     }
 
-    fn age(&mut self, before: &Self, cooling: u8) {
+    fn age(&mut self, before: &Self, time_passed: bool) {
+        let (cooling, change) = if time_passed { (COOLING, u8::MAX) } else { (0, 0) };
         for ([ink, heat], &[old_ink, old_heat]) in self.shades.iter_mut().zip(&before.shades) {
-            *heat = if *ink == old_ink { old_heat.saturating_sub(cooling) } else { u8::MAX };
+            *heat = if *ink == old_ink { old_heat.saturating_sub(cooling) } else { change };
         }
     }
 }

@@ -77,7 +77,7 @@ impl Snapshot {
         (Command::Fetch(Box::new(move |reply| _ = sender.send(reply))), Self(receiver))
     }
 
-    pub(super) fn wait(self) -> Result<(Pattern, Sheet)> {
+    pub(crate) fn wait(self) -> Result<(Pattern, Sheet)> {
         self.0.recv().map_err(|_| failed())?
     }
 }

@@ -1,0 +1,233 @@
+//! The one table of commands and their keys, which also feeds the menus, the tooltips and the help.
+
+use glam::DVec2;
+use winit::keyboard::{Key, ModifiersState, NamedKey, PhysicalKey};
+
+use super::desk::Dialog;
+use super::export::Export;
+use super::panels::Tab;
+use crate::edit::Transform;
+use crate::engine::registry;
+use crate::geometry::Point;
+use crate::sim::{Notice, Speed};
+use crate::workbench::{Action, Tool};
+
+/// What keys, menus and buttons ask for: an action of the workbench, or something that needs a window.
+pub(super) enum Command {
+    Act(Action),
+    /// In octaves, about the pointer.
+    Zoom(f64),
+    /// In shares of the canvas.
+    Scroll(DVec2),
+    Fit,
+    KeepFitting,
+    ToggleGrid,
+    ToggleAges,
+    ToggleFullScreen,
+    TogglePanel(Tab),
+    ToggleDialog(Dialog),
+    Escape,
+    Paste,
+    Fill,
+    SetFillDensity(f64),
+    Open {
+        is_typed: bool,
+    },
+    SaveAs {
+        is_typed: bool,
+    },
+    AddLibraryFolder,
+    ExportPicture,
+    Export(Export),
+    Notify(Notice),
+}
+
+impl From<Action> for Command {
+    fn from(action: Action) -> Self {
+        Self::Act(action)
+    }
+}
+
+impl Command {
+    /// Whether holding the key down does it again and again.
+    pub(super) fn repeats(&self) -> bool {
+        use Action::*;
+        matches!(
+            self,
+            Self::Zoom(_)
+                | Self::Scroll(_)
+                | Self::Act(
+                    OneGeneration | OneStep | OneGenerationBack | Faster | Slower | Undo | Redo | MoveSelection(_)
+                )
+        )
+    }
+}
+
+pub(super) struct Binding {
+    /// Chords as [`chord`] spells them, with spaces between.
+    keys: &'static str,
+    pub label: &'static str,
+    pub command: fn() -> Command,
+}
+
+impl Binding {
+    /// The chords as this platform's users know them.
+    pub(super) fn chords(&self) -> impl Iterator<Item = String> {
+        let command_key = if cfg!(target_os = "macos") { "Cmd" } else { "Ctrl" };
+        self.keys.split_whitespace().map(|chord| chord.replace("Ctrl", command_key))
+    }
+
+    pub(super) fn shortcut(&self) -> String {
+        self.chords().next().unwrap_or_default()
+    }
+}
+
+/// Defines a constant for each binding, and [`SECTIONS`].
+macro_rules! table {
+    ($($section:literal { $($name:ident: $keys:literal, $label:literal => $command:expr;)* })*) => {
+        $($(pub(super) const $name: Binding = Binding { keys: $keys, label: $label, command: || $command.into() };)*)*
+        pub(super) const SECTIONS: &[(&str, &[Binding])] = &[$(($section, &[$($name),*])),*];
+    };
+}
+
+const SCROLL: f64 = 0.125;
+
+table! {
+    "Run" {
+        RUN: "Enter", "Run or pause" => Action::ToggleRunning;
+        NEXT: "Space", "One generation" => Action::OneGeneration;
+        STEP: "Tab", "One step" => Action::OneStep;
+        BACK: "Backspace", "One generation back" => Action::OneGenerationBack;
+        FASTER: "+ =", "Faster" => Action::Faster;
+        SLOWER: "- _", "Slower" => Action::Slower;
+        FLAT_OUT: "M", "Run flat out" => Action::SetSpeed(Speed::FlatOut);
+        DOUBLING: "Shift+M", "Keep doubling the step" => Action::SetSpeed(Speed::Doubling);
+        RESET: "Ctrl+R", "Reset" => Action::Reset;
+        GO_TO: "Ctrl+G", "Go to generation…" => Command::ToggleDialog(Dialog::GoTo);
+        SETTLE: "Shift+S", "Stop when settled" => Action::ToggleStopWhenSettled;
+        NEXT_ENGINE: "E", "Next engine" => Action::NextEngine;
+        PREVIOUS_ENGINE: "Shift+E", "Previous engine" => Action::PreviousEngine;
+    }
+    "View" {
+        ZOOM_IN: "]", "Zoom in" => Command::Zoom(1.0);
+        ZOOM_OUT: "[", "Zoom out" => Command::Zoom(-1.0);
+        LEFT: "Left", "Pan" => Command::Scroll(DVec2::NEG_X * SCROLL);
+        RIGHT: "Right", "Pan" => Command::Scroll(DVec2::X * SCROLL);
+        UP: "Up", "Pan" => Command::Scroll(DVec2::NEG_Y * SCROLL);
+        DOWN: "Down", "Pan" => Command::Scroll(DVec2::Y * SCROLL);
+        FIT: "F", "Fit" => Command::Fit;
+        KEEP_FITTING: "Shift+F", "Keep fitting" => Command::KeepFitting;
+        FOLLOW: "T", "Follow the spaceship" => Action::ToggleFollow;
+        OVERLAY: "O", "Engine overlay" => Action::ToggleOverlay;
+        GRID: "G", "Grid lines" => Command::ToggleGrid;
+        AGES: "A", "Ages and trails" => Command::ToggleAges;
+        FULL_SCREEN: "F11", "Full screen" => Command::ToggleFullScreen;
+        HELP: "H F1 ?", "Help" => Command::ToggleDialog(Dialog::Help);
+    }
+    "Edit" {
+        DRAW: "F2", "Draw" => Action::PickTool(Tool::Draw);
+        ERASE: "F3", "Erase" => Action::PickTool(Tool::Erase);
+        SELECT: "F4", "Select" => Action::PickTool(Tool::Select);
+        PAN: "F5", "Pan" => Action::PickTool(Tool::Pan);
+        UNDO: "Ctrl+Z", "Undo" => Action::Undo;
+        REDO: "Ctrl+Y Ctrl+Shift+Z", "Redo" => Action::Redo;
+        CUT: "Ctrl+X", "Cut" => Action::Cut;
+        COPY: "Ctrl+C", "Copy" => Action::Copy;
+        PASTE: "Ctrl+V", "Paste" => Command::Paste;
+        CANCEL: "Escape", "Cancel or deselect" => Command::Escape;
+    }
+    "Selection" {
+        SELECT_ALL: "Ctrl+A", "Select all" => Action::SelectAll;
+        SHRINK: "S", "Shrink to fit" => Action::ShrinkSelection;
+        CLEAR: "Delete", "Clear" => Action::ClearInside;
+        CLEAR_OUTSIDE: "Shift+Delete", "Clear outside" => Action::ClearOutside;
+        FILL: "Ctrl+5", "Fill at random" => Command::Fill;
+        TURN_RIGHT: ">", "Rotate clockwise" => Action::Transform(Transform::RotateClockwise);
+        TURN_LEFT: "<", "Rotate anticlockwise" => Action::Transform(Transform::RotateAnticlockwise);
+        FLIP_ACROSS: "X", "Flip left to right" => Action::Transform(Transform::FlipLeftRight);
+        FLIP_DOWN: "Y", "Flip top to bottom" => Action::Transform(Transform::FlipTopBottom);
+        NUDGE_LEFT: "Shift+Left", "Nudge" => Action::MoveSelection(Point::new(-1, 0));
+        NUDGE_RIGHT: "Shift+Right", "Nudge" => Action::MoveSelection(Point::new(1, 0));
+        NUDGE_UP: "Shift+Up", "Nudge" => Action::MoveSelection(Point::new(0, -1));
+        NUDGE_DOWN: "Shift+Down", "Nudge" => Action::MoveSelection(Point::new(0, 1));
+    }
+    "File" {
+        NEW: "Ctrl+N", "New" => Action::New;
+        OPEN: "Ctrl+O", "Open…" => Command::Open { is_typed: false };
+        OPEN_TYPED: "Ctrl+L", "Open by path…" => Command::Open { is_typed: true };
+        SAVE: "Ctrl+S", "Save" => Action::Save;
+        SAVE_AS: "Ctrl+Shift+S", "Save as…" => Command::SaveAs { is_typed: false };
+        SAVE_TYPED: "Ctrl+Shift+L", "Save by path…" => Command::SaveAs { is_typed: true };
+        PICTURE: "Ctrl+E", "Export PNG…" => Command::ExportPicture;
+        ANIMATION: "Ctrl+Shift+E", "Export GIF…" => Command::ToggleDialog(Dialog::Animation);
+        QUIT: "Ctrl+Q", "Quit" => Action::Quit;
+    }
+    "Panels" {
+        LIBRARY: "L", "Library" => Command::TogglePanel(Tab::Library);
+        PATTERN: "R", "Rule, name and comments" => Command::TogglePanel(Tab::Pattern);
+        IDENTIFY: "I", "Identify" => Command::TogglePanel(Tab::Identify);
+        GRAPH: "P", "Population graph" => Command::TogglePanel(Tab::Graph);
+        RACE: "B", "Race the engines" => Command::TogglePanel(Tab::Race);
+    }
+}
+
+pub(super) fn command(chord: &str) -> Option<Command> {
+    let mut bindings = SECTIONS.iter().flat_map(|(_, bindings)| *bindings);
+    let bound = bindings.find(|binding| binding.keys.split_whitespace().any(|key| key == chord));
+    let engine = || registry::ENGINES.iter().find(|kind| kind.key.is_some() && kind.key == chord.parse().ok());
+    bound.map(|binding| (binding.command)()).or_else(|| Some(Action::PickEngine(engine()?).into()))
+}
+
+/// Spells a key press like `Ctrl+Shift+S`. Shift is left out where it only picks the symbol, as layouts differ.
+pub(super) fn chord(key: &Key, place: PhysicalKey, modifiers: ModifiersState) -> Option<String> {
+    let name = match (key, place) {
+        (Key::Named(NamedKey::Shift | NamedKey::Control | NamedKey::Alt | NamedKey::Super), _) => return None,
+        (Key::Named(name), _) => format!("{name:?}").replace("Arrow", ""),
+        (Key::Character(text), _) if text.is_ascii() => text.to_ascii_uppercase(),
+        // On a Cyrillic or Greek layout, a letter goes by its place.
+        (Key::Character(_), PhysicalKey::Code(code)) => format!("{code:?}").strip_prefix("Key")?.to_owned(),
+        _ => return None,
+    };
+    let is_symbol = !name.starts_with(|c: char| c.is_ascii_alphabetic());
+    let has_command = if cfg!(target_os = "macos") { modifiers.super_key() } else { modifiers.control_key() };
+    let held = [
+        (has_command, "Ctrl+"),
+        (modifiers.alt_key() && !is_symbol, "Alt+"),
+        (modifiers.shift_key() && !is_symbol, "Shift+"),
+    ];
+    Some(held.iter().filter(|(is_held, _)| *is_held).map(|(_, prefix)| *prefix).chain([name.as_str()]).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use winit::keyboard::KeyCode;
+
+    use super::*;
+
+    #[test]
+    fn no_chord_has_two_meanings_and_the_promised_ones_have_one() {
+        let bindings = SECTIONS.iter().flat_map(|(_, bindings)| *bindings);
+        let mut chords: Vec<_> = bindings.flat_map(|binding| binding.keys.split(' ')).collect();
+        chords.sort_unstable();
+        assert_eq!(chords.windows(2).find(|pair| pair[0] == pair[1]), None);
+        let promised = "[ ] Left Right Up Down F Shift+F Enter Space Tab Backspace + - Ctrl+R 0 1 2 3 4 5 6 7 8 9 E Shift+E \
+                        O G H F1 F11 F2 F4 F5 Ctrl+N Ctrl+O Ctrl+S Ctrl+Z Ctrl+Y Ctrl+X Ctrl+C Ctrl+V Ctrl+A Ctrl+Q Delete < > X Y";
+        assert_eq!(promised.split(' ').find(|chord| command(chord).is_none()), None);
+    }
+
+    #[test]
+    fn presses_are_spelled_alike_on_every_layout() {
+        let (shift, none) = (ModifiersState::SHIFT, ModifiersState::empty());
+        let text = |text: &str| Key::Character(text.into());
+        for (key, modifiers, spelled) in [
+            (text("F"), shift, "Shift+F"),
+            (text("F"), none, "F"),
+            (text("а"), none, "F"),
+            (text("+"), shift, "+"),
+            (text("7"), shift, "7"),
+            (Key::Named(NamedKey::ArrowLeft), shift, "Shift+Left"),
+        ] {
+            assert_eq!(chord(&key, KeyCode::KeyF.into(), modifiers).as_deref(), Some(spelled));
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! Small pictures of patterns.
+
+use egui::{Color32, ColorImage, TextureHandle, TextureOptions};
+use glam::{DVec2, UVec2};
+
+use crate::pattern::Cells;
+use crate::render::{Camera, Shading};
+use crate::view::Frame;
+
+/// A square picture, white on transparent, to be tinted.
+pub(super) fn thumbnail(ctx: &egui::Context, cells: &Cells, side_pixels: u32) -> TextureHandle {
+    ctx.load_texture("thumbnail", picture(cells, side_pixels.max(1)), TextureOptions::LINEAR)
+}
+
+fn picture(cells: &Cells, side: u32) -> ColorImage {
+    let mut image = ColorImage::filled([side as usize; 2], Color32::TRANSPARENT);
+    let Some(bounds) = cells.bounds() else { return image };
+    let camera = Camera::fitted(&bounds, UVec2::splat(side), (f64::from(side) / 6.0).max(1.0));
+    let frame = Frame::of_cells(cells, None, &camera.request(false));
+    let (origin, pixels) = (camera.position_of(&frame.origin), camera.pixels_across(frame.level));
+    let gap = u32::from(pixels >= 4.0);
+    for (texel, ink) in Shading::new(&frame).inked() {
+        let corner =
+            |texel: UVec2| (origin + texel.as_dvec2() * pixels + DVec2::splat(0.25)).as_uvec2().min(UVec2::splat(side));
+        let (low, high) = (corner(texel) + gap, corner(texel + 1));
+        for (x, y) in (low.y..high.y).flat_map(|y| (low.x..high.x).map(move |x| (x as usize, y as usize))) {
+            image[(x, y)] = Color32::WHITE.gamma_multiply(ink);
+        }
+    }
+    image
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::pattern::Tree;
+
+    #[test]
+    fn cells_show_at_any_distance_apart() {
+        let lit = |far: i64| {
+            let cells = Cells::from([(0, 0), (far, 1)].into_iter().collect::<Tree>());
+            picture(&cells, 48).pixels.iter().filter(|pixel| pixel.a() > 100).count()
+        };
+        assert_eq!(lit(1), 2 * 7 * 7);
+        assert!((2..=8).contains(&lit(1 << 50)));
+    }
+}

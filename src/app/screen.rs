@@ -1,0 +1,55 @@
+//! The window's surface, and what draws on it.
+
+use std::sync::Arc;
+
+use glam::UVec2;
+use wgpu::CurrentSurfaceTexture;
+use winit::event_loop::OwnedDisplayHandle;
+use winit::window::Window;
+
+use crate::device::Gpu;
+use crate::error::{Error, Result};
+use crate::render::{Renderer, WidgetPass};
+
+pub(super) struct Screen {
+    pub gpu: Gpu,
+    pub renderer: Renderer,
+    pub widgets: WidgetPass,
+    surface: wgpu::Surface<'static>,
+    config: wgpu::SurfaceConfiguration,
+    is_configured: bool,
+}
+
+impl Screen {
+    pub(super) fn open(display: OwnedDisplayHandle, window: &Arc<Window>) -> Result<Self> {
+        let (gpu, surface) = Gpu::for_window(display, Arc::clone(window))?;
+        let unusable = || Error::device(format!("{} cannot draw on this display", gpu.name()));
+        let format = egui_wgpu::preferred_framebuffer_format(&surface.get_capabilities(&gpu.adapter).formats)
+            .map_err(|_| unusable())?;
+        let usual = surface.get_default_config(&gpu.adapter, 1, 1).ok_or_else(unusable)?;
+        let config = wgpu::SurfaceConfiguration { format, present_mode: wgpu::PresentMode::AutoVsync, ..usual };
+        let (renderer, widgets) = gpu.guarded(|| Ok((Renderer::new(&gpu, format), WidgetPass::new(&gpu, format))))?;
+        Ok(Self { gpu, renderer, widgets, surface, config, is_configured: false })
+    }
+
+    /// The texture for the next frame, or `None` if this frame must be skipped. After an error, open a new screen.
+    pub(super) fn acquire(&mut self, size: UVec2) -> Result<Option<wgpu::SurfaceTexture>> {
+        self.gpu.check()?;
+        let size = size.min(UVec2::splat(self.gpu.device.limits().max_texture_dimension_2d));
+        if !self.is_configured || size != UVec2::new(self.config.width, self.config.height) {
+            (self.config.width, self.config.height) = size.into();
+            self.gpu.configure(&self.surface, &self.config)?;
+        }
+        let current = self.surface.get_current_texture();
+        self.is_configured = !matches!(current, CurrentSurfaceTexture::Outdated | CurrentSurfaceTexture::Suboptimal(_));
+        match current {
+            CurrentSurfaceTexture::Success(texture) | CurrentSurfaceTexture::Suboptimal(texture) => Ok(Some(texture)),
+            CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded | CurrentSurfaceTexture::Outdated => {
+                Ok(None)
+            }
+            CurrentSurfaceTexture::Lost | CurrentSurfaceTexture::Validation => {
+                self.gpu.check().and(Err(Error::device("the window's surface was lost")))
+            }
+        }
+    }
+}
