@@ -72,3 +72,6 @@ pub use geometry::Rect;
 pub use num_bigint::{BigInt, BigUint};
 pub use pattern::Pattern;
 pub use rule::Rule;
+#[cfg(feature = "unstable-internals")]
+#[doc(hidden)]
+pub use workbench::measure::measure_window;

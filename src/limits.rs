@@ -9,11 +9,11 @@ pub(crate) const GENERATION_LOG2: u32 = 1024;
 /// The deepest quadtree, which bounds every recursion over one.
 pub(crate) const TREE_LEVEL: u32 = 2048;
 /// Bytes in a pattern file, after decompression.
-pub(crate) const FILE_BYTES: u64 = 1 << 30;
+pub(crate) const FILE_BYTES: u64 = 1 << 29;
 /// Lines in a pattern file.
-pub(crate) const FILE_LINES: u64 = 1 << 26;
+pub(crate) const FILE_LINES: u64 = 1 << 25;
 /// Quadtree nodes in a pattern file: the lines of a macrocell, or the distinct squares that other formats come to.
-pub(crate) const FILE_NODES: u64 = 1 << 25;
+pub(crate) const FILE_NODES: u64 = 1 << 24;
 /// Bytes of comments that are kept from a file.
 pub(crate) const COMMENT_BYTES: u64 = 1 << 22;
 /// A position in a file stays within 2 to this power of the origin, which leaves a tree room around it.

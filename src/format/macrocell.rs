@@ -191,9 +191,8 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    fn next_number(&self) -> Result<u32> {
-        let number = self.blocks.len() + self.branches.len() + 1;
-        nodes::check_count(number as u64).map(|()| number as u32)
+    fn next_number(&self) -> u32 {
+        (self.blocks.len() + self.branches.len() + 1) as u32
     }
 
     fn node(&mut self, node: &Node, level: u32) -> Result<u32> {
@@ -221,7 +220,7 @@ impl Writer<'_> {
         if let Some(&number) = self.branches.get(&children) {
             return Ok(number);
         }
-        let number = self.next_number()?;
+        let number = self.next_number();
         self.branches.insert(children, number);
         writeln!(self.out, "{level} {nw} {ne} {sw} {se}")?;
         Ok(number)
@@ -231,7 +230,7 @@ impl Writer<'_> {
         if let Some(&number) = self.blocks.get(&block).or((block == 0).then_some(&0)) {
             return Ok(number);
         }
-        let number = self.next_number()?;
+        let number = self.next_number();
         self.blocks.insert(block, number);
         let mut line = Vec::with_capacity(73);
         for row in &block.to_le_bytes()[..8 - block.leading_zeros() as usize / 8] {

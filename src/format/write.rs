@@ -1,6 +1,6 @@
 //! Writing a pattern so that we, and Golly, read it back.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IntoInnerError, Write};
 use std::path::Path;
 
 use flate2::Compression;
@@ -13,7 +13,7 @@ use crate::geometry::Rect;
 use crate::pattern::{Info, Pattern};
 use crate::rule::Rule;
 use crate::text::printable;
-use crate::{files, limits, number};
+use crate::{files, limits};
 
 /// Golly reads what passes this many bytes of a line as a new line.
 const GOLLY_LINE_BYTES: usize = 20_000;
@@ -89,30 +89,39 @@ impl Format {
         warnings
     }
 
-    fn write(self, pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
-        let mut out = BufWriter::with_capacity(1 << 16, Capped { out, room: limits::FILE_BYTES });
+    /// Returns whether the file is too large for us to read back. It is written all the same, since it may be the
+    /// only copy of a long run.
+    fn write(self, pattern: &Pattern, out: &mut dyn Write) -> Result<bool> {
+        let mut out = BufWriter::with_capacity(1 << 16, Counted { out, bytes: 0, lines: 0 });
         match self {
             Self::Rle => rle::write(pattern, &Spans::new(&pattern.cells)?, &mut out),
             Self::Macrocell => macrocell::write(pattern, &mut out),
             Self::Plaintext => picture::write_plaintext(pattern, &Spans::new(&pattern.cells)?, &mut out),
             Self::Life106 => coordinates::write(pattern, &Spans::new(&pattern.cells)?, &mut out),
         }?;
-        out.into_inner().map(drop).map_err(|failure| failure.into_error().into())
+        let Counted { bytes, lines, .. } = out.into_inner().map_err(IntoInnerError::into_error)?;
+        let most_lines = if self == Self::Macrocell { limits::FILE_NODES } else { limits::FILE_LINES };
+        Ok(bytes > limits::FILE_BYTES || lines > most_lines)
     }
 }
 
 /// Saves in the format that the name asks for, and returns warnings. On an error, a file already there is unharmed.
 pub(crate) fn write_file(pattern: &Pattern, path: &Path) -> Result<Vec<String>> {
     let (format, is_gzipped) = Format::of_path(path)?;
+    let mut is_oversized = false;
     files::write_atomically(path, |out| {
-        if !is_gzipped {
-            return format.write(pattern, out);
+        if is_gzipped {
+            let mut gzip = GzEncoder::new(out, Compression::default());
+            is_oversized = format.write(pattern, &mut gzip)?;
+            gzip.try_finish()?;
+        } else {
+            is_oversized = format.write(pattern, out)?;
         }
-        let mut gzip = GzEncoder::new(out, Compression::default());
-        format.write(pattern, &mut gzip)?;
-        Ok(gzip.try_finish()?)
+        Ok(())
     })?;
-    Ok(format.losses(pattern))
+    let mut warnings = format.losses(pattern);
+    warnings.extend(is_oversized.then(|| "the file is whole, but larger than Lifescope's limit for reading".into()));
+    Ok(warnings)
 }
 
 pub(crate) fn to_text(pattern: &Pattern, format: Format) -> Result<String> {
@@ -139,21 +148,18 @@ pub(super) fn write_words(info: &Info, [name, author, comment]: [&str; 3], out: 
     Ok(())
 }
 
-/// Refuses to make a file that is too large to be read back.
-struct Capped<'a> {
+struct Counted<'a> {
     out: &'a mut dyn Write,
-    room: u64,
+    bytes: u64,
+    lines: u64,
 }
 
-impl Write for Capped<'_> {
+impl Write for Counted<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if bytes.len() as u64 > self.room {
-            let most = number::bytes(limits::FILE_BYTES);
-            return Err(io::Error::other(format!(
-                "the file would be too large: the limit is {most} before compression"
-            )));
-        }
-        self.out.write(bytes).inspect(|&length| self.room -= length as u64)
+        let length = self.out.write(bytes)?;
+        self.bytes += length as u64;
+        self.lines += bytes[..length].iter().filter(|&&byte| byte == b'\n').count() as u64;
+        Ok(length)
     }
 
     fn flush(&mut self) -> io::Result<()> {

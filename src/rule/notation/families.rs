@@ -19,7 +19,6 @@ pub(super) fn recognize(body: &str) -> Option<&'static str> {
         () if is_tagged_number("r") || (text.starts_with(is_digit) && text.matches(',').count() == 4) => {
             "Larger than Life or HROT"
         }
-        () if is_tagged_number("w") => "one-dimensional",
         () if is_tagged_number("m") || text.starts_with("ms,d") => "Margolus",
         () if is_triangular => "triangular",
         () if is_tagged_number("g") || text.split(['/', '_']).nth(2).is_some_and(has_dying_states) => "Generations",

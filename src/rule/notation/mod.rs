@@ -8,6 +8,7 @@ mod map;
 mod names;
 #[cfg(test)]
 mod tests;
+mod wolfram;
 
 use std::fmt;
 use std::str::FromStr;
@@ -57,9 +58,10 @@ fn parse_body(body: &str) -> Result<(String, Transition), Refusal> {
     if let Some(family) = families::recognize(body) {
         return Err(Refusal::Family(family));
     }
-    match strip_prefix_ignoring_case(body, "MAP") {
-        Some(data) => map::parse(data),
-        None => counts::parse(&body.to_ascii_lowercase()),
+    match (strip_prefix_ignoring_case(body, "MAP"), body.strip_prefix(['W', 'w'])) {
+        (Some(data), _) => map::parse(data),
+        (_, Some(number)) if number.starts_with(|c: char| c.is_ascii_digit()) => wolfram::parse(number),
+        _ => counts::parse(&body.to_ascii_lowercase()),
     }
 }
 

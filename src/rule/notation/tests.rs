@@ -5,8 +5,10 @@ use base64::prelude::BASE64_STANDARD_NO_PAD;
 
 use super::*;
 use crate::error::ErrorKind;
+use crate::pattern::Pattern;
 use crate::random::Random;
 use crate::rule::Totalistic;
+use crate::testing::{assert_same_cells, picture, reference};
 
 const LIFE_AS_MAP: &str = "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA";
 
@@ -64,7 +66,7 @@ fn refusals_name_their_cause() {
         ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
         ("5,34,45,34,58", "Larger than Life"),
         ("r2b7t8s5t9", "HROT"),
-        ("W110", "one-dimensional"),
+        ("W111", "one-dimensional"),
         ("M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15", "Margolus"),
         ("B45/S34L", "triangular"),
         ("B3/S23|B36/S23", "alternating"),
@@ -86,6 +88,7 @@ fn refusals_name_their_cause() {
         ("B2-/S", "needs letters"),
         ("B2a/SV", "only digits"),
         ("B3/Sé", "'é'"),
+        ("W256", "0 to 254"),
         ("MAPAAAA", "length"),
         ("MAPAA.AAA", "base64"),
         ("Life:X5", "P, T, K, C or S"),
@@ -137,6 +140,14 @@ fn a_map_lists_only_the_cells_of_its_neighborhood() {
     }
     let north_east_and_north = 0b011_000_000;
     assert!(rule("B1/SH").transition.next(north_east_and_north));
+}
+
+#[test]
+fn a_one_dimensional_rule_draws_its_history_downward() {
+    let seed = Pattern::from(picture("...o")).with_rule(rule("w30"));
+    assert_eq!(seed.rule.to_string(), "W30");
+    assert_same_cells(&reference(&seed, 1).cells, &picture("...o ..ooo"), "W30");
+    assert_same_cells(&reference(&seed, 2).cells, &picture("...o ..ooo .oo..o"), "W30");
 }
 
 #[test]

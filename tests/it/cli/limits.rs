@@ -68,12 +68,12 @@ fn endless_zeros() {
 
 #[test]
 fn an_endless_comment() {
-    check_endless_gzip("#C ", "a", "the limit is 1 GiB after decompression");
+    check_endless_gzip("#C ", "a", "the limit is 512 MiB after decompression");
 }
 
 #[test]
 fn endless_blank_lines() {
-    check_endless_gzip("", "\n", "the limit is 67,108,864 lines");
+    check_endless_gzip("", "\n", "the limit is 33,554,432 lines");
 }
 
 #[test]
