@@ -1,5 +1,7 @@
 //! The simulation thread's loop: obey commands, work for a slice, report, and sleep if there is time.
 
+mod commands;
+
 use std::any::Any;
 use std::mem::take;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -14,18 +16,16 @@ use super::link::{Link, Rest};
 use super::pace::Pace;
 use super::report::{Allowance, RateMeter};
 use super::undo::Direction;
-use super::{Command, Notice, Shown, Status};
+use super::{Shown, Status};
 use crate::analysis::Motion;
 use crate::control::Control;
-use crate::engine::EngineKind;
+
 use crate::error::{Error, ErrorKind, Result};
+use crate::number;
 use crate::pattern::Pattern;
 use crate::view::ViewRequest;
-use crate::{limits, number};
 
 const SLICE: Duration = Duration::from_millis(16);
-/// A command that needs the cells waits this long for a step or a rewind that was asked for just before it.
-const ORDER_WAIT: Duration = Duration::from_millis(50);
 /// A replay is not shown until it has lasted this long, so that a short one does not flash its checkpoint.
 const QUIET_REPLAY: Duration = Duration::from_millis(150);
 /// A view that has moved is answered after this long, whatever share of the time that takes.
@@ -132,77 +132,12 @@ impl Worker {
         self.invalidate();
     }
 
-    fn obey(&mut self, command: Command) -> Result<()> {
-        if matches!(command, Command::Edit(_) | Command::Fetch(_) | Command::Undo | Command::Redo | Command::Reset)
-            && let Some(wait) = self.goal.as_ref().and_then(|goal| ORDER_WAIT.checked_sub(goal.began.elapsed()))
-        {
-            self.pursue(&Control::default().within(wait))?;
-            self.document.after_work()?;
-        }
-        match command {
-            Command::SetRunning(is_running) => self.set_running(is_running),
-            Command::ToggleRunning => self.set_running(!self.is_running && self.goal.is_none()),
-            Command::SetSpeed(speed) => self.change_pace(|pace| pace.set_speed(speed)),
-            Command::Faster => self.change_pace(Pace::faster),
-            Command::Slower => self.change_pace(Pace::slower),
-            Command::OneGeneration => self.step_by(1u8.into())?,
-            Command::OneStep => self.step_by(self.pace.step_size())?,
-            Command::Back => self.go_back()?,
-            Command::Scrub(generation) => {
-                let (first, last) = self.document.timeline.range().into_inner();
-                self.set_goal(Goal::replay(generation.clamp(first, last)));
-            }
-            Command::GoTo(generation) => self.go_to(generation)?,
-            Command::CancelGoTo => self.goal = None,
-            Command::SetStop(stop) => self.stop = stop,
-            Command::Switch(kind) if kind == self.document.host.kind() => {}
-            Command::Switch(kind) => self.switch(kind),
-            Command::SetOverlay(is_on) => self.document.host.set_overlay(is_on),
-            Command::SetOptions(options) => self.document.set_options(&options)?,
-            Command::Follow(motion) => self.follow = motion,
-            Command::Hold(is_held) => {
-                self.is_held = is_held;
-                self.document.close_change();
-                self.change_pace(Pace::restart);
-            }
-            Command::Edit(edit) => {
-                if self.document.edit(&edit)? {
-                    self.interrupt();
-                    if !self.is_held {
-                        self.document.close_change();
-                    }
-                }
-            }
-            Command::SetInfo(info) => self.document.set_info(info)?,
-            Command::Load { pattern, document } => self.paused().load(pattern, document)?,
-            Command::Reset => self.paused().reset()?,
-            Command::Undo => self.paused().travel(Direction::Undo)?,
-            Command::Redo => self.paused().travel(Direction::Redo)?,
-            Command::Fetch(reply) => reply(self.document.pattern().map(|cells| (cells, self.document.sheet.clone()))),
-        }
-        Ok(())
-    }
-
-    /// A refusal, even for want of a device, is no failure of the engine that carries on.
-    fn switch(&mut self, kind: &'static EngineKind) {
-        if let Err(refusal) = self.document.switch(kind) {
-            self.document.notify(refusal);
-        }
-        self.goal = self.goal.take().map(|goal| if goal.is_replay() { Goal::replay(goal.target) } else { goal });
-        self.meter.clear();
-    }
-
     fn set_running(&mut self, is_running: bool) {
         if is_running && !self.is_running {
             self.document.close_change();
         }
         self.is_running = is_running;
         self.interrupt();
-    }
-
-    fn paused(&mut self) -> &mut Document {
-        self.set_running(false);
-        &mut self.document
     }
 
     fn change_pace(&mut self, change: impl FnOnce(&mut Pace)) {
@@ -217,44 +152,6 @@ impl Worker {
 
     fn invalidate(&mut self) {
         (self.shown, self.reported) = (None, None);
-    }
-
-    /// The generation that the user has asked for, so that keys pressed in a burst add up.
-    fn heading(&self) -> BigUint {
-        self.goal.as_ref().map_or(self.document.host.generation(), |goal| &goal.target).clone()
-    }
-
-    fn step_by(&mut self, generations: BigUint) -> Result<()> {
-        self.go_to(self.heading() + generations)
-    }
-
-    fn go_back(&mut self) -> Result<()> {
-        let (first, last) = self.document.timeline.range().into_inner();
-        match self.heading() {
-            heading if heading <= first => self.document.notify(self.before_timeline()),
-            heading if heading > &last + 1u8 => self.go_to(heading - 1u8)?,
-            heading => self.set_goal(Goal::one_back(heading - 1u8)),
-        }
-        Ok(())
-    }
-
-    fn go_to(&mut self, target: BigUint) -> Result<()> {
-        limits::check_generation(&target)?;
-        let (present, timeline) = (self.document.host.generation().clone(), self.document.timeline.range());
-        if target < *timeline.start() {
-            self.document.notify(self.before_timeline());
-        } else if target <= present || (self.goal.as_ref().is_some_and(Goal::is_replay) && timeline.contains(&target)) {
-            self.set_goal(Goal::replay(target));
-        } else {
-            self.document.close_change();
-            self.set_goal(Goal::onward(present, target));
-        }
-        Ok(())
-    }
-
-    fn before_timeline(&self) -> Notice {
-        let first = number::short(&self.document.timeline.first().generation);
-        Notice::info(format!("rewinding stops at generation {first}, where the pattern was last opened or edited"))
     }
 
     fn set_goal(&mut self, mut goal: Goal) {
