@@ -4,6 +4,7 @@ mod graph;
 mod identify;
 mod library;
 mod pattern;
+mod race;
 mod thumbnail;
 
 use std::path::Path;
@@ -49,6 +50,7 @@ pub(super) struct Panels {
     graph: graph::Graph,
     library: library::Library,
     identify: identify::Identify,
+    race: race::Race,
     requests: Requests,
 }
 
@@ -75,7 +77,7 @@ impl Panels {
             Tab::Graph => self.graph.show(ui, host),
             Tab::Library => self.library.show(ui, host),
             Tab::Identify => self.identify.show(ui, host),
-            _ => {}
+            Tab::Race => self.race.show(ui, host),
         });
     }
 

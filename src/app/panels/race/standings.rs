@@ -1,0 +1,95 @@
+//! A race's curves and ranking.
+
+use egui::{Color32, RichText};
+use egui_plot::{GridMark, Line, LineStyle, Plot, PlotBounds, Points, Text};
+
+use crate::bench::{Axis, Chart, Curve, Results};
+use crate::render::Chrome;
+
+/// The plot takes what the ranking leaves of the panel, within these heights.
+const PLOT_HEIGHTS: (f32, f32) = (170.0, 340.0);
+const RANKING_HEIGHT: f32 = 230.0;
+
+pub(super) fn show(ui: &mut egui::Ui, results: &Results, colors: &Chrome) {
+    let chart = Chart::new(results);
+    let scale = if chart.generations.is_log || chart.seconds.is_log { ", logarithmic" } else { "" };
+    ui.label(RichText::new(format!("Generations against seconds{scale}")).small().color(colors.faint));
+    plot(ui, &chart, colors);
+    ui.add_space(4.0);
+    for curve in &chart.curves {
+        ui.horizontal(|ui| {
+            ui.label(RichText::new(format!("{}  {}", tag(curve), curve.lane.engine.name)).color(color(curve, colors)));
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| ui.label(results.score(curve.lane)));
+        });
+        let remarks = results.remarks(curve.lane);
+        if !remarks.is_empty() {
+            ui.add_space(-ui.spacing().item_spacing.y - 2.0);
+            ui.label(RichText::new(remarks.join("; ")).small().color(colors.faint));
+        }
+    }
+    let verdict = if results.agreement.dispute.is_some() { colors.error } else { colors.faint };
+    ui.label(RichText::new(results.agreement.to_string()).small().color(verdict));
+}
+
+fn plot(ui: &mut egui::Ui, chart: &Chart<'_>, colors: &Chrome) {
+    let (across, up) = (&chart.seconds, &chart.generations);
+    let height = (ui.clip_rect().bottom() - ui.cursor().top() - RANKING_HEIGHT).clamp(PLOT_HEIGHTS.0, PLOT_HEIGHTS.1);
+    let plot = Plot::new("race")
+        .height(height)
+        .sense(egui::Sense::hover())
+        .allow_zoom(false)
+        .allow_scroll(false)
+        .allow_axis_zoom_drag(false)
+        .show_x(false)
+        .show_y(false)
+        .grid_color(colors.faint.gamma_multiply(0.25))
+        .x_grid_spacer(|_| grid(across, 4.0))
+        .y_grid_spacer(|_| grid(up, 6.0))
+        .x_axis_formatter(|mark, _| across.label(mark.value))
+        .y_axis_formatter(|mark, _| up.label(mark.value));
+    plot.show(ui, |plot| {
+        // Room for the tags at the curves' ends.
+        let beyond = |axis: &Axis| axis.range.end + (axis.range.end - axis.range.start) * 0.08;
+        plot.set_plot_bounds(PlotBounds::from_min_max(
+            [across.range.start, up.range.start],
+            [beyond(across), beyond(up)],
+        ));
+        for curve in chart.curves.iter().rev() {
+            let (name, color) = (curve.lane.engine.name, color(curve, colors));
+            plot.line(Line::new(name, curve.solid.clone()).color(color).width(1.5));
+            plot.line(
+                Line::new(name, curve.dotted.clone()).color(color).width(1.2).style(LineStyle::Dotted { spacing: 5.0 }),
+            );
+            if let Some(&end) = curve.dotted.last().or(curve.solid.last()) {
+                plot.points(Points::new(name, end).color(color).radius(2.5));
+                let tag = Text::new(name, end.into(), RichText::new(format!("  {}", tag(curve))).small());
+                plot.text(tag.color(color).anchor(egui::Align2::LEFT_CENTER));
+            }
+        }
+    });
+}
+
+/// Up to about `most` round positions, which on a logarithmic axis are whole powers.
+fn grid(axis: &Axis, most: f64) -> Vec<GridMark> {
+    let span = axis.range.end - axis.range.start;
+    let least = if axis.is_log { (span / most).max(1.0) } else { span / most };
+    let decade = 10f64.powf(least.log10().floor());
+    let step =
+        [1.0, 2.0, 5.0].map(|digit| digit * decade).into_iter().find(|&step| step >= least).unwrap_or(10.0 * decade);
+    let multiples = (axis.range.start / step).ceil() as i32..=(axis.range.end / step + 1e-9) as i32;
+    // The plot fades lines that it takes to be close together.
+    multiples.map(|multiple| GridMark { value: f64::from(multiple) * step, step_size: 2.0 * span }).collect()
+}
+
+/// What ties a curve to its row without relying on colour.
+fn tag(curve: &Curve<'_>) -> String {
+    match (curve.place, &curve.lane.ending) {
+        (Some(place), _) => place.to_string(),
+        (None, None) => "▶".into(),
+        (None, Some(_)) => "×".into(),
+    }
+}
+
+fn color(curve: &Curve<'_>, colors: &Chrome) -> Color32 {
+    colors.series[curve.series % colors.series.len()]
+}
