@@ -12,15 +12,11 @@ use crate::control::Control;
 use crate::error::Result;
 use crate::geometry::Area;
 
-/// Stands for "for ever". No object leaves machine coordinates by this age.
+/// No object leaves machine coordinates by this age, so it stands for all later ones.
 const HORIZON: i64 = 1 << 60;
+pub(super) const FOR_EVER: Range<i64> = 0..HORIZON;
 /// The longest close pass that is stepped before it happens. The search lives through a longer one instead.
 const LONGEST_PASS: i64 = 1 << 12;
-
-/// Whether each object runs for ever as it would alone.
-pub(super) fn is_safe(objects: &[Object], physics: &Physics, control: &Control) -> Result<bool> {
-    Ok(clash(objects, 0..HORIZON, physics, control)?.is_none())
-}
 
 /// One of `ages` at which the objects do not step as they would alone, or at which that cannot be shown.
 pub(super) fn clash(objects: &[Object], ages: Range<i64>, physics: &Physics, control: &Control) -> Result<Option<i64>> {

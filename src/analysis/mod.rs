@@ -3,12 +3,13 @@
 //! [`search`] runs the pattern in growing leaps, and between them watches a few generations one by one. If the whole
 //! pattern does not return in that time, [`separate`] cuts it into groups of cells that never came near each other.
 //! When each has an [`orbit`] of its own, and [`escape`] proves that no ship will ever disturb anything, the future is
-//! known for good. The same description run backward tells the exact generation from which it holds. For the
+//! known for good. That [`future`], run backward, tells the exact generation from which it holds. For the
 //! [`census`], [`split`] takes pseudo-objects apart and [`apgcode`] names each piece.
 
 mod apgcode;
 mod census;
 mod escape;
+mod future;
 mod motion;
 mod orbit;
 mod run;

@@ -6,7 +6,7 @@ use std::time::Duration;
 use num_bigint::BigUint;
 
 use super::Motion;
-use super::separate::Bitmap;
+use super::separate::{Bitmap, Exposure};
 use crate::control::Control;
 use crate::engine::{EngineKind, Options, Universe, saturating_u64};
 use crate::error::{Error, ErrorKind, Result};
@@ -149,6 +149,14 @@ impl<'a> Run<'a> {
         }
         self.check_unclipped()?;
         Ok(Watched { recurrence, populations: least..=most })
+    }
+
+    /// [`Self::watch`] from an even time, adding the present cells and those that follow to `envelope`.
+    pub(super) fn expose(&mut self, window: u64, mut envelope: Bitmap) -> Result<(Watched, Exposure)> {
+        let (time, cells) = (self.now(), self.tree()?);
+        envelope.add(&cells)?;
+        let watched = self.watch(window, Some(&mut envelope))?;
+        Ok((watched, Exposure { time, cells, envelope, window: self.now() - time }))
     }
 
     /// How far `before` must move to become the present cells, if it can.

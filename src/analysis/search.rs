@@ -1,18 +1,18 @@
-//! Running a pattern until its future is known, then going back for the moment when it settled.
+//! Running a pattern until its future is known, and giving the verdict.
 
 use std::collections::VecDeque;
 use std::ops::{ControlFlow, RangeInclusive};
 
 use super::apgcode::{self, Speller};
+use super::future::Future;
 use super::orbit::{Orbits, Physics};
-use super::run::{Run, Time, Watched};
-use super::separate::{Ash, Bitmap, Exposure};
+use super::run::{Run, Time};
+use super::separate::{Ash, Bitmap};
 use super::{Census, GaveUp, Identity, Motion, Verdict, escape};
 use crate::control::Control;
 use crate::engine::{EngineKind, Options, registry};
 use crate::error::{ErrorKind, Result};
-use crate::geometry::Point;
-use crate::pattern::{Cells, Pattern, Tree};
+use crate::pattern::Pattern;
 
 /// No search goes further, and no period is longer, so that every count is exact as a JSON number.
 const FARTHEST: u64 = 1 << 52;
@@ -22,6 +22,9 @@ const FIRST_WINDOW: u64 = 1024;
 const SHORT_WINDOW: u64 = 32;
 /// Bounds a longer window: its generations, times the pattern's occupied leaves.
 const WINDOW_WORK: u64 = 1 << 22;
+/// A generation costs at least as much as this many leaves.
+const LEAST_LEAVES: u64 = 16;
+const LONGEST_LEAD_IN: u64 = 256;
 /// The largest pattern that is taken apart, in cells and in levels of its tree.
 const MOST_SEPARATED: (u64, u32) = (1 << 21, 58);
 /// How many of the latest looks are remembered.
@@ -86,12 +89,11 @@ struct Inquiry<'a> {
     checkpoints: VecDeque<Pattern>,
 }
 
-/// Proof that the pattern had settled by the last checkpoint.
-enum Future {
-    /// All of it returns.
-    Recurs(Motion),
-    /// It is these objects, if any, for ever.
-    Drifts(Ash),
+/// What a look that proved nothing can tell the next.
+struct Unsettled {
+    populations: RangeInclusive<u64>,
+    /// A collision is due at this time.
+    until: Time,
 }
 
 impl Inquiry<'_> {
@@ -104,7 +106,8 @@ impl Inquiry<'_> {
             Ok(future) => future,
             Err(reason) => return Ok((self.unknown(reason), None)),
         };
-        let settled = self.settling(&future)?;
+        let known: Vec<_> = [self.pattern].into_iter().chain(&self.checkpoints).cloned().collect();
+        let settled = future.beginning(&mut self.run, &known, self.physics)?;
         let lifespan = self.run.time_of(&settled.generation) - self.run.first;
         let (whole, longest_period, ash) = match future {
             Future::Recurs(motion) => (Some(motion), motion.period, self.ash_of(&settled, motion.period)?),
@@ -141,31 +144,34 @@ impl Inquiry<'_> {
         let mut seen = VecDeque::<RangeInclusive<u64>>::new();
         let (mut window, mut separates, mut attempts) = (FIRST_WINDOW.min(self.limit), false, 0u32);
         loop {
-            let began = self.run.now();
-            let populations = match self.look(window, separates)? {
+            let is_last = separates && self.run.now() >= end;
+            let unsettled = match self.look(window, separates)? {
                 ControlFlow::Break(future) => return Ok(Ok(future)),
-                ControlFlow::Continue(populations) => populations,
+                ControlFlow::Continue(unsettled) => unsettled,
             };
             if self.run.is_outgrown()? {
                 return Ok(Err(GaveUp::Outgrown));
             }
-            if began >= end && separates {
-                // One last look, for slower objects.
-                let window = self.affordable(FIRST_WINDOW, WINDOW_WORK / 8)?;
-                return Ok(self.look(window, true)?.break_value().ok_or(GaveUp::AtLimit));
+            if is_last {
+                // One more look, for slower objects.
+                let window = self.affordable(FIRST_WINDOW / 2, WINDOW_WORK / 32)?;
+                let future = if window > SHORT_WINDOW { self.look(window, true)?.break_value() } else { None };
+                return Ok(future.ok_or(GaveUp::AtLimit));
             }
-            remember(&mut seen, populations);
+            remember(&mut seen, unsettled.populations);
             let now = self.run.now();
             self.run.advance_to((now + now / 4).min(end).max(now).next_multiple_of(2))?;
 
-            // A settled pattern keeps to the populations that it has had. One that does not is not worth taking apart.
-            let population = self.run.population()?;
+            // A settled pattern keeps to the populations that it has had. One that does not is not worth taking apart,
+            // and nor is one with a collision still to come.
+            let (now, population) = (self.run.now(), self.run.population()?);
             let is_familiar = seen.iter().any(|range| *range.start() <= population)
                 && seen.iter().any(|range| population <= *range.end());
-            separates = is_familiar || self.run.now() >= end;
-            attempts += u32::from(is_familiar);
+            let is_promising = is_familiar && unsettled.until < now;
+            separates = is_familiar || now >= end;
+            attempts += u32::from(is_promising);
             // Short windows keep ships apart from what they pass, and ever longer ones catch long periods.
-            window = if is_familiar && attempts % 2 == 0 {
+            window = if is_promising && attempts % 2 == 0 && now < end {
                 self.affordable((SHORT_WINDOW << (attempts / 2).min(32)).min(now / 4), WINDOW_WORK)?
             } else {
                 SHORT_WINDOW
@@ -175,12 +181,16 @@ impl Inquiry<'_> {
 
     /// `window`, shortened to what `work` pays for at the pattern's present size.
     fn affordable(&mut self, window: u64, work: u64) -> Result<u64> {
-        Ok(window.min(work / self.run.tree()?.leaf_count().max(1)).max(SHORT_WINDOW))
+        Ok(window.min(work / self.run.tree()?.leaf_count().max(LEAST_LEAVES)).max(SHORT_WINDOW))
     }
 
-    /// Watches the next generations, and gives the pattern's future or else the populations seen.
-    fn look(&mut self, window: u64, separates: bool) -> Result<ControlFlow<Future, RangeInclusive<u64>>> {
-        if separates {
+    /// Watches the next generations, and gives the pattern's future if they show it.
+    fn look(&mut self, window: u64, separates: bool) -> Result<ControlFlow<Future, Unsettled>> {
+        let mut envelope = None;
+        if separates && self.pattern.rule.grid().is_none() && self.is_small()? {
+            // A lead-in joins the sparks that a slow ship leaves behind to the ship that made them.
+            let lead_in = if window > SHORT_WINDOW { window.min(LONGEST_LEAD_IN) } else { 0 };
+            self.run.watch(lead_in, Some(envelope.insert(Bitmap::default())))?;
             self.run.advance_to(self.run.now().next_multiple_of(2))?;
         }
         remember(&mut self.checkpoints, self.run.pattern()?);
@@ -188,35 +198,32 @@ impl Inquiry<'_> {
             self.run.check_unclipped()?;
             return Ok(ControlFlow::Break(Future::Drifts(Ash { found: self.run.now(), ..Ash::default() })));
         }
-        let (watched, exposure) = self.expose(window, separates && self.pattern.rule.grid().is_none())?;
+        let (watched, exposure) = match envelope {
+            Some(envelope) => self.run.expose(window, envelope).map(|(watched, exposure)| (watched, Some(exposure)))?,
+            None => (self.run.watch(window, None)?, None),
+        };
         if let Some(motion) = watched.recurrence {
             return Ok(ControlFlow::Break(Future::Recurs(motion)));
         }
+        let mut unsettled = Unsettled { populations: watched.populations, until: 0 };
         if let Some(exposure) = exposure
             && let Some(ash) = exposure.separate(None, &mut Orbits::new(self.physics, self.run.control))?
-            && escape::is_safe(&ash.objects, self.physics, self.run.control)?
         {
-            return Ok(ControlFlow::Break(Future::Drifts(ash)));
+            match escape::clash(&ash.objects, escape::FOR_EVER, self.physics, self.run.control)? {
+                None => return Ok(ControlFlow::Break(Future::Drifts(ash))),
+                Some(age) => unsettled.until = ash.found.saturating_add_signed(age),
+            }
         }
-        Ok(ControlFlow::Continue(watched.populations))
+        Ok(ControlFlow::Continue(unsettled))
     }
 
-    /// Watches from an even time, and keeps the envelope if it is wanted and the pattern is small enough.
-    fn expose(&mut self, window: u64, is_wanted: bool) -> Result<(Watched, Option<Exposure>)> {
-        let is_small = |cells: &Tree| cells.root().population() <= self.most_cells && cells.level() <= MOST_SEPARATED.1;
-        let Some(cells) = is_wanted.then(|| self.run.tree()).transpose()?.filter(is_small) else {
-            return Ok((self.run.watch(window, None)?, None));
-        };
-        let (time, mut envelope) = (self.run.now(), Bitmap::of(&cells)?);
-        let watched = self.run.watch(window, Some(&mut envelope))?;
-        Ok((watched, Some(Exposure { time, cells, envelope, window: self.run.now() - time })))
+    /// Whether the present cells are few and near enough to be taken apart.
+    fn is_small(&mut self) -> Result<bool> {
+        Ok(self.run.population()? <= self.most_cells && self.run.tree()?.level() <= MOST_SEPARATED.1)
     }
 
     /// The objects of a pattern that returns after `period`, unless they are too many or too large.
     fn ash_of(&mut self, settled: &Pattern, period: u64) -> Result<Option<Ash>> {
-        if settled.population() > self.most_cells.into() {
-            return Ok(None);
-        }
         let mut orbits = Orbits::new(self.physics, self.run.control);
         let held = |ash: &Ash| ash.held_by_edge.iter().map(Vec::len).sum::<usize>();
         let mut best: Option<Ash> = None;
@@ -226,70 +233,20 @@ impl Inquiry<'_> {
         for window in [period].into_iter().chain(shorter) {
             self.run.load(settled)?;
             self.run.advance_to(self.run.now().next_multiple_of(2))?;
-            let Some(exposure) = self.expose(window, true)?.1 else { break };
-            best = best.into_iter().chain(exposure.separate(grid, &mut orbits)?).min_by_key(held);
+            if !self.is_small()? {
+                break;
+            }
+            let exposure = self.run.expose(window, Bitmap::default())?.1;
+            let ash = match exposure.separate(grid, &mut orbits)? {
+                None => exposure.whole(&mut orbits)?,
+                ash => ash,
+            };
+            best = best.into_iter().chain(ash).min_by_key(held);
             if best.as_ref().is_some_and(|ash| held(ash) == 0) {
                 break;
             }
         }
         Ok(best)
-    }
-
-    /// The first generation from which `future` holds.
-    fn settling(&mut self, future: &Future) -> Result<Pattern> {
-        let known: Vec<_> = [self.pattern].into_iter().chain(&self.checkpoints).cloned().collect();
-        let mut earliest = self.run.first;
-        loop {
-            let settled = self.bisect(&known, earliest, future)?;
-            let Future::Drifts(ash) = future else { return Ok(settled) };
-            // The cells may match for a while before a ship grazes something and leaves no trace.
-            let ages = ash.age(self.run.time_of(&settled.generation))..0;
-            match escape::clash(&ash.objects, ages, self.physics, self.run.control)? {
-                Some(age) => earliest = ash.found.saturating_add_signed(age + 1),
-                None => return Ok(settled),
-            }
-        }
-    }
-
-    /// A generation that fits `future`, and either is at `earliest` or follows one that does not. The last of `known`
-    /// fits, and the first is the start.
-    fn bisect(&mut self, known: &[Pattern], mut earliest: Time, future: &Future) -> Result<Pattern> {
-        let (mut fitting, mut base) = (known[known.len() - 1].clone(), known[0].clone());
-        for pattern in known.iter().rev().skip_while(|pattern| pattern.generation >= known[known.len() - 1].generation)
-        {
-            let time = self.run.time_of(&pattern.generation);
-            if time < earliest || !self.fits(pattern, future)? {
-                (base, earliest) = (pattern.clone(), earliest.max(time + 1));
-                break;
-            }
-            fitting = pattern.clone();
-        }
-        while earliest < self.run.time_of(&fitting.generation) {
-            let middle = earliest.midpoint(self.run.time_of(&fitting.generation));
-            self.run.load(&base)?;
-            self.run.advance_to(middle)?;
-            let pattern = self.run.pattern()?;
-            if self.fits(&pattern, future)? {
-                fitting = pattern;
-            } else {
-                (base, earliest) = (pattern, middle + 1);
-            }
-        }
-        Ok(fitting)
-    }
-
-    fn fits(&mut self, pattern: &Pattern, future: &Future) -> Result<bool> {
-        let time = self.run.time_of(&pattern.generation);
-        match future {
-            Future::Drifts(ash) => {
-                Ok(pattern.cells == Cells { tree: ash.tree_at(time), anchor: self.run.anchor.clone() })
-            }
-            Future::Recurs(motion) => {
-                self.run.load(pattern)?;
-                self.run.advance_to(time + motion.period)?;
-                self.run.holds(&pattern.cells.moved(&Point::new(motion.dx, motion.dy)))
-            }
-        }
     }
 
     fn code_of_whole(&mut self, motion: Motion, speller: &Speller) -> Result<String> {

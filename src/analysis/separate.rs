@@ -16,7 +16,7 @@ use crate::rule::Grid;
 pub(super) struct Bitmap(FxHashMap<Cell, Leaf>);
 
 impl Bitmap {
-    pub(super) fn of(tree: &Tree) -> Result<Self> {
+    fn of(tree: &Tree) -> Result<Self> {
         let mut bitmap = Self::default();
         bitmap.add(tree)?;
         Ok(bitmap)
@@ -64,7 +64,7 @@ impl Ash {
     }
 }
 
-/// A generation, and the envelope of the `window` generations that follow it.
+/// A generation, and an envelope that covers it and the `window` generations that follow it.
 pub(super) struct Exposure {
     pub time: Time,
     pub cells: Tree,
@@ -73,6 +73,12 @@ pub(super) struct Exposure {
 }
 
 impl Exposure {
+    /// All the cells as one object.
+    pub(super) fn whole(&self, orbits: &mut Orbits<'_>) -> Result<Option<Ash>> {
+        let object = orbits.object(&self.cells.cells()?.collect::<Vec<_>>(), self.window)?;
+        Ok(object.map(|object| Ash { found: self.time, objects: vec![object], ..Ash::default() }))
+    }
+
     /// The objects; `None` if, on the unbounded plane, some group does not return within the window.
     pub(super) fn separate(&self, grid: Option<Grid>, orbits: &mut Orbits<'_>) -> Result<Option<Ash>> {
         let resolve = |(x, y): Cell| grid.map_or(Some((x, y)), |grid| grid.resolve(x, y));

@@ -185,6 +185,17 @@ fn separate_oscillators_have_the_least_common_period() {
 }
 
 #[test]
+fn a_ship_keeps_the_sparks_that_trail_behind_it() {
+    for phase in (0..96).step_by(20) {
+        let ship = reference(&builtin("cordership"), phase);
+        assert_eq!(counts(&identified(&ship)), "1 two-engine Cordership");
+        let identity = identified(&scene(&[(ship.cells, 0, 0), (picture(BLOCK), 200, -200)]));
+        assert_eq!(identity.verdict, Verdict::Settles { lifespan: 0 });
+        assert_eq!(counts(&identity), "1 two-engine Cordership, 1 block");
+    }
+}
+
+#[test]
 fn a_ship_has_not_escaped_while_anything_lies_in_its_way() {
     let lifespan = |pattern: &Pattern| identify_within(pattern, u64::MAX).settled_at().unwrap();
     let far = 1_000_000_000;
