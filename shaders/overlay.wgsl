@@ -19,13 +19,15 @@ struct Box {
     @location(1) @interpolate(flat, either) fill: vec4f,
     @location(2) @interpolate(flat, either) stroke: vec4f,
     @location(3) @interpolate(flat, either) digit: u32,
+    @location(4) @interpolate(flat, either) dot_pixels: f32,
 }
 
 @vertex
 fn place(@builtin(vertex_index) vertex: u32, mark: Mark) -> Box {
-    let low = snapped(mark.edges.xy) - mark.outset;
-    let high = snapped(mark.edges.zw) + mark.outset;
-    return Box(corner_of(low, high, vertex), vec4f(low, high), mark.fill, mark.stroke, mark.digit);
+    let low = snapped(lattice(), mark.edges.xy) - mark.outset;
+    let high = snapped(lattice(), mark.edges.zw) + mark.outset;
+    let dot_pixels = max(floor(view.texel_pixels / 11.0), 1.0);
+    return Box(corner_of(low, high, vertex), vec4f(low, high), mark.fill, mark.stroke, mark.digit, dot_pixels);
 }
 
 @fragment
@@ -33,9 +35,8 @@ fn paint(mark: Box) -> @location(0) vec4f {
     let margins = min(mark.pixel.xy - mark.edges.xy, mark.edges.zw - mark.pixel.xy);
     let is_outline = min(margins.x, margins.y) < 1.0;
 
-    let dot_pixels = max(floor(view.texel_pixels / 11.0), 1.0);
-    let corner = ceil((mark.edges.xy + mark.edges.zw - vec2f(4.0, 7.0) * dot_pixels) / 2.0);
-    let at = vec2u(vec2i(floor((mark.pixel.xy - corner) / dot_pixels)));
+    let corner = ceil((mark.edges.xy + mark.edges.zw - vec2f(4.0, 7.0) * mark.dot_pixels) / 2.0);
+    let at = vec2u(vec2i(floor((mark.pixel.xy - corner) / mark.dot_pixels)));
     let is_dot = at.x < 4u && at.y < 7u && ((mark.digit << (at.y * 4u + at.x)) & (1u << 27u)) != 0u;
 
     let stroke = mark.stroke * f32(select(is_dot, is_outline, mark.digit == 0u));
