@@ -5,13 +5,15 @@
 #[repr(C, align(64))]
 pub(crate) struct Block(pub [u64; 8]);
 
-/// Eight lanes of 64 bits. The provided methods are single instructions under AVX-512.
+/// Eight lanes of 64 bits. An instruction set overrides the provided methods that it can do better.
 pub(crate) trait Lanes: Copy {
     fn load(words: &[u64; 8]) -> Self;
     fn words(self) -> [u64; 8];
     fn and(self, other: Self) -> Self;
     fn or(self, other: Self) -> Self;
     fn xor(self, other: Self) -> Self;
+    /// Wrapping, in each lane.
+    fn add(self, other: Self) -> Self;
     /// `self & !other`.
     fn without(self, other: Self) -> Self;
     fn shift_left(self, bits: u32) -> Self;
@@ -20,8 +22,7 @@ pub(crate) trait Lanes: Copy {
     fn previous_lanes(self) -> Self;
     /// Each lane takes the one after it. The last is left with no meaning.
     fn next_lanes(self) -> Self;
-    /// Replaces the first and the last lane.
-    fn with_ends(self, first: u64, last: u64) -> Self;
+    fn is_zero(self) -> bool;
     /// Bit `8 * lane + byte` tells whether that byte has a bit set.
     fn nonzero_bytes(self) -> u64;
 
@@ -59,11 +60,27 @@ pub(crate) trait Lanes: Copy {
         [words[2] as u32, words[3] as u32, words[4] as u32, words[5] as u32]
     }
 
-    /// In each lane, replaces byte `to` with byte `from` of `source`.
+    /// Replaces the first and the last lane.
     #[inline(always)]
-    fn with_byte(self, to: u32, source: Self, from: u32) -> Self {
-        let moved = if to > from { source.shift_left(8 * (to - from)) } else { source.shift_right(8 * (from - to)) };
-        Self::splat(0xff << (8 * to)).select(moved, self)
+    fn with_ends(self, first: u64, last: u64) -> Self {
+        let with_first = Self::load(&[!0, 0, 0, 0, 0, 0, 0, 0]).select(Self::splat(first), self);
+        Self::load(&[0, 0, 0, 0, 0, 0, 0, !0]).select(Self::splat(last), with_first)
+    }
+
+    /// Lane `a` of each vector, and lane `b` of each.
+    #[inline(always)]
+    fn gather(vectors: &[Self; 8], a: usize, b: usize) -> [Self; 2] {
+        let mut words = [[0; 8]; 2];
+        for vector in 0..8 {
+            let lanes = vectors[vector].words();
+            (words[0][vector], words[1][vector]) = (lanes[a], lanes[b]);
+        }
+        [Self::load(&words[0]), Self::load(&words[1])]
+    }
+
+    #[inline(always)]
+    fn rotate_left(self, bits: u32) -> Self {
+        if bits.is_multiple_of(64) { self } else { self.shift_left(bits % 64).or(self.shift_right(64 - bits % 64)) }
     }
 
     /// Takes each bit from `if_set` or `if_clear`, as `self` has it.
@@ -128,6 +145,16 @@ impl Lanes for Portable {
     #[inline(always)]
     fn xor(self, other: Self) -> Self {
         each_lane!(lane => self.0[lane] ^ other.0[lane])
+    }
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        each_lane!(lane => self.0[lane].wrapping_add(other.0[lane]))
+    }
+
+    #[inline(always)]
+    fn is_zero(self) -> bool {
+        self.0.iter().fold(0, |any, word| any | word) == 0
     }
 
     #[inline(always)]

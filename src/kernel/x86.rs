@@ -59,15 +59,13 @@ impl Lanes for Avx512 {
         fn splat(word: u64) -> Self { Self(_mm512_set1_epi64(word as i64)) }
         fn and(self, other: Self) -> Self { Self(_mm512_and_si512(self.0, other.0)) }
         fn or(self, other: Self) -> Self { Self(_mm512_or_si512(self.0, other.0)) }
+        fn add(self, other: Self) -> Self { Self(_mm512_add_epi64(self.0, other.0)) }
         fn xor(self, other: Self) -> Self { Self(_mm512_xor_si512(self.0, other.0)) }
         fn without(self, other: Self) -> Self { Self(_mm512_andnot_si512(other.0, self.0)) }
         fn shift_left(self, bits: u32) -> Self { Self(_mm512_sllv_epi64(self.0, Self::splat(bits.into()).0)) }
         fn shift_right(self, bits: u32) -> Self { Self(_mm512_srlv_epi64(self.0, Self::splat(bits.into()).0)) }
         fn previous_lanes(self) -> Self { Self(_mm512_alignr_epi64::<7>(self.0, self.0)) }
         fn next_lanes(self) -> Self { Self(_mm512_alignr_epi64::<1>(self.0, self.0)) }
-        fn with_ends(self, first: u64, last: u64) -> Self {
-            Self(_mm512_mask_set1_epi64(_mm512_mask_set1_epi64(self.0, 0x01, first as i64), 0x80, last as i64))
-        }
         fn nonzero_bytes(self) -> u64 { _mm512_test_epi8_mask(self.0, self.0) }
         fn from_quarters([a, b, c, d]: [&[u32; 4]; 4]) -> Self {
             let (first, last) = (_mm256_set_m128i(cast(*b), cast(*a)), _mm256_set_m128i(cast(*d), cast(*c)));
@@ -78,12 +76,18 @@ impl Lanes for Avx512 {
             let picks = _mm512_castsi128_si512(_mm_setr_epi16(9, 10, 13, 14, 17, 18, 21, 22));
             cast(_mm512_castsi512_si128(_mm512_permutexvar_epi16(picks, self.0)))
         }
-        fn with_byte(self, to: u32, source: Self, from: u32) -> Self {
-            // The shuffle counts bytes within each pair of lanes.
-            let (even, odd) = (i64::from(from) * 0x0101_0101_0101_0101, i64::from(from + 8) * 0x0101_0101_0101_0101);
-            let picks = _mm512_set4_epi64(odd, even, odd, even);
-            Self(_mm512_mask_shuffle_epi8(self.0, 0x0101_0101_0101_0101 << to, source.0, picks))
+        fn gather(vectors: &[Self; 8], a: usize, b: usize) -> [Self; 2] {
+            let (a, b) = (a as i64, b as i64);
+            let picks = _mm512_setr_epi64(a, a + 8, b, b + 8, a, a + 8, b, b + 8);
+            let mut pairs = [vectors[0].0; 4];
+            for pair in 0..4 {
+                pairs[pair] = _mm512_permutex2var_epi64(vectors[2 * pair].0, picks, vectors[2 * pair + 1].0);
+            }
+            let first = _mm512_mask_blend_epi64(0xf0, pairs[0], pairs[1]);
+            let last = _mm512_mask_blend_epi64(0xf0, pairs[2], pairs[3]);
+            [Self(_mm512_shuffle_i64x2::<0x88>(first, last)), Self(_mm512_shuffle_i64x2::<0xdd>(first, last))]
         }
+        fn is_zero(self) -> bool { _mm512_test_epi64_mask(self.0, self.0) == 0 }
         fn select(self, if_set: Self, if_clear: Self) -> Self {
             Self(_mm512_ternarylogic_epi64::<0xca>(self.0, if_set.0, if_clear.0))
         }
@@ -131,6 +135,7 @@ impl Lanes for Avx2 {
         fn splat(word: u64) -> Self { Self(_mm256_set1_epi64x(word as i64), _mm256_set1_epi64x(word as i64)) }
         fn and(self, other: Self) -> Self { both!(_mm256_and_si256, self, other) }
         fn or(self, other: Self) -> Self { both!(_mm256_or_si256, self, other) }
+        fn add(self, other: Self) -> Self { both!(_mm256_add_epi64, self, other) }
         fn xor(self, other: Self) -> Self { both!(_mm256_xor_si256, self, other) }
         fn without(self, other: Self) -> Self { both!(_mm256_andnot_si256, other, self) }
         fn shift_left(self, bits: u32) -> Self { both!(_mm256_sllv_epi64, self, Self::splat(bits.into())) }
@@ -143,6 +148,7 @@ impl Lanes for Avx2 {
                 _mm256_blend_epi32::<0xc0>(self.1, _mm256_set1_epi64x(last as i64)),
             )
         }
+        fn is_zero(self) -> bool { _mm256_testz_si256(_mm256_or_si256(self.0, self.1), _mm256_set1_epi8(-1)) == 1 }
         fn nonzero_bytes(self) -> u64 {
             let [low, high]: [__m256i; 2] = cast(both!(_mm256_cmpeq_epi8, self, Self::splat(0)).words());
             !(u64::from(_mm256_movemask_epi8(low) as u32) | u64::from(_mm256_movemask_epi8(high) as u32) << 32)

@@ -152,35 +152,39 @@ impl<const SHARED: bool> Thread<'_, SHARED> {
         Step::new(self.jump.power.min(level - 2), self.jump.is_odd)
     }
 
-    /// Computes the result of a node above the base level.
-    fn compute(&mut self, id: Id, level: u32) -> Result<Id, Halt> {
+    /// The four quadrants of the result of a node above the base level. What they came from is left pinned.
+    #[inline(never)]
+    fn compute(&mut self, id: Id, level: u32) -> Result<[Id; 4], Halt> {
         self.poll()?;
         let children @ [nw, ne, sw, se] = self.store.branch(id).children();
-        let grid = self.grandchildren(children);
-        let [north, west, middle, east, south] = self.intern_all(&[
-            quad(&grid, 1, 0),
-            quad(&grid, 0, 1),
-            quad(&grid, 1, 1),
-            quad(&grid, 2, 1),
-            quad(&grid, 1, 2),
-        ])?;
+        let [north, west, middle, east, south] = self.intern_all(&self.between(children))?;
         let nine = [nw, north, ne, west, middle, east, sw, south, se];
+        self.worker.pins.extend(nine);
+        let halfway = self.results(nine, level - 1)?;
 
-        let finish = |this: &mut Self| -> Result<Id, Halt> {
-            let halfway = this.results(nine, level - 1)?;
-            let quads = [quad(&halfway, 0, 0), quad(&halfway, 1, 0), quad(&halfway, 0, 1), quad(&halfway, 1, 1)];
-            if this.jump.power < level - 2 {
-                let centers = this.centers(&quads, level - 2)?;
-                return Ok(this.intern(&centers)?);
-            }
-            let four = this.intern_all(&quads)?;
-            let result = this.results(four, level - 1).and_then(|quadrants| Ok(this.intern(&quadrants)?));
-            result.inspect_err(|_| this.worker.pins.extend(four))
-        };
-        let result = finish(self).inspect_err(|_| self.worker.pins.extend(nine))?;
+        let quads = [quad(&halfway, 0, 0), quad(&halfway, 1, 0), quad(&halfway, 0, 1), quad(&halfway, 1, 1)];
+        if self.jump.power < level - 2 {
+            return Ok(self.centers(&quads, level - 2)?);
+        }
+        let four = self.intern_all(&quads)?;
+        self.worker.pins.extend(four);
+        self.results(four, level - 1)
+    }
+
+    /// Joins the quadrants of a node's result, and remembers it.
+    #[inline(always)]
+    fn conclude<K: Key>(&mut self, id: Id, level: u32, result: &K, hash: u32) -> Result<Id, Full> {
+        let result = self.store.intern(result, hash, &mut self.worker.claims, SHARED)?;
         self.store.branch(id).remember(self.step(level), result, self.jump.serial);
         self.worker.misses += 1;
         Ok(result)
+    }
+
+    /// The contents of the five squares that overlap two or four of a node's children.
+    #[inline(always)]
+    fn between(&self, children: [Id; 4]) -> [[Id; 4]; 5] {
+        let grid = self.grandchildren(children);
+        [quad(&grid, 1, 0), quad(&grid, 0, 1), quad(&grid, 1, 1), quad(&grid, 2, 1), quad(&grid, 1, 2)]
     }
 
     /// The results of some nodes of one level, remembered or computed.
@@ -188,43 +192,77 @@ impl<const SHARED: bool> Thread<'_, SHARED> {
     fn results<const N: usize>(&mut self, nodes: [Id; N], level: u32) -> Result<[Id; N], Halt> {
         let (store, step) = (self.store, self.step(level));
         let mut results = [EMPTY; N];
-        let mut missing = 0u32;
+        let (mut missing, mut twins) = (0u32, 0u32);
+        // Without branches, since hits follow no pattern. The empty node's result is never stored, and is empty.
         for (at, &id) in nodes.iter().enumerate() {
-            if id == EMPTY {
-                continue;
-            }
             let branch = store.branch(id);
-            if let Some(result) = branch.result(step) {
-                results[at] = result;
-                self.worker.hits += 1;
-                let hits = branch.hits.load(Ordering::Relaxed);
-                if hits < MOST_HITS {
-                    branch.hits.store(hits + 1, Ordering::Relaxed);
-                }
-            } else {
-                missing |= 1 << at;
-                for child in branch.children() {
-                    if level == BASE_LEVEL { store.prefetch_square(child) } else { prefetch(store.branch(child)) }
-                }
+            let result = branch.result(step);
+            results[at] = result.unwrap_or(EMPTY);
+            missing |= u32::from(result.is_none() & (id != EMPTY)) << at;
+            self.worker.hits += u64::from(result.is_some());
+            let hits = branch.hits.load(Ordering::Relaxed);
+            let counted = hits + u8::from(result.is_some() & (hits < MOST_HITS));
+            if !SHARED || counted != hits {
+                branch.hits.store(counted, Ordering::Relaxed);
             }
         }
         if missing == 0 {
-        } else if level == BASE_LEVEL {
+            return Ok(results);
+        }
+        for at in bits(missing) {
+            twins |= u32::from(
+                nodes.iter().fold(0, |same, &id| same >> 1 | u32::from(id == nodes[at]) << (N - 1))
+                    & missing
+                    & ((1 << at) - 1)
+                    != 0,
+            ) << at;
+            for child in store.branch(nodes[at]).children() {
+                if level == BASE_LEVEL { store.prefetch_square(child) } else { prefetch(store.branch(child)) }
+            }
+        }
+        missing &= !twins;
+        if level == BASE_LEVEL {
             self.base_cases(&nodes, missing, &mut results)?;
         } else if SHARED && level >= SHARED_LEVEL {
             self.share(&nodes, missing, level, &mut results)?;
         } else {
-            for at in bits(missing) {
-                results[at] = self.recall_or_compute(nodes[at], level)?;
-            }
+            self.compute_all(&nodes, missing, level, &mut results)?;
+        }
+        for at in bits(twins) {
+            results[at] = store.branch(nodes[at]).any_result();
         }
         Ok(results)
     }
 
-    /// Looks again first, since a twin in the batch or another thread may have got there.
+    /// Computes the missing results, overlapping the cache misses of each with the work on the others.
     #[inline(always)]
-    fn recall_or_compute(&mut self, id: Id, level: u32) -> Result<Id, Halt> {
-        self.store.branch(id).result(self.step(level)).map_or_else(|| self.compute(id, level), Ok)
+    fn compute_all(&mut self, nodes: &[Id], missing: u32, level: u32, results: &mut [Id]) -> Result<(), Halt> {
+        let (store, pinned) = (self.store, self.worker.pins.len());
+        let mut pending: Option<(usize, [Id; 4], u32)> = None;
+        let mut left = missing;
+        for at in bits(missing) {
+            left &= left - 1;
+            if let Some(next) = bits(left).next() {
+                for key in &self.between(store.branch(nodes[next]).children()) {
+                    store.aim(key);
+                }
+            }
+            let quadrants = self.compute(nodes[at], level)?;
+            if let Some((earlier, quadrants, hash)) = pending.replace((at, quadrants, store.aim(&quadrants))) {
+                results[earlier] = self.conclude(nodes[earlier], level, &quadrants, hash)?;
+            }
+        }
+        if let Some((last, quadrants, hash)) = pending {
+            results[last] = self.conclude(nodes[last], level, &quadrants, hash)?;
+        }
+        self.worker.pins.truncate(pinned);
+        Ok(())
+    }
+
+    fn compute_one(&mut self, id: Id, level: u32) -> Result<Id, Halt> {
+        let mut result = [EMPTY];
+        self.compute_all(&[id], 1, level, &mut result)?;
+        Ok(result[0])
     }
 
     /// Computes the missing results that no other thread is on, and then helps with the rest.
@@ -240,13 +278,14 @@ impl<const SHARED: bool> Thread<'_, SHARED> {
             } else if branch.is_busy.swap(true, Ordering::Relaxed) {
                 taken |= 1 << at;
             } else {
-                let result = self.compute(nodes[at], level);
+                let result = self.compute_one(nodes[at], level);
                 branch.is_busy.store(false, Ordering::Relaxed);
                 results[at] = result?;
             }
         }
         for at in order(taken) {
-            results[at] = self.recall_or_compute(nodes[at], level)?;
+            let known = self.store.branch(nodes[at]).result(self.step(level));
+            results[at] = known.map_or_else(|| self.compute_one(nodes[at], level), Ok)?;
         }
         Ok(())
     }
@@ -259,35 +298,19 @@ impl<const SHARED: bool> Thread<'_, SHARED> {
         let mut pending: Option<(usize, u32)> = None;
         let mut squares = [Square::EMPTY; 2];
         let mut turn = 0;
-        let mut twins = 0u32;
         for at in bits(missing) {
-            if nodes[..at].contains(&nodes[at]) && bits(missing).any(|other| other < at && nodes[other] == nodes[at]) {
-                twins |= 1 << at;
-                continue;
-            }
             let quadrants = store.branch(nodes[at]).children().map(|child| store.square(child));
             self.worker.kernel.run(BaseCase { quadrants, generations, is_odd, result: &mut squares[turn] });
             let hash = store.aim(&squares[turn]);
             turn ^= 1;
             if let Some((earlier, hash)) = pending.replace((at, hash)) {
-                results[earlier] = self.finish_base_case(nodes[earlier], &squares[turn], hash)?;
+                results[earlier] = self.conclude(nodes[earlier], BASE_LEVEL, &squares[turn], hash)?;
             }
         }
         if let Some((last, hash)) = pending {
-            results[last] = self.finish_base_case(nodes[last], &squares[turn ^ 1], hash)?;
-        }
-        for at in bits(twins) {
-            results[at] = store.branch(nodes[at]).any_result();
+            results[last] = self.conclude(nodes[last], BASE_LEVEL, &squares[turn ^ 1], hash)?;
         }
         Ok(())
-    }
-
-    #[inline(always)]
-    fn finish_base_case(&mut self, id: Id, square: &Square, hash: u32) -> Result<Id, Full> {
-        let result = self.store.intern(square, hash, &mut self.worker.claims, SHARED)?;
-        self.store.branch(id).remember(self.step(BASE_LEVEL), result, self.jump.serial);
-        self.worker.misses += 1;
-        Ok(result)
     }
 
     /// The middles of four squares of nodes, each of the nodes' own level.
@@ -316,16 +339,23 @@ impl<const SHARED: bool> Thread<'_, SHARED> {
 
     #[inline(always)]
     fn intern_all<K: Key, const N: usize>(&mut self, keys: &[K; N]) -> Result<[Id; N], Full> {
-        let mut hashes = [0; N];
-        for (hash, key) in hashes.iter_mut().zip(keys) {
-            *hash = self.store.aim(key);
+        let store = self.store;
+        let (mut hashes, mut ids, mut occupied) = ([0; N], [EMPTY; N], 0);
+        for (at, key) in keys.iter().enumerate() {
+            hashes[at] = store.aim(key);
+            occupied |= u32::from(!key.is_empty()) << at;
         }
-        for hash in hashes {
-            self.store.approach(hash);
+        for at in 0..N {
+            ids[at] = store.guess::<K>(hashes[at]);
         }
-        let mut ids = [EMPTY; N];
-        for ((id, key), hash) in ids.iter_mut().zip(keys).zip(hashes) {
-            *id = self.store.intern(key, hash, &mut self.worker.claims, SHARED)?;
+        let mut unknown = 0;
+        for at in 0..N {
+            let is_right = store.holds(ids[at], &keys[at]);
+            unknown |= u32::from(!is_right) << at;
+            ids[at] = if is_right { ids[at] } else { EMPTY };
+        }
+        for at in bits(unknown & occupied) {
+            ids[at] = store.intern(&keys[at], hashes[at], &mut self.worker.claims, SHARED)?;
         }
         Ok(ids)
     }

@@ -121,11 +121,13 @@ impl Branch {
 }
 
 /// What a node is made of: four children, or a square of cells.
-pub(super) trait Key: Copy + PartialEq {
+pub(super) trait Key: Copy {
     /// Which of the store's two kinds of node.
     const KIND: usize;
 
     fn is_empty(&self) -> bool;
+    /// As `==`, but with no branch and no call.
+    fn equals(&self, other: &Self) -> bool;
     fn hash(&self) -> u32;
     fn place(store: &Store, index: usize) -> &UnsafeCell<Self>;
     /// Clears what the id's last owner left.
@@ -147,6 +149,12 @@ impl Key for [Id; 4] {
     #[inline(always)]
     fn is_empty(&self) -> bool {
         self[0] | self[1] | self[2] | self[3] == EMPTY
+    }
+
+    #[inline(always)]
+    fn equals(&self, other: &Self) -> bool {
+        let ([a, b], [c, d]): ([u64; 2], [u64; 2]) = (bytemuck::cast(*self), bytemuck::cast(*other));
+        (a ^ c) | (b ^ d) == 0
     }
 
     #[inline(always)]
@@ -173,6 +181,11 @@ impl Key for Square {
     #[inline(always)]
     fn is_empty(&self) -> bool {
         Square::is_empty(self)
+    }
+
+    #[inline(always)]
+    fn equals(&self, other: &Self) -> bool {
+        self.words().iter().zip(other.words()).fold(0, |any, (a, b)| any | a ^ b) == 0
     }
 
     #[inline(always)]
@@ -274,7 +287,7 @@ impl Store {
         prefetch(&words[8]);
     }
 
-    /// Hashes a key and starts fetching its slot. Do this for a batch, and then [`Self::approach`], and then
+    /// Hashes a key and starts fetching its slot. Do this for a batch, and then [`Self::guess`], and then
     /// [`Self::intern`], so that their cache misses overlap.
     #[inline(always)]
     pub(super) fn aim<K: Key>(&self, key: &K) -> u32 {
@@ -283,14 +296,18 @@ impl Store {
         hash
     }
 
-    /// Starts fetching the node that a hash probably belongs to.
+    /// The node that a hash probably belongs to, or [`EMPTY`]. It has no branches, so a batch's loads overlap.
     #[inline(always)]
-    pub(super) fn approach(&self, hash: u32) {
-        match self.table.probe(self.table.home(hash), hash, |_| true) {
-            Probe::Found(id) if id & SQUARE_BIT == 0 => prefetch(self.branch(id)),
-            Probe::Found(id) => self.prefetch_square(id),
-            Probe::Vacant(_) => {}
-        }
+    pub(super) fn guess<K: Key>(&self, hash: u32) -> Id {
+        let id = self.table.guess(hash);
+        std::hint::select_unpredictable(split(id).0 == K::KIND, id, EMPTY)
+    }
+
+    /// Whether a node of the key's kind, or [`EMPTY`], has these contents.
+    #[inline(always)]
+    pub(super) fn holds<K: Key>(&self, id: Id, key: &K) -> bool {
+        // SAFETY: ids come from the table or from nodes, so the contents are written and stay as they are.
+        unsafe { &*K::place(self, split(id).1).get() }.equals(key)
     }
 
     /// The id of the node with these contents, which is made if there is none.
@@ -299,11 +316,7 @@ impl Store {
         if key.is_empty() {
             return Ok(EMPTY);
         }
-        let is_match = |id: Id| {
-            let (kind, index) = split(id);
-            // SAFETY: the id was acquired from the table, so its contents are written and stay as they are.
-            kind == K::KIND && unsafe { *K::place(self, index).get() == *key }
-        };
+        let is_match = |id: Id| split(id).0 == K::KIND && self.holds(id, key);
         let mut at = self.table.home(hash);
         loop {
             at = match self.table.probe(at, hash, is_match) {

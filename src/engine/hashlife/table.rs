@@ -41,6 +41,16 @@ impl Table {
         prefetch(&self.slots[self.home(hash)]);
     }
 
+    /// The id with this hash in one of the first two slots that a search would look at, or 0.
+    #[inline(always)]
+    pub(super) fn guess(&self, hash: u32) -> Id {
+        let home = self.home(hash);
+        [(home + 1).min(self.len() - 1), home].into_iter().fold(0, |guess, at| {
+            let slot = self.slots[at].0.load(Ordering::Acquire);
+            std::hint::select_unpredictable((slot >> 32) as u32 == hash, slot as Id, guess)
+        })
+    }
+
     /// Searches from slot `at` for an id with this hash that `is_match` accepts.
     #[inline(always)]
     pub(super) fn probe(&self, mut at: usize, hash: u32, is_match: impl Fn(Id) -> bool) -> Probe {

@@ -28,16 +28,16 @@ fn odd_steps_follow_the_reference() {
 
 #[test]
 fn constant_collections_change_nothing() {
-    let pattern = soup(48, 48, "B3/S23", 2);
-    let options = [1, 3].map(|threads| Options::default().with_memory(192 << 10).with_threads(threads));
+    let pattern = soup(96, 96, "B3/S23", 2);
+    let options = [1, 3].map(|threads| Options::default().with_memory(128 << 10).with_threads(threads));
     for engine in ["hashlife", "auto"] {
-        check(&pattern, engine, &options, &[255, 512, 101]);
+        check(&pattern, engine, &options, &[127, 256, 51]);
     }
     for options in &options {
         let mut universe = start(&pattern, "hashlife", options);
         universe.advance(4096u32).unwrap();
         assert!(figure(&universe, "collections") > 10, "{}", figure(&universe, "collections"));
-        assert!(universe.stats().memory <= 192 << 10);
+        assert!(universe.stats().memory <= 128 << 10);
         assert_agrees_with_tiles(&mut universe, &pattern);
     }
 }
@@ -73,8 +73,8 @@ fn cancelling_at_random_moments_loses_nothing() {
 
 #[test]
 fn a_spacefiller_keeps_to_its_formula_at_2_to_the_200() {
-    // Max's population at generation t, a multiple of 4, is (t^2 + 34t + 748) / 4.
-    let formula = |t: &BigUint| (t * t + t * 34u8 + 748u32) / 4u8;
+    // Max's population at generation t, a multiple of 4, is (t^2 + 38t + 780) / 4.
+    let formula = |t: &BigUint| (t * t + t * 38u8 + 780u32) / 4u8;
     let spacefiller = crate::library::find("spacefiller").unwrap();
     assert_eq!(reference(&spacefiller, 100).population(), formula(&100u8.into()));
     for engine in ["hashlife", "auto"] {

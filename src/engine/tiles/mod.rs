@@ -10,10 +10,11 @@
 //! |  | core   |  |    A missing tile is an empty one asleep.
 //! |  | 48x48  |  |
 //! +--+--------+--+    It wins on chaos, where its cost follows the changing area. It loses to HashLife on
-//! +--+--------+--+    anything regular, since it has to compute every repetition.
+//! +--+--------+--+    anything regular, since it has to visit every repetition.
 //! ```
 
 mod field;
+mod memo;
 mod round;
 mod set;
 #[cfg(test)]
@@ -32,6 +33,7 @@ use crate::kernel::Kernel;
 use crate::pattern::Tree;
 use crate::view::{Canvas, MarkKind};
 use field::Field;
+use memo::Memo;
 use round::Worker;
 use tile::HALO;
 
@@ -52,6 +54,8 @@ const POLL_VISITS: usize = 512;
 
 struct Tiles {
     state: State,
+    /// The part of the budget that is set aside for the workers' memos.
+    memo_bytes: u64,
     crew: Crew,
 }
 
@@ -74,16 +78,21 @@ impl Tiles {
     fn new(setup: Setup<'_>) -> Result<Self> {
         let kernel = Kernel::new(setup.rule, setup.options.simd);
         let [even, odd] = setup.rule.phases();
+        let memo_bytes = Some(memo::BYTES * setup.options.threads as u64)
+            .filter(|bytes| 8 * bytes <= setup.options.memory)
+            .unwrap_or(0);
         let state = State {
-            field: Field::new(setup.tree, setup.options.memory)?,
-            workers: (0..setup.options.threads).map(|_| Mutex::new(Worker::new(kernel.clone()))).collect(),
+            field: Field::new(setup.tree, setup.options.memory - memo_bytes)?,
+            workers: (0..setup.options.threads)
+                .map(|_| Mutex::new(Worker::new(kernel.clone(), Memo::new(memo_bytes > 0))))
+                .collect(),
             awake: Vec::new(),
             stride: 0,
             is_odd: setup.is_odd,
             alternates: even != odd,
             sweep_in: 0,
         };
-        Ok(Self { state, crew: Crew::new(setup.options.threads) })
+        Ok(Self { state, memo_bytes, crew: Crew::new(setup.options.threads) })
     }
 }
 
@@ -208,7 +217,7 @@ impl Engine for Tiles {
     }
 
     fn set_budget(&mut self, bytes: u64) {
-        self.state.field.budget = bytes;
+        self.state.field.budget = bytes.saturating_sub(self.memo_bytes);
     }
 
     fn stats(&self) -> Stats {
@@ -219,6 +228,7 @@ impl Engine for Tiles {
             ("awake", Figure::Count(awake)),
             ("asleep", Figure::share(field.len() as u64 - awake, field.len() as u64)),
         ];
-        Stats { memory: field.bytes(), figures, ..Stats::default() }
+        let memos: u64 = self.state.workers.iter().map(|worker| worker.lock().memo.bytes()).sum();
+        Stats { memory: field.bytes() + memos, figures, ..Stats::default() }
     }
 }

@@ -3,9 +3,9 @@
 use parking_lot::Mutex;
 
 use super::field::{Arrays, Field, MISSING};
+use super::memo::Memo;
 use super::set::TileSet;
-use super::tile::{Blocks, SEEN_FROM};
-use crate::engine::arena::prefetch;
+use super::tile::{Blocks, HALO, SEEN_FROM};
 use crate::error::Result;
 use crate::kernel::{Kernel, Lanes, Logic, Task};
 
@@ -16,14 +16,15 @@ const LEAST_SHARE: usize = 48;
 #[repr(align(128))]
 pub(super) struct Worker {
     pub kernel: Kernel,
+    pub memo: Memo,
     pub woken: TileSet,
     /// Tiles that changed in sight of a missing neighbour, with the blocks that changed.
     beside_missing: Vec<(u32, Blocks)>,
 }
 
 impl Worker {
-    pub(super) fn new(kernel: Kernel) -> Self {
-        Self { kernel, woken: TileSet::default(), beside_missing: Vec::new() }
+    pub(super) fn new(kernel: Kernel, memo: Memo) -> Self {
+        Self { kernel, memo, woken: TileSet::default(), beside_missing: Vec::new() }
     }
 
     pub(super) fn absorb(&mut self, other: &mut Self) {
@@ -102,13 +103,14 @@ impl Share<'_> {
         rayon::join(|| early.divide(workers, grain), || late.divide(workers, grain));
     }
 
-    fn visit(self, Worker { kernel, woken, beside_missing }: &mut Worker) {
-        kernel.run(Visits { share: self, woken, beside_missing });
+    fn visit(self, Worker { kernel, memo, woken, beside_missing }: &mut Worker) {
+        kernel.run(Visits { share: self, memo, woken, beside_missing });
     }
 }
 
 struct Visits<'a> {
     share: Share<'a>,
+    memo: &'a mut Memo,
     woken: &'a mut TileSet,
     beside_missing: &'a mut Vec<(u32, Blocks)>,
 }
@@ -127,8 +129,10 @@ impl Task for Visits<'_> {
                 let coming = coming as usize;
                 windows[coming - first].prefetch();
                 next_rims[coming - first].prefetch();
-                for (direction, &neighbor) in links[coming].iter().enumerate() {
-                    prefetch(rims[neighbor as usize].seen_from(7 - direction));
+                // Tiles come roughly in reading order, so the rims to the north and west have just been read.
+                let [.., east, _, south, south_east] = links[coming];
+                for neighbor in [east, south, south_east] {
+                    rims[neighbor as usize].prefetch();
                 }
             }
 
@@ -138,7 +142,8 @@ impl Task for Visits<'_> {
                 *rim = &rims[neighbor as usize];
             }
             let at = tile as usize - first;
-            let changed = windows[at].visit::<V, L>(logic, halo, &mut next_rims[at], generations, is_odd);
+            let memo = if generations == HALO && self.memo.is_worth_asking() { Some(&mut *self.memo) } else { None };
+            let changed = windows[at].visit::<V, L>(logic, memo, halo, &mut next_rims[at], generations, is_odd);
 
             if changed != 0 {
                 self.woken.insert_if(tile, true);

@@ -45,7 +45,7 @@ fn settled_tiles_sleep_and_empty_ones_are_freed() {
 
     let mut glider = start(&picture(".o. ..o ooo").into(), "tiles", &Options::default());
     glider.advance(100_000u32).unwrap();
-    assert!(glider.stats().memory < 40 * TILE_BYTES, "{} tiles", figure(&glider, "tiles"));
+    assert!(figure(&glider, "tiles") < 40, "{} tiles", figure(&glider, "tiles"));
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! One tile's cells, and a visit to them.
 
+use super::memo::Memo;
 use crate::engine::arena::prefetch;
 use crate::kernel::{Block, Lanes, Logic, Task, window};
 use crate::pattern::Leaf;
@@ -8,7 +9,10 @@ use crate::pattern::Leaf;
 pub(super) const HALO: u32 = 8;
 pub(super) const CORE: i64 = 48;
 /// The core's columns in a row of the window.
-const CORE_COLUMNS: u64 = 0x00ff_ffff_ffff_ff00;
+pub(super) const CORE_COLUMNS: u64 = 0x00ff_ffff_ffff_ff00;
+
+/// The first and the last eight of those.
+const SIDE_COLUMNS: u64 = 0x00ff_0000_0000_ff00;
 
 /// The steps to the eight neighbours. Opposite directions add up to 7.
 pub(super) const DIRECTIONS: [(i64, i64); 8] = [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
@@ -26,32 +30,25 @@ pub(super) const SEEN_FROM: [Blocks; 8] = {
 #[derive(Clone, Copy, bytemuck::Zeroable)]
 pub(super) struct Window([Block; 8]);
 
-/// The outer eight cells of a core, packed so that a neighbour reads one cache line.
+/// The outer eight cells of a core, packed into four cache lines.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
 pub(super) struct Rim {
-    /// Byte `v` of lane `l` holds eight cells of the window's row `8l + v`.
-    west: Block,
-    east: Block,
+    /// For even vectors `v` and for odd ones: the two side bytes of each lane, rotated by [`rotation`] to interleave.
+    sides: [Block; 2],
     /// Eight whole rows of the window.
     north: Block,
     south: Block,
 }
 
-impl Rim {
-    /// The part that the neighbour in `direction` reads.
-    #[inline(always)]
-    pub(super) fn seen_from(&self, direction: usize) -> &Block {
-        match DIRECTIONS[direction] {
-            (-1, _) => &self.west,
-            (1, _) => &self.east,
-            (_, -1) => &self.north,
-            _ => &self.south,
-        }
-    }
+/// Puts a vector's west byte in an odd byte and its east byte in an even one, clear of three other vectors'.
+const fn rotation(vector: usize) -> u32 {
+    vector as u32 / 2 * 16
+}
 
+impl Rim {
     #[inline(always)]
     pub(super) fn prefetch(&self) {
-        [&self.west, &self.east, &self.north, &self.south].into_iter().for_each(prefetch);
+        [&self.sides[0], &self.sides[1], &self.north, &self.south].into_iter().for_each(prefetch);
     }
 }
 
@@ -98,11 +95,11 @@ impl Window {
     }
 
     pub(super) fn rim(&self) -> Rim {
-        let side = |byte: usize| {
-            Block(std::array::from_fn(|lane| u64::from_le_bytes(self.0.map(|block| block.0[lane].to_le_bytes()[byte]))))
-        };
+        let packed = |v: usize, lane: usize| (self.0[v].0[lane] & SIDE_COLUMNS).rotate_left(rotation(v));
+        let side =
+            |first: usize| Block(std::array::from_fn(|lane| (first..8).step_by(2).map(|v| packed(v, lane)).sum()));
         let band = |lane: usize| Block(self.0.map(|block| block.0[lane]));
-        Rim { west: side(1), east: side(6), north: band(1), south: band(6) }
+        Rim { sides: [side(0), side(1)], north: band(1), south: band(6) }
     }
 
     /// Steps the core, given its neighbours' rims, and writes its own. Returns the blocks that changed.
@@ -111,34 +108,43 @@ impl Window {
     pub(super) fn visit<V: Lanes, L: Logic>(
         &mut self,
         logic: &mut L,
+        memo: Option<&mut Memo>,
         [nw, n, ne, w, e, sw, s, se]: [&Rim; 8],
         rim: &mut Rim,
         generations: u32,
         is_odd: bool,
     ) -> Blocks {
-        let west = V::load(&w.east.0).with_ends(nw.east.0[6], sw.east.0[1]);
-        let east = V::load(&e.west.0).with_ends(ne.west.0[6], se.west.0[1]);
-        let mut cells = [west; 8];
+        // The west neighbours' east bytes belong six bytes lower, and the east neighbours' west bytes six higher.
+        let mut sides = [V::splat(0); 2];
+        for half in 0..2 {
+            let west = V::load(&w.sides[half].0).with_ends(nw.sides[half].0[6], sw.sides[half].0[1]);
+            let east = V::load(&e.sides[half].0).with_ends(ne.sides[half].0[6], se.sides[half].0[1]);
+            sides[half] = V::splat(0x00ff_00ff_00ff_00ff).select(west.rotate_left(16), east.rotate_left(48));
+        }
+        let mut cells = [sides[0]; 8];
         for v in 0..8 {
             let middle = V::load(&self.0[v].0).with_ends(n.south.0[v], s.north.0[v]);
-            cells[v] = middle.with_byte(0, west, v as u32).with_byte(7, east, v as u32);
+            cells[v] = V::splat(CORE_COLUMNS).select(middle, sides[v % 2].rotate_left(64 - rotation(v)));
         }
 
-        let cells = window::advance(logic, cells, generations, is_odd);
+        let cells = match memo {
+            Some(memo) => memo.advance(logic, cells, is_odd),
+            None => window::advance(logic, cells, generations, is_odd),
+        };
 
-        let [mut changes, mut west, mut east] = [V::splat(0); 3];
+        let mut changes = V::splat(0);
         for v in 0..8 {
             changes = changes.or(cells[v].xor(V::load(&self.0[v].0)));
-            west = west.with_byte(v as u32, cells[v], 1);
-            east = east.with_byte(v as u32, cells[v], 6);
+            let place = V::splat(SIDE_COLUMNS.rotate_left(rotation(v)));
+            sides[v % 2] = if v < 2 { cells[v] } else { place.select(cells[v].rotate_left(rotation(v)), sides[v % 2]) };
             self.0[v].0 = cells[v].words();
         }
-        (rim.west.0, rim.east.0) = (west.words(), east.words());
-        // Reading the rows back from memory keeps the busy vector units out of it.
-        let stored = std::hint::black_box(&self.0);
-        for v in 0..8 {
-            (rim.north.0[v], rim.south.0[v]) = (stored[v].0[1], stored[v].0[6]);
-        }
+        let [north, south] = V::gather(&cells, 1, 6);
+        *rim = Rim {
+            sides: [Block(sides[0].words()), Block(sides[1].words())],
+            north: Block(north.words()),
+            south: Block(south.words()),
+        };
         changes.nonzero_bytes() & CORE_BLOCKS
     }
 }
