@@ -1,0 +1,113 @@
+#!/usr/bin/env python3
+"""Measures what the race does not: threads, `auto`'s choices, other rules and grids, and peak memory.
+
+Times are the best of --runs, and every comparison checks that the populations agree.
+"""
+
+import argparse
+import json
+import sys
+from collections.abc import Callable
+
+import workloads
+from common import CACHE, binary, call, golly, machine, measure, need_golly, run
+
+Result = tuple[float, int]
+
+
+def ours(pattern: object, generations: object, *options: object) -> Callable[[], Result]:
+    def runner() -> Result:
+        result = run(pattern, generations, *options)
+        return result["step_seconds"], int(result["population"])
+
+    return runner
+
+
+def best_times(runs: int, *runners: Callable[[], Result]) -> list[float]:
+    rounds = [[runner() for runner in runners] for _ in range(runs)]
+    if len({population for results in rounds for _, population in results}) != 1:
+        sys.exit(f"the populations differ: {rounds}")
+    return [min(seconds for seconds, _ in results) for results in zip(*rounds, strict=True)]
+
+
+def threads(given: argparse.Namespace) -> None:
+    print(f"\n{'engine':10}{'pattern':16}{'1 thread':>10}{f'{given.threads} threads':>12}{'gain':>7}")
+    cases: list[tuple[str, str, object, int]] = [
+        ("tiles", "soup-6000", "soup:6000x6000", 1024),
+        ("tiles", "acorn", "acorn", 2**17),
+        ("hashlife", "acorn", "acorn", 2**30),
+    ]
+    cases += [("hashlife", w.name, w.file(".mc"), 2**w.power) for w in workloads.suites(given.large)["hashlife"]]
+    for engine, name, pattern, generations in cases:
+        runners = [ours(pattern, generations, "--engine", engine, "--threads", n) for n in (1, given.threads)]
+        one, many = best_times(given.runs, *runners)
+        print(f"{engine:10}{name:16}{one:10.3f}{many:12.3f}{one / many:7.2f}", flush=True)
+
+
+def auto(given: argparse.Namespace) -> None:
+    print(f"\n{'one thread':26}{'tiles':>8}{'hashlife':>10}{'auto':>8}{'auto/best':>11}  within 1.5x + 0.1 s")
+    # `tiles` would take from minutes to years on these, so it is not asked.
+    hopeless = {"metapixel", "gemini", "pi", "novelty", "acorn"}
+    suites = workloads.suites(given.large).values()
+    cases: list[tuple[str, object, str]] = [(w.name, w.file(".mc"), f"2^{w.power}") for works in suites for w in works]
+    for name, pattern, generations in [*cases, ("acorn", "acorn", "1e12")]:
+        engines = ("hashlife", "auto") if name in hopeless else ("tiles", "hashlife", "auto")
+        runners = [ours(pattern, generations, "--engine", engine, "--threads", 1) for engine in engines]
+        *rivals, chosen = best_times(given.runs, *runners)
+        tiles = "-" if name in hopeless else f"{rivals[0]:.3f}"
+        verdict = "yes" if chosen <= 1.5 * min(rivals) + 0.1 else "NO"
+        times = f"{tiles:>8}{rivals[-1]:10.3f}{chosen:8.3f}{chosen / min(rivals):11.2f}"
+        print(f"{name:20}{generations:>6}{times}  {verdict}", flush=True)
+
+
+def rules(given: argparse.Namespace) -> None:
+    print(f"\n{'one thread':52}{'lifescope':>10}{'QuickLife':>10}{'ratio':>8}")
+    CACHE.mkdir(parents=True, exist_ok=True)
+    file = CACHE / "rule.rle"
+    for side, rule, generations in (
+        (2048, "B3/S23:T2048,2048", 1024),
+        (1024, "B36/S23", 1024),
+        (1024, "B2ce3aiy/S12aei3r", 512),
+        (1024, "B2in3-q4cjtz5ky6ae7c/S1e2-k3-ay4inrw5-ejq6ck7e8", 512),
+    ):
+        call(binary(), "run", f"soup:{side}x{side}", "--rule", rule, "-o", file)
+        engine = "dense" if ":" in rule else "tiles"
+
+        def theirs(generations: int = generations) -> Result:
+            return golly("QuickLife", file, generations)
+
+        us, them = best_times(given.runs, ours(file, generations, "--engine", engine, "--threads", 1), theirs)
+        print(f"{rule:52}{us:10.3f}{them:10.3f}{them / us:8.1f}", flush=True)
+
+
+def memory(given: argparse.Namespace) -> None:
+    print()
+    cases: list[tuple[object, ...]] = [("soup:4096x4096", "--gens", 1024, "--engine", "tiles")]
+    if gemini := workloads.large(given.large).get("gemini"):
+        cases += [(gemini.source, "--gens", 65536, "--engine", e, "--memory", "128MiB") for e in ("hashlife", "auto")]
+    for case in cases:
+        output, peak = measure(binary(), "run", *case, "--json")
+        result = json.loads(output)
+        figures = f"{int(result['population']):,} cells in {result['step_seconds']:.2f} s, peak {peak / 2**20:.0f} MiB"
+        print(f"{' '.join(map(str, case))}: {figures}", flush=True)
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (threads, auto, rules, memory)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--only", choices=parts, help="one part")
+    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--threads", type=int, default=2, help="how many to compare with one (default: %(default)s)")
+    workloads.add_large_option(parser)
+    given = parser.parse_args()
+    if min(given.runs, given.threads) < 1:
+        parser.error("--runs and --threads must be at least 1")
+    need_golly()
+    print(machine())
+    for name, part in parts.items():
+        if given.only in (None, name):
+            part(given)
+
+
+if __name__ == "__main__":
+    main()
