@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use crate::control::Control;
-use crate::engine::{Engine, EngineKind, Setup, hashlife};
+use crate::engine::{Engine, EngineKind, Setup, hashlife, saturating_u64};
 use crate::error::Result;
 
 /// The first lap is 2 to this power generations: as many as HashLife's base case takes at once.
@@ -63,6 +63,12 @@ impl Contender {
 
     pub(super) fn memory(&self) -> u64 {
         self.engine.stats().memory
+    }
+
+    /// Roughly how many leaves the pattern would expand to, without walking it.
+    pub(super) fn estimate_leaves(&mut self) -> Result<u64> {
+        // Ash and circuitry have about 16 cells in an occupied leaf, and tiles take about 128 bytes for each.
+        Ok(if self.is_hashlife() { saturating_u64(&(self.engine.population()? / 16u8)) } else { self.memory() / 128 })
     }
 
     pub(super) fn mark_last_resort(&mut self) {

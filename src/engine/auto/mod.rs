@@ -35,7 +35,7 @@ pub(super) const KIND: EngineKind = EngineKind {
 const SLICE: Duration = Duration::from_millis(4);
 /// A pattern of up to this many leaves is expanded without a second thought.
 const FEW_LEAVES: u64 = 1 << 14;
-/// About how long it takes to expand a leaf into tiles.
+/// About how long it takes to move a leaf from one engine to another.
 const LEAF_LOAD: Duration = Duration::from_nanos(400);
 
 struct Auto {
@@ -127,15 +127,12 @@ impl Auto {
     fn start_trial(&mut self) -> Result<Verdict> {
         let Some(kind) = self.next_challenger() else { return Ok(Verdict::Lost) };
         let room = self.options.memory.saturating_sub(self.leader.memory()) / 4 * 3;
-        if kind != &hashlife::KIND {
-            // Every leaf has at least one cell and, in practice, seldom fewer than eight.
-            let leaves = super::saturating_u64(&(self.leader.engine.population()? / 16u8));
-            if leaves / 9 > room / tiles::TILE_BYTES {
-                return Ok(Verdict::Lost);
-            }
-            if !self.referee.affords(LEAF_LOAD.mul_f64(leaves as f64)) {
-                return Ok(Verdict::Undecided);
-            }
+        let leaves = self.leader.estimate_leaves()?;
+        if kind != &hashlife::KIND && leaves / 9 > room / tiles::TILE_BYTES {
+            return Ok(Verdict::Lost);
+        }
+        if !self.referee.save_up(LEAF_LOAD.mul_f64(leaves as f64)) {
+            return Ok(Verdict::Undecided);
         }
         let tree = self.leader.engine.snapshot()?;
         let kept = self.challenger.take().filter(|kept| kept.kind == kind);

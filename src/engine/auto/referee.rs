@@ -26,9 +26,11 @@ pub(super) enum Verdict {
 pub(super) struct Referee {
     led: Duration,
     earned: Duration,
-    /// On all trials, with their loading, and with the waits that follow them.
+    /// On all trials, with their loading.
     spent: Duration,
+    /// Earned, but given up to keep trials apart.
     waived: Duration,
+    saving_for: Duration,
     /// `spent` when the present trial's challenger was ready.
     trial_start: Option<Duration>,
     trials: u32,
@@ -48,10 +50,16 @@ impl Referee {
     }
 
     pub(super) fn is_challengers_turn(&self) -> bool {
-        !self.is_suspended && self.led >= HEAD_START && self.affords(Duration::ZERO)
+        !self.is_suspended && self.led >= HEAD_START && self.affords(self.saving_for)
     }
 
-    pub(super) fn affords(&self, cost: Duration) -> bool {
+    /// Whether the cost of starting a trial has been earned. If not, the challenger gets no turn until it has.
+    pub(super) fn save_up(&mut self, cost: Duration) -> bool {
+        self.saving_for = if self.affords(cost) { Duration::ZERO } else { cost };
+        self.saving_for.is_zero()
+    }
+
+    fn affords(&self, cost: Duration) -> bool {
         (self.spent + self.waived).saturating_add(cost) < self.earned + ADVANCE
     }
 
