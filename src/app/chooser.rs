@@ -90,8 +90,9 @@ impl Chooser {
         let mut field = egui::TextEdit::singleline(&mut self.text).desired_width(f32::INFINITY).show(ui);
         self.is_replacing &= !field.response.changed();
         // Typing a whole path over the suggested one starts afresh.
-        if let Some(root) = self.text.rfind("//") {
+        if let Some(root) = self.text.rfind("//").filter(|&root| root > 0) {
             self.text.drain(..=root);
+            ui.ctx().request_repaint();
         }
         let (folder, name) = self.text.split_at(self.text.rfind(is_separator).map_or(0, |index| index + 1));
         let (folder, name) = (folder.to_owned(), name.to_owned());

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use glam::{DVec2, UVec2};
 
@@ -18,6 +19,8 @@ use super::ui::Notices;
 use crate::error::Result;
 use crate::sim::{Notice, Wake};
 use crate::workbench::{Action, Answer, Event, Folders, Launch, Setting, Workbench};
+
+const FIELD_WAIT: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Dialog {
@@ -46,6 +49,8 @@ pub(super) struct Desk {
     pub panel: Option<Tab>,
     pub dialog: Option<Dialog>,
     pub chooser: Option<(Chooser, Purpose)>,
+    /// Until when the text field of a dialog just opened is waited for.
+    pub field_due: Option<Instant>,
     pub exports: Vec<Exporting>,
     pub fill_density: f64,
     pub toggles_full_screen: bool,
@@ -83,6 +88,7 @@ impl Desk {
             panel: None,
             dialog: None,
             chooser: None,
+            field_due: None,
             exports: Vec::new(),
             fill_density: 0.5,
             toggles_full_screen: false,
@@ -126,7 +132,10 @@ impl Desk {
             Command::ToggleAges => self.workbench.act(Action::Set(Setting::AgeColors(!settings.age_colors))),
             Command::ToggleFullScreen => self.toggles_full_screen ^= true,
             Command::TogglePanel(tab) => self.panel = Some(tab).filter(|&tab| self.panel != Some(tab)),
-            Command::ToggleDialog(dialog) => self.dialog = Some(dialog).filter(|&dialog| self.dialog != Some(dialog)),
+            Command::ToggleDialog(dialog) => {
+                self.dialog = Some(dialog).filter(|&dialog| self.dialog != Some(dialog));
+                self.field_due = (self.dialog == Some(Dialog::GoTo)).then(|| Instant::now() + FIELD_WAIT);
+            }
             Command::Escape if self.dialog.take().is_some() => {}
             Command::Escape => self.workbench.act(Action::Cancel),
             Command::Paste => self.clipboard.read(Reader::Canvas),
@@ -194,6 +203,6 @@ impl Desk {
         let folder = folder.or_else(|| std::env::current_dir().ok()).unwrap_or_default();
         let wanted = Wanted { title: title.to_owned(), kind, folder };
         let chooser = if is_typed { Chooser::typed(wanted) } else { Chooser::system(wanted, &self.wake) };
-        self.chooser = Some((chooser, purpose));
+        (self.chooser, self.field_due) = (Some((chooser, purpose)), Some(Instant::now() + FIELD_WAIT));
     }
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use glam::UVec2;
 use parking_lot::Mutex;
-use winit::dpi::LogicalSize;
+use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::event::{KeyEvent, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
 use winit::keyboard::ModifiersState;
@@ -70,6 +70,7 @@ pub(super) struct Shell {
     modifiers: ModifiersState,
     last_frame: Instant,
     frame_interval: Duration,
+    size: PhysicalSize<u32>,
     is_occluded: bool,
     failures: u32,
 }
@@ -87,6 +88,7 @@ impl Shell {
             controls: Controls::default(),
             input: new_input(&window, &screen, &alarm),
             frame_interval: frame_interval(&window, &screen),
+            size: window.inner_size(),
             screen: Some(screen),
             window,
             alarm,
@@ -114,6 +116,7 @@ impl Shell {
             WindowEvent::CloseRequested => self.desk.perform(Action::Quit.into()),
             WindowEvent::DroppedFile(path) => self.desk.perform(Action::OpenFile(path.clone()).into()),
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
+            WindowEvent::Resized(size) => self.size = *size,
             WindowEvent::Occluded(is_occluded) => self.is_occluded = *is_occluded,
             WindowEvent::Moved(_) => {
                 self.screen.iter().for_each(|screen| self.frame_interval = frame_interval(&self.window, screen))
@@ -170,8 +173,7 @@ impl Shell {
 
     /// `None` while minimised.
     fn size(&self) -> Option<UVec2> {
-        let size = self.window.inner_size();
-        (size.width > 0 && size.height > 0).then_some(UVec2::new(size.width, size.height))
+        Some(UVec2::new(self.size.width, self.size.height)).filter(|size| size.min_element() > 0)
     }
 
     fn draw(&mut self) -> Result<()> {
@@ -192,7 +194,14 @@ impl Shell {
         desk.collect_news(&mut self.input.egui_input_mut().events);
         shown.into_iter().for_each(|shown| desk.show(shown));
         let size = UVec2::new(surface.texture.width(), surface.texture.height());
-        let input = self.input.take_egui_input(&self.window);
+        let mut input = self.input.take_egui_input(&self.window);
+        // What is typed at a dialog that is still opening waits for its field.
+        desk.field_due.take_if(|due| ctx.text_edit_focused() || *due < Instant::now());
+        if desk.field_due.is_some() {
+            let is_typing = |event: &mut egui::Event| matches!(event, egui::Event::Key { .. } | egui::Event::Text(_));
+            self.input.egui_input_mut().events.extend(input.events.extract_if(.., is_typing));
+            ctx.request_repaint();
+        }
         let mut output = ctx.run_ui(input, |ui| self.controls.show(ui, desk, size, std::mem::take(&mut seconds)));
 
         let view = surface.texture.create_view(&Default::default());

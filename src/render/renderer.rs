@@ -7,7 +7,7 @@ use super::layer::{Instances, Layer};
 use super::uniform::{Uniform, View, channels};
 use super::{Camera, Shading, Theme, marks};
 use crate::device::Gpu;
-use crate::geometry::Point;
+use crate::geometry::{Point, Rect};
 
 /// From this many pixels a texel, cells are drawn one by one and not filtered.
 const CRISP_PIXELS: f32 = 4.0;
@@ -57,6 +57,7 @@ pub(crate) struct Renderer {
     crisp_pipeline: wgpu::RenderPipeline,
     overlay_pipeline: wgpu::RenderPipeline,
     grid: Uniform,
+    surround: Uniform,
     cells: Layer,
     ghost: Layer,
     marks: Instances,
@@ -121,6 +122,7 @@ impl Renderer {
             crisp_pipeline: pipeline(&cells, ["crisp_tile", "crisp"], &textured, &tiles, over),
             overlay_pipeline: pipeline(&overlay, ["place", "paint"], &plain, &marks, over),
             grid: Uniform::new(gpu, &camera),
+            surround: Uniform::new(gpu, &camera),
             cells: layer(),
             ghost: layer(),
             marks: Instances::default(),
@@ -139,11 +141,12 @@ impl Renderer {
         self.ghost.upload(&self.gpu, shading, camera);
     }
 
-    /// Clears the target and draws the canvas.
+    /// Draws the canvas, and fills the rest of the target with the colour of the bars.
     pub(crate) fn draw(&self, encoder: &mut wgpu::CommandEncoder, target: &Target<'_>, camera: &Camera, look: &Look) {
         let colors = look.theme.colors();
         let [r, g, b, a] = channels(colors.canvas).as_dvec4().to_array();
         let mut pass = target.pass(encoder, "cells", wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }));
+        self.fill_surround(&mut pass, target, camera.size(), look);
         if let Some(view) = grid_view(target, camera, look) {
             self.grid.write(&self.gpu, &view);
             pass.set_pipeline(&self.grid_pipeline);
@@ -169,6 +172,31 @@ impl Renderer {
             pass.set_bind_group(0, &self.cells.uniform.group, &[]);
             self.marks.draw(&mut pass);
         }
+    }
+
+    /// egui could do this, but on a software driver its shader takes some twenty times as long.
+    fn fill_surround(&self, pass: &mut wgpu::RenderPass<'_>, target: &Target<'_>, canvas: UVec2, look: &Look) {
+        let whole = Target { corner: UVec2::ZERO, ..*target };
+        let camera = Camera::centered(&Rect::new(0, 0, 1, 1), 0.0, target.size);
+        let Some(mut view) = View::new(&whole, &camera, look, &Point::default(), 0) else { return };
+        view.background = channels(look.theme.colors().panel);
+        self.surround.write(&self.gpu, &view);
+        pass.set_pipeline(&self.grid_pipeline);
+        pass.set_bind_group(0, &self.surround.group, &[]);
+        let (size, low, high) =
+            (target.size, target.corner.min(target.size), (target.corner + canvas).min(target.size));
+        let strips = [
+            [0, 0, size.x, low.y],
+            [0, high.y, size.x, size.y],
+            [0, low.y, low.x, high.y],
+            [high.x, low.y, size.x, high.y],
+        ];
+        for [left, top, right, bottom] in strips.into_iter().filter(|strip| strip[0] < strip[2] && strip[1] < strip[3])
+        {
+            pass.set_scissor_rect(left, top, right - left, bottom - top);
+            pass.draw(0..4, 0..1);
+        }
+        pass.set_scissor_rect(0, 0, size.x, size.y);
     }
 }
 

@@ -20,7 +20,7 @@ pub(super) struct View {
     pub detail: f32,
     pub opacity: f32,
     pub major: f32,
-    background: Vec4,
+    pub background: Vec4,
     pub sparse: Vec4,
     pub cell: Vec4,
     young: Vec4,
@@ -79,8 +79,7 @@ impl Uniform {
             has_dynamic_offset: false,
             min_binding_size,
         };
-        let entry =
-            wgpu::BindGroupLayoutEntry { binding: 0, visibility: wgpu::ShaderStages::VERTEX, ty, count: None };
+        let entry = wgpu::BindGroupLayoutEntry { binding: 0, visibility: wgpu::ShaderStages::VERTEX, ty, count: None };
         gpu.device
             .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some("camera"), entries: &[entry] })
     }

@@ -60,7 +60,7 @@ impl Properties {
             _ => {
                 let preset = PRESETS.iter().find(|preset| preset.rule.parse().as_ref() == Ok(present));
                 let about =
-                    preset.map(|preset| format!("{}: {} ", preset.name, preset.description)).unwrap_or_default();
+                    preset.map(|preset| format!("{}: {}. ", preset.name, preset.description)).unwrap_or_default();
                 let hint = if present.grid().is_none() { "Add :T100,100 for a torus." } else { "" };
                 ui.label(RichText::new(about + hint).small().weak());
             }
@@ -110,12 +110,15 @@ fn facts(ui: &mut Ui, host: &Host<'_>) {
     egui::Grid::new("facts").num_columns(2).spacing([16.0, 2.0]).show(ui, |ui| {
         let mut pair = |label: &str, first, between: &str, second| {
             ui.weak(label);
-            ui.horizontal(|ui| (big_number(ui, first), ui.weak(between), big_number(ui, second)));
+            ui.horizontal(|ui| {
+                ui.spacing_mut().item_spacing.x = 0.0;
+                (big_number(ui, first), ui.weak(between), big_number(ui, second))
+            });
             ui.end_row();
         };
         if let Some(bounds) = &status.bounds {
-            pair("Size", &bounds.width, "×", &bounds.height);
-            pair("Top left", &bounds.left, ",", &bounds.top);
+            pair("Size", &bounds.width, " × ", &bounds.height);
+            pair("Top left", &bounds.left, ", ", &bounds.top);
         }
         ui.weak("File");
         let file =

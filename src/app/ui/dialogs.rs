@@ -3,7 +3,7 @@
 use egui::{Key, TextEdit, Ui};
 use num_bigint::BigUint;
 
-use super::{from_right, help, row};
+use super::{from_right, heading, help, row};
 use crate::app::desk::{Desk, Dialog};
 use crate::app::film::Reel;
 use crate::app::keys::Command;
@@ -56,7 +56,7 @@ impl Dialogs {
                 Dialog::Animation => dialog(ctx, "Export an animation", WIDTH, |ui| self.animation(ui, desk)),
                 Dialog::Help => dialog(ctx, "Keys", help::width(ctx.content_rect().width()), |ui| {
                     help::show(ui, desk.colors());
-                    dialog_buttons(ui, &["Close"]).is_some()
+                    false
                 }),
             };
             if is_done || is_dismissed {
@@ -142,7 +142,7 @@ fn parse_goal(text: &str, present: &BigUint) -> Result<BigUint> {
     limits::check_generation(&goal).map(|()| goal)
 }
 
-/// Returns what `add` does, and whether Escape or a click outside dismissed the dialog.
+/// Returns what `add` does, and whether Escape, the close button or a click outside dismissed the dialog.
 pub(in crate::app) fn dialog<T>(
     ctx: &egui::Context,
     title: &str,
@@ -154,11 +154,10 @@ pub(in crate::app) fn dialog<T>(
     let shown = egui::Modal::new(id).area(egui::Modal::default_area(id).fade_in(false)).frame(frame).show(ctx, |ui| {
         ui.set_width(width.min(ctx.content_rect().width() - 48.0).max(100.0));
         ui.spacing_mut().item_spacing.y = 8.0;
-        ui.heading(title);
-        add(ui)
+        (heading(ui, title), add(ui))
     });
-    let is_dismissed = shown.should_close();
-    (shown.inner, is_dismissed)
+    let is_dismissed = shown.should_close() || shown.inner.0;
+    (shown.inner.1, is_dismissed)
 }
 
 /// The index of the button that was chosen. Enter chooses the first, unless another has the keyboard.

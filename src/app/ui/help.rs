@@ -21,21 +21,25 @@ pub(super) fn width(window: f32) -> f32 {
 
 pub(super) fn show(ui: &mut Ui, colors: &Chrome) {
     let count = (ui.available_width() / COLUMN_WIDTH).round().max(1.0) as usize;
-    let height = ui.ctx().content_rect().height() - 130.0;
+    let height = ui.ctx().content_rect().height() - 90.0;
     egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+        ui.set_max_width(ui.available_width() - 6.0);
         ui.spacing_mut().item_spacing = egui::vec2(22.0, 1.0);
-        ui.spacing_mut().button_padding.y = 0.0;
         ui.columns(count, |columns| {
             for (heading, lines) in sections() {
                 let shortest = columns.iter_mut().min_by(|a, b| a.cursor().top().total_cmp(&b.cursor().top()));
                 let Some(ui) = shortest else { return };
                 ui.label(RichText::new(heading).color(colors.accent));
                 for (label, keys) in lines {
-                    ui.horizontal(|ui| {
-                        ui.spacing_mut().item_spacing.x = 4.0;
-                        ui.label(RichText::new(label.trim_end_matches('…')).size(12.5).weak());
-                        from_right(ui, |ui| _ = ui.label(RichText::new(keys).size(12.5)));
-                    });
+                    ui.allocate_ui_with_layout(
+                        egui::vec2(ui.available_width(), 15.0),
+                        egui::Layout::left_to_right(egui::Align::Center),
+                        |ui| {
+                            ui.spacing_mut().item_spacing.x = 4.0;
+                            ui.label(RichText::new(label.trim_end_matches('…')).size(12.5).weak());
+                            from_right(ui, |ui| _ = ui.label(RichText::new(keys).size(12.5)));
+                        },
+                    );
                 }
                 ui.add_space(10.0);
             }

@@ -40,9 +40,8 @@ impl Controls {
             theme.apply(&ctx);
             ui.set_style(ctx.global_style());
         }
-        let bar = |top, bottom| {
-            egui::Frame::new().fill(theme.colors().panel).inner_margin(Margin { left: 8, right: 8, top, bottom })
-        };
+        // The renderer fills everything around the canvas.
+        let bar = |top, bottom| egui::Frame::new().inner_margin(Margin { left: 8, right: 8, top, bottom });
         Panel::top("menus").exact_size(32.0).frame(bar(4, 4)).show(ui, |ui| menus::show(ui, desk));
         Panel::bottom("transport").exact_size(56.0).frame(bar(5, 3)).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
@@ -55,14 +54,9 @@ impl Controls {
             Panel::right("panel").default_size(340.0).size_range(widths).frame(bar(8, 8).inner_margin(10)).show(
                 ui,
                 |ui| {
-                    row(ui, |ui| {
-                        ui.heading(tab.title());
-                        from_right(ui, |ui| {
-                            if icons::CLOSE.button(ui, false).on_hover_text("Close").clicked() {
-                                desk.order(Command::TogglePanel(tab));
-                            }
-                        });
-                    });
+                    if heading(ui, tab.title()) {
+                        desk.order(Command::TogglePanel(tab));
+                    }
                     self.panels.show(ui, desk, tab);
                     ui.take_available_space();
                 },
@@ -99,6 +93,16 @@ pub(super) fn big_number(ui: &mut Ui, number: &impl Display) -> Response {
 /// A row as high as an icon, with everything centred in it.
 fn row(ui: &mut Ui, add: impl FnOnce(&mut Ui)) {
     ui.allocate_ui_with_layout(egui::vec2(ui.available_width(), 24.0), Layout::left_to_right(Align::Center), add);
+}
+
+/// The top of a panel or a dialog. Returns whether its close button was clicked.
+fn heading(ui: &mut Ui, title: &str) -> bool {
+    let mut is_closed = false;
+    row(ui, |ui| {
+        ui.heading(title);
+        from_right(ui, |ui| is_closed = icons::CLOSE.button(ui, false).on_hover_text("Close").clicked());
+    });
+    is_closed
 }
 
 /// Fills the rest of a row from its right end.
