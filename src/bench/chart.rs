@@ -15,6 +15,8 @@ const FAR_APART: f64 = 30.0;
 const RUNAWAY_DECADES: f64 = 9.0;
 /// Curves are thinned to about this many evenly spaced points, after the early ones that a logarithm spreads out.
 const POINTS: usize = 300;
+/// The shortest piece of a curve, as a share of the chart.
+const LEAST_STEP: f64 = 0.01;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Axis {
@@ -33,6 +35,10 @@ impl Axis {
             _ if self.is_log => format!("1e{position:.0}"),
             _ => format!("{:e}", value.round()),
         }
+    }
+
+    pub(crate) fn span(&self) -> f64 {
+        self.range.end - self.range.start
     }
 
     fn position(&self, value: f64) -> f64 {
@@ -67,9 +73,9 @@ impl<'a> Chart<'a> {
         let (times, distances) = (sorted(ends.iter().map(|end| end[0])), sorted(ends.iter().map(|end| end[1])));
         let are_far_apart = |values: &[f64]| values.last().is_some_and(|last| last / values[0] > FAR_APART);
 
-        let longest = times.last().copied().unwrap_or(1.0);
+        let longest = results.lanes.iter().map(Lane::seconds).fold(1e-6, f64::max);
         let seconds = match results.goal {
-            Goal::Time(time) => Axis { is_log: false, range: 0.0..time.as_secs_f64() },
+            Goal::Time(time) => Axis { is_log: false, range: 0.0..longest.max(time.as_secs_f64()) },
             Goal::Generations(_) if are_far_apart(&times) => Axis {
                 is_log: true,
                 range: times[0].min(SAMPLE_INTERVAL.as_secs_f64()).log10().floor()..longest.log10().ceil(),
@@ -103,10 +109,17 @@ impl<'a> Chart<'a> {
     /// The points as positions on the axes, as far as they are on the chart.
     fn placed(&self, points: &[[f64; 2]]) -> Vec<[f64; 2]> {
         let (across, up) = (&self.seconds, &self.generations);
-        let positions = points.iter().map(|&[x, y]| [across.position(x).min(across.range.end), up.position(y)]);
+        let positions = points.iter().map(|&[x, y]| [across.position(x), up.position(y)]);
         // A logarithmic axis has no place for 0.
         let shown: Vec<_> = positions.filter(|&[x, y]| x >= across.range.start && y >= up.range.start).collect();
-        split(&shown, up.range.end).0
+        let (mut line, _) = split(&shown, up.range.end);
+        // Points crowded together only make a line ragged.
+        let end = line.last().copied();
+        line.dedup_by(|point, kept| {
+            let distance = (point[0] - kept[0]) / across.span() + (point[1] - kept[1]) / up.span();
+            distance < LEAST_STEP && Some(*point) != end
+        });
+        line
     }
 }
 

@@ -112,8 +112,7 @@ fn draw<B: DrawingBackend>(page: Page<B>, results: &Results) -> Drawn<B> {
         .y_label_area_size(82 * SCALE)
         .build_cartesian_2d(chart.seconds.range.clone(), chart.generations.range.clone())?;
     // A logarithmic axis is labelled only at whole powers.
-    let labels =
-        |axis: &Axis| if axis.is_log { (axis.range.end - axis.range.start + 1.0).min(11.0) as usize } else { 8 };
+    let labels = |axis: &Axis| if axis.is_log { (axis.span() + 1.0).min(11.0) as usize } else { 8 };
     let title = |name: &str, axis: &Axis| if axis.is_log { format!("{name} (logarithmic)") } else { name.to_owned() };
     plot.configure_mesh()
         .max_light_lines(0)

@@ -13,7 +13,8 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxBuildHasher;
 
-use super::bytes::{ByteRule, count_neighbors};
+use super::bytes::{ByteRule, count_neighbors, row_runs};
+use super::census::Census;
 use crate::rule::Totalistic;
 
 const NORTH: usize = 0;
@@ -29,6 +30,7 @@ pub(super) struct Chunk {
     /// For each place of [`super::AROUND`], whether a live cell touches it; in the middle, whether there is any.
     pub reaches: [bool; 9],
     hash: OnceLock<u64>,
+    census: OnceLock<Census>,
     _counted: Arc<()>,
 }
 
@@ -40,6 +42,17 @@ impl Chunk {
     /// A hash of the cells, worked out once.
     pub(super) fn hash(&self) -> u64 {
         *self.hash.get_or_init(|| FxBuildHasher.hash_one(&self.framed))
+    }
+
+    /// Worked out once too, so that counting a plane of shared chunks costs no more than stepping it.
+    pub(super) fn census(&self) -> Census {
+        *self.census.get_or_init(|| {
+            let mut census = Census::default();
+            for y in 0..self.sides.len() / 4 {
+                row_runs(self.row(y), 0, y as i64, &mut |x, y, bits| census.add_run(x, y, bits));
+            }
+            census
+        })
     }
 
     pub(super) fn row(&self, y: usize) -> &[u8] {
@@ -104,7 +117,14 @@ impl Workshop {
         let [nw, ne, sw, se] = [0, last, side, side + last].map(|corner| sides[corner] == 1);
         let any = north || south || west || east || framed.contains(&1);
         let reaches = [nw, north, ne, west, any, east, sw, south, se];
-        Arc::new(Chunk { framed, sides, reaches, hash: OnceLock::new(), _counted: Arc::clone(&self.counter) })
+        Arc::new(Chunk {
+            framed,
+            sides,
+            reaches,
+            hash: OnceLock::new(),
+            census: OnceLock::new(),
+            _counted: Arc::clone(&self.counter),
+        })
     }
 
     /// The chunk a generation later: the single array's scan, over a copy with the border in its frame.

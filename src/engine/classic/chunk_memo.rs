@@ -13,6 +13,7 @@ use std::sync::Arc;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::budget::Budget;
+use super::census::Census;
 use super::chunk::Chunk;
 use super::driver::{self, Algorithm, Halt, Pace};
 use super::plane::Plane;
@@ -82,6 +83,10 @@ impl Algorithm for ChunkMemo {
 
     fn runs(&self, area: Area, visit: impl FnMut(i64, i64, u64)) {
         self.plane.runs(area, visit);
+    }
+
+    fn census(&self) -> Census {
+        self.plane.census()
     }
 
     fn mark(&self, canvas: &mut Canvas) {

@@ -3,6 +3,7 @@
 use num_bigint::BigUint;
 
 use super::budget::Budget;
+use super::census::Census;
 use crate::control::Control;
 use crate::engine::{Engine, EngineKind, Progress, Setup, Stats, registry, saturating_u64};
 use crate::error::{Error, Result};
@@ -20,7 +21,14 @@ pub(super) trait Algorithm: Send + Sized + 'static {
     fn step(&mut self, pace: &mut Pace<'_>) -> Result<(), Halt>;
 
     /// Reports the live cells in `area`, and perhaps others, as runs: bit n of `(x, y, bits)` is cell `(x + n, y)`.
+    /// No run is empty.
     fn runs(&self, area: Area, visit: impl FnMut(i64, i64, u64));
+
+    fn census(&self) -> Census {
+        let mut census = Census::default();
+        self.runs(EVERYWHERE, |x, y, bits| census.add_run(x, y, bits));
+        census
+    }
 
     /// Adds the overlay's marks.
     fn mark(&self, canvas: &mut Canvas);
@@ -92,21 +100,12 @@ const EVERYWHERE: Area = Area::new(-MACHINE_REACH, -MACHINE_REACH, 2 * MACHINE_R
 struct Driver<A> {
     algorithm: A,
     /// The present population and bounds, once asked for: a long generation is asked many times.
-    census: Option<(u64, Option<Area>)>,
+    census: Option<Census>,
 }
 
 impl<A: Algorithm> Driver<A> {
-    fn census(&mut self) -> (u64, Option<Area>) {
-        *self.census.get_or_insert_with(|| {
-            let (mut population, mut bounds) = (0, None::<Area>);
-            self.algorithm.runs(EVERYWHERE, |x, y, bits| {
-                population += u64::from(bits.count_ones());
-                let (first, last) = (i64::from(bits.trailing_zeros()), i64::from(bits.ilog2()));
-                let run = Area::new(x + first, y, last - first + 1, 1);
-                bounds = Some(bounds.map_or(run, |bounds| bounds.union(run)));
-            });
-            (population, bounds)
-        })
+    fn census(&mut self) -> Census {
+        *self.census.get_or_insert_with(|| self.algorithm.census())
     }
 }
 
@@ -134,11 +133,11 @@ impl<A: Algorithm> Engine for Driver<A> {
     }
 
     fn population(&mut self) -> Result<BigUint> {
-        Ok(self.census().0.into())
+        Ok(self.census().population.into())
     }
 
     fn bounds(&mut self) -> Result<Option<Rect>> {
-        Ok(self.census().1.map(Rect::from))
+        Ok(self.census().bounds.map(Rect::from))
     }
 
     fn paint(&mut self, canvas: &mut Canvas) -> Result<()> {

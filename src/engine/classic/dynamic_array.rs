@@ -5,6 +5,7 @@
 //! eight lookups and its border, and for the dead cells of chunks that hold only a few live ones.
 
 use super::budget::Budget;
+use super::census::Census;
 use super::driver::{self, Algorithm, Halt, Pace};
 use super::plane::Plane;
 use crate::engine::{EngineKind, Setup, Stats};
@@ -42,6 +43,10 @@ impl Algorithm for DynamicArray {
 
     fn runs(&self, area: Area, visit: impl FnMut(i64, i64, u64)) {
         self.plane.runs(area, visit);
+    }
+
+    fn census(&self) -> Census {
+        self.plane.census()
     }
 
     fn mark(&self, canvas: &mut Canvas) {

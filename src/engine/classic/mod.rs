@@ -13,6 +13,7 @@ mod board;
 mod budget;
 mod bytes;
 pub(super) mod cell_list;
+mod census;
 mod chunk;
 pub(super) mod chunk_memo;
 mod driver;

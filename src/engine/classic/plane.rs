@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::budget::{Budget, list_bytes, table_bytes};
 use super::bytes::row_runs;
+use super::census::Census;
 use super::chunk::{Chunk, Workshop, gather_border};
 use super::driver::{Halt, Pace};
 use super::{AROUND, Position};
@@ -152,6 +153,14 @@ impl Plane {
                 }
             }
         }
+    }
+
+    pub(super) fn census(&self) -> Census {
+        let mut census = Census::default();
+        for (area, chunk) in self.places.iter().filter_map(|place| Some((self.area(place.at), place.chunk.as_ref()?))) {
+            census.add(area.left, area.top, chunk.census());
+        }
+        census
     }
 
     /// Each job of the last step: its cells, whether any is alive now, and how that was found.

@@ -18,7 +18,9 @@ pub(super) fn show(ui: &mut egui::Ui, results: &Results, colors: &Chrome) {
     ui.add_space(4.0);
     for curve in &chart.curves {
         ui.horizontal(|ui| {
-            ui.label(RichText::new(format!("{}  {}", tag(curve), curve.lane.engine.name)).color(color(curve, colors)));
+            let colored = |words: &str| RichText::new(words).color(color(curve, colors));
+            ui.add_sized([16.0, 0.0], egui::Label::new(colored(&tag(curve))));
+            ui.label(colored(curve.lane.engine.name));
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| ui.label(results.score(curve.lane)));
         });
         let remarks = results.remarks(curve.lane);
@@ -49,29 +51,30 @@ fn plot(ui: &mut egui::Ui, chart: &Chart<'_>, colors: &Chrome) {
         .y_axis_formatter(|mark, _| up.label(mark.value));
     plot.show(ui, |plot| {
         // Room for the tags at the curves' ends.
-        let beyond = |axis: &Axis| axis.range.end + (axis.range.end - axis.range.start) * 0.08;
-        plot.set_plot_bounds(PlotBounds::from_min_max(
-            [across.range.start, up.range.start],
-            [beyond(across), beyond(up)],
-        ));
-        for curve in chart.curves.iter().rev() {
+        let corner = [across.range.end + across.span() * 0.12, up.range.end + up.span() * 0.08];
+        plot.set_plot_bounds(PlotBounds::from_min_max([across.range.start, up.range.start], corner));
+        let tag_size = [across.span() * 0.04, up.span() * 0.07];
+        let mut tags: Vec<[f64; 2]> = Vec::new();
+        for curve in &chart.curves {
             let (name, color) = (curve.lane.engine.name, color(curve, colors));
-            plot.line(Line::new(name, curve.solid.clone()).color(color).width(1.5));
-            plot.line(
-                Line::new(name, curve.dotted.clone()).color(color).width(1.2).style(LineStyle::Dotted { spacing: 5.0 }),
-            );
-            if let Some(&end) = curve.dotted.last().or(curve.solid.last()) {
-                plot.points(Points::new(name, end).color(color).radius(2.5));
-                let tag = Text::new(name, end.into(), RichText::new(format!("  {}", tag(curve))).small());
-                plot.text(tag.color(color).anchor(egui::Align2::LEFT_CENTER));
+            let line = |points: &[[f64; 2]]| Line::new(name, points.to_vec()).color(color);
+            plot.line(line(&curve.solid).width(1.5));
+            plot.line(line(&curve.dotted).width(1.2).style(LineStyle::Dotted { spacing: 5.0 }));
+            let Some(&end) = curve.dotted.last().or(curve.solid.last()) else { continue };
+            plot.points(Points::new(name, end).color(color).radius(2.5));
+            let mut at = [end[0] + tag_size[0], end[1]];
+            while tags.iter().any(|other| (0..2).all(|axis| (other[axis] - at[axis]).abs() < 0.9 * tag_size[axis])) {
+                at[0] += tag_size[0];
             }
+            tags.push(at);
+            plot.text(Text::new(name, at.into(), RichText::new(tag(curve)).small()).color(color));
         }
     });
 }
 
 /// Up to about `most` round positions, which on a logarithmic axis are whole powers.
 fn grid(axis: &Axis, most: f64) -> Vec<GridMark> {
-    let span = axis.range.end - axis.range.start;
+    let span = axis.span();
     let least = if axis.is_log { (span / most).max(1.0) } else { span / most };
     let decade = 10f64.powf(least.log10().floor());
     let step =
