@@ -80,14 +80,12 @@ pub(super) fn execute(args: Args) -> Result<()> {
             Some(_) => console::print(results.table().trim_end()),
         },
     ];
-    outputs.into_iter().chain([verdict(&results, control.should_stop())]).fold(Ok(()), |earlier, outcome| match outcome
-    {
-        Ok(()) => earlier,
-        Err(_) => {
-            earlier.err().iter().for_each(super::report_error);
-            outcome
-        }
-    })
+    let failures = outputs.into_iter().chain([verdict(&results, control.should_stop())]).filter_map(Result::err);
+    let last = failures.reduce(|earlier, later| {
+        super::report_error(&earlier);
+        later
+    });
+    last.map_or(Ok(()), Err)
 }
 
 /// One engine's refusal is a result like any other, but a race with no finisher, or with a wrong answer, has failed.
