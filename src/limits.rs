@@ -20,7 +20,7 @@ pub(crate) const COMMENT_BYTES: u64 = 1 << 22;
 pub(crate) const POSITION_LOG2: u32 = 2000;
 /// A format that lists cells spans at most 2 to this power, across and down.
 pub(crate) const SPAN_LOG2: u32 = 60;
-/// Occupied runs of 64 cells in a format that lists rows.
+/// Occupied groups of 64 cells in a format that lists rows. The full groups within one run count as one.
 pub(crate) const ROW_WORDS: u64 = 1 << 26;
 /// Those of them that may lie in one strip of sixteen rows, which is held unshared.
 pub(crate) const STRIP_WORDS: u64 = 1 << 21;

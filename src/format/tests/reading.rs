@@ -4,6 +4,8 @@ use num_bigint::BigInt;
 
 use super::*;
 use crate::format::apgcode;
+use crate::geometry::Rect;
+use crate::random::Random;
 use crate::testing::{assert_same_cells, cell_set, soup};
 
 #[test]
@@ -92,10 +94,34 @@ fn a_chosen_grid_gets_the_whole_pattern_or_an_error() {
 }
 
 #[test]
-fn a_repetitive_file_shares_its_nodes() {
-    let tree = loaded(&"100000o$".repeat(1000)).pattern.cells.tree;
-    assert_eq!(tree.population(), 100_000_000u32.into());
-    assert!(tree.bytes() < 20_000, "{}", tree.bytes());
+fn long_runs_are_never_expanded() {
+    let bar = |left: i64, top: i64, width: i64, height: i64| Cells::filled(&Rect::new(left, top, width, height));
+    for (text, expected) in [
+        ("x = 3, 440737.095551619o!".to_owned(), bar(440_737, 0, 95_551_619, 1)),
+        ("1152921504606846976o!".to_owned(), bar(0, 0, 1 << 60, 1)),
+        ("!\n.\n64.1000000000000O".to_owned(), bar(64, 1, 1_000_000_000_000, 1)),
+        ("7b1000000001o$".repeat(1000), bar(7, 0, 1_000_000_001, 1000)),
+    ] {
+        let cells = loaded(&text).pattern.cells;
+        assert!(cells == expected && cells.tree.bytes() < 100_000, "{}", &text[..9]);
+    }
+}
+
+#[test]
+fn random_runs_of_every_length_land_where_they_should() {
+    let mut random = Random::new(3);
+    for _ in 0..100 {
+        let (mut text, mut expected, mut x, mut y) = ("x = 0, y = 0\n".to_owned(), Vec::new(), 0, 0);
+        for _ in 0..60 {
+            let scale = [1, 3, 70, 700][random.below(4) as usize];
+            let (count, symbol) = (1 + random.below(scale) as i64, ["o", "b", "o\n", "$"][random.below(4) as usize]);
+            let count = if symbol == "$" { count % 20 + 1 } else { count };
+            expected.extend((x..x + count).filter(|_| symbol.starts_with('o')).map(|x| (x, y)));
+            (x, y) = if symbol == "$" { (0, y + count) } else { (x + count, y) };
+            text += &format!("{count}{symbol}");
+        }
+        assert_same_cells(&loaded(&text).pattern.cells, &expected.into_iter().collect(), &text);
+    }
 }
 
 #[test]

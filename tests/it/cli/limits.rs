@@ -79,7 +79,7 @@ fn endless_blank_lines() {
 #[test]
 fn endless_live_cells() {
     check_endless_gzip("x = 1, y = 1\n", "1000o", "the limit for sixteen rows");
-    check_endless_gzip("x = 1, y = 1\n", "1000000o$", "the limit for a file");
+    check_endless_gzip("x = 1, y = 1\n", &format!("{}$", "999o".repeat(999)), "the limit for a file");
 }
 
 #[test]
