@@ -21,7 +21,7 @@ mod tests;
 
 use num_bigint::BigUint;
 
-pub(crate) use census::{Census, CensusRow};
+pub(crate) use census::Census;
 pub(crate) use motion::{Motion, motion};
 pub(crate) use search::{Search, identify};
 

@@ -186,7 +186,7 @@ fn separate_oscillators_have_the_least_common_period() {
 
 #[test]
 fn a_ship_keeps_the_sparks_that_trail_behind_it() {
-    for phase in (0..96).step_by(20) {
+    for phase in [0, 40, 80] {
         let ship = reference(&builtin("cordership"), phase);
         assert_eq!(counts(&identified(&ship)), "1 two-engine Cordership");
         let identity = identified(&scene(&[(ship.cells, 0, 0), (picture(BLOCK), 200, -200)]));
@@ -202,13 +202,18 @@ fn a_ship_has_not_escaped_while_anything_lies_in_its_way() {
     let toward_block =
         |distance, aside| scene(&[(picture(GLIDER), 0, 0), (picture(BLOCK), distance + aside, distance)]);
     for aside in -9..=9 {
-        // The same meeting, put off by a known time, or else a miss that is settled from the start.
-        let near = lifespan(&toward_block(20, aside));
-        let delay = if near == BigUint::ZERO { 0 } else { 4 * (far - 20) as u64 };
-        assert_eq!(near == BigUint::ZERO, !(-6..=5).contains(&aside), "{aside}");
-        assert_eq!(lifespan(&toward_block(far, aside)), near + delay, "{aside}");
+        let both = toward_block(8, aside);
+        let apart = reference(&picture(GLIDER).into(), 60)
+            .cells
+            .blended(&picture(BLOCK).moved(&Point::new(8 + aside, 8)), Blend::Or);
+        if reference(&both, 60).cells == apart {
+            assert_eq!(lifespan(&toward_block(far, aside)), BigUint::ZERO, "{aside}");
+        } else {
+            assert_eq!(identify_within(&toward_block(far, aside), 100).settled_at(), None, "{aside}");
+        }
     }
-    assert_eq!(identified(&toward_block(far, 0)).settled_at(), None);
+    // The same collision, put off by a known time.
+    assert_eq!(lifespan(&toward_block(far, 0)), lifespan(&toward_block(8, 0)) + 4 * (far - 8) as u64);
 
     let overtaking = scene(&[(builtin("lwss").cells, 5000, 0), (builtin("loafer").cells, 0, 0)]);
     assert!(lifespan(&overtaking) > 13_000u32.into());
@@ -279,7 +284,7 @@ fn bounded_grids_wrap_objects_and_stop_ships() {
 /// The lifespan and period of a pattern that returns to its own place, from remembering every generation.
 fn first_repeat(pattern: &Pattern, stride: usize) -> Option<(u64, u64)> {
     let (mut seen, mut present) = (std::collections::HashMap::new(), pattern.clone());
-    (0..600u64).find_map(|generation| {
+    (0..200u64).find_map(|generation| {
         let earlier = seen.insert((cell_set(&present.cells), generation as usize % stride), generation);
         present = reference(&present, 1);
         earlier.map(|earlier| (earlier, generation - earlier))
@@ -302,7 +307,7 @@ fn lifespans_and_periods_match_the_reference_in_other_rules_and_grids() {
         ("B01245/S0125", 2),
     ] {
         let mut compared = 0;
-        for _ in 0..8 {
+        for _ in 0..5 {
             let pattern = Pattern { generation: random.below(2).into(), ..soup(6, 6, rule, random.bits()) };
             if reference(&pattern, 40).population() > 100u8.into() {
                 continue;

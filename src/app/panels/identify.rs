@@ -193,11 +193,21 @@ impl Findings {
         if let Some(row) = self.chosen.map(|index| &census.rows[index]) {
             let generation = if row.motion().moves() { present.max(settled) } else { settled };
             if self.highlighted_at.as_ref() != Some(&generation) {
-                host.highlight(census.places(row, &generation));
+                let places = census.places(row, &generation);
+                if self.highlighted_at.is_none() {
+                    let _around = around(&places);
+                }
+                host.highlight(places);
                 self.highlighted_at = Some(generation);
             }
         }
     }
+}
+
+fn around(places: &[Rect]) -> Option<Rect> {
+    let (left, top) = (places.iter().map(|rect| &rect.left).min()?, places.iter().map(|rect| &rect.top).min()?);
+    let (right, bottom) = (places.iter().map(Rect::right).max()?, places.iter().map(Rect::bottom).max()?);
+    Some(Rect::new(left.clone(), top.clone(), right - left, bottom - top))
 }
 
 /// A code, cut to the panel's width, with a button that copies all of it.

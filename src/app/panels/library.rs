@@ -191,7 +191,7 @@ impl Library {
         };
         let card = Card { height: ROW_HEIGHT, picture, title: &item.title, is_chosen: false };
         let response = card.show(ui, host, stamp, body).on_hover_cursor(egui::CursorIcon::PointingHand);
-        if response.on_hover_text("Click to open").clicked() {
+        if response.on_hover_text_at_pointer("Click to open").clicked() {
             host.act(match &item.source {
                 Source::BuiltIn(index) => Action::Open(ENTRIES[*index].pattern(), None),
                 Source::File(path) => Action::OpenFile(path.clone()),

@@ -57,7 +57,7 @@ impl Card<'_> {
         body: impl FnOnce(&mut Ui),
     ) -> Response {
         let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), self.height), Sense::click());
-        response.widget_info(|| egui::WidgetInfo::selected(egui::WidgetType::Button, true, self.is_chosen, self.title));
+        response.widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, true, self.is_chosen, self.title));
         if self.is_chosen || response.contains_pointer() || response.has_focus() {
             let fill = if self.is_chosen {
                 host.colors.accent.gamma_multiply(0.2)
