@@ -92,8 +92,8 @@ fn soups_across_seams_match_with_mixed_steps() {
 
 #[test]
 fn other_rules_match() {
-    // Between them these give every count both outcomes.
-    for rule in ["B1357/S02468", "B2468/S1357", "B3678/S34678"] {
+    // The first two give every count both outcomes. The last is Life with its states swapped.
+    for rule in ["B1357/S02468", "B2468/S1357", "B3678/S34678", "B0123478/S01234678"] {
         check(&soup(40, 40, rule, 3), &[1, 18]);
     }
 }
