@@ -405,7 +405,7 @@ impl Store {
     fn grow_pool(&mut self, kind: usize) -> bool {
         // Pools cannot shrink, so each leaves the other a share, and they grow in small steps near the end.
         let kept_back = (self.budget / 8).saturating_sub(self.pool_bytes(1 - kind));
-        let spare = self.budget.saturating_sub(self.bytes() + kept_back).min(self.budget / 16);
+        let spare = self.budget.saturating_sub(self.bytes() + kept_back).min((self.budget / 16).max(1 << 14));
         let words = self.survivors[kind].len();
         let words = (words + words.min((spare / NODE_BYTES[kind] / 64) as usize)).min(SQUARE_BIT as usize / 64);
         let grown = if kind == 0 { self.branches.grow(words * 64) } else { self.squares.grow(words * 64) };
