@@ -23,7 +23,7 @@ pub(crate) use document::Sheet;
 pub(crate) use goal::Stop;
 pub(crate) use link::Wake;
 pub(crate) use pace::Speed;
-pub(crate) use status::{Drift, Notice, Severity, Shown, Status, approximately};
+pub(crate) use status::{Notice, Severity, Shown, Status, approximately};
 
 use crate::analysis::Motion;
 use crate::edit::Edit;
@@ -39,7 +39,6 @@ use worker::Worker;
 pub(crate) type Reply = Box<dyn FnOnce(Result<(Pattern, Sheet)>) + Send>;
 
 pub(crate) enum Command {
-    SetRunning(bool),
     ToggleRunning,
     SetSpeed(Speed),
     Faster,

@@ -28,8 +28,9 @@ const RATES: [u32; 12] = [1, 2, 5, 10, 20, 60, 120, 250, 500, 1000, 4000, 16_000
 const STEPS_A_SECOND: u32 = 60;
 const FLAT_OUT_LEAST_LOG2: u32 = 4;
 const FLAT_OUT_MOST_LOG2: u32 = 10;
-/// Flat out, a step that is quicker than the first doubles, and one slower than the second halves.
-const FLAT_OUT_STEP_TIMES: [Duration; 2] = [Duration::from_millis(50), Duration::from_millis(500)];
+/// Flat out, a step that is quicker than the first doubles, and one slower than the second halves. They are long
+/// because `hashlife` gains much from a larger step, and the other engines are shown in the middle of one anyway.
+const FLAT_OUT_STEP_TIMES: [Duration; 2] = [Duration::from_millis(500), Duration::from_secs(3)];
 const DOUBLING_INTERVAL: Duration = Duration::from_millis(30);
 const STEPS_PER_DOUBLING: u32 = 8;
 /// Leaves room for many steps before the last generation.

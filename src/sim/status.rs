@@ -50,7 +50,9 @@ pub(crate) struct Status {
     pub undo: Option<&'static str>,
     pub redo: Option<&'static str>,
     /// Bytes in checkpoints and the undo list.
+    #[cfg(test)]
     pub history_memory: u64,
+    #[cfg(feature = "unstable-internals")]
     pub costs: Costs,
     pub(super) commands: u64,
 }

@@ -13,7 +13,7 @@ use crate::sim::{Command, Notice};
 /// Longer text is read in the background. Shorter is there for the very next action.
 const QUICK_TEXT_BYTES: usize = 1 << 16;
 /// Above this many occupied leaves, RLE would be too long for any clipboard.
-const MOST_RLE_LEAVES: u64 = 1 << 22;
+const MOST_RLE_LEAVES: u64 = 1 << 21;
 
 #[derive(Default)]
 pub(super) struct Clipboard {

@@ -35,6 +35,8 @@ type Content = (u64, Info);
 
 struct Stored {
     file: Option<PathBuf>,
+    /// Whether the user has saved to the file, and not just opened it.
+    is_file_chosen: bool,
     /// What needs no saving.
     saved: Option<Content>,
 }
@@ -104,7 +106,8 @@ impl Workbench {
         if let Some(file) = self.writable_file() {
             return file.to_owned();
         }
-        let name = self.name();
+        let name =
+            self.file().and_then(Path::file_stem).map_or_else(|| self.name(), |stem| stem.to_string_lossy().into());
         let stem: String = name.chars().take(64).map(|c| if c.is_alphanumeric() { c } else { '-' }).collect();
         let ending = if self.status.population > MOST_RLE_CELLS.into() { "mc" } else { "rle" };
         let stem = Some(stem.trim_matches('-')).filter(|stem| !stem.is_empty()).unwrap_or(UNTITLED);
@@ -194,7 +197,7 @@ impl Workbench {
     pub(super) fn save_as(&mut self, typed: PathBuf, may_replace: bool) {
         let has_ending = typed.extension().is_some() || typed.is_dir();
         let path = absolute(if has_ending { typed } else { typed.with_extension(Format::Rle.endings()[0]) });
-        if path.is_file() && !(may_replace && has_ending) && self.file() != Some(&path) {
+        if path.is_file() && !(may_replace && has_ending) && self.writable_file() != Some(&path) {
             self.files.asking = Some(Asking::Replace(path));
         } else {
             self.write(path);
@@ -205,7 +208,7 @@ impl Workbench {
     pub(super) fn register(&mut self, info: Info, file: Option<PathBuf>) -> u64 {
         let file = file.map(absolute);
         file.iter().for_each(|file| self.set(Setting::RecentFile(file.clone())));
-        self.files.documents.push(Stored { file, saved: Some((0, info)) });
+        self.files.documents.push(Stored { file, is_file_chosen: false, saved: Some((0, info)) });
         self.files.documents.len() as u64 - 1
     }
 
@@ -284,7 +287,7 @@ impl Workbench {
             workbench.notify(Notice::info(format!("saved {}", path.display())));
             workbench.set(Setting::RecentFile(path.clone()));
             workbench.files.documents[sheet.document as usize] =
-                Stored { file: Some(path), saved: Some((sheet.revision, sheet.info)) };
+                Stored { file: Some(path), is_file_chosen: true, saved: Some((sheet.revision, sheet.info)) };
             // A warning must be seen while the pattern can still be saved another way.
             let next = then.filter(|_| warnings.is_empty()).map(|intent| match intent {
                 Intent::New => Action::New,
@@ -300,8 +303,10 @@ impl Workbench {
         &self.files.documents[self.status.sheet.document as usize]
     }
 
+    /// An opened file is written over unasked only in a format that can keep all that was read from it.
     fn writable_file(&self) -> Option<&Path> {
-        self.file().filter(|file| Format::of_path(file).is_ok())
+        let keeps_all = |file| matches!(Format::of_path(file), Ok((Format::Rle | Format::Macrocell, _)));
+        self.file().filter(|&file| self.stored().is_file_chosen || keeps_all(file))
     }
 }
 

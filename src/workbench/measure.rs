@@ -10,7 +10,9 @@ use serde_json::{Value, json};
 use super::{Action, Button, Event, Launch, Tool, Workbench};
 use crate::engine::{Options, Universe, registry};
 use crate::error::{Error, Result};
+use crate::format::Reading;
 use crate::geometry::{Point, Rect};
+use crate::source;
 
 use crate::sim::{Severity, Speed};
 use crate::view::ViewRequest;
@@ -24,7 +26,7 @@ const VIEWS_PER_LEVEL: usize = 15;
 /// # Errors
 /// If the measurement is not `views`, `flat-out` or `move`, or the pattern cannot be loaded or run.
 pub fn measure_window(what: &str, pattern: &Path, engine: &str, seconds: f64) -> Result<String, Error> {
-    let pattern = crate::source::load(pattern, None)?.pattern;
+    let pattern = source::load_with(pattern, &Reading::default())?.pattern;
     let bounds = pattern.bounds().ok_or_else(|| Error::invalid("the pattern is empty"))?;
     let options = Options::default().with_threads(1);
     let engine = registry::find(engine)?;

@@ -27,7 +27,6 @@ impl Worker {
             self.document.after_work()?;
         }
         match command {
-            Command::SetRunning(is_running) => self.set_running(is_running),
             Command::ToggleRunning => self.set_running(!self.is_running && self.goal.is_none()),
             Command::SetSpeed(speed) => self.change_pace(|pace| pace.set_speed(speed)),
             Command::Faster => self.change_pace(Pace::faster),

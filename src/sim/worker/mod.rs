@@ -166,7 +166,6 @@ impl Worker {
             return Ok(());
         }
         let control = self.link.control.within(SLICE);
-        self.meter.note(self.document.host.generation(), Instant::now());
         let outcome = if self.goal.is_some() {
             self.pursue(&control)
         } else if self.is_running {
@@ -271,7 +270,7 @@ impl Worker {
     pub(super) fn status(&mut self) -> Result<Status> {
         let began = Instant::now();
         let (population, bounds) = self.document.host.population_and_bounds()?;
-        let Document { host, sheet, timeline, undo, costs, .. } = &self.document;
+        let Document { host, sheet, timeline, undo, .. } = &self.document;
         let (generation, stats) = (host.generation(), host.stats());
         let status = Status {
             generation: generation.clone(),
@@ -293,8 +292,10 @@ impl Worker {
             last_edited: Pattern { info: sheet.info.clone(), ..timeline.first().clone() },
             undo: undo.label(Direction::Undo),
             redo: undo.label(Direction::Redo),
+            #[cfg(test)]
             history_memory: timeline.bytes() + undo.bytes(),
-            costs: *costs,
+            #[cfg(feature = "unstable-internals")]
+            costs: self.document.costs,
             commands: self.commands,
         };
         self.reported = Some(status.generation.clone());

@@ -101,6 +101,18 @@ fn another_file_is_replaced_only_when_the_user_agrees() {
 }
 
 #[test]
+fn saving_does_not_write_over_an_opened_file_in_a_poorer_format() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("old.lif");
+    fs::write(&path, "#Life 1.05\n#D Life 1.06 has no place for this.\n#P 0 0\n***\n").unwrap();
+    let mut session = Session::new(Cells::default());
+    session.act(Action::OpenFile(path.clone())).draw(&[(5, 5)]).act(Action::Save);
+    session.event(|event| (*event == Event::NeedsSavePath(path.with_extension("rle"))).then_some(()));
+    session.play([save_as(&path), Action::Answer(Answer::Accept)]).draw(&[(7, 7)]).act(Action::Save);
+    assert_eq!(read(&path).population(), 5u8.into());
+}
+
+#[test]
 fn a_save_that_loses_the_rule_is_seen_before_quitting() {
     let folder = tempfile::tempdir().unwrap();
     let mut session = Session::new(picture(GLIDER));
