@@ -1,1 +1,174 @@
-//! window
+//! The real window, under its own Xvfb, driven by xdotool and judged by its title, pixels and files.
+
+#![cfg(target_os = "linux")]
+
+mod desktop;
+mod soak;
+
+use std::time::Duration;
+
+use desktop::{App, Desktop, Extent};
+use lifescope::Pattern;
+
+use crate::support::lifescope;
+
+/// Two blocks, 41 cells across and 11 down in all, by which to measure the picture.
+const RULER: &str = "#N Ruler\n2o$2o8$39b2o$39b2o!";
+
+/// Where the ruler's cells are on the screen.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Scale {
+    corner: [i64; 2],
+    cell_pixels: i64,
+}
+
+impl Scale {
+    /// The difference of the sides is the same whatever gap is drawn between cells.
+    fn of([left, top, width, height]: Extent) -> Self {
+        Self { corner: [left, top], cell_pixels: (width - height + 15) / 30 }
+    }
+
+    /// Waits for the ruler to come to rest at a scale that `is_expected`.
+    #[track_caller]
+    fn measure(app: &mut App<'_>, what: &str, is_expected: impl Fn(Self) -> bool) -> Self {
+        app.wait_for(what, |app| app.at_rest().live_extent().map(Self::of).filter(|&scale| is_expected(scale)))
+    }
+
+    fn middle_of(self, x: i64, y: i64) -> [i64; 2] {
+        [(0, x), (1, y)].map(|(axis, cell)| self.corner[axis] + cell * self.cell_pixels + self.cell_pixels / 2)
+    }
+}
+
+fn open_ruler(desktop: &Desktop, display_scale: u32) -> (App<'_>, Scale) {
+    std::fs::write(desktop.documents().join("ruler.rle"), RULER).unwrap();
+    let mut app = desktop.launch_scaled("ruler.rle --paused", display_scale);
+    let scale = Scale::measure(&mut app, "the ruler", |scale| scale.cell_pixels >= 4);
+    (app, scale)
+}
+
+#[test]
+fn keys_run_step_rewind_and_switch_and_the_title_says_so() {
+    let desktop = Desktop::new();
+    let mut app = desktop.launch("r-pentomino --paused --engine tiles --speed 2^10");
+    assert!(app.at_rest().title().ends_with(" · tiles · gen 0 · pop 5 · 0 gen/s · 0 FPS · Lifescope"));
+    app.keys("space space space").title_shows("gen 3 · pop 9 ").keys("BackSpace").title_shows("gen 2 · pop 7 ");
+    app.keys("2").title_shows("hash-map · gen 2 · pop 7 ").keys("shift+e").title_shows("cell-list · gen 2 ");
+    app.keys(&format!("0 Tab{}", " space".repeat(77))).title_shows("gen 1,103 · pop 116 ").title_shows("auto (");
+    app.keys("minus minus Return")
+        .until("a run", |app| app.generation() > Some(2000) && !app.title().contains(" 0 gen/s"));
+    app.keys("ctrl+r").title_shows("gen 0 · pop 5 · 0 gen/s").keys("ctrl+q");
+    assert!(app.wait_for("the end", App::exit_status).success());
+    assert_eq!(app.log(), "");
+}
+
+#[test]
+fn the_wheel_zooms_about_the_pointer_and_drags_and_arrows_pan() {
+    let desktop = Desktop::new();
+    let (mut app, fitted) = open_ruler(&desktop, 1);
+    let [x, y] = fitted.corner;
+    app.point(fitted.corner).input("click 5");
+    let zoomed = Scale::measure(&mut app, "a smaller ruler", |scale| scale.cell_pixels < fitted.cell_pixels);
+    assert!((zoomed.corner[0] - x).abs() <= 1 && (zoomed.corner[1] - y).abs() <= 1, "{fitted:?} became {zoomed:?}");
+
+    let moved = |dx, dy| Scale { corner: [zoomed.corner[0] + dx, zoomed.corner[1] + dy], ..zoomed };
+    Scale::measure(app.drag(1, [600, 400], [683, 443]), "a left drag", |scale| scale == moved(83, 43));
+    Scale::measure(app.drag(2, [600, 400], [590, 380]), "a middle drag", |scale| scale == moved(73, 23));
+    Scale::measure(app.keys("Left"), "a scroll", |scale| scale.corner[0] > moved(73, 23).corner[0]);
+    Scale::measure(app.keys("f"), "a fit", |scale| scale == fitted);
+}
+
+#[test]
+fn the_picture_keeps_its_middle_through_resizing_and_hiding() {
+    let desktop = Desktop::new();
+    let (mut app, before) = open_ruler(&desktop, 1);
+    let expected = Scale { corner: [before.corner[0] + 50, before.corner[1] + 60], ..before };
+    app.input("windowsize W 1 1 windowsize W 500 330 windowunmap W windowmap W windowsize W 1380 840");
+    Scale::measure(&mut app, "the ruler in the new middle", |scale| scale == expected);
+    app.focus().keys("space").title_shows("gen 1 · pop 8 ");
+}
+
+#[test]
+fn the_cell_under_the_pointer_is_drawn_at_each_display_scale() {
+    for display_scale in [1, 2] {
+        let desktop = Desktop::new();
+        let (mut app, scale) = open_ruler(&desktop, display_scale);
+        // Two pixels inside opposite corners, so that being out by more than that changes the cell.
+        let inset = |[x, y]: [i64; 2], side: i64| [x, y].map(|middle| middle + side * (scale.cell_pixels / 2 - 2));
+        app.drag(3, inset(scale.middle_of(5, 3), -1), inset(scale.middle_of(30, 3), 1)).title_shows("pop 34 ");
+        app.until("the stroke", |app| app.live_pixels().contains(&scale.middle_of(17, 3))).keys("ctrl+s");
+        let file = desktop.documents().join("ruler.rle");
+        let saved = app.wait_for("a save", |_| open(&file).filter(|saved| saved.population() == 34u8.into()));
+        let corner =
+            saved.bounds().map(|bounds| [bounds.left, bounds.top].map(|it| i64::try_from(it).unwrap())).unwrap();
+        assert!((5..=30).all(|x| saved.is_alive(corner[0] + x, corner[1] + 3)), "at scale {display_scale}");
+    }
+}
+
+#[test]
+fn a_paused_window_uses_no_cpu() {
+    let desktop = Desktop::new();
+    let mut app = desktop.launch("");
+    app.until("the showpiece running", |app| app.generation() > Some(10) && app.live_extent().is_some());
+    app.keys("Return").title_shows(" 0 gen/s");
+    // The welcome notice has yet to fade. A window that polled would never see a quiet second.
+    app.until("two seconds without work", |app| {
+        let before = app.at_rest().cpu_ticks();
+        std::thread::sleep(Duration::from_secs(2));
+        app.cpu_ticks() == before && app.title().contains(" · 0 FPS")
+    });
+}
+
+#[test]
+fn work_is_drawn_copied_pasted_rewound_and_saved_and_survives_a_kill() {
+    let desktop = Desktop::new();
+    let (mut app, scale) = open_ruler(&desktop, 1);
+    let cell = |x, y| scale.middle_of(x, y);
+    app.drag(3, cell(10, 5), cell(13, 5)).title_shows("pop 12 ");
+    app.keys("F4").drag(1, cell(9, 4), cell(14, 6)).keys("ctrl+c");
+    // A second window can learn of the copy only through the system clipboard.
+    let mut other = desktop.launch("block --paused");
+    other.point([300, 300]).until("a paste from the first window", |other| {
+        other.keys("ctrl+v").input("click 1").at_rest().title().contains("pop 8 ")
+    });
+    other.keys("ctrl+z").title_shows("pop 4 ").keys("ctrl+q").wait_for("the end", App::exit_status);
+
+    app.focus()
+        .keys("F5")
+        .point(cell(25, 5))
+        .until("a paste", |app| app.keys("ctrl+v").input("click 1").at_rest().title().contains("pop 16 "));
+    app.keys("space space space").title_shows("gen 3 · pop 20 ");
+    app.keys("BackSpace BackSpace BackSpace").title_shows("gen 0 · pop 16 ");
+
+    let file = desktop.documents().join("work.rle");
+    app.keys("Escape ctrl+shift+l").shows_dialog().input("type work.rle").keys("Return");
+    let saved = app.wait_for("the saved file", |_| open(&file));
+    assert_eq!((saved.population(), saved.name()), (16u8.into(), Some("Ruler")));
+
+    app.drag(3, cell(5, 9), cell(9, 9)).title_shows("pop 21 ").until("an autosave", |_| {
+        let is_whole =
+            |path: &std::path::Path| std::fs::metadata(path.with_extension("json")).is_ok_and(|it| it.len() > 0);
+        desktop
+            .autosaves()
+            .iter()
+            .any(|path| open(path).is_some_and(|it| it.population() == 21u8.into()) && is_whole(path))
+    });
+    drop(app);
+
+    let mut app = desktop.launch("block --paused");
+    app.shows_dialog().keys("Return").title_shows("Ruler · ").title_shows("gen 0 · pop 21 ");
+    app.keys("ctrl+q").shows_dialog().keys("Return");
+    assert!(app.wait_for("the end", App::exit_status).success());
+    assert_eq!((open(&file).unwrap().population(), desktop.autosaves()), (21u8.into(), Vec::new()));
+}
+
+#[test]
+fn a_missing_display_gets_one_line_that_says_what_needs_none() {
+    let run = lifescope().env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET").assert();
+    let message = String::from_utf8_lossy(&run.code(1).get_output().stderr).into_owned();
+    assert_eq!(message.lines().count(), 1, "{message}");
+    assert!(message.contains("no display") && message.contains("render"), "{message}");
+}
+
+fn open(path: &std::path::Path) -> Option<Pattern> {
+    Some(Pattern::open(path).ok()?.pattern)
+}

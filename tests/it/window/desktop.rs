@@ -1,0 +1,267 @@
+//! A private X display with a private home, and the program's window on it.
+
+use std::collections::HashMap;
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+/// Only a failure waits this long.
+const PATIENCE: Duration = Duration::from_secs(90);
+/// The window's bars are no higher than this many pixels, at double scale.
+const BARS: [usize; 2] = [70, 130];
+
+/// A software driver takes every core, so windows take turns.
+static TURN: Mutex<()> = Mutex::new(());
+
+pub struct Desktop {
+    server: Child,
+    display: String,
+    home: tempfile::TempDir,
+    _turn: MutexGuard<'static, ()>,
+}
+
+pub struct App<'a> {
+    desktop: &'a Desktop,
+    process: Child,
+    window: String,
+    log: tempfile::NamedTempFile,
+}
+
+/// The left, top, width and height of some pixels.
+pub type Extent = [i64; 4];
+
+impl Desktop {
+    pub fn new() -> Self {
+        let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+        let home = tempfile::tempdir().unwrap();
+        let mut server = Command::new("Xvfb")
+            .args("-displayfd 1 -screen 0 1400x900x24 -nolisten tcp -noreset -nocursor -fbdir".split(' '))
+            .arg(home.path())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .expect("the window tests need Xvfb: on Debian or Ubuntu, install xvfb");
+        let mut number = String::new();
+        BufReader::new(server.stdout.take().unwrap()).read_line(&mut number).unwrap();
+        let desktop = Self { server, display: format!(":{}", number.trim()), home, _turn: turn };
+        assert!(!number.is_empty(), "Xvfb did not start");
+        fs::create_dir_all(desktop.documents()).unwrap();
+        desktop
+    }
+
+    /// The working folder: deep enough that stray clicks in a file dialog stay inside the home.
+    pub fn documents(&self) -> PathBuf {
+        self.home.path().join("one/two/three/four/five/documents")
+    }
+
+    pub fn autosaves(&self) -> Vec<PathBuf> {
+        let entries = fs::read_dir(self.home.path().join(".local/share/lifescope/autosave")).into_iter().flatten();
+        let paths = entries.map(|entry| entry.unwrap().path());
+        paths.filter(|path| path.extension().is_some_and(|ending| ending == "mc")).collect()
+    }
+
+    pub fn launch(&self, arguments: &str) -> App<'_> {
+        self.launch_scaled(arguments, 1)
+    }
+
+    /// With no session bus and no `PATH`, there is no system file dialog either.
+    pub fn launch_scaled(&self, arguments: &str, scale: u32) -> App<'_> {
+        let log = tempfile::NamedTempFile::new_in(self.home.path()).unwrap();
+        let is_for_driver = |name: &str| ["LD_", "VK_", "WGPU_", "RUST_"].iter().any(|prefix| name.starts_with(prefix));
+        let process = Command::new(env!("CARGO_BIN_EXE_lifescope"))
+            .args(arguments.split_whitespace())
+            .current_dir(self.documents())
+            .env_clear()
+            .envs(std::env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_for_driver)))
+            .envs(["HOME", "XDG_RUNTIME_DIR", "PATH"].map(|name| (name, self.home.path())))
+            .envs([("DISPLAY", self.display.as_str()), ("LANG", "C.UTF-8")])
+            .env("WINIT_X11_SCALE_FACTOR", scale.to_string())
+            .stderr(log.reopen().unwrap())
+            .spawn()
+            .unwrap();
+        let search = format!("search --all --onlyvisible --pid {} --name Lifescope", process.id());
+        let mut app = App { desktop: self, process, window: String::new(), log };
+        app.window = app.wait_for("a window", |app| {
+            assert_eq!(app.exit_status(), None, "the window did not open: {}", app.log());
+            self.xdotool(&search).lines().next().map(str::to_owned)
+        });
+        app.focus().title_shows(" FPS · Lifescope");
+        app
+    }
+
+    fn xdotool(&self, arguments: &str) -> String {
+        let output = Command::new("xdotool")
+            .args(arguments.split_whitespace())
+            .envs([("DISPLAY", self.display.as_str()), ("LC_ALL", "C.UTF-8")])
+            .output()
+            .expect("the window tests need xdotool: on Debian or Ubuntu, install xdotool");
+        String::from_utf8_lossy(&output.stdout).trim().to_owned()
+    }
+}
+
+impl Drop for Desktop {
+    /// Asked politely, the server removes its socket.
+    fn drop(&mut self) {
+        if !Command::new("kill").arg(self.server.id().to_string()).status().is_ok_and(|status| status.success()) {
+            let _ = self.server.kill();
+        }
+        let _ = self.server.wait();
+    }
+}
+
+impl App<'_> {
+    /// Runs xdotool commands, in which `W` stands for this window.
+    pub fn input(&mut self, commands: &str) -> &mut Self {
+        let words: Vec<_> = commands.split(' ').map(|word| if word == "W" { &self.window } else { word }).collect();
+        self.desktop.xdotool(&words.join(" "));
+        self
+    }
+
+    pub fn focus(&mut self) -> &mut Self {
+        self.input("windowraise W windowfocus W");
+        self.until("the focus", |app| app.desktop.xdotool("getwindowfocus -f") == app.window)
+    }
+
+    pub fn keys(&mut self, keys: &str) -> &mut Self {
+        self.input(&format!("key {keys}"))
+    }
+
+    pub fn point(&mut self, [x, y]: [i64; 2]) -> &mut Self {
+        self.input(&format!("mousemove --window W {x} {y}"))
+    }
+
+    /// In one jump, as the fastest of hands would.
+    pub fn drag(&mut self, button: u8, from: [i64; 2], to: [i64; 2]) -> &mut Self {
+        self.point(from).input(&format!("mousedown {button}")).point(to).input(&format!("mouseup {button}"))
+    }
+
+    pub fn title(&self) -> String {
+        self.desktop.xdotool(&format!("getwindowname {}", self.window))
+    }
+
+    #[track_caller]
+    pub fn title_shows(&mut self, words: &str) -> &mut Self {
+        self.until(words, |app| app.title().contains(words))
+    }
+
+    pub fn generation(&self) -> Option<u64> {
+        self.title().split(" · ").find_map(|part| part.strip_prefix("gen ")?.replace(',', "").parse().ok())
+    }
+
+    /// Waits until every movement has ended.
+    #[track_caller]
+    pub fn at_rest(&mut self) -> &mut Self {
+        self.title_shows(" · 0 FPS")
+    }
+
+    /// Text is the only thing in the middle of the window with many shades.
+    #[track_caller]
+    pub fn shows_dialog(&mut self) -> &mut Self {
+        self.until("a dialog", |app| {
+            let middle =
+                app.canvas().into_iter().filter(|&(x, y, _)| (400..880).contains(&x) && (200..520).contains(&y));
+            tally(middle).len() > 60
+        })
+    }
+
+    /// The pixels that have the canvas's commonest bright colour, which is that of live cells.
+    pub fn live_pixels(&self) -> Vec<[i64; 2]> {
+        let is_bright = |color: &[u8; 3]| color.iter().all(|&channel| channel > 150);
+        let bright: Vec<_> = self.canvas().into_iter().filter(|(.., color)| is_bright(color)).collect();
+        let commonest = tally(bright.iter().copied()).into_iter().max_by_key(|&(_, count)| count);
+        bright
+            .into_iter()
+            .filter(|&(.., color)| Some(color) == commonest.map(|it| it.0))
+            .map(|(x, y, _)| [x, y])
+            .collect()
+    }
+
+    pub fn live_extent(&self) -> Option<Extent> {
+        let pixels = self.live_pixels();
+        let along = |axis: usize| pixels.iter().map(move |pixel| pixel[axis]);
+        let (left, top) = (along(0).min()?, along(1).min()?);
+        Some([left, top, along(0).max()? + 1 - left, along(1).max()? + 1 - top])
+    }
+
+    #[track_caller]
+    pub fn until(&mut self, what: &str, mut holds: impl FnMut(&mut Self) -> bool) -> &mut Self {
+        self.wait_for(what, |app| holds(app).then_some(()));
+        self
+    }
+
+    #[track_caller]
+    pub fn wait_for<T>(&mut self, what: &str, mut find: impl FnMut(&mut Self) -> Option<T>) -> T {
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            if let Some(found) = find(self) {
+                return found;
+            }
+            let is_hopeful = Instant::now() < deadline && !self.log().contains("panicked");
+            assert!(
+                is_hopeful,
+                "never saw {what}: '{}', cells at {:?}\n{}",
+                self.title(),
+                self.live_extent(),
+                self.log()
+            );
+            std::thread::sleep(Duration::from_millis(40));
+        }
+    }
+
+    pub fn exit_status(&mut self) -> Option<ExitStatus> {
+        self.process.try_wait().unwrap()
+    }
+
+    /// What the program has written to standard error.
+    pub fn log(&self) -> String {
+        String::from_utf8_lossy(&fs::read(self.log.path()).unwrap()).into_owned()
+    }
+
+    /// The hundredths of a second for which the process has run.
+    pub fn cpu_ticks(&self) -> u64 {
+        let stat = self.process_file("stat");
+        stat.rsplit(") ").next().unwrap().split(' ').skip(11).take(2).map(|ticks| ticks.parse::<u64>().unwrap()).sum()
+    }
+
+    /// The most memory that the process has had, or `None` if it has ended.
+    pub fn peak_mebibytes(&self) -> Option<u64> {
+        let status = self.process_file("status");
+        let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+        Some(line.trim_end_matches("kB").trim().parse::<u64>().unwrap() >> 10)
+    }
+
+    fn process_file(&self, name: &str) -> String {
+        fs::read_to_string(Path::new("/proc").join(self.process.id().to_string()).join(name)).unwrap_or_default()
+    }
+
+    /// The pixels between the bars, from the server's screen file. With no window manager, the window is at (0, 0).
+    fn canvas(&self) -> Vec<(i64, i64, [u8; 3])> {
+        let geometry = self.desktop.xdotool(&format!("getwindowgeometry --shell {}", self.window));
+        let side = |name| geometry.lines().find_map(|line| line.strip_prefix(name)?.parse::<usize>().ok()).unwrap_or(0);
+        let bytes = fs::read(self.desktop.home.path().join("Xvfb_screen0")).unwrap();
+        // An XWD file: a header of big-endian words, a table of 12-byte colours, and rows of 4-byte pixels.
+        let word = |index: usize| u32::from_be_bytes(bytes[4 * index..][..4].try_into().unwrap()) as usize;
+        let rows = bytes[word(0) + 12 * word(19)..].chunks(word(12));
+        let width = side("WIDTH=");
+        let rows = (0..).zip(rows).take(side("HEIGHT=").saturating_sub(BARS[1])).skip(BARS[0]);
+        rows.flat_map(|(y, row)| (0..).zip(row.chunks(4)).take(width).map(move |(x, it)| (x, y, [it[0], it[1], it[2]])))
+            .collect()
+    }
+}
+
+impl Drop for App<'_> {
+    /// As a crash would, with no chance to tidy up.
+    fn drop(&mut self) {
+        let _ = self.process.kill();
+        let _ = self.process.wait();
+    }
+}
+
+fn tally(pixels: impl Iterator<Item = (i64, i64, [u8; 3])>) -> HashMap<[u8; 3], usize> {
+    let mut counts = HashMap::new();
+    pixels.for_each(|(.., color)| *counts.entry(color).or_default() += 1);
+    counts
+}
