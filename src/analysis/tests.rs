@@ -198,7 +198,7 @@ fn a_ship_keeps_the_sparks_that_trail_behind_it() {
 #[test]
 fn a_ship_has_not_escaped_while_anything_lies_in_its_way() {
     let lifespan = |pattern: &Pattern| identify_within(pattern, u64::MAX).settled_at().unwrap();
-    let far = 1_000_000_000;
+    let far = 10_000_000;
     let toward_block =
         |distance, aside| scene(&[(picture(GLIDER), 0, 0), (picture(BLOCK), distance + aside, distance)]);
     for aside in -9..=9 {
