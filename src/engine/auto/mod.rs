@@ -85,7 +85,7 @@ impl Auto {
         self.leader.engine.set_budget(self.options.memory.saturating_sub(others));
         let started = Instant::now();
         let outcome = self.leader.run(goal, None, &control.within(SLICE));
-        self.referee.led(started.elapsed());
+        self.referee.led(started.elapsed(), self.leader.is_hashlife());
         match outcome {
             Err(error) if error.kind() == ErrorKind::OutOfMemory && others > 0 => {
                 (self.challenger, self.is_on_trial) = (None, false);

@@ -7,6 +7,9 @@ const MARGIN: f64 = 1.5;
 /// The time that trials earn for each second of the leader's, at first and at the least.
 const FIRST_SHARE: f64 = 0.3;
 const LEAST_SHARE: f64 = 0.04;
+/// The first share is this much smaller while HashLife leads: the others need no time to learn a pattern, and at its
+/// worst it is only a few times slower than they are.
+const LEARNER_DISCOUNT: f64 = 0.25;
 /// What trials may spend before they have earned it.
 const ADVANCE: Duration = Duration::from_millis(20);
 /// A run shorter than this is over before a trial could pay.
@@ -39,9 +42,10 @@ pub(super) struct Referee {
 }
 
 impl Referee {
-    pub(super) fn led(&mut self, time: Duration) {
+    pub(super) fn led(&mut self, time: Duration, is_hashlife: bool) {
+        let share = FIRST_SHARE * 0.7f64.powi(self.trials as i32) * if is_hashlife { LEARNER_DISCOUNT } else { 1.0 };
         self.led += time;
-        self.earned += time.mul_f64((FIRST_SHARE * 0.7f64.powi(self.trials as i32)).max(LEAST_SHARE));
+        self.earned += time.mul_f64(share.max(LEAST_SHARE));
     }
 
     pub(super) fn tried(&mut self, time: Duration) {

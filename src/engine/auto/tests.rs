@@ -7,7 +7,7 @@ use crate::testing::{assert_same_cells, picture, reference, soup};
 fn play(mut rates: [f64; 2], noise: f64) -> (Referee, u32) {
     let (mut referee, mut switches, mut random) = (Referee::default(), 0, crate::random::Random::new(1));
     for _ in 0..15_000 {
-        referee.led(SLICE);
+        referee.led(SLICE, false);
         if referee.is_challengers_turn() {
             let measured = rates.map(|rate| Some(rate * (1.0 + noise * random.below(100) as f64 / 100.0)));
             let verdict = referee.judge(measured[0], measured[1]);
