@@ -91,12 +91,17 @@ impl<T> DerefMut for Arena<T> {
 /// Starts loading `item` into the cache.
 #[inline(always)]
 pub(super) fn prefetch<T>(item: &T) {
+    prefetch_address(std::ptr::from_ref(item).cast());
+}
+
+#[inline(always)]
+pub(super) fn prefetch_address(address: *const u8) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 processor has the instruction, and it has no effect but on the cache.
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(item).cast());
+        _mm_prefetch::<_MM_HINT_T0>(address.cast());
     }
     #[cfg(not(target_arch = "x86_64"))]
-    let _ = item;
+    let _ = address;
 }

@@ -7,6 +7,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::collect::MOST_HITS;
+use super::recent::Recent;
 use super::square::{BaseCase, Square};
 use super::store::{Claims, EMPTY, Full, Id, Key, Root, Step, Store};
 use crate::control::Control;
@@ -39,6 +40,7 @@ pub(super) struct Worker {
     kernel: Kernel,
     index: usize,
     pub claims: Claims,
+    pub recent: Recent,
     /// The branches that the thread was working on when it last unwound.
     pub pins: Vec<Id>,
     /// In the present jump.
@@ -48,16 +50,24 @@ pub(super) struct Worker {
 
 impl Worker {
     pub(super) fn new(kernel: Kernel, index: usize) -> Self {
-        Self { kernel, index, claims: Claims::default(), pins: Vec::new(), hits: 0, misses: 0 }
+        Self {
+            kernel,
+            index,
+            claims: Claims::default(),
+            recent: Recent::default(),
+            pins: Vec::new(),
+            hits: 0,
+            misses: 0,
+        }
     }
 
     pub(super) fn begin_jump(&mut self) {
         (self.hits, self.misses) = (0, 0);
     }
 
-    /// Gives up the thread's claims for a collection, and hands over its pins.
+    /// Gives up the ids that the thread knows of for a collection, and hands over its pins.
     pub(super) fn leave_store(&mut self) -> Vec<Id> {
-        self.claims = Claims::default();
+        (self.claims, self.recent) = Default::default();
         std::mem::take(&mut self.pins)
     }
 }
@@ -174,7 +184,7 @@ impl<const SHARED: bool> Thread<'_, SHARED> {
     /// Joins the quadrants of a node's result, and remembers it.
     #[inline(always)]
     fn conclude<K: Key>(&mut self, id: Id, level: u32, result: &K, hash: u32) -> Result<Id, Full> {
-        let result = self.store.intern(result, hash, &mut self.worker.claims, SHARED)?;
+        let result = self.find(result, hash)?;
         self.store.branch(id).remember(self.step(level), result, self.jump.serial);
         self.worker.misses += 1;
         Ok(result)
@@ -244,11 +254,11 @@ impl<const SHARED: bool> Thread<'_, SHARED> {
             left &= left - 1;
             if let Some(next) = bits(left).next() {
                 for key in &self.between(store.branch(nodes[next]).children()) {
-                    store.aim(key);
+                    self.aim(key);
                 }
             }
             let quadrants = self.compute(nodes[at], level)?;
-            if let Some((earlier, quadrants, hash)) = pending.replace((at, quadrants, store.aim(&quadrants))) {
+            if let Some((earlier, quadrants, hash)) = pending.replace((at, quadrants, self.aim(&quadrants))) {
                 results[earlier] = self.conclude(nodes[earlier], level, &quadrants, hash)?;
             }
         }
@@ -301,7 +311,7 @@ impl<const SHARED: bool> Thread<'_, SHARED> {
         for at in bits(missing) {
             let quadrants = store.branch(nodes[at]).children().map(|child| store.square(child));
             self.worker.kernel.run(BaseCase { quadrants, generations, is_odd, result: &mut squares[turn] });
-            let hash = store.aim(&squares[turn]);
+            let hash = self.aim(&squares[turn]);
             turn ^= 1;
             if let Some((earlier, hash)) = pending.replace((at, hash)) {
                 results[earlier] = self.conclude(nodes[earlier], BASE_LEVEL, &squares[turn], hash)?;
@@ -334,28 +344,52 @@ impl<const SHARED: bool> Thread<'_, SHARED> {
 
     #[inline(always)]
     fn intern(&mut self, children: &[Id; 4]) -> Result<Id, Full> {
-        self.store.intern(children, children.hash(), &mut self.worker.claims, SHARED)
+        self.find(children, children.hash())
+    }
+
+    /// Hashes a key, and starts fetching the memory that finding it will need.
+    #[inline(always)]
+    fn aim<K: Key>(&self, key: &K) -> u32 {
+        let hash = key.hash();
+        self.store.prefetch::<K>(self.recall::<K>(hash), hash);
+        hash
+    }
+
+    #[inline(always)]
+    fn recall<K: Key>(&self, hash: u32) -> Id {
+        K::own(self.worker.recent.get(hash))
+    }
+
+    #[inline(always)]
+    fn find<K: Key>(&mut self, key: &K, hash: u32) -> Result<Id, Full> {
+        let mut id = self.recall::<K>(hash);
+        if !self.store.holds(id, key) {
+            id = self.store.intern(key, hash, &mut self.worker.claims, SHARED)?;
+            self.worker.recent.put(hash, id);
+        }
+        Ok(id)
     }
 
     #[inline(always)]
     fn intern_all<K: Key, const N: usize>(&mut self, keys: &[K; N]) -> Result<[Id; N], Full> {
         let store = self.store;
-        let (mut hashes, mut ids, mut occupied) = ([0; N], [EMPTY; N], 0);
-        for (at, key) in keys.iter().enumerate() {
-            hashes[at] = store.aim(key);
-            occupied |= u32::from(!key.is_empty()) << at;
+        let (mut hashes, mut ids, mut unknown) = ([0; N], [EMPTY; N], 0);
+        for at in 0..N {
+            hashes[at] = keys[at].hash();
+            ids[at] = self.recall::<K>(hashes[at]);
+            store.prefetch::<K>(ids[at], hashes[at]);
         }
         for at in 0..N {
-            ids[at] = store.guess::<K>(hashes[at]);
+            unknown |= u32::from(!store.holds(ids[at], &keys[at])) << at;
         }
-        let mut unknown = 0;
-        for at in 0..N {
-            let is_right = store.holds(ids[at], &keys[at]);
-            unknown |= u32::from(!is_right) << at;
-            ids[at] = if is_right { ids[at] } else { EMPTY };
+        if unknown & (unknown.wrapping_sub(1)) != 0 {
+            for at in bits(unknown) {
+                store.prefetch::<K>(store.guess::<K>(hashes[at]), hashes[at]);
+            }
         }
-        for at in bits(unknown & occupied) {
+        for at in bits(unknown) {
             ids[at] = store.intern(&keys[at], hashes[at], &mut self.worker.claims, SHARED)?;
+            self.worker.recent.put(hashes[at], ids[at]);
         }
         Ok(ids)
     }

@@ -23,6 +23,7 @@ mod collect;
 mod convert;
 mod jump;
 mod read;
+mod recent;
 mod square;
 mod store;
 mod table;
@@ -120,7 +121,10 @@ impl HashLife {
             self.serial = self.serial.wrapping_add(1);
             self.workers.iter_mut().for_each(|worker| worker.get_mut().begin_jump());
         }
-        self.workers.iter_mut().for_each(|worker| worker.get_mut().pins.clear());
+        for worker in self.workers.iter_mut().map(Mutex::get_mut) {
+            worker.pins.clear();
+            worker.recent.fit(self.store.table_slots(), self.crew.threads());
+        }
         let jump = Jump::new(&self.store, self.root, power, self.is_odd, self.serial, control);
         let solo_misses = if self.crew.threads() > 1 { SOLO_MISSES } else { u64::MAX };
         let is_large = self.workers[0].get_mut().misses >= solo_misses;

@@ -7,13 +7,15 @@
 #![allow(unsafe_code)]
 
 use std::cell::UnsafeCell;
+use std::hint::select_unpredictable;
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, AtomicU64, AtomicUsize, Ordering};
 
 use bytemuck::Zeroable;
 
+use super::recent::TABLE_SHARE;
 use super::square::Square;
 use super::table::{Probe, Table};
-use crate::engine::arena::{Arena, prefetch};
+use crate::engine::arena::{Arena, prefetch, prefetch_address};
 use crate::error::Result;
 
 /// A branch's index, or a square's with [`SQUARE_BIT`] set. Both indices 0 are unused.
@@ -132,6 +134,12 @@ pub(super) trait Key: Copy {
     fn place(store: &Store, index: usize) -> &UnsafeCell<Self>;
     /// Clears what the id's last owner left.
     fn reset(_store: &Store, _index: usize) {}
+
+    /// `id` if it is of this kind, or else [`EMPTY`].
+    #[inline(always)]
+    fn own(id: Id) -> Id {
+        select_unpredictable(split(id).0 == Self::KIND, id, EMPTY)
+    }
 }
 
 /// Folds a 128-bit product, which mixes every bit of both words into the high half.
@@ -287,20 +295,17 @@ impl Store {
         prefetch(&words[8]);
     }
 
-    /// Hashes a key and starts fetching its slot. Do this for a batch, and then [`Self::guess`], and then
-    /// [`Self::intern`], so that their cache misses overlap.
+    /// Starts fetching the node that a key is thought to be or, for [`EMPTY`], the slot for its hash.
     #[inline(always)]
-    pub(super) fn aim<K: Key>(&self, key: &K) -> u32 {
-        let hash = key.hash();
-        self.table.prefetch(hash);
-        hash
+    pub(super) fn prefetch<K: Key>(&self, id: Id, hash: u32) {
+        let node = K::place(self, split(id).1).get().cast_const().cast::<u8>();
+        prefetch_address(select_unpredictable(id == EMPTY, self.table.address(hash), node));
     }
 
     /// The node that a hash probably belongs to, or [`EMPTY`]. It has no branches, so a batch's loads overlap.
     #[inline(always)]
     pub(super) fn guess<K: Key>(&self, hash: u32) -> Id {
-        let id = self.table.guess(hash);
-        std::hint::select_unpredictable(split(id).0 == K::KIND, id, EMPTY)
+        K::own(self.table.guess(hash))
     }
 
     /// Whether a node of the key's kind, or [`EMPTY`], has these contents.
@@ -369,7 +374,8 @@ impl Store {
     }
 
     pub(super) fn bytes(&self) -> u64 {
-        self.pool_bytes(0) + self.pool_bytes(1) + self.table.len() as u64 * Table::SLOT_BYTES
+        let slots = self.table.len() + self.table.len() / TABLE_SHARE;
+        self.pool_bytes(0) + self.pool_bytes(1) + slots as u64 * Table::SLOT_BYTES
     }
 
     fn pool_bytes(&self, kind: usize) -> u64 {
@@ -423,6 +429,10 @@ impl Store {
         self.table.copy_from(&smaller, done..end);
         self.outgrown = (end < smaller.len()).then_some((smaller, end));
         true
+    }
+
+    pub(super) fn table_slots(&self) -> usize {
+        self.table.len()
     }
 
     pub(super) fn table_mut(&mut self) -> &mut Table {

@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::sync::atomic::Ordering;
 
 use super::store::{Id, Slot};
-use crate::engine::arena::{Arena, prefetch};
+use crate::engine::arena::Arena;
 use crate::error::Result;
 
 pub(super) struct Table {
@@ -37,8 +37,8 @@ impl Table {
     }
 
     #[inline(always)]
-    pub(super) fn prefetch(&self, hash: u32) {
-        prefetch(&self.slots[self.home(hash)]);
+    pub(super) fn address(&self, hash: u32) -> *const u8 {
+        self.slots.as_ptr().wrapping_add(self.home(hash)).cast()
     }
 
     /// The id with this hash in one of the first two slots that a search would look at, or 0.
