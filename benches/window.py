@@ -146,7 +146,10 @@ def speed_without_driver(pattern: object, engine: str, name: str, seconds: float
     ran = inside("flat-out", pattern, engine, seconds)
     share = share_of_run(pattern, engine, ran["generations"], ran["population"], ran["seconds"])
     show(f"The same without drawing, {name} on {engine}", share, "80%")
-    for chore, key, target in ("checkpoints", "checkpoint_seconds", "under 5%"), ("views and counts", "report_seconds", ""):
+    for chore, key, target in (
+        ("checkpoints", "checkpoint_seconds", "under 5%"),
+        ("views and counts", "report_seconds", ""),
+    ):
         show(f"Share of that time on {chore}", f"{ran[key] / ran['seconds']:.1%}", target)
 
 

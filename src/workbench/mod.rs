@@ -100,6 +100,12 @@ impl Workbench {
 
     /// Actions take effect in order. Call [`Self::poll`] afterwards.
     pub(crate) fn act(&mut self, action: Action) {
+        // The system clipboard still holds what was there before the copy.
+        let action = if matches!(action, Action::Paste(_)) && self.clipboard.is_copying() {
+            Action::Paste(None)
+        } else {
+            action
+        };
         self.queue.push_back(action);
         self.run_queue();
     }

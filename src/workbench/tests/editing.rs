@@ -119,6 +119,13 @@ fn cut_gives_rle_that_pastes_back_with_its_margins() {
 }
 
 #[test]
+fn a_paste_straight_after_a_copy_is_of_that_copy() {
+    let mut session = Session::new(picture(GLIDER));
+    session.play([Action::Hover(Point::new(1, 1)), Action::SelectAll, Action::Copy, Action::Paste(Some("5o!".into()))]);
+    assert_eq!(session.workbench.ghost().unwrap().cells, picture(GLIDER));
+}
+
+#[test]
 fn a_selection_too_large_for_rle_is_copied_as_macrocell() {
     let huge = Cells::filled(&Rect::new(0, 0, 1u64 << 40, 1u64 << 40));
     let mut session = Session::new(picture("o"));

@@ -157,14 +157,24 @@ impl App<'_> {
         self.title_shows(" · 0 FPS")
     }
 
-    /// Text is the only thing in the middle of the window with many shades.
     #[track_caller]
     pub fn shows_dialog(&mut self) -> &mut Self {
-        self.until("a dialog", |app| {
-            let middle =
-                app.canvas().into_iter().filter(|&(x, y, _)| (400..880).contains(&x) && (200..520).contains(&y));
-            tally(middle).len() > 60
-        })
+        self.until("a dialog", |app| app.has_dialog())
+    }
+
+    /// Text is the only thing in the middle of the window with many shades.
+    pub fn has_dialog(&self) -> bool {
+        let is_central = |&(x, y, _): &(i64, i64, _)| (400..880).contains(&x) && (200..520).contains(&y);
+        tally(self.canvas().into_iter().filter(is_central)).len() > 150
+    }
+
+    /// Pastes until a ghost shows under the pointer, since a copy takes a moment to reach the clipboard, and places it.
+    #[track_caller]
+    pub fn paste_at(&mut self, place: [i64; 2]) -> &mut Self {
+        let is_lit =
+            |&(x, y, color): &(i64, i64, [u8; 3])| [x, y] == place && color.iter().any(|&channel| channel > 90);
+        self.point(place).until("a ghost", |app| app.keys("ctrl+v").canvas().iter().any(is_lit));
+        self.at_rest().input("click 1")
     }
 
     /// The pixels that have the canvas's commonest bright colour, which is that of live cells.

@@ -127,15 +127,10 @@ fn work_is_drawn_copied_pasted_rewound_and_saved_and_survives_a_kill() {
     app.keys("F4").drag(1, cell(9, 4), cell(14, 6)).keys("ctrl+c");
     // A second window can learn of the copy only through the system clipboard.
     let mut other = desktop.launch("block --paused");
-    other.point([300, 300]).until("a paste from the first window", |other| {
-        other.keys("ctrl+v").input("click 1").at_rest().title().contains("pop 8 ")
-    });
+    other.paste_at([310, 290]).title_shows("pop 8 ");
     other.keys("ctrl+z").title_shows("pop 4 ").keys("ctrl+q").wait_for("the end", App::exit_status);
 
-    app.focus()
-        .keys("F5")
-        .point(cell(25, 5))
-        .until("a paste", |app| app.keys("ctrl+v").input("click 1").at_rest().title().contains("pop 16 "));
+    app.focus().keys("F5").paste_at(cell(25, 5)).title_shows("pop 16 ");
     app.keys("space space space").title_shows("gen 3 · pop 20 ");
     app.keys("BackSpace BackSpace BackSpace").title_shows("gen 0 · pop 16 ");
 
@@ -144,6 +139,7 @@ fn work_is_drawn_copied_pasted_rewound_and_saved_and_survives_a_kill() {
     let saved = app.wait_for("the saved file", |_| open(&file));
     assert_eq!((saved.population(), saved.name()), (16u8.into(), Some("Ruler")));
 
+    app.until("the dialog gone", |app| !app.has_dialog()).at_rest();
     app.drag(3, cell(5, 9), cell(9, 9)).title_shows("pop 21 ").until("an autosave", |_| {
         let is_whole =
             |path: &std::path::Path| std::fs::metadata(path.with_extension("json")).is_ok_and(|it| it.len() > 0);
