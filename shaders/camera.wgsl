@@ -17,6 +17,8 @@ struct View {
     opacity: f32,
     // From 0 to 1: how strongly each tenth grid line stands out.
     major: f32,
+    // What the ink is multiplied by.
+    gain: f32,
     background: vec4f,
     sparse: vec4f,
     cell: vec4f,

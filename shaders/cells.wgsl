@@ -13,8 +13,8 @@ struct Tile {
     @location(0) @interpolate(flat, either) lattice: vec4f,
     // The texture's first texel, and the inverse of its size.
     @location(1) @interpolate(flat, either) texture: vec4f,
-    // The detail and the opacity.
-    @location(2) @interpolate(flat, either) style: vec2f,
+    // The detail, the opacity and the gain.
+    @location(2) @interpolate(flat, either) style: vec3f,
     @location(3) @interpolate(flat, either) background: vec3f,
     @location(4) @interpolate(flat, either) sparse: vec3f,
     @location(5) @interpolate(flat, either) cell: vec3f,
@@ -27,7 +27,7 @@ fn tile_between(low: vec2f, high: vec2f, vertex: u32) -> Tile {
         corner_of(low, high, vertex),
         lattice(),
         vec4f(view.first_texel, 1.0 / vec2f(textureDimensions(shades))),
-        vec2f(view.detail, view.opacity),
+        vec3f(view.detail, view.opacity, view.gain),
         view.background.rgb,
         view.sparse.rgb,
         view.cell.rgb,
@@ -37,7 +37,7 @@ fn tile_between(low: vec2f, high: vec2f, vertex: u32) -> Tile {
 }
 
 fn color_of(tile: Tile, shade: vec2f) -> vec3f {
-    let ink = sqrt(shade.r);
+    let ink = min(sqrt(shade.r) * tile.style.z, 1.0);
     let heat = shade.g * shade.g;
     let empty = mix(tile.background, tile.trail, heat);
     let color = mix(mix(empty, tile.sparse, min(2.0 * ink, 1.0)), tile.cell, max(2.0 * ink - 1.0, 0.0));

@@ -18,7 +18,7 @@ use super::scene::Scene;
 use super::ui::Notices;
 use crate::error::Result;
 use crate::sim::{Notice, Wake};
-use crate::workbench::{Action, Answer, Event, Folders, Launch, Setting, Workbench};
+use crate::workbench::{Action, Answer, Event, Launch, Setting, Workbench};
 
 const FIELD_WAIT: Duration = Duration::from_secs(2);
 
@@ -62,8 +62,8 @@ pub(super) struct Desk {
 
 impl Desk {
     pub(super) fn new(start: Start, wake: Wake) -> Result<Self> {
-        let Start { pattern, file, engine, options, .. } = start;
-        let launch = Launch { pattern, file, engine, options, folders: Folders::of_user(), wake: wake.clone() };
+        let Start { pattern, file, engine, options, folders, .. } = start;
+        let launch = Launch { pattern, file, engine, options, folders, wake: wake.clone() };
         let mut workbench = Workbench::new(launch)?;
         workbench.act(Action::SetSpeed(start.speed));
         let toggles = [(start.overlay, Action::ToggleOverlay), (!start.is_paused, Action::ToggleRunning)];
@@ -128,6 +128,7 @@ impl Desk {
                     self.navigator.fit(&self.subject());
                 }
             }
+            Command::Reveal(rect) => self.navigator.reveal(&rect),
             Command::ToggleGrid => self.workbench.act(Action::Set(Setting::Grid(!settings.grid))),
             Command::ToggleAges => self.workbench.act(Action::Set(Setting::AgeColors(!settings.age_colors))),
             Command::ToggleFullScreen => self.toggles_full_screen ^= true,

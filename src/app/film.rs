@@ -237,8 +237,7 @@ impl Shoot<'_> {
                     advance(&mut universe, step, self.control)?;
                 }
                 let offset = travel.map(|ship| ship.drift(&(step * frame), &BigUint::ZERO).cells).unwrap_or_default();
-                seen =
-                    [seen, universe.bounds()?.map(|bounds| bounds.moved(&offset))].into_iter().flatten().reduce(around);
+                seen = Rect::around(seen.iter().chain(&universe.bounds()?.map(|bounds| bounds.moved(&offset))));
             }
         }
         let mut subject = subject(seen, &self.film.pattern.rule);
@@ -249,7 +248,7 @@ impl Shoot<'_> {
                 subject.width.clone(),
                 subject.height.clone(),
             );
-            subject = around(subject, opposite);
+            subject = Rect::around([&subject, &opposite]).unwrap_or(subject);
         }
         Ok(match zoom {
             Some(zoom) => Camera::centered(&subject, zoom, size),
@@ -279,11 +278,14 @@ fn loop_frames(motion: Motion, step: &BigUint, level: u32) -> Option<u32> {
     u32::try_from(&generations / generations.gcd(step)).ok().filter(|&frames| frames <= limits::GIF_FRAMES)
 }
 
-/// The smallest rectangle around both.
-fn around(a: Rect, b: Rect) -> Rect {
-    let (right, bottom) = (a.right().max(b.right()), a.bottom().max(b.bottom()));
-    let (left, top) = (a.left.min(b.left), a.top.min(b.top));
-    Rect { width: right - &left, height: bottom - &top, left, top }
+impl Rect {
+    /// The smallest rectangle around these, if there are any.
+    pub(super) fn around<'a>(rects: impl IntoIterator<Item = &'a Self, IntoIter: Clone>) -> Option<Self> {
+        let rects = rects.into_iter();
+        let (left, top) = (rects.clone().map(|rect| &rect.left).min()?, rects.clone().map(|rect| &rect.top).min()?);
+        let (right, bottom) = (rects.clone().map(Self::right).max()?, rects.map(Self::bottom).max()?);
+        Some(Self::new(left.clone(), top.clone(), right - left, bottom - top))
+    }
 }
 
 /// What "fit" shows: the live cells, with the whole of a bounded grid unless it would dwarf them.

@@ -8,7 +8,7 @@ use super::export::Export;
 use super::panels::Tab;
 use crate::edit::Transform;
 use crate::engine::registry;
-use crate::geometry::Point;
+use crate::geometry::{Point, Rect};
 use crate::sim::{Notice, Speed};
 use crate::workbench::{Action, Tool};
 
@@ -21,6 +21,7 @@ pub(super) enum Command {
     Scroll(DVec2),
     Fit,
     KeepFitting,
+    Reveal(Rect),
     ToggleGrid,
     ToggleAges,
     ToggleFullScreen,

@@ -16,6 +16,8 @@ mod panels;
 mod scene;
 mod screen;
 mod shell;
+#[cfg(test)]
+mod tests;
 mod title;
 mod ui;
 
@@ -33,6 +35,7 @@ use crate::engine::{EngineKind, Options};
 use crate::error::{Error, ErrorKind, Result};
 use crate::pattern::Pattern;
 use crate::sim::Speed;
+use crate::workbench::Folders;
 use shell::{Alarm, Shell};
 
 const WINDOWLESS: &str = "run, render, bench and identify need no display";
@@ -45,6 +48,7 @@ pub(crate) struct Start {
     pub warnings: Vec<String>,
     pub engine: &'static EngineKind,
     pub options: Options,
+    pub folders: Option<Folders>,
     pub speed: Speed,
     pub is_paused: bool,
     pub overlay: bool,

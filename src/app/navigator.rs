@@ -99,9 +99,7 @@ impl Navigator {
     pub(super) fn keep_fitting(&mut self, subject: &Rect) {
         if self.keeps_fitting {
             let (aim, fitted) = (self.goal.as_ref().unwrap_or(&self.camera), self.fitted(subject));
-            let corners = [subject.top_left(), Point::new(subject.right(), subject.bottom())];
-            let reach = |corner| ((aim.position_of(corner) - aim.middle()) / aim.middle()).abs().max_element();
-            if corners.iter().any(|corner| reach(corner) > 0.95) || fitted.zoom() - aim.zoom() > 0.7 {
+            if reach(aim, subject) > 0.95 || fitted.zoom() - aim.zoom() > 0.7 {
                 self.fit(subject);
             }
         }
@@ -112,6 +110,12 @@ impl Navigator {
         self.hold_still();
         let zoom = self.camera.zoom().min(self.fitted(subject).zoom());
         self.goal = Some(Camera::centered(subject, zoom, self.camera.size()));
+    }
+
+    pub(super) fn reveal(&mut self, subject: &Rect) {
+        if reach(&self.camera, subject) > 1.0 {
+            self.center_on(subject);
+        }
     }
 
     /// Moves with a spaceship, by whole cells and a fraction of one.
@@ -153,6 +157,12 @@ impl Navigator {
     fn take_over(&mut self) {
         (self.goal, self.keeps_fitting) = (None, false);
     }
+}
+
+/// How far `subject` extends from the middle of the canvas, where the edge is 1.
+fn reach(camera: &Camera, subject: &Rect) -> f64 {
+    let reach = |corner| ((camera.position_of(&corner) - camera.middle()) / camera.middle()).abs().max_element();
+    reach(subject.top_left()).max(reach(Point::new(subject.right(), subject.bottom())))
 }
 
 #[cfg(test)]

@@ -43,6 +43,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
         warnings: loaded.warnings,
         engine: args.engine.kind(),
         options: args.common.options(),
+        folders: crate::workbench::Folders::of_user(),
         speed: args.speed.unwrap_or_default(),
         is_paused: args.paused,
         overlay: args.overlay,

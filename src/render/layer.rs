@@ -48,6 +48,7 @@ pub(super) struct Layer {
     origin: Point,
     level: u32,
     first_texel: Vec2,
+    gain: f32,
 }
 
 impl Layer {
@@ -70,7 +71,7 @@ impl Layer {
 
     pub(super) fn new(uniform: Uniform, layout: wgpu::BindGroupLayout) -> Self {
         let (tiles, origin) = Default::default();
-        Self { uniform, layout, texture: None, tiles, origin, level: 0, first_texel: Vec2::ZERO }
+        Self { uniform, layout, texture: None, tiles, origin, level: 0, first_texel: Vec2::ZERO, gain: 1.0 }
     }
 
     /// Sends the tiles that `camera` sees, or nearly does.
@@ -89,7 +90,7 @@ impl Layer {
         let Some((first, last)) = corners().reduce(UVec2::min).zip(corners().reduce(UVec2::max)) else { return };
         // One empty texel all round, for the filter to fade into.
         let size = last - first + SIDE + 2;
-        self.first_texel = first.as_vec2() - 1.0;
+        (self.first_texel, self.gain) = (first.as_vec2() - 1.0, shading.gain);
         let mut image = vec![Shade::default(); size.element_product() as usize];
         for tile in tiles {
             let at = corner(tile.at) - first + 1;
@@ -106,7 +107,7 @@ impl Layer {
     /// How the layer lies on the canvas.
     pub(super) fn view(&self, target: &Target<'_>, camera: &Camera, look: &Look) -> Option<View> {
         let mut view = View::new(target, camera, look, &self.origin, self.level)?;
-        view.first_texel = self.first_texel;
+        (view.first_texel, view.gain) = (self.first_texel, self.gain);
         if self.level == 0 {
             view.detail = ((view.texel_pixels - 4.0) / 3.0).clamp(0.0, 1.0);
         }

@@ -64,11 +64,12 @@ pub(super) fn instances(shading: &Shading, colors: &Chrome, texel_pixels: f64) -
             (MarkKind::Count(_), _) => instances.push(tinted(1.5)),
             (_, Some(coverage)) => instances.push(tinted(0.8 + 0.6 * coverage.sqrt())),
             (_, None) => {
-                // Outlines fade on small marks, where they would be most of the picture.
-                let strength = ((right - left) * texel_pixels as f32 / 40.0).clamp(0.25, 1.0);
+                // Outlines fade on small marks and tints on large ones, where each would be most of the picture.
+                let pixels = (right - left) * texel_pixels as f32;
+                let (strength, fill) = ((pixels / 40.0).clamp(0.25, 1.0), (120.0 / pixels).sqrt().clamp(0.5, 1.0));
                 instances.push(Instance::new(
                     edges,
-                    color.gamma_multiply(tint),
+                    color.gamma_multiply(tint * fill),
                     color.gamma_multiply(2.2 * tint * strength),
                 ));
             }

@@ -9,9 +9,11 @@ use crate::view::{Frame, Mark, TILE_SIDE};
 /// The heat that a texel loses with each new generation shown.
 const COOLING: u8 = 16;
 /// The ink of a texel with one live cell, however large it is.
-const LEAST_INK: f32 = 0.46;
+const LEAST_INK: f32 = 0.44;
 /// The square root of the density that gets full ink.
 const FULL_TONE: f32 = 0.66;
+/// With fewer groups of four texels in use than this, a frame is brightened, by up to double.
+const SPARSE_WORDS: f32 = 2000.0;
 
 /// The square of the ink, and the heat.
 pub(super) type Shade = [u8; 2];
@@ -30,6 +32,8 @@ pub(crate) struct Shading {
     pub(super) level: u32,
     /// The tiles covered, across and down.
     size: [u32; 2],
+    /// What the ink is multiplied by, so that a few distant gliders catch the eye.
+    pub(super) gain: f32,
     pub(super) tiles: Vec<Tile>,
     pub(super) marks: Vec<Mark>,
 }
@@ -41,7 +45,7 @@ impl Shading {
     /// With no ages: every texel is cold.
     pub(crate) fn new(frame: &Frame) -> Self {
         let inks: [u8; 256] = std::array::from_fn(|tone| {
-            let ink = LEAST_INK + (1.0 - LEAST_INK) * (tone as f32 / 255.0 / FULL_TONE).min(1.0);
+            let ink = LEAST_INK + (1.0 - LEAST_INK) * (tone as f32 / 255.0 / FULL_TONE).min(1.0).powf(0.8);
             if tone == 0 { 0 } else { (ink * ink * 255.0).round() as u8 }
         });
         let mut tiles: Vec<_> = frame.tiles.iter().map(|&at| Tile::empty(at)).collect();
@@ -62,7 +66,9 @@ impl Shading {
             }
         }
         let size = frame.size.map(|texels| texels / TILE_SIDE as u32);
-        Self { origin: frame.origin.clone(), level: frame.level, size, tiles, marks: frame.marks.clone() }
+        let used = frame.words.iter().filter(|&&word| word != 0).take(SPARSE_WORDS as usize).count() as f32;
+        let gain = 2.0 - (used / SPARSE_WORDS).sqrt();
+        Self { origin: frame.origin.clone(), level: frame.level, size, gain, tiles, marks: frame.marks.clone() }
     }
 
     /// With ages: if `time_passed`, whatever has changed since `earlier` is hot and the rest cools. Nothing is known

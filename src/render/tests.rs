@@ -94,7 +94,7 @@ fn a_lone_glider_stays_visible_and_an_agar_stays_even() {
         };
         for zoom in [-0.9, -5.95, -20.3, -900.5] {
             let camera = Camera::centered(&Rect::new(0, 0, 1, 1), zoom, SIZE);
-            assert!(contrasts(&cells(GLIDER), &camera).into_iter().max() > Some(50), "{theme:?} at 2^{zoom}");
+            assert!(contrasts(&cells(GLIDER), &camera).into_iter().max() > Some(100), "{theme:?} at 2^{zoom}");
         }
         for pixels_a_cell in [0.3, 0.77] {
             let all = contrasts(&stripes, &camera(pixels_a_cell));

@@ -54,7 +54,14 @@ impl Graph {
             .x_axis_formatter(|mark, _| tick(mark.value * across))
             .y_axis_formatter(|mark, _| tick(population(mark.value)));
         let shown = plot.show(ui, |plot| {
-            plot.add(Line::new("population", points).color(host.colors.accent).width(1.0).fill(0.0).fill_alpha(0.12));
+            plot.add(
+                Line::new("population", points)
+                    .color(host.colors.accent)
+                    .allow_band(false)
+                    .width(1.2)
+                    .fill(0.0)
+                    .fill_alpha(0.1),
+            );
             plot.add(VLine::new("now", approximately(&status.generation) / across).color(host.colors.faint));
             plot.pointer_coordinate()
         });

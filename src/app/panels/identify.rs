@@ -195,19 +195,13 @@ impl Findings {
             if self.highlighted_at.as_ref() != Some(&generation) {
                 let places = census.places(row, &generation);
                 if self.highlighted_at.is_none() {
-                    let _around = around(&places);
+                    Rect::around(&places).into_iter().for_each(|rect| host.bring_into_view(rect));
                 }
                 host.highlight(places);
                 self.highlighted_at = Some(generation);
             }
         }
     }
-}
-
-fn around(places: &[Rect]) -> Option<Rect> {
-    let (left, top) = (places.iter().map(|rect| &rect.left).min()?, places.iter().map(|rect| &rect.top).min()?);
-    let (right, bottom) = (places.iter().map(Rect::right).max()?, places.iter().map(Rect::bottom).max()?);
-    Some(Rect::new(left.clone(), top.clone(), right - left, bottom - top))
 }
 
 /// A code, cut to the panel's width, with a button that copies all of it.

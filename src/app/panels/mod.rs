@@ -132,10 +132,9 @@ impl Host<'_> {
         self.requests.highlights = rects;
     }
 
-    /// Repaints the window, from any thread.
-    pub(crate) fn waker(&self) -> impl Fn() + Send + Sync + Clone + use<> {
-        let wake = self.desk.wake.clone();
-        move || wake()
+    /// Moves the camera, unless it already shows all of `rect`.
+    pub(crate) fn bring_into_view(&self, rect: Rect) {
+        self.desk.order(Command::Reveal(rect));
     }
 
     /// Asks for a path, calls `write` on another thread, and shows the outcome.

@@ -39,7 +39,7 @@ mod tests {
     fn cells_show_at_any_distance_apart() {
         let lit = |far: i64| {
             let cells = Cells::from([(0, 0), (far, 1)].into_iter().collect::<Tree>());
-            picture(&cells, 48).pixels.iter().filter(|pixel| pixel.a() > 100).count()
+            picture(&cells, 48).as_raw().chunks(4).filter(|pixel| pixel[3] > 100).count()
         };
         assert_eq!(lit(1), 2 * 7 * 7);
         assert!((2..=8).contains(&lit(1 << 50)));

@@ -43,8 +43,8 @@ impl Controls {
         // The renderer fills everything around the canvas.
         let bar = |top, bottom| egui::Frame::new().inner_margin(Margin { left: 8, right: 8, top, bottom });
         Panel::top("menus").exact_size(32.0).frame(bar(4, 4)).show(ui, |ui| menus::show(ui, desk));
-        Panel::bottom("transport").exact_size(56.0).frame(bar(5, 3)).show(ui, |ui| {
-            ui.spacing_mut().item_spacing.y = 2.0;
+        Panel::bottom("transport").exact_size(53.0).frame(bar(4, 0)).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
             transport::show(ui, desk);
             status::show(ui, desk);
         });
