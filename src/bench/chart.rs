@@ -110,8 +110,11 @@ impl<'a> Chart<'a> {
     fn placed(&self, points: &[[f64; 2]]) -> Vec<[f64; 2]> {
         let (across, up) = (&self.seconds, &self.generations);
         let positions = points.iter().map(|&[x, y]| [across.position(x), up.position(y)]);
-        // A logarithmic axis has no place for 0.
-        let shown: Vec<_> = positions.filter(|&[x, y]| x >= across.range.start && y >= up.range.start).collect();
+        // A logarithmic axis has no place for 0. Its corner stands in for a curve that is off the chart at once.
+        let mut shown: Vec<_> = positions.filter(|&[x, y]| x >= across.range.start && y >= up.range.start).collect();
+        if shown.first().is_some_and(|first| first[1] > up.range.end) {
+            shown.insert(0, [across.range.start, up.range.start]);
+        }
         let (mut line, _) = split(&shown, up.range.end);
         // Points crowded together only make a line ragged.
         let end = line.last().copied();

@@ -73,6 +73,8 @@ pub(super) struct Runner {
     clock: Duration,
     step_log2: u64,
     step_began: Duration,
+    /// Whether the engine has shown progress in the middle of this step, and so loses little by not finishing it.
+    is_gradual: bool,
 }
 
 impl Runner {
@@ -82,7 +84,16 @@ impl Runner {
             Goal::Time(time) => (BigUint::from(1u8) << limits::GENERATION_LOG2, Some(*time)),
             Goal::Generations(generations) => (&start + generations, None),
         };
-        Self { universe, start, finish, time_limit, clock: Duration::ZERO, step_log2: 0, step_began: Duration::ZERO }
+        Self {
+            universe,
+            start,
+            finish,
+            time_limit,
+            clock: Duration::ZERO,
+            step_log2: 0,
+            step_began: Duration::ZERO,
+            is_gradual: false,
+        }
     }
 
     /// Adds the lane's next sample, and says if it was the last.
@@ -114,6 +125,7 @@ impl Runner {
             let steps_done = (self.universe.generation() - &self.start) >> self.step_log2;
             let target = (&self.start + ((steps_done + 1u8) << self.step_log2)).min(self.finish.clone());
 
+            let before = self.universe.generation().clone();
             let (slice, began) = (control.within(due - self.clock), Instant::now());
             let outcome = self.universe.advance_toward(&target, &slice);
             self.clock += began.elapsed();
@@ -125,16 +137,18 @@ impl Runner {
                     referee.look(&mut self.universe)?;
                 }
                 self.choose_step(&distance);
+            } else {
+                self.is_gradual |= *self.universe.generation() > before;
             }
         }
         Ok(())
     }
 
-    /// The step doubles, except that against the clock it stays small beside the time left: a jump that is
+    /// The step doubles. But against the clock a jump stays small beside the time left, since one that is
     /// unfinished at the end counts for nothing.
     fn choose_step(&mut self, distance: &BigUint) {
         let took = self.clock - std::mem::replace(&mut self.step_began, self.clock);
-        if took < SAMPLE_INTERVAL.max(self.time_left() / 16) {
+        if std::mem::take(&mut self.is_gradual) || took < SAMPLE_INTERVAL.max(self.time_left() / 16) {
             self.step_log2 = (self.step_log2 + 1).min(distance.bits() - 1);
         } else if took > self.time_left() / 2 {
             self.step_log2 = self.step_log2.saturating_sub(1);

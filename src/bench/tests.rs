@@ -178,6 +178,13 @@ fn an_axis_is_logarithmic_where_the_engines_are_far_apart() {
 }
 
 #[test]
+fn a_runaway_is_drawn_up_to_the_top_of_the_chart() {
+    let results =
+        scripted(TWO_SECONDS, &[("hashlife", &[(1.0, 10u128.pow(20))], None), ("tiles", &[(2.0, 500)], None)]);
+    assert_eq!(Chart::new(&results).curves[0].solid, [[0.0, 0.0], [0.2, 4.0]]);
+}
+
+#[test]
 fn a_patterns_name_stays_text_in_a_plot() {
     let mut results = scripted(TWO_SECONDS, &[("tiles", &[(2.0, 0)], None)]);
     results.subject = "<script>&\x1b\u{ffff}".into();
