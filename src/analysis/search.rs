@@ -172,7 +172,9 @@ impl Inquiry<'_> {
             attempts += u32::from(is_promising);
             // Short windows keep ships apart from what they pass, and ever longer ones catch long periods.
             window = if is_promising && attempts % 2 == 0 && now < end {
-                self.affordable((SHORT_WINDOW << (attempts / 2).min(32)).min(now / 4), WINDOW_WORK)?
+                // Only every fourth of them gets the full allowance, or a large pattern would repeat the same dear look.
+                let work = WINDOW_WORK >> (2 * 3u32.saturating_sub(attempts.trailing_zeros()));
+                self.affordable((SHORT_WINDOW << (attempts / 2).min(32)).min(now / 4), work)?
             } else {
                 SHORT_WINDOW
             };

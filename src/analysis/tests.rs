@@ -269,6 +269,7 @@ fn other_rules_have_codes_by_their_own_symmetries_and_no_names() {
 fn bounded_grids_wrap_objects_and_stop_ships() {
     let on_torus = identified(&in_rule(GLIDER, "B3/S23:T20,30"));
     assert_eq!((on_torus.summary().as_str(), counts(&on_torus).as_str()), ("An oscillator of period 240", "1 glider"));
+    assert_eq!(periodic(&in_rule(GLIDER, "B3/S23:T20,21")).0.period, 4 * 20 * 21);
     let on_plane = identified(&in_rule(GLIDER, "B3/S23:P20,20"));
     assert_eq!(counts(&on_plane), "1 block");
     assert!(matches!(on_plane.verdict, Verdict::Settles { lifespan: 20..40 }));
