@@ -9,10 +9,10 @@ use crate::control::Control;
 use crate::engine::{Engine, EngineKind, Setup, hashlife, saturating_u64};
 use crate::error::Result;
 
-/// The first lap is 2 to this power generations: as many as HashLife's base case takes at once.
-const FIRST_POWER: u32 = 4;
-/// Once a lap of 2 to this power is done, nothing but HashLife can compete, and it is quickest in one jump.
-const RUNAWAY_POWER: u32 = 32;
+/// A shorter jump costs HashLife nearly as much, since it must pass over the whole pattern anyway.
+const FIRST_LAP: u32 = 64;
+/// After 2 to this power generations nothing but HashLife can compete, and it is quickest in one jump.
+const RUNAWAY_POWER: u64 = 32;
 /// Shorter times say more about the machine's mood than about the engine.
 const LEAST_SAMPLE: Duration = Duration::from_millis(2);
 /// Engines that go generation by generation are timed over this long.
@@ -24,7 +24,7 @@ pub(super) struct Contender {
     pub engine: Box<dyn Engine>,
     /// Counted from where `auto` was loaded.
     pub generation: BigUint,
-    lap_power: u32,
+    loaded_at: BigUint,
     lap_end: BigUint,
     /// The generations and the time since the rate was last measured.
     sample: (f64, Duration),
@@ -39,9 +39,9 @@ impl Contender {
         Ok(Self {
             kind,
             engine: kind.start(setup)?,
+            loaded_at: generation.clone(),
             lap_end: generation.clone(),
             generation,
-            lap_power: FIRST_POWER,
             sample: (0.0, Duration::ZERO),
             rate: None,
             rescued_at: None,
@@ -52,8 +52,8 @@ impl Contender {
         if !self.engine.reload(setup)? {
             self.engine = self.kind.start(setup)?;
         }
-        (self.lap_end, self.generation) = (generation.clone(), generation);
-        (self.lap_power, self.sample, self.rate) = (FIRST_POWER, (0.0, Duration::ZERO), None);
+        (self.loaded_at, self.lap_end, self.generation) = (generation.clone(), generation.clone(), generation);
+        (self.sample, self.rate) = ((0.0, Duration::ZERO), None);
         Ok(())
     }
 
@@ -79,10 +79,18 @@ impl Contender {
         self.rescued_at.as_ref() == Some(&self.generation)
     }
 
-    /// Generations a second, lately. A lap that is overdue counts against it before it ends.
-    pub(super) fn rate(&self) -> Option<f64> {
-        let at_best = (self.sample.0 + as_float(&(&self.lap_end - &self.generation))) / self.sample.1.as_secs_f64();
-        self.rate.map(|rate| if self.sample.1 > LEAST_SAMPLE { rate.min(at_best) } else { rate })
+    /// Generations a second, lately. Work that was too quick to time counts as if it had taken a whole sample.
+    pub(super) fn rate_at_least(&self) -> f64 {
+        self.rate.unwrap_or(0.0).max(self.sample.0 / self.sample.1.max(LEAST_SAMPLE).as_secs_f64())
+    }
+
+    /// The same, but without limit until something is known. A lap that is overdue counts before it ends.
+    pub(super) fn rate_at_best(&self) -> f64 {
+        let measured = self.rate.map_or(f64::INFINITY, |_| self.rate_at_least());
+        if self.sample.1 < LEAST_SAMPLE {
+            return measured;
+        }
+        measured.min((self.sample.0 + as_float(&(&self.lap_end - &self.generation))) / self.sample.1.as_secs_f64())
     }
 
     /// Works toward `goal` until the control says to stop, in steps no longer than `longest`.
@@ -90,8 +98,8 @@ impl Contender {
         while self.generation < *goal {
             if self.lap_end <= self.generation || self.lap_end > *goal {
                 let left = goal - &self.generation;
-                let lap = (self.is_hashlife() && self.lap_power <= RUNAWAY_POWER)
-                    .then(|| BigUint::from(1u8) << self.lap_power);
+                let done = (&self.generation - &self.loaded_at).max(FIRST_LAP.into()).bits();
+                let lap = (self.is_hashlife() && done <= RUNAWAY_POWER).then(|| BigUint::from(1u8) << (done - 1));
                 self.lap_end = &self.generation + lap.iter().chain(longest).fold(&left, Ord::min);
             }
             let started = Instant::now();
@@ -101,9 +109,6 @@ impl Contender {
             progress.error.map_or(Ok(()), Err)?;
 
             let is_lap_done = self.generation == self.lap_end;
-            if is_lap_done && progress.generations.bits() > self.lap_power.into() {
-                self.lap_power += 1;
-            }
             let is_measured = if self.is_hashlife() {
                 is_lap_done && self.sample.1 >= LEAST_SAMPLE
             } else {

@@ -169,10 +169,7 @@ impl Auto {
             self.challenger = None;
             return Verdict::Lost;
         }
-        if challenger.generation >= *goal && self.referee.is_long_trial() {
-            return Verdict::Won;
-        }
-        self.referee.judge(self.leader.rate(), challenger.rate())
+        self.referee.judge(self.leader.rate_at_best(), challenger.rate_at_least())
     }
 
     fn take_over(&mut self) -> Result<()> {

@@ -71,18 +71,15 @@ impl Referee {
         self.trial_start = None;
     }
 
-    /// Compares two rates, where they have been measured yet.
-    pub(super) fn judge(&self, leader: Option<f64>, challenger: Option<f64>) -> Verdict {
-        match leader.zip(challenger) {
-            Some((leader, challenger)) if challenger > MARGIN * leader => Verdict::Won,
-            _ if self.trial_time() >= self.trial_length() => Verdict::Lost,
-            _ => Verdict::Undecided,
+    /// Compares the most that the leader's rate may be with the least that the challenger's is.
+    pub(super) fn judge(&self, leader: f64, challenger: f64) -> Verdict {
+        if challenger > MARGIN * leader {
+            Verdict::Won
+        } else if self.trial_time() >= self.trial_length() {
+            Verdict::Lost
+        } else {
+            Verdict::Undecided
         }
-    }
-
-    /// Whether the challenger has run for long enough that keeping up, on its small share of the time, is no fluke.
-    pub(super) fn is_long_trial(&self) -> bool {
-        self.trial_time() >= HEAD_START && self.spent < self.led / 2
     }
 
     /// The next trial waits a while, so that a quick verdict is not followed at once by another.

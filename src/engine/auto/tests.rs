@@ -9,7 +9,7 @@ fn play(mut rates: [f64; 2], noise: f64) -> (Referee, u32) {
     for _ in 0..15_000 {
         referee.led(SLICE, false);
         if referee.is_challengers_turn() {
-            let measured = rates.map(|rate| Some(rate * (1.0 + noise * random.below(100) as f64 / 100.0)));
+            let measured = rates.map(|rate| rate * (1.0 + noise * random.below(100) as f64 / 100.0));
             let verdict = referee.judge(measured[0], measured[1]);
             if verdict != Verdict::Undecided {
                 referee.end_trial();
@@ -71,4 +71,14 @@ fn the_first_choice_fits_the_pattern_and_the_grid() {
     let vast = Pattern::from(Cells::filled(&Rect::new(0, 0, 1 << 20, 1 << 20)));
     assert_eq!(start(&vast, "auto", &Options::default()).engine_label(), "auto (hashlife)");
     assert_eq!(start(&soup(9, 9, "B3/S23:T9,9", 0), "auto", &Options::default()).engine_label(), "auto (dense)");
+}
+
+#[test]
+fn a_challenger_that_is_too_quick_to_time_has_a_rate() {
+    let (tree, options) = (picture(".o. ..o ooo").tree, Options::default());
+    let setup = Setup { tree: &tree, rule: &Rule::default(), is_odd: false, options: &options };
+    let mut challenger = Contender::start(&hashlife::KIND, setup, BigUint::ZERO).unwrap();
+    assert_eq!((challenger.rate_at_least(), challenger.rate_at_best()), (0.0, f64::INFINITY));
+    challenger.run(&16u8.into(), None, &Control::default()).unwrap();
+    assert!(challenger.rate_at_least() > 0.0);
 }
