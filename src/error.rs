@@ -59,12 +59,6 @@ impl Error {
         Self::new(ErrorKind::Device, message)
     }
 
-    /// `what` is the subject of "needs more than the memory budget".
-    pub(crate) fn out_of_memory(what: impl Display, budget: u64) -> Self {
-        let budget = crate::number::bytes(budget);
-        Self::new(ErrorKind::OutOfMemory, format!("{what} needs more than the memory budget of {budget} (--memory)"))
-    }
-
     /// Puts a place, such as a file's name, before the message.
     pub(crate) fn at(self, place: impl Display) -> Self {
         Self::new(self.kind, format!("{place}: {}", self.message))

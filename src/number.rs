@@ -72,7 +72,7 @@ pub(crate) fn grouped(integer: impl Display) -> String {
     let digits = text.trim_start_matches('-');
     let mut result = text[..text.len() - digits.len()].to_owned();
     for (index, digit) in digits.chars().enumerate() {
-        if index > 0 && (digits.len() - index) % 3 == 0 {
+        if index > 0 && (digits.len() - index).is_multiple_of(3) {
             result.push(',');
         }
         result.push(digit);

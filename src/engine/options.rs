@@ -3,7 +3,9 @@
 use std::num::NonZero;
 use std::sync::LazyLock;
 
+use crate::error::{Error, ErrorKind};
 use crate::kernel::Simd;
+use crate::number;
 
 /// The resources that an engine may use. The default is every core and half of the machine's memory.
 #[derive(Clone, Debug)]
@@ -45,6 +47,14 @@ impl Options {
     #[must_use]
     pub fn with_memory(self, bytes: u64) -> Self {
         Self { memory: bytes, ..self }
+    }
+}
+
+impl Error {
+    /// `what` is the subject of "needs more than the memory budget".
+    pub(crate) fn out_of_memory(what: impl Display, budget: u64) -> Self {
+        let budget = number::bytes(budget);
+        Self::new(ErrorKind::OutOfMemory, format!("{what} needs more than the memory budget of {budget} (--memory)"))
     }
 }
 

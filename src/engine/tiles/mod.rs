@@ -148,7 +148,7 @@ impl State {
         others.iter_mut().for_each(|other| first.absorb(other.get_mut()));
 
         // Tiles that a glider has just left are often needed again, so they are freed in occasional sweeps.
-        let is_due = self.sweep_in == 0 || first.woken.is_empty();
+        let is_due = self.sweep_in == 0 || (first.woken.is_empty() && !self.awake.is_empty());
         if is_due || !self.field.has_room_for(first.missing_count()) {
             self.field.free_empty_tiles(&first.woken);
             self.sweep_in = 32 * self.field.len() + self.field.numbers();
