@@ -1,7 +1,7 @@
 //! Catagolue's canonical codes for objects, and the names that people know them by.
 
 use super::Motion;
-use super::orbit::{Cell, Physics, area_of};
+use super::orbit::{Cell, Physics, area_of, stride};
 use crate::format::apgcode::wechsler;
 use crate::rule::{Rule, Transition};
 
@@ -23,7 +23,7 @@ pub(super) struct Speller {
 impl Speller {
     pub(super) fn new(rule: &Rule, physics: &Physics) -> Self {
         let is_life = rule.with_grid(None) == Rule::default();
-        Self { symmetries: symmetries(physics), stride: physics.stride(), is_life }
+        Self { symmetries: symmetries(physics), stride: stride(&physics.phases), is_life }
     }
 
     /// The shortest spelling of any phase in any orientation, and of those the first in ASCII order. `phases` start at

@@ -20,6 +20,11 @@ pub(super) fn area_of(cells: impl IntoIterator<Item = Cell>) -> Option<Area> {
     cells.into_iter().map(|(x, y)| Area::new(x, y, 1, 1)).reduce(Area::union)
 }
 
+/// What every period is a multiple of. Where the background flashes, stored cells mean something else at odd times.
+pub(super) fn stride([even, odd]: &[Transition; 2]) -> usize {
+    if even == odd { 1 } else { 2 }
+}
+
 /// A rule, for lists of cells.
 pub(super) struct Physics {
     pub phases: [Transition; 2],
@@ -36,11 +41,6 @@ impl Physics {
         };
         let places = (0..9).map(|index| ((index % 3 - 1, index / 3 - 1), 256 >> index));
         Self { phases, places: places.filter(|&(_, bit)| bit == Transition::CENTER || matters(bit)).collect() }
-    }
-
-    /// 2 where the background flashes, so that only even generations can be compared; otherwise 1.
-    pub(super) fn stride(&self) -> usize {
-        if self.phases[0] == self.phases[1] { 1 } else { 2 }
     }
 
     /// The sites that `cell` has a say in, each with the bit that it sets in the site's neighbourhood.
@@ -85,7 +85,9 @@ impl Orbit {
             let period = phases.len();
             let next = physics.step(&phases[period - 1], period % 2 == 0);
             let Some(&(dx, dy)) = next.first() else { break };
-            if period % physics.stride() == 0 && next.iter().map(|&(x, y)| (x - dx, y - dy)).eq(shape.iter().copied()) {
+            if period % stride(&physics.phases) == 0
+                && next.iter().map(|&(x, y)| (x - dx, y - dy)).eq(shape.iter().copied())
+            {
                 return Ok(Some(Self::new(phases, Motion { period: period as u64, dx, dy })));
             }
             held += next.len();

@@ -6,6 +6,7 @@ use std::time::Duration;
 use num_bigint::BigUint;
 
 use super::Motion;
+use super::orbit::stride;
 use super::separate::{Bitmap, Exposure};
 use crate::control::Control;
 use crate::engine::{EngineKind, Options, Universe, saturating_u64};
@@ -35,6 +36,7 @@ pub(super) struct Run<'a> {
     /// The cell of the plane that machine coordinates start from.
     pub anchor: Point,
     most_population: BigUint,
+    stride: u64,
 }
 
 /// What [`Run::watch`] saw.
@@ -66,6 +68,7 @@ impl<'a> Run<'a> {
             first,
             farthest: first,
             anchor: if pattern.rule.grid().is_some() { Point::default() } else { pattern.cells.anchor.clone() },
+            stride: stride(&pattern.rule.phases()) as u64,
             most_population: (pattern.population() * 2u8).max(MOST_POPULATION.into()),
         })
     }
@@ -129,9 +132,6 @@ impl<'a> Run<'a> {
         let (began, before) = (self.now(), self.pattern()?);
         let (population, bounds) = (before.population(), before.bounds());
         let (mut least, mut most) = (saturating_u64(&population), saturating_u64(&population));
-        // Where the background flashes, the same stored cells mean something else one generation later.
-        let [even, odd] = before.rule.phases();
-        let stride = if even == odd { 1 } else { 2 };
         let mut recurrence = None;
         for period in 1..=window {
             self.advance_to(began + period)?;
@@ -140,7 +140,7 @@ impl<'a> Run<'a> {
             }
             let present = self.universe.population()?;
             (least, most) = (least.min(saturating_u64(&present)), most.max(saturating_u64(&present)));
-            if present == population && period % stride == 0 {
+            if present == population && period % self.stride == 0 {
                 recurrence = self.offset_from(&before, bounds.as_ref())?.map(|(dx, dy)| Motion { period, dx, dy });
             }
             if recurrence.is_some() || present == BigUint::ZERO || present > self.most_population {

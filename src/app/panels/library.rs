@@ -186,7 +186,9 @@ impl Library {
         let stamp =
             |ui: &mut Ui| stamps = ui.button("Stamp").on_hover_text("Place a copy in the present pattern").clicked();
         let body = |ui: &mut Ui| {
-            card::text(ui, RichText::new(description).small(), 2);
+            let has_failed = preview.is_some() && picture.is_none();
+            let description = RichText::new(description).small();
+            card::text(ui, if has_failed { description.color(host.colors.warning) } else { description }, 2);
             card::text(ui, RichText::new(&item.origin).small().color(host.colors.faint), 1);
         };
         let card = Card { height: ROW_HEIGHT, picture, title: &item.title, is_chosen: false };

@@ -105,3 +105,28 @@ impl Preview {
         Self { picture: None, description: cause.to_owned() }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_visible_row_gets_a_picture_or_the_reason_why_not() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = |name: &str, text: &str| {
+            std::fs::write(folder.path().join(name), text).unwrap();
+            Source::File(folder.path().join(name))
+        };
+        let visible =
+            [Source::BuiltIn(0), file("good.rle", "#C A row.\n3o!"), file("bad.rle", "x = 1, y = 1, rule = B9\no!")];
+        let (ctx, mut previews) = (egui::Context::default(), Previews::default());
+        while visible.iter().any(|source| previews.get(source).is_none()) {
+            previews.update(&ctx, &visible, 32);
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        let [built_in, good, bad] = visible.each_ref().map(|source| previews.get(source).unwrap());
+        assert_eq!([built_in, good, bad].map(|preview| preview.picture.is_some()), [true, true, false]);
+        assert_eq!(good.description, "3 cells, B3/S23. A row.");
+        assert!(bad.description.starts_with("line 1: "), "{}", bad.description);
+    }
+}
