@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 /// Fills a temporary file beside `path` and renames it, so that a failure leaves the old file whole.
 pub(crate) fn write_atomically(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
@@ -27,6 +27,10 @@ pub(crate) fn check_writable(path: &Path) -> Result<()> {
 fn temporary_for(path: &Path) -> Result<(NamedTempFile, PathBuf)> {
     // Follow a link, so that it still points at the saved file afterwards.
     let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    // Renaming would get around the protection.
+    if fs::metadata(&target).is_ok_and(|old| old.permissions().readonly()) {
+        return Err(Error::new(ErrorKind::Io, "the file is read-only"));
+    }
     let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     // Opened by us so that it gets a new file's usual permissions, and errors do not name it.
     let temporary = tempfile::Builder::new().prefix(".lifescope-").make_in(folder, |name| File::create_new(name))?;

@@ -6,7 +6,6 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::format::{self, Loaded, Reading, apgcode};
 use crate::geometry::Rect;
 use crate::pattern::{Cells, Pattern, Tree};
-use crate::rule::Rule;
 use crate::text::strip_prefix_ignoring_case;
 use crate::{library, number};
 
@@ -21,12 +20,7 @@ pub(crate) fn is_standard_input(argument: &Path) -> bool {
     argument.as_os_str() == "-"
 }
 
-/// The pattern that the argument names, in `rule` if one is given.
-pub(crate) fn load(argument: &Path, rule: Option<&Rule>) -> Result<Loaded> {
-    load_with(argument, &Reading { rule, ..Reading::default() })
-}
-
-/// [`load`], with progress and cancelling.
+/// The pattern that the argument names.
 pub(crate) fn load_with(argument: &Path, reading: &Reading<'_>) -> Result<Loaded> {
     if is_standard_input(argument) {
         return format::read(std::io::stdin().lock(), reading).map_err(|error| error.at("standard input"));

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use crate::control::Control;
+use crate::engine::Universe;
 use crate::error::{Error, Result};
 use crate::format::Reading;
 use crate::pattern::Pattern;
@@ -30,6 +31,15 @@ pub(super) fn tell(text: impl Display) {
 
 pub(super) fn warn(text: impl Display) {
     tell(format_args!("warning: {text}"));
+}
+
+pub(super) fn warn_if_clipped(universe: &Universe) {
+    if let Some(generation) = universe.clipped_at() {
+        warn(format_args!(
+            "live cells reached the edge of the board: from generation {generation} the result differs from the \
+             unbounded plane; use a larger --board or another engine"
+        ));
+    }
 }
 
 /// Loads a PATTERN argument, with a progress bar if it takes a while, and prints its warnings.

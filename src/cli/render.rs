@@ -111,10 +111,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
 
     let universe = shoot.universe;
     drop(progress);
-    if let Some(generation) = universe.clipped_at() {
-        let generation = number::grouped(generation);
-        console::warn(format_args!("the board's edge has changed the result from generation {generation}"));
-    }
+    console::warn_if_clipped(&universe);
     if args.overlay {
         let legend = crate::app::film::legend(universe.kind(), &universe.stats());
         let figures: Vec<_> = legend.figures.iter().map(|(label, value)| format!("{label} {value}")).collect();

@@ -80,12 +80,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
     if let Some(identity) = identity.filter(|_| settled_at.is_none() && outcome.is_ok()) {
         console::warn(format_args!("the run went to its limit without settling ({})", identity.summary()));
     }
-    if let Some(generation) = universe.clipped_at() {
-        console::warn(format_args!(
-            "live cells reached the edge of the board: from generation {generation} the result differs from the \
-             unbounded plane; use a larger --board or another engine"
-        ));
-    }
+    console::warn_if_clipped(&universe);
     // Saving comes first, so that a closed pipe cannot cost the result.
     let saved = destination.map_or(Ok(()), |path| save(&mut universe, path, &args.pattern, outcome.is_ok()));
     let printed = if prints_pattern {

@@ -1,6 +1,7 @@
 //! A full disk, a closed pipe and Ctrl+C each end in a clear message, with the user's pattern intact.
 
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 use std::process::{Command, Output, Stdio};
 use std::time::{Duration, Instant};
 
@@ -31,6 +32,16 @@ fn a_disk_that_fills_up_leaves_the_old_file() {
     assert_eq!(fs::read_dir(&scratch).unwrap().count(), 2);
     let message = failure(assert_cmd::Command::from(after("exec >/dev/full")).args(["run", "glider"]));
     assert!(message.contains("cannot write to standard output: No space left"), "{message}");
+}
+
+#[test]
+fn a_read_only_file_is_not_replaced() {
+    let scratch = tempfile::tempdir().unwrap();
+    let path = scratch.path().join("kept.rle");
+    fs::write(&path, "o!").unwrap();
+    fs::set_permissions(&path, fs::Permissions::from_mode(0o444)).unwrap();
+    assert!(failure(lifescope().args(["run", "glider", "-o"]).arg(&path)).contains("read-only"));
+    assert_eq!(fs::read(&path).unwrap(), b"o!");
 }
 
 #[test]

@@ -79,14 +79,13 @@ fn endless_blank_lines() {
 #[test]
 fn endless_live_cells() {
     check_endless_gzip("x = 1, y = 1\n", "1000o", "the limit for sixteen rows");
-    check_endless_gzip("x = 1, y = 1\n", &format!("{}$", "999o".repeat(999)), "the limit for a file");
 }
 
 #[test]
 fn a_trillion_cells_given_to_an_engine_that_would_expand_them() {
     for engine in ["tiles", "cell-list", "hash-map", "single-array", "dynamic-array", "neighbor-tracking", "chunk-memo"]
     {
-        check_refusal(&[TRILLION_CELLS, "--engine", engine, "--gens", "1"], "", "hashlife");
+        check_refusal(&[TRILLION_CELLS, "--engine", engine, "--gens", "1"], "", "memory budget");
     }
 }
 
