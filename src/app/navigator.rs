@@ -22,6 +22,8 @@ pub(super) struct Navigator {
     drift: DVec2,
     /// Where a fit is taking the camera.
     goal: Option<Camera>,
+    /// What was fitted last, until the camera is moved. It is fitted again when the canvas changes size.
+    fitted_to: Option<Rect>,
     pub keeps_fitting: bool,
     /// Whether the last frame left a movement unfinished.
     pub was_moving: bool,
@@ -36,6 +38,7 @@ impl Default for Navigator {
             zooming: None,
             drift: DVec2::ZERO,
             goal: None,
+            fitted_to: None,
             keeps_fitting: false,
             was_moving: false,
         }
@@ -46,9 +49,13 @@ impl Navigator {
     /// Follows the canvas's size in pixels, and keeps cells the same size to the eye if the display scale changes.
     pub(super) fn resize(&mut self, size: UVec2, scale: f64) {
         let octaves = (scale / std::mem::replace(&mut self.scale, scale)).log2();
+        let has_changed = size.max(UVec2::ONE) != self.camera.size();
         for camera in self.cameras() {
             camera.resize(size);
             camera.zoom_about(camera.zoom() + octaves, camera.middle());
+        }
+        if let Some(subject) = self.fitted_to.take_if(|_| has_changed) {
+            self.fit(&subject);
         }
     }
 
@@ -81,13 +88,14 @@ impl Navigator {
 
     pub(super) fn fit(&mut self, subject: &Rect) {
         (self.zooming, self.drift) = (None, DVec2::ZERO);
-        self.goal = Some(self.fitted(subject));
+        (self.goal, self.fitted_to) = (Some(self.fitted(subject)), Some(subject.clone()));
     }
 
     /// Fits with no glide, for a pattern just opened.
     pub(super) fn jump_to(&mut self, subject: &Rect) {
         *self = Self {
             camera: self.fitted(subject),
+            fitted_to: Some(subject.clone()),
             scale: self.scale,
             keeps_fitting: self.keeps_fitting,
             ..Self::default()
@@ -112,14 +120,19 @@ impl Navigator {
         self.goal = Some(Camera::centered(subject, zoom, self.camera.size()));
     }
 
+    /// Moves the camera if the subject is partly off the canvas, or too small to make out.
     pub(super) fn reveal(&mut self, subject: &Rect) {
-        if reach(&self.camera, subject) > 1.0 {
+        if self.camera.level() > 0 && self.fitted(subject).zoom() > self.camera.zoom() + 1.0 {
+            self.take_over();
+            self.fit(subject);
+        } else if reach(&self.camera, subject) > 1.0 {
             self.center_on(subject);
         }
     }
 
     /// Moves with a spaceship, by whole cells and a fraction of one.
     pub(super) fn travel(&mut self, cells: &Point, fraction: DVec2) {
+        self.fitted_to = None;
         self.cameras().for_each(|camera| camera.travel(cells, fraction));
     }
 
@@ -155,7 +168,7 @@ impl Navigator {
 
     /// The user's hand ends any fitting.
     fn take_over(&mut self) {
-        (self.goal, self.keeps_fitting) = (None, false);
+        (self.goal, self.fitted_to, self.keeps_fitting) = (None, None, false);
     }
 }
 
@@ -192,6 +205,19 @@ mod tests {
         assert_eq!(navigator.camera.pixels_across(0), 64.0);
         navigator.resize(UVec2::new(1600, 1200), 2.0);
         assert_eq!(navigator.camera.pixels_across(0), 128.0);
+    }
+
+    #[test]
+    fn a_fit_outlasts_a_resize_until_the_camera_is_moved() {
+        let mut navigator = navigator(&Rect::new(0, 0, 100, 100));
+        let pixels_after_resizing = |navigator: &mut Navigator, side| {
+            navigator.resize(UVec2::splat(side), 1.0);
+            settle(navigator);
+            navigator.camera.pixels_across(0)
+        };
+        assert_eq!(pixels_after_resizing(&mut navigator, 350), 3.0);
+        navigator.drag(DVec2::X);
+        assert_eq!(pixels_after_resizing(&mut navigator, 900), 3.0);
     }
 
     #[test]

@@ -132,7 +132,7 @@ impl Host<'_> {
         self.requests.highlights = rects;
     }
 
-    /// Moves the camera, unless it already shows all of `rect`.
+    /// Moves the camera, unless it already shows `rect` well.
     pub(crate) fn bring_into_view(&self, rect: Rect) {
         self.desk.order(Command::Reveal(rect));
     }

@@ -42,6 +42,7 @@ pub(super) fn menu(ui: &mut Ui, title: &str, add: impl FnOnce(&mut Ui)) -> egui:
     let height = ui.ctx().content_rect().height() - 80.0;
     let (response, _) = button.ui(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
+        ui.spacing_mut().icon_spacing = 12.0;
         ui.spacing_mut().button_padding = egui::vec2(8.0, 3.0);
         egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, add);
     });
