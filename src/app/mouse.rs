@@ -50,15 +50,12 @@ impl Desk {
         }
         self.locate_pointer(ctx);
         let is_on_canvas = self.mouse.is_on_canvas;
+        // A click that closes a menu does nothing more.
+        let is_free = is_on_canvas && !ctx.any_popup_open() && !self.mouse.is_pressed();
         match *event {
             WindowEvent::CursorMoved { .. } => self.hover(),
             WindowEvent::CursorLeft { .. } if !self.mouse.is_pressed() => self.mouse = Mouse::default(),
-            // A click that closes a menu does nothing more.
-            WindowEvent::MouseInput { state, button, .. } if state.is_pressed() => {
-                if is_on_canvas && !ctx.any_popup_open() && !self.mouse.is_pressed() {
-                    self.press(button);
-                }
-            }
+            WindowEvent::MouseInput { state, button, .. } if state.is_pressed() && is_free => self.press(button),
             WindowEvent::MouseInput { button, .. } if self.mouse.pressed.is_some_and(|(held, _)| held == button) => {
                 self.release()
             }

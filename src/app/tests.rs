@@ -144,7 +144,7 @@ fn typed_paths_save_and_open_and_replacing_a_file_takes_a_second_yes() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("kept.rle");
     std::fs::write(&path, "3o!").unwrap();
-    let population = |path: &Path| source::load(path, None).unwrap().pattern.population();
+    let population = |path: &Path| source::load_with(path, &Default::default()).unwrap().pattern.population();
 
     let mut session = Session::new("glider");
     session.press("Ctrl+Shift+L");

@@ -141,7 +141,11 @@ impl Theme {
         style.spacing.button_padding = vec2(7.0, 3.0);
         style.spacing.window_margin = 14.into();
         style.spacing.slider_rail_height = 4.0;
-        style.spacing.scroll = egui::style::ScrollStyle::thin();
+        style.spacing.scroll = egui::style::ScrollStyle {
+            foreground_color: true,
+            dormant_handle_opacity: 0.35,
+            ..egui::style::ScrollStyle::thin()
+        };
         style.interaction.selectable_labels = false;
         // Blinking would keep an untouched window awake.
         style.visuals.text_cursor.blink = false;

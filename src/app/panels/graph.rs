@@ -50,7 +50,9 @@ impl Graph {
             .allow_axis_zoom_drag(false)
             .show_y(false)
             .grid_color(host.colors.line)
-            .x_grid_spacer(egui_plot::uniform_grid_spacer(round_steps))
+            .x_grid_spacer(egui_plot::uniform_grid_spacer(|grid| {
+                [round_step(((grid.bounds.1 - grid.bounds.0) / 4.0).max(1.0)); 3]
+            }))
             .label_formatter(|_| None)
             .x_axis_formatter(|mark, _| tick(mark.value * across))
             .y_axis_formatter(|mark, _| tick(population(mark.value)));
@@ -74,11 +76,10 @@ impl Graph {
     }
 }
 
-/// One spacing of grid lines, 1, 2 or 5 times a power of ten, so that the axis always has a few labels.
-fn round_steps(grid: egui_plot::GridInput) -> [f64; 3] {
-    let least = ((grid.bounds.1 - grid.bounds.0) / 4.0).max(1.0);
+/// The first of 1, 2, 5, 10, 20 and so on that reaches `least`, as the spacing of an axis's labels.
+pub(super) fn round_step(least: f64) -> f64 {
     let decade = 10f64.powf(least.log10().floor());
-    [[1.0, 2.0, 5.0].into_iter().find(|factor| factor * decade >= least).unwrap_or(10.0) * decade; 3]
+    [1.0, 2.0, 5.0].into_iter().find(|digit| digit * decade >= least).unwrap_or(10.0) * decade
 }
 
 /// A count in few enough characters for an axis.

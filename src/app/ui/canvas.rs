@@ -15,6 +15,9 @@ use crate::workbench::{Action, Tool};
 const LEAST_OUTLINE: f32 = 5.0;
 /// More outlines than this would hide the cells, and slow the frames.
 const MOST_HIGHLIGHTS: usize = 5000;
+/// On a smaller canvas, in points, these would cover the bars and panels.
+const LEGEND_ROOM: egui::Vec2 = vec2(250.0, 230.0);
+const EDIT_BAR_ROOM: f32 = 400.0;
 /// The cell under the pencil is outlined from this many pixels a cell.
 const CURSOR_PIXELS: f64 = 4.0;
 
@@ -56,7 +59,8 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk, canvas: egui::Rect, highlights: &[R
             () => CursorIcon::Crosshair,
         });
     }
-    if let Some(legend) = desk.legend() {
+    if let Some(legend) = desk.legend().filter(|_| canvas.width() >= LEGEND_ROOM.x && canvas.height() >= LEGEND_ROOM.y)
+    {
         legend.show(ui, canvas, colors, &desk.scene.shading);
     }
     if ui.input(|input| !input.raw.hovered_files.is_empty()) {
@@ -75,7 +79,8 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk, canvas: egui::Rect, highlights: &[R
             colors.text,
         );
     }
-    if workbench.is_pasting() || workbench.selection().is_some() {
+    // All but the paste modes are in the Edit menu too.
+    if workbench.is_pasting() || (workbench.selection().is_some() && canvas.width() >= EDIT_BAR_ROOM) {
         let area = egui::Area::new(egui::Id::unique(("edit bar", workbench.is_pasting())))
             .pivot(Align2::CENTER_BOTTOM)
             .fade_in(false);

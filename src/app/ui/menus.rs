@@ -43,6 +43,7 @@ pub(super) fn menu(ui: &mut Ui, title: &str, add: impl FnOnce(&mut Ui)) -> egui:
     let (response, _) = button.ui(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
         ui.spacing_mut().icon_spacing = 12.0;
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
         ui.spacing_mut().button_padding = egui::vec2(8.0, 3.0);
         egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, add);
     });

@@ -3,6 +3,7 @@
 use egui::{Color32, RichText};
 use egui_plot::{GridMark, Line, LineStyle, Plot, PlotBounds, Points, Text};
 
+use crate::app::panels::graph::round_step;
 use crate::bench::{Axis, Chart, Curve, Results};
 use crate::render::Chrome;
 
@@ -76,9 +77,7 @@ fn plot(ui: &mut egui::Ui, chart: &Chart<'_>, colors: &Chrome) {
 fn grid(axis: &Axis, most: f64) -> Vec<GridMark> {
     let span = axis.span();
     let least = if axis.is_log { (span / most).max(1.0) } else { span / most };
-    let decade = 10f64.powf(least.log10().floor());
-    let step =
-        [1.0, 2.0, 5.0].map(|digit| digit * decade).into_iter().find(|&step| step >= least).unwrap_or(10.0 * decade);
+    let step = round_step(least);
     let multiples = (axis.range.start / step).ceil() as i32..=(axis.range.end / step + 1e-9) as i32;
     // The plot fades lines that it takes to be close together.
     multiples.map(|multiple| GridMark { value: f64::from(multiple) * step, step_size: 2.0 * span }).collect()
