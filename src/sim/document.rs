@@ -12,10 +12,10 @@ use super::undo::{Direction, Moment, RUN, UndoList};
 use crate::control::Control;
 use crate::edit::Edit;
 use crate::engine::{EngineKind, Options, Universe};
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Rect;
 use crate::number;
-use crate::pattern::{Info, Pattern, Tree};
+use crate::pattern::{Cells, Info, Pattern, Tree};
 
 /// Checkpoints and the undo list each get this fraction of the memory budget, and the engine the rest.
 const HISTORY_SHARE: u64 = 8;
@@ -89,6 +89,17 @@ impl Document {
         self.host.notices.push(notice.into());
     }
 
+    /// An engine names its own budget, so say where the rest of `--memory` has gone.
+    pub(super) fn complain(&mut self, error: Error) {
+        let kept = number::bytes(2 * self.history_budget);
+        self.notify(match error.kind() {
+            kind @ ErrorKind::OutOfMemory => {
+                Error::new(kind, format!("{error}; {kept} more is kept for undo and rewind"))
+            }
+            _ => error,
+        });
+    }
+
     /// The present pattern, with its words.
     pub(super) fn pattern(&mut self) -> Result<Pattern> {
         Ok(Pattern { info: self.sheet.info.clone(), ..self.host.pattern()? })
@@ -110,7 +121,7 @@ impl Document {
         if after.was_clipped {
             self.notify(Notice::warning(format!("cells outside the grid of {} were left out", after.pattern.rule)));
         }
-        let is_changed = after.pattern.rule != before.rule || !is_same(&after.pattern, &before);
+        let is_changed = after.pattern.rule != before.rule || !is_same(&after.pattern.cells, &before.cells);
         if is_changed {
             self.record(edit.label(), &after.pattern.cells.tree)?;
             self.last_revision += 1;
@@ -300,7 +311,7 @@ fn engine_options(options: &Options, history_budget: u64) -> Options {
     options.clone().with_memory(options.memory - 2 * history_budget)
 }
 
-/// Compares bounds first, since comparing a moved pattern's cells means rebuilding its tree.
-fn is_same(a: &Pattern, b: &Pattern) -> bool {
-    a.population() == b.population() && a.bounds() == b.bounds() && a.cells == b.cells
+/// Large patterns with different anchors count as different, since comparing them means rebuilding a tree.
+fn is_same(a: &Cells, b: &Cells) -> bool {
+    (a.anchor == b.anchor || a.tree.root().population() < 1 << 16) && a == b
 }

@@ -54,6 +54,8 @@ pub(crate) struct Workbench {
     status: Status,
     options: Options,
     overlay: bool,
+    /// Where "next engine" counts from, so that one that refuses the pattern can be passed.
+    last_picked: &'static EngineKind,
     /// The generation of the frame that was taken last.
     shown_generation: BigUint,
     /// Actions that wait for the simulation to catch up with those before them.
@@ -83,6 +85,7 @@ impl Workbench {
             status,
             options,
             overlay: false,
+            last_picked: engine,
             queue: VecDeque::new(),
             events: warning.into_iter().map(Event::Notice).collect(),
             random: Random::new(std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), 0)),
@@ -285,8 +288,9 @@ impl Workbench {
 
     /// Passes over the engines that cannot run the rule.
     fn cycle_engine(&mut self, engines: impl Iterator<Item = &'static EngineKind> + Clone) {
-        let mut after_present = engines.clone().chain(engines).skip_while(|&kind| kind != self.status.engine).skip(1);
+        let mut after_present = engines.clone().chain(engines).skip_while(|&kind| kind != self.last_picked).skip(1);
         if let Some(kind) = after_present.find(|kind| (kind.runs)(&self.status.rule).is_ok()) {
+            self.last_picked = kind;
             self.send(Command::Switch(kind));
         }
     }
@@ -295,6 +299,9 @@ impl Workbench {
         if !self.simulation.is_up_to_date(&status) {
             // The selection is shown as soon as it is made, and this status is from before that.
             status.sheet.selection = self.status.sheet.selection.take();
+        }
+        if status.engine != self.status.engine {
+            self.last_picked = status.engine;
         }
         if status.sheet.document != self.status.sheet.document {
             self.stop_following();

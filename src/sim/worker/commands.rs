@@ -72,7 +72,7 @@ impl Worker {
     /// A refusal, even for want of a device, is no failure of the engine that carries on.
     fn switch(&mut self, kind: &'static EngineKind) {
         if let Err(refusal) = self.document.switch(kind) {
-            self.document.notify(refusal);
+            self.document.complain(refusal);
         }
         self.goal = self.goal.take().map(|goal| if goal.is_replay() { Goal::replay(goal.target) } else { goal });
         self.meter.clear();

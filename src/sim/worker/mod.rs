@@ -101,7 +101,7 @@ impl Worker {
         let cause = match catch_unwind(AssertUnwindSafe(|| work(self))) {
             Ok(Ok(())) => return true,
             Ok(Err(error)) if error.kind() != ErrorKind::Device => {
-                self.document.notify(error);
+                self.document.complain(error);
                 None
             }
             Ok(Err(error)) => Some(error.to_string()),

@@ -127,7 +127,7 @@ fn running_out_of_memory_pauses_at_a_whole_generation() {
     let start = Pattern::from(picture("oo")).with_rule("B1/S012345678".parse().unwrap());
     let options = Options::default().with_threads(1).with_memory(128 << 10);
     let mut session = Session::start(Launch { options, ..launch(start.clone(), engine("tiles")) });
-    session.play([Action::SetSpeed(Speed::FlatOut), Action::ToggleRunning]).says("memory budget");
+    session.play([Action::SetSpeed(Speed::FlatOut), Action::ToggleRunning]).says("32 KiB more is kept");
     session.until(|status| !status.is_running);
     let mut unlimited = crate::Universe::with_engine(&start, "tiles", &Options::default()).unwrap();
     unlimited.advance(session.generation()).unwrap();

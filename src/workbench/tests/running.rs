@@ -90,6 +90,14 @@ fn engines_switch_in_mid_run_and_a_refusal_leaves_the_old_one_running() {
 }
 
 #[test]
+fn next_engine_gets_past_one_that_has_no_room() {
+    let far_apart = picture("ooo").blended(&at("ooo", 1 << 30, 1 << 30), Blend::Or);
+    let mut session = Session::start(launch(far_apart, engine("hash-map")));
+    assert_eq!(session.act(Action::NextEngine).says("memory budget").status().engine.name, "hash-map");
+    assert_eq!(session.act(Action::NextEngine).status().engine.name, "dynamic-array");
+}
+
+#[test]
 fn a_rule_that_the_engine_cannot_run_moves_to_auto() {
     let mut session = Session::start(launch(picture(GLIDER), engine("hash-map")));
     let start = session.act(Action::SetRule("B2-a/S12".parse().unwrap())).says("switched to auto").pattern();
