@@ -1,5 +1,6 @@
 //! The resources and settings that engines run with.
 
+use std::fmt::Display;
 use std::num::NonZero;
 use std::sync::LazyLock;
 
