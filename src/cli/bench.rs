@@ -80,12 +80,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
             Some(_) => console::print(results.table().trim_end()),
         },
     ];
-    let failures = outputs.into_iter().chain([verdict(&results, control.should_stop())]).filter_map(Result::err);
-    let last = failures.reduce(|earlier, later| {
-        super::report_error(&earlier);
-        later
-    });
-    last.map_or(Ok(()), Err)
+    super::conclude(outputs.into_iter().chain([verdict(&results, control.should_stop())]))
 }
 
 /// One engine's refusal is a result like any other, but a race with no finisher, or with a wrong answer, has failed.

@@ -59,11 +59,15 @@ fn situation(cell: u8, count: u8) -> u8 {
 /// Up to 64 cells as bits, the first lowest.
 #[inline]
 pub(super) fn pack(cells: &[u8]) -> u64 {
-    // The product has the low bit of each of eight bytes side by side in its top byte.
-    let eight = |bytes: &[u8; 8]| u64::from_le_bytes(*bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56;
     let (eights, rest) = cells.as_chunks::<8>();
     let rest = rest.iter().rev().fold(0, |bits, &cell| bits << 1 | u64::from(cell));
-    eights.iter().rev().fold(rest, |bits, bytes| bits << 8 | eight(bytes))
+    eights.iter().rev().fold(rest, |bits, bytes| bits << 8 | pack_eight(u64::from_le_bytes(*bytes)))
+}
+
+/// The product has the low bit of each of the eight bytes side by side in its top byte.
+#[inline]
+pub(super) fn pack_eight(cells: u64) -> u64 {
+    cells.wrapping_mul(0x0102_0408_1020_4080) >> 56
 }
 
 /// Reports the live cells of a row that starts at `(x, y)`, as [`super::driver::Algorithm::runs`] does.

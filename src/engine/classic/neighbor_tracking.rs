@@ -16,7 +16,7 @@ use std::ops::Range;
 
 use super::board::{BAND_NANOSECONDS, Board};
 use super::budget::Budget;
-use super::bytes::{ByteRule, count_neighbors, neighbors_of, pack};
+use super::bytes::{ByteRule, count_neighbors, neighbors_of, pack, pack_eight};
 use super::driver::{self, Algorithm, Halt, Pace};
 use crate::engine::{EngineKind, Figure, Setup, Stats};
 use crate::error::Result;
@@ -150,14 +150,16 @@ fn count_all(board: &Board) -> Vec<u8> {
     counts
 }
 
-/// A bit for each of up to 64 cells that differs.
+/// A bit for each of up to 64 cells that differs. Mostly none does, which is found out eight cells at a time.
 #[inline]
 fn differences(before: &[u8], after: &[u8]) -> u64 {
-    match (<&[u8; 64]>::try_from(before), <&[u8; 64]>::try_from(after)) {
-        (Ok(before), Ok(after)) => {
-            let changes: [u8; 64] = std::array::from_fn(|i| before[i] ^ after[i]);
-            if changes.iter().fold(0, |any, change| any | change) == 0 { 0 } else { pack(&changes) }
-        }
-        _ => pack(before) ^ pack(after),
+    let (Some(before), Some(after)) = (before.first_chunk::<64>(), after.first_chunk::<64>()) else {
+        return pack(before) ^ pack(after);
+    };
+    let (before, after) = (before.as_chunks().0, after.as_chunks().0);
+    let changes: [u64; 8] = std::array::from_fn(|i| u64::from_le_bytes(before[i]) ^ u64::from_le_bytes(after[i]));
+    if changes.iter().fold(0, |any, change| any | change) == 0 {
+        return 0;
     }
+    changes.iter().rev().fold(0, |bits, &eight| bits << 8 | pack_eight(eight))
 }

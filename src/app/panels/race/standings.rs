@@ -58,7 +58,7 @@ fn plot(ui: &mut egui::Ui, chart: &Chart<'_>, colors: &Chrome) {
         let mut tags: Vec<[f64; 2]> = Vec::new();
         for curve in &chart.curves {
             let (name, color) = (curve.lane.engine.name, color(curve, colors));
-            let line = |points: &[[f64; 2]]| Line::new(name, points.to_vec()).color(color);
+            let line = |points: &[[f64; 2]]| Line::new(name, points.to_vec()).color(color).allow_band(false);
             plot.line(line(&curve.solid).width(1.5));
             plot.line(line(&curve.dotted).width(1.2).style(LineStyle::Dotted { spacing: 5.0 }));
             let Some(&end) = curve.dotted.last().or(curve.solid.last()) else { continue };
