@@ -6,6 +6,13 @@
 #include "upattern.h"
 #include "pattern2.h"
 
+// lifelib has its taller tiles only for AVX-512.
+#ifdef __AVX512F__
+using Tiles = apg::upattern<apg::VTile44, 28, 44>;
+#else
+using Tiles = apg::upattern<apg::VTile28, 28, 28>;
+#endif
+
 using Clock = std::chrono::steady_clock;
 constexpr uint64_t MEMORY_MIB = 4096;
 constexpr uint32_t MODULUS = 1000000007;
@@ -25,7 +32,7 @@ int main(int argc, char **argv) {
         report(start, pattern.advance("b3s23", generations).popcount(MODULUS));
     } else {
         std::vector<apg::bitworld> planes{pattern.flatlayer(0)};
-        apg::upattern<apg::VTile44, 28, 44> universe;
+        Tiles universe;
         universe.insertPattern(planes);
         const auto start = Clock::now();
         universe.advance(0, 0, generations);
