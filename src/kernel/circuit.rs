@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use super::logic::{Digest, Logic};
-use super::{Block, Lanes};
+use super::{Block, Gates, Lanes};
 use crate::rule::Transition;
 
 #[derive(Clone)]
@@ -75,7 +75,7 @@ impl Diagram {
 
 impl Logic for Circuit {
     #[inline(always)]
-    fn digest<V: Lanes>(west: V, center: V, east: V) -> Digest<V> {
+    fn digest<G: Gates>(west: G, center: G, east: G) -> Digest<G> {
         [west, center, east]
     }
 
@@ -92,13 +92,13 @@ impl Logic for Circuit {
                 let (earlier, later) = values.split_at_mut(node);
                 let (if_dead, if_alive) = (&earlier[usize::from(if_dead)], &earlier[usize::from(if_alive)]);
                 for row in 0..8 {
-                    cells[row].select(V::restore(&if_alive[row]), V::restore(&if_dead[row])).stash(&mut later[0][row]);
+                    later[0][row].0 = cells[row].select(V::load(&if_alive[row].0), V::load(&if_dead[row].0)).words();
                 }
                 node += 1;
             }
         }
         for row in 0..8 {
-            cells[row] = V::restore(&values[usize::from(diagram.output)][row]);
+            cells[row] = V::load(&values[usize::from(diagram.output)][row].0);
         }
         cells
     }

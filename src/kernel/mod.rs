@@ -10,22 +10,27 @@
 #![allow(clippy::needless_range_loop)]
 
 mod circuit;
+mod gates;
 mod lanes;
 mod logic;
+mod portable;
 mod simd;
 #[cfg(test)]
 mod tests;
-pub(crate) mod window;
+mod totalistic;
+mod window;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
+pub(crate) use gates::Gates;
+use lanes::Slide;
 pub(crate) use lanes::{Block, Lanes};
 pub(crate) use logic::Logic;
 pub(crate) use simd::Simd;
 
 use crate::rule::{Rule, Totalistic};
 use circuit::Circuit;
-use logic::{Counts, Life};
+use totalistic::{Counts, Life};
 
 /// An inner loop. Mark `run` `#[inline(always)]`.
 pub(crate) trait Task {

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::lanes::Portable;
+use super::portable::Portable;
 #[cfg(target_arch = "x86_64")]
 use super::x86::{HasAvx2, HasAvx512};
 use super::{Logic, Task};
@@ -11,7 +11,6 @@ use crate::error::Error;
 /// An instruction set that this processor has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Simd {
-    /// Plain 64-bit words, which the compiler pairs up with SSE2 or NEON.
     Portable,
     #[cfg(target_arch = "x86_64")]
     Avx2(HasAvx2),

@@ -10,7 +10,7 @@ impl Task for OneGeneration {
     #[inline(always)]
     fn run<V: Lanes, L: Logic>(self, logic: &mut L) -> [u64; 64] {
         let cells = std::array::from_fn(|vector| V::load(&std::array::from_fn(|lane| self.0[8 * lane + vector])));
-        let next = window::advance(logic, cells, 1, self.1);
+        let next = logic.advance(cells, 1, self.1);
         std::array::from_fn(|row| next[row % 8].words()[row / 8])
     }
 }

@@ -11,21 +11,20 @@
 //! vector 7   row 7    row 15         row 63
 //! ```
 
-use super::{Lanes, Logic};
+use super::logic::Digest;
+use super::{Gates, Logic, Slide};
 
-/// Steps a window. Each generation leaves one more ring of cells, from the outside in, with no meaning.
+/// Each word is a whole row, so a cell's left and right neighbours are a shift away.
 #[inline(always)]
-pub(crate) fn advance<V: Lanes, L: Logic>(logic: &mut L, mut cells: [V; 8], generations: u32, is_odd: bool) -> [V; 8] {
-    for generation in 0..generations {
-        let mut rows = [[cells[0]; 3]; 10];
-        for vector in 0..8 {
-            rows[vector + 1] = L::digest(cells[vector].shift_left(1), cells[vector], cells[vector].shift_right(1));
-        }
-        for part in 0..3 {
-            rows[0][part] = rows[8][part].previous_lanes();
-            rows[9][part] = rows[1][part].next_lanes();
-        }
-        cells = logic.next(&rows, is_odd ^ (generation % 2 == 1));
-    }
-    cells
+pub(super) fn digest<G: Gates, L: Logic>(rows: G) -> Digest<G> {
+    L::digest(rows.shift_left(1), rows, rows.shift_right(1))
+}
+
+/// The rows above the first vector's, and those below the last's.
+#[inline(always)]
+pub(super) fn outer_rows<V: Slide>(first: Digest<V>, last: Digest<V>) -> [Digest<V>; 2] {
+    [
+        [last[0].previous_lanes(), last[1].previous_lanes(), last[2].previous_lanes()],
+        [first[0].next_lanes(), first[1].next_lanes(), first[2].next_lanes()],
+    ]
 }

@@ -1,6 +1,6 @@
 //! [`Lanes`] in AVX2 and AVX-512.
 //!
-//! The two vector types are private. Other code meets them only as the type argument of a [`Task`] started by
+//! The vector types are private. Other code meets them only as the type argument of a [`Task`] started by
 //! [`HasAvx2::run`] or [`HasAvx512::run`], and those exist only once the processor has been asked.
 
 #![allow(unsafe_code)]
@@ -9,7 +9,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{Block, Lanes, Logic, Task};
+use super::{Gates, Lanes, Logic, Slide, Task};
 
 /// Defines a proof that the processor has some features, and the way into code that is compiled for them.
 macro_rules! proof {
@@ -52,20 +52,53 @@ macro_rules! intrinsics {
 #[derive(Clone, Copy)]
 struct Avx512(__m512i);
 
-impl Lanes for Avx512 {
+impl Gates for Avx512 {
+    const TAKES_THREE_INPUTS: bool = true;
+
     intrinsics! {
-        fn load(words: &[u64; 8]) -> Self { Self(std::mem::transmute::<[u64; 8], __m512i>(*words)) }
-        fn words(self) -> [u64; 8] { std::mem::transmute::<__m512i, [u64; 8]>(self.0) }
         fn splat(word: u64) -> Self { Self(_mm512_set1_epi64(word as i64)) }
         fn and(self, other: Self) -> Self { Self(_mm512_and_si512(self.0, other.0)) }
         fn or(self, other: Self) -> Self { Self(_mm512_or_si512(self.0, other.0)) }
-        fn add(self, other: Self) -> Self { Self(_mm512_add_epi64(self.0, other.0)) }
         fn xor(self, other: Self) -> Self { Self(_mm512_xor_si512(self.0, other.0)) }
         fn without(self, other: Self) -> Self { Self(_mm512_andnot_si512(other.0, self.0)) }
         fn shift_left(self, bits: u32) -> Self { Self(_mm512_sllv_epi64(self.0, Self::splat(bits.into()).0)) }
         fn shift_right(self, bits: u32) -> Self { Self(_mm512_srlv_epi64(self.0, Self::splat(bits.into()).0)) }
+        fn select(self, if_set: Self, if_clear: Self) -> Self {
+            Self(_mm512_ternarylogic_epi64::<0xca>(self.0, if_set.0, if_clear.0))
+        }
+        fn parity(self, b: Self, c: Self) -> Self { Self(_mm512_ternarylogic_epi64::<0x96>(self.0, b.0, c.0)) }
+        fn majority(self, b: Self, c: Self) -> Self { Self(_mm512_ternarylogic_epi64::<0xe8>(self.0, b.0, c.0)) }
+        fn differs_or_both(self, b: Self, c: Self) -> Self {
+            Self(_mm512_ternarylogic_epi64::<0xbc>(self.0, b.0, c.0))
+        }
+    }
+}
+
+impl Slide for Avx512 {
+    intrinsics! {
         fn previous_lanes(self) -> Self { Self(_mm512_alignr_epi64::<7>(self.0, self.0)) }
         fn next_lanes(self) -> Self { Self(_mm512_alignr_epi64::<1>(self.0, self.0)) }
+    }
+}
+
+impl Lanes for Avx512 {
+    type Register = Self;
+    type Column = [Self; 8];
+
+    #[inline(always)]
+    fn to_column(window: [Self; 8]) -> [Self; 8] {
+        window
+    }
+
+    #[inline(always)]
+    fn from_column(column: [Self; 8]) -> [Self; 8] {
+        column
+    }
+
+    intrinsics! {
+        fn load(words: &[u64; 8]) -> Self { Self(std::mem::transmute::<[u64; 8], __m512i>(*words)) }
+        fn words(self) -> [u64; 8] { std::mem::transmute::<__m512i, [u64; 8]>(self.0) }
+        fn add(self, other: Self) -> Self { Self(_mm512_add_epi64(self.0, other.0)) }
         fn nonzero_bytes(self) -> u64 { _mm512_test_epi8_mask(self.0, self.0) }
         fn from_quarters([a, b, c, d]: [&[u32; 4]; 4]) -> Self {
             let (first, last) = (_mm256_set_m128i(cast(*b), cast(*a)), _mm256_set_m128i(cast(*d), cast(*c)));
@@ -88,69 +121,113 @@ impl Lanes for Avx512 {
             [Self(_mm512_shuffle_i64x2::<0x88>(first, last)), Self(_mm512_shuffle_i64x2::<0xdd>(first, last))]
         }
         fn is_zero(self) -> bool { _mm512_test_epi64_mask(self.0, self.0) == 0 }
-        fn select(self, if_set: Self, if_clear: Self) -> Self {
-            Self(_mm512_ternarylogic_epi64::<0xca>(self.0, if_set.0, if_clear.0))
-        }
-        fn parity(self, b: Self, c: Self) -> Self { Self(_mm512_ternarylogic_epi64::<0x96>(self.0, b.0, c.0)) }
-        fn majority(self, b: Self, c: Self) -> Self { Self(_mm512_ternarylogic_epi64::<0xe8>(self.0, b.0, c.0)) }
-        fn differs_or_both(self, b: Self, c: Self) -> Self {
-            Self(_mm512_ternarylogic_epi64::<0xbc>(self.0, b.0, c.0))
-        }
     }
 }
 
-/// The even lanes, then the odd ones, so that moving by a lane needs one permutation instead of two.
+/// Four lanes in each register: one is a [`Lanes::Register`], and two are a whole vector.
 #[derive(Clone, Copy)]
-struct Avx2(__m256i, __m256i);
+struct Quads<const N: usize>([__m256i; N]);
 
-macro_rules! both {
-    ($intrinsic:ident, $a:expr, $b:expr) => {
-        Avx2($intrinsic($a.0, $b.0), $intrinsic($a.1, $b.1))
-    };
+type Avx2 = Quads<2>;
+
+macro_rules! each {
+    ($intrinsic:ident, $a:expr, $b:expr) => {{
+        let (mut a, b) = ($a, $b);
+        for index in 0..a.0.len() {
+            a.0[index] = $intrinsic(a.0[index], b.0[index]);
+        }
+        a
+    }};
+}
+
+impl<const N: usize> Gates for Quads<N> {
+    intrinsics! {
+        fn splat(word: u64) -> Self { Self([_mm256_set1_epi64x(word as i64); N]) }
+        fn and(self, other: Self) -> Self { each!(_mm256_and_si256, self, other) }
+        fn or(self, other: Self) -> Self { each!(_mm256_or_si256, self, other) }
+        fn xor(self, other: Self) -> Self { each!(_mm256_xor_si256, self, other) }
+        fn without(self, other: Self) -> Self { each!(_mm256_andnot_si256, other, self) }
+        fn shift_left(self, bits: u32) -> Self { each!(_mm256_sllv_epi64, self, Self::splat(bits.into())) }
+        fn shift_right(self, bits: u32) -> Self { each!(_mm256_srlv_epi64, self, Self::splat(bits.into())) }
+    }
+}
+
+/// The lanes lie in the order 0, 2, 1, 3, which is how unpacking leaves them.
+impl Slide for Quads<1> {
+    intrinsics! {
+        fn previous_lanes(self) -> Self { Self([_mm256_permute4x64_epi64::<0b01_00_10_00>(self.0[0])]) }
+        fn next_lanes(self) -> Self { Self([_mm256_permute4x64_epi64::<0b11_01_11_10>(self.0[0])]) }
+    }
+}
+
+impl Slide for Avx2 {
+    intrinsics! {
+        fn previous_lanes(self) -> Self {
+            let [low, high] = self.0;
+            let middle = _mm256_permute2x128_si256::<0x21>(low, high);
+            Self([_mm256_permute4x64_epi64::<0b10_01_00_00>(low), _mm256_alignr_epi8::<8>(high, middle)])
+        }
+        fn next_lanes(self) -> Self {
+            let [low, high] = self.0;
+            let middle = _mm256_permute2x128_si256::<0x21>(low, high);
+            Self([_mm256_alignr_epi8::<8>(middle, low), _mm256_permute4x64_epi64::<0b11_11_10_01>(high)])
+        }
+    }
 }
 
 impl Lanes for Avx2 {
+    type Register = Quads<1>;
+    type Column = [Quads<1>; 16];
+
     #[inline(always)]
-    fn stash(self, block: &mut Block) {
-        block.0 = cast([self.0, self.1]);
+    fn load(words: &[u64; 8]) -> Self {
+        Self(cast(*words))
     }
 
     #[inline(always)]
-    fn restore(block: &Block) -> Self {
-        let [even, odd] = cast(block.0);
-        Self(even, odd)
+    fn words(self) -> [u64; 8] {
+        cast(self.0)
     }
 
     intrinsics! {
-        fn load(words: &[u64; 8]) -> Self {
-            let [a, b, c, d]: [__m128i; 4] = cast(*words);
-            let (first, second) = (_mm256_set_m128i(c, a), _mm256_set_m128i(d, b));
-            Self(_mm256_unpacklo_epi64(first, second), _mm256_unpackhi_epi64(first, second))
+        fn to_column(window: [Self; 8]) -> Self::Column {
+            let mut column = [Quads::splat(0); 16];
+            for v in 0..8 {
+                let [low, high] = window[v].0;
+                column[v].0 = [_mm256_unpacklo_epi64(low, high)];
+                column[v + 8].0 = [_mm256_unpackhi_epi64(low, high)];
+            }
+            column
         }
-        fn words(self) -> [u64; 8] {
-            let [a, c, b, d]: [__m128i; 4] =
-                cast([_mm256_unpacklo_epi64(self.0, self.1), _mm256_unpackhi_epi64(self.0, self.1)]);
-            cast([a, b, c, d])
+        fn from_column(column: Self::Column) -> [Self; 8] {
+            let mut window = [Self::splat(0); 8];
+            for v in 0..8 {
+                let ([even], [odd]) = (column[v].0, column[v + 8].0);
+                window[v].0 = [_mm256_unpacklo_epi64(even, odd), _mm256_unpackhi_epi64(even, odd)];
+            }
+            window
         }
-        fn splat(word: u64) -> Self { Self(_mm256_set1_epi64x(word as i64), _mm256_set1_epi64x(word as i64)) }
-        fn and(self, other: Self) -> Self { both!(_mm256_and_si256, self, other) }
-        fn or(self, other: Self) -> Self { both!(_mm256_or_si256, self, other) }
-        fn add(self, other: Self) -> Self { both!(_mm256_add_epi64, self, other) }
-        fn xor(self, other: Self) -> Self { both!(_mm256_xor_si256, self, other) }
-        fn without(self, other: Self) -> Self { both!(_mm256_andnot_si256, other, self) }
-        fn shift_left(self, bits: u32) -> Self { both!(_mm256_sllv_epi64, self, Self::splat(bits.into())) }
-        fn shift_right(self, bits: u32) -> Self { both!(_mm256_srlv_epi64, self, Self::splat(bits.into())) }
-        fn previous_lanes(self) -> Self { Self(_mm256_permute4x64_epi64::<0b10_01_00_11>(self.1), self.0) }
-        fn next_lanes(self) -> Self { Self(self.1, _mm256_permute4x64_epi64::<0b00_11_10_01>(self.0)) }
+        fn add(self, other: Self) -> Self { each!(_mm256_add_epi64, self, other) }
+        fn from_quarters([a, b, c, d]: [&[u32; 4]; 4]) -> Self {
+            let (first, last) = (_mm256_set_m128i(cast(*b), cast(*a)), _mm256_set_m128i(cast(*d), cast(*c)));
+            let picks = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
+            Self([_mm256_permutevar8x32_epi32(first, picks), _mm256_permutevar8x32_epi32(last, picks)])
+        }
+        fn middle(self) -> [u32; 4] {
+            let lanes = _mm256_srli_epi64::<16>(_mm256_blend_epi32::<0x0f>(self.0[0], self.0[1]));
+            cast(_mm256_castsi256_si128(_mm256_permutevar8x32_epi32(lanes, _mm256_setr_epi32(4, 6, 0, 2, 0, 0, 0, 0))))
+        }
         fn with_ends(self, first: u64, last: u64) -> Self {
-            Self(
-                _mm256_blend_epi32::<0x03>(self.0, _mm256_set1_epi64x(first as i64)),
-                _mm256_blend_epi32::<0xc0>(self.1, _mm256_set1_epi64x(last as i64)),
-            )
+            Self([
+                _mm256_blend_epi32::<0x03>(self.0[0], _mm256_set1_epi64x(first as i64)),
+                _mm256_blend_epi32::<0xc0>(self.0[1], _mm256_set1_epi64x(last as i64)),
+            ])
         }
-        fn is_zero(self) -> bool { _mm256_testz_si256(_mm256_or_si256(self.0, self.1), _mm256_set1_epi8(-1)) == 1 }
+        fn is_zero(self) -> bool {
+            _mm256_testz_si256(_mm256_or_si256(self.0[0], self.0[1]), _mm256_set1_epi8(-1)) == 1
+        }
         fn nonzero_bytes(self) -> u64 {
-            let [low, high]: [__m256i; 2] = cast(both!(_mm256_cmpeq_epi8, self, Self::splat(0)).words());
+            let [low, high] = each!(_mm256_cmpeq_epi8, self, Self::splat(0)).0;
             !(u64::from(_mm256_movemask_epi8(low) as u32) | u64::from(_mm256_movemask_epi8(high) as u32) << 32)
         }
     }

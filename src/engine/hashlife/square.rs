@@ -1,9 +1,9 @@
 //! HashLife's 32x32 leaves, and the base case that steps four of them.
 
-use crate::kernel::{Lanes, Logic, Task, window};
+use crate::kernel::{Lanes, Logic, Task};
 use crate::pattern::Leaf;
 
-/// 32x32 cells. Row `8l + v` is at `[v][l]`, so that four squares load as one [`window`].
+/// 32x32 cells. Row `8l + v` is at `[v][l]`, so that four squares load as one window.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(64))]
 pub(super) struct Square([[u32; 4]; 8]);
@@ -68,7 +68,7 @@ impl Task for BaseCase<'_> {
         for v in 0..8 {
             cells[v] = V::from_quarters([&nw.0[v], &ne.0[v], &sw.0[v], &se.0[v]]);
         }
-        let cells = window::advance(logic, cells, self.generations, self.is_odd);
+        let cells = logic.advance(cells, self.generations, self.is_odd);
         for v in 0..8 {
             self.result.0[v] = cells[v].middle();
         }

@@ -7,7 +7,7 @@
 #![allow(clippy::needless_range_loop, reason = "iterator adapters would not be compiled for the instruction set")]
 
 use super::tile::{CORE_COLUMNS, HALO};
-use crate::kernel::{Block, Lanes, Logic, window};
+use crate::kernel::{Block, Lanes, Logic};
 
 const SETS: usize = 2048;
 const WAYS: usize = 4;
@@ -84,8 +84,8 @@ impl Memo {
             let [window, outcome] = &tables.entries[set][matches.trailing_zeros() as usize % WAYS];
             let (mut differences, mut recalled) = (V::splat(0), cells);
             for v in 0..8 {
-                differences = differences.or(cells[v].xor(V::restore(&tables.blocks[usize::from(window[v]) % BLOCKS])));
-                recalled[v] = V::restore(&tables.blocks[usize::from(outcome[v]) % BLOCKS]);
+                differences = differences.or(cells[v].xor(V::load(&tables.blocks[usize::from(window[v]) % BLOCKS].0)));
+                recalled[v] = V::load(&tables.blocks[usize::from(outcome[v]) % BLOCKS].0);
             }
             if differences.is_zero() {
                 self.hits += 1;
@@ -93,7 +93,7 @@ impl Memo {
             }
         }
 
-        let mut outcome = window::advance(logic, cells, HALO, is_odd);
+        let mut outcome = logic.advance(cells, HALO, is_odd);
         let sighting = &mut tables.sightings[(hash >> 16) as usize % SIGHTINGS];
         if std::mem::replace(sighting, (hash >> 48) as u16) == (hash >> 48) as u16 {
             if self.used_blocks + 16 > BLOCKS {
@@ -106,7 +106,7 @@ impl Memo {
             for v in 0..8 {
                 outcome[v] = outcome[v].and(core);
                 for (part, vector) in [(0, cells[v]), (1, outcome[v])] {
-                    vector.stash(&mut tables.blocks[self.used_blocks % BLOCKS]);
+                    tables.blocks[self.used_blocks % BLOCKS].0 = vector.words();
                     tables.entries[set][way][part][v] = if vector.is_zero() { 0 } else { self.used_blocks as u16 };
                     self.used_blocks += usize::from(!vector.is_zero());
                 }

@@ -2,7 +2,7 @@
 
 use super::memo::Memo;
 use crate::engine::arena::prefetch;
-use crate::kernel::{Block, Lanes, Logic, Task, window};
+use crate::kernel::{Block, Lanes, Logic, Task};
 use crate::pattern::Leaf;
 
 /// The halo's depth, and so the most generations in a visit.
@@ -26,7 +26,7 @@ pub(super) const SEEN_FROM: [Blocks; 8] = {
     [north & west, north, north & east, west, east, south & west, south, south & east]
 };
 
-/// 64x64 cells laid out for [`window::advance`]. Between visits only the core has meaning.
+/// 64x64 cells laid out for [`Logic::advance`]. Between visits only the core has meaning.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
 pub(super) struct Window([Block; 8]);
 
@@ -129,7 +129,7 @@ impl Window {
 
         let cells = match memo {
             Some(memo) => memo.advance(logic, cells, is_odd),
-            None => window::advance(logic, cells, generations, is_odd),
+            None => logic.advance(cells, generations, is_odd),
         };
 
         let mut changes = V::splat(0);

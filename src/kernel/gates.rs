@@ -1,0 +1,45 @@
+//! Operations that treat every word of a vector alike, which is all that a rule needs.
+
+/// Some 64-bit words side by side. An instruction set overrides the provided methods that it can do better.
+pub(crate) trait Gates: Copy {
+    /// Whether any function of three bits is one instruction. The cheapest circuit for a rule depends on it.
+    const TAKES_THREE_INPUTS: bool = false;
+
+    fn splat(word: u64) -> Self;
+    fn and(self, other: Self) -> Self;
+    fn or(self, other: Self) -> Self;
+    fn xor(self, other: Self) -> Self;
+    /// `self & !other`.
+    fn without(self, other: Self) -> Self;
+    fn shift_left(self, bits: u32) -> Self;
+    fn shift_right(self, bits: u32) -> Self;
+
+    #[inline(always)]
+    fn rotate_left(self, bits: u32) -> Self {
+        if bits.is_multiple_of(64) { self } else { self.shift_left(bits % 64).or(self.shift_right(64 - bits % 64)) }
+    }
+
+    /// Takes each bit from `if_set` or `if_clear`, as `self` has it.
+    #[inline(always)]
+    fn select(self, if_set: Self, if_clear: Self) -> Self {
+        if_set.xor(if_clear).and(self).xor(if_clear)
+    }
+
+    /// The low bit of the sum of three.
+    #[inline(always)]
+    fn parity(self, b: Self, c: Self) -> Self {
+        self.xor(b).xor(c)
+    }
+
+    /// The high bit of the sum of three.
+    #[inline(always)]
+    fn majority(self, b: Self, c: Self) -> Self {
+        self.and(b).or(self.xor(b).and(c))
+    }
+
+    /// `(self ^ b) | (self & c)`.
+    #[inline(always)]
+    fn differs_or_both(self, b: Self, c: Self) -> Self {
+        self.xor(b).or(self.and(c))
+    }
+}

@@ -1,0 +1,128 @@
+//! [`Lanes`] in plain words, which the compiler pairs up with SSE2 or NEON.
+
+use super::{Gates, Lanes, Slide};
+
+#[derive(Clone, Copy)]
+pub(super) struct Words<const N: usize>([u64; N]);
+
+pub(super) type Portable = Words<8>;
+
+macro_rules! each_lane {
+    ($lane:ident => $word:expr) => {{
+        let mut words = Self::splat(0);
+        for $lane in 0..words.0.len() {
+            words.0[$lane] = $word;
+        }
+        words
+    }};
+}
+
+impl<const N: usize> Gates for Words<N> {
+    #[inline(always)]
+    fn splat(word: u64) -> Self {
+        Self([word; N])
+    }
+
+    #[inline(always)]
+    fn and(self, other: Self) -> Self {
+        each_lane!(lane => self.0[lane] & other.0[lane])
+    }
+
+    #[inline(always)]
+    fn or(self, other: Self) -> Self {
+        each_lane!(lane => self.0[lane] | other.0[lane])
+    }
+
+    #[inline(always)]
+    fn xor(self, other: Self) -> Self {
+        each_lane!(lane => self.0[lane] ^ other.0[lane])
+    }
+
+    #[inline(always)]
+    fn without(self, other: Self) -> Self {
+        each_lane!(lane => self.0[lane] & !other.0[lane])
+    }
+
+    #[inline(always)]
+    fn shift_left(self, bits: u32) -> Self {
+        each_lane!(lane => self.0[lane] << bits)
+    }
+
+    #[inline(always)]
+    fn shift_right(self, bits: u32) -> Self {
+        each_lane!(lane => self.0[lane] >> bits)
+    }
+}
+
+impl<const N: usize> Slide for Words<N> {
+    #[inline(always)]
+    fn previous_lanes(self) -> Self {
+        each_lane!(lane => self.0[(lane + N - 1) % N])
+    }
+
+    #[inline(always)]
+    fn next_lanes(self) -> Self {
+        each_lane!(lane => self.0[(lane + 1) % N])
+    }
+}
+
+impl Lanes for Portable {
+    type Register = Words<2>;
+    type Column = [Words<2>; 32];
+
+    #[inline(always)]
+    fn to_column(window: [Self; 8]) -> Self::Column {
+        let mut column = [Words::splat(0); 32];
+        for row in 0..32 {
+            column[row].0 = [window[row % 8].0[row / 8], window[row % 8].0[row / 8 + 4]];
+        }
+        column
+    }
+
+    #[inline(always)]
+    fn from_column(column: Self::Column) -> [Self; 8] {
+        let mut window = [Self::splat(0); 8];
+        for row in 0..32 {
+            [window[row % 8].0[row / 8], window[row % 8].0[row / 8 + 4]] = column[row].0;
+        }
+        window
+    }
+
+    #[inline(always)]
+    fn load(words: &[u64; 8]) -> Self {
+        Self(*words)
+    }
+
+    #[inline(always)]
+    fn words(self) -> [u64; 8] {
+        self.0
+    }
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        each_lane!(lane => self.0[lane].wrapping_add(other.0[lane]))
+    }
+
+    #[inline(always)]
+    fn is_zero(self) -> bool {
+        self.0.iter().fold(0, |any, word| any | word) == 0
+    }
+
+    #[inline(always)]
+    fn with_ends(mut self, first: u64, last: u64) -> Self {
+        (self.0[0], self.0[7]) = (first, last);
+        self
+    }
+
+    #[inline(always)]
+    fn nonzero_bytes(self) -> u64 {
+        const LOW_BITS: u64 = 0x7f7f_7f7f_7f7f_7f7f;
+        let mut mask = 0;
+        for lane in 0..8 {
+            // Adding carries into the top bit of each byte that has a low bit set; the product gathers the top bits.
+            let tops = (((self.0[lane] & LOW_BITS) + LOW_BITS) | self.0[lane]) & !LOW_BITS;
+            mask |= tops.wrapping_mul(0x0002_0408_1020_4081) >> 56 << (8 * lane);
+        }
+        mask
+    }
+}
