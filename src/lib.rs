@@ -49,6 +49,7 @@ mod geometry;
 mod kernel;
 mod library;
 mod limits;
+mod memory;
 mod number;
 mod pattern;
 mod random;

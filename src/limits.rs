@@ -8,6 +8,8 @@ use crate::error::{Error, Result};
 pub(crate) const GENERATION_LOG2: u32 = 1024;
 /// The deepest quadtree, which bounds every recursion over one.
 pub(crate) const TREE_LEVEL: u32 = 2048;
+/// A thread's stack, with room for such a recursion. Only the pages that are touched cost memory.
+pub(crate) const STACK_BYTES: usize = 32 << 20;
 /// Bytes in a pattern file, after decompression.
 pub(crate) const FILE_BYTES: u64 = 1 << 29;
 /// Lines in a pattern file.

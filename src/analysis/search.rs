@@ -156,7 +156,9 @@ impl Inquiry<'_> {
                 // One more look, for slower objects.
                 let window = self.affordable(FIRST_WINDOW / 2, WINDOW_WORK / 32)?;
                 let future = if window > SHORT_WINDOW { self.look(window, true)?.break_value() } else { None };
-                return Ok(future.ok_or(GaveUp::AtLimit));
+                let population = self.run.population()?;
+                let is_starved = population > self.most_cells && population <= MOST_SEPARATED.0;
+                return Ok(future.ok_or(if is_starved { GaveUp::OutOfMemory } else { GaveUp::AtLimit }));
             }
             remember(&mut seen, unsettled.populations);
             let now = self.run.now();

@@ -11,7 +11,7 @@ use super::options::CommonArgs;
 use crate::bench::{Ending, Goal, PlotFile, Race, Results};
 use crate::engine::{EngineKind, registry};
 use crate::error::{Error, ErrorKind, Result};
-use crate::{files, limits, number, source};
+use crate::{limits, number, source};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("goal").required(true))]
@@ -48,7 +48,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
         .as_deref()
         .into_iter()
         .chain(args.plot.as_ref().map(PlotFile::path))
-        .try_for_each(files::check_writable)?;
+        .try_for_each(|path| console::check_output(path, &args.pattern))?;
     let mut pattern = console::load(&args.pattern, args.common.rule.as_ref())?;
     if pattern.info.name.is_none() && !source::is_standard_input(&args.pattern) {
         pattern.info.name = args.pattern.file_name().map(|name| name.to_string_lossy().into_owned());

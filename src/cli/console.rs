@@ -14,14 +14,29 @@ use crate::error::{Error, Result};
 use crate::format::Reading;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
-use crate::source;
 use crate::text::printable;
+use crate::{files, source};
 
 /// Writes a result and a line end to standard output. Unlike `println!`, it does not panic on a closed pipe.
 pub(super) fn print(text: impl Display) -> Result<()> {
+    stream(|out| Ok(out.write_all(format!("{text}\n").as_bytes())?))
+}
+
+/// The same for a result that may be too large to hold.
+pub(super) fn stream(write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     let mut out = io::stdout().lock();
-    let written = out.write_all(format!("{text}\n").as_bytes()).and_then(|()| out.flush());
-    written.map_err(|error| Error::from(error).at("cannot write to standard output"))
+    write(&mut out).and_then(|()| Ok(out.flush()?)).map_err(|error| error.at("cannot write to standard output"))
+}
+
+/// Checks, before any work is done, where a picture or a table of the pattern `input` is to go.
+pub(super) fn check_output(path: &Path, input: &Path) -> Result<()> {
+    if path.as_os_str() == "-" {
+        super::exit_with_usage_error("this output needs a file name; /dev/stdout will do");
+    }
+    if path.is_file() && path.canonicalize().ok() == input.canonicalize().ok() {
+        return Err(Error::invalid("it is the pattern itself").at(format!("cannot write {}", path.display())));
+    }
+    files::check_writable(path)
 }
 
 /// Writes one line to standard error. If that fails too, there is nobody left to tell.

@@ -11,11 +11,13 @@ mod window;
 
 use std::process::ExitCode;
 
+use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::engine::registry;
 use crate::error::{Error, Result};
 use crate::rule::PRESETS;
+use crate::text::printable;
 
 const PATTERN_HELP: &str = "A file, - for standard input, a built-in name, an apgcode, or soup:WxH[:SEED]";
 
@@ -51,7 +53,15 @@ enum Command {
 
 /// Runs the `lifescope` program on this process's arguments.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = Cli::try_parse().unwrap_or_else(|error| match error.get(ContextKind::InvalidSubcommand) {
+        // A mistyped or misplaced command is taken for the window's PATTERN, and clap would blame the word after it.
+        Some(word) if error.kind() == ErrorKind::ArgumentConflict => exit_with_usage_error(&format!(
+            "unexpected '{}': the window takes one PATTERN, and a command (run, render, bench, identify, engines or \
+             patterns) must be the first argument",
+            printable(&word.to_string())
+        )),
+        _ => error.exit(),
+    });
     let outcome = match cli.command {
         None => window::execute(cli.window),
         Some(Command::Run(args)) => run::execute(args),
@@ -93,5 +103,5 @@ fn report_error(error: &Error) {
 
 /// Ends the program as clap does, with status 2, for wrong usage that clap cannot be told about.
 fn exit_with_usage_error(message: &str) -> ! {
-    clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, format!("{message}\n")).exit()
+    clap::Error::raw(ErrorKind::ArgumentConflict, format!("{message}\n")).exit()
 }

@@ -26,7 +26,7 @@ pub(super) struct CommonArgs {
     /// Use at most N threads [default: every core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=limits::THREADS as i64), help_heading = "Engine")]
     threads: Option<u32>,
-    /// The memory budget, such as 512MiB [default: half of the machine's]
+    /// The memory budget, such as 512MiB [default: a third of the machine's]
     #[arg(long, value_name = "SIZE", value_parser = number::parse_bytes, help_heading = "Engine")]
     memory: Option<u64>,
     /// The instruction set [default: the best that the processor has]

@@ -76,6 +76,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
     use crate::render::{Look, Theme};
 
     let is_gif = args.is_gif().unwrap_or_else(|usage| super::exit_with_usage_error(usage));
+    console::check_output(&args.output, &args.pattern)?;
     let theme = match args.theme.as_str() {
         "light" => Theme::Light,
         "high-contrast" => Theme::HighContrast,

@@ -1,6 +1,5 @@
 //! `lifescope run`: advance, inspect and convert without a window.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -16,7 +15,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::format::{self, Format};
 use crate::geometry::Rect;
 use crate::number::{self, grouped, short};
-use crate::{files, limits, source};
+use crate::{files, limits};
 
 /// How long the engine works between updates of the progress bar.
 const SLICE: Duration = Duration::from_millis(200);
@@ -51,7 +50,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
     }
     let destination = args.output.as_deref().filter(|_| !prints_pattern);
     if let Some(path) = destination {
-        Format::of_path(path)?;
+        Format::of_path(path).unwrap_or_else(|error| super::exit_with_usage_error(&error.to_string()));
         files::check_writable(path)?;
     }
     let usual_gens = if args.stop_when_settled { Search::DEFAULT_GENERATIONS } else { 0 };
@@ -82,9 +81,9 @@ pub(super) fn execute(args: Args) -> Result<()> {
     }
     console::warn_if_clipped(&universe);
     // Saving comes first, so that a closed pipe cannot cost the result.
-    let saved = destination.map_or(Ok(()), |path| save(&mut universe, path, &args.pattern, outcome.is_ok()));
+    let saved = destination.map_or(Ok(()), |path| save(&mut universe, path, outcome.is_ok(), gens != BigUint::ZERO));
     let printed = if prints_pattern {
-        universe.pattern().and_then(|pattern| console::print(format::to_text(&pattern, Format::Rle)?.trim_end()))
+        universe.pattern().and_then(|pattern| console::stream(|out| Format::Rle.write(&pattern, out).map(drop)))
     } else {
         population.and_then(|population| {
             let is_settled = args.stop_when_settled.then(|| settled_at.as_ref() == Some(universe.generation()));
@@ -116,22 +115,28 @@ fn advance(universe: &mut Universe, target: &BigUint, control: &Control, progres
     Ok(())
 }
 
-/// Saves the present generation. An unfinished run never replaces its own input.
-fn save(universe: &mut Universe, path: &Path, input: &Path, is_finished: bool) -> Result<()> {
-    let input = if source::is_standard_input(input) { Path::new("/dev/stdin") } else { input };
-    let is_input = || fs::canonicalize(path).is_ok_and(|path| fs::canonicalize(input).is_ok_and(|input| input == path));
-    let path = if !is_finished && is_input() { unused_name_beside(path) } else { path.to_owned() };
-    format::write_file(&universe.pattern()?, &path)?.iter().for_each(console::warn);
-    if !is_finished {
-        console::tell(format_args!("saved generation {} as {}", grouped(universe.generation()), path.display()));
+/// Saves the present generation. An unfinished run replaces no file, and work is not lost to a format's limits.
+fn save(universe: &mut Universe, path: &Path, is_finished: bool, has_run: bool) -> Result<()> {
+    let pattern = universe.pattern()?;
+    let write = |path: &Path, is_announced: bool| {
+        format::write_file(&pattern, path)?.iter().for_each(console::warn);
+        if is_announced {
+            console::tell(format_args!("saved generation {} as {}", grouped(&pattern.generation), path.display()));
+        }
+        Ok(())
+    };
+    let outcome = write(&if is_finished { path.to_owned() } else { unused_name(path) }, !is_finished);
+    if has_run && outcome.as_ref().is_err_and(|error: &Error| error.kind() == ErrorKind::Limit) {
+        return super::conclude([outcome, write(&unused_name(&path.with_added_extension("mc")), true)]);
     }
-    Ok(())
+    outcome
 }
 
-fn unused_name_beside(path: &Path) -> PathBuf {
+/// `path`, or a name beside it if a file is there already.
+fn unused_name(path: &Path) -> PathBuf {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let mut candidates = (1u64..).map(|number| path.with_file_name(format!("partial-{number}-{name}")));
-    candidates.find(|candidate| !candidate.exists()).unwrap_or_default()
+    let beside = (1u64..).map(|number| path.with_file_name(format!("partial-{number}-{name}")));
+    std::iter::once(path.to_owned()).chain(beside).find(|candidate| !candidate.is_file()).unwrap_or_default()
 }
 
 struct Report {

@@ -2,8 +2,7 @@
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-/// Room for a recursion over the deepest tree. Only the pages that are touched cost memory.
-const STACK_BYTES: usize = 32 << 20;
+use crate::limits::STACK_BYTES;
 
 pub(super) struct Crew {
     threads: usize,

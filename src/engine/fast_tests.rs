@@ -10,10 +10,14 @@ pub(super) fn start(pattern: &Pattern, engine: &str, options: &Options) -> Unive
     Universe::with_engine(pattern, engine, options).unwrap()
 }
 
-/// A count from the engine's legend.
-pub(super) fn figure(universe: &Universe, label: &str) -> u64 {
-    match universe.stats().figures.into_iter().find(|figure| figure.0 == label) {
-        Some((_, Figure::Count(count))) => count,
+/// A figure from the engine's legend.
+pub(super) fn figure(universe: &Universe, label: &str) -> Figure {
+    universe.stats().figures.into_iter().find(|figure| figure.0 == label).unwrap().1
+}
+
+pub(super) fn count(universe: &Universe, label: &str) -> u64 {
+    match figure(universe, label) {
+        Figure::Count(count) => count,
         other => panic!("{label} is {other:?}"),
     }
 }

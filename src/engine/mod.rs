@@ -5,7 +5,7 @@
 
 mod arena;
 mod auto;
-pub(crate) mod classic;
+mod classic;
 #[cfg(test)]
 mod conformance;
 mod crew;
@@ -13,7 +13,7 @@ mod dense;
 #[cfg(test)]
 mod fast_tests;
 #[cfg(feature = "graphics")]
-pub(crate) mod gpu;
+mod gpu;
 mod hashlife;
 mod options;
 pub(crate) mod registry;

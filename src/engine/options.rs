@@ -1,14 +1,11 @@
 //! The resources and settings that engines run with.
 
-use std::fmt::Display;
 use std::num::NonZero;
-use std::sync::LazyLock;
 
-use crate::error::{Error, ErrorKind};
 use crate::kernel::Simd;
-use crate::number;
+use crate::memory;
 
-/// The resources that an engine may use. The default is every core and half of the machine's memory.
+/// The resources that an engine may use. The default is every core and a third of the machine's memory.
 #[derive(Clone, Debug)]
 pub struct Options {
     pub(crate) threads: usize,
@@ -27,7 +24,7 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             threads: std::thread::available_parallelism().map_or(1, NonZero::get),
-            memory: *DEFAULT_MEMORY,
+            memory: memory::default_budget(),
             simd: Simd::best(),
             board: None,
             chunk: None,
@@ -50,22 +47,3 @@ impl Options {
         Self { memory: bytes, ..self }
     }
 }
-
-impl Error {
-    /// `what` is the subject of "needs more than the memory budget".
-    pub(crate) fn out_of_memory(what: impl Display, budget: u64) -> Self {
-        let budget = number::bytes(budget);
-        Self::new(ErrorKind::OutOfMemory, format!("{what} needs more than the memory budget of {budget} (--memory)"))
-    }
-}
-
-/// Half of the machine's memory, or of a container's share of it.
-static DEFAULT_MEMORY: LazyLock<u64> = LazyLock::new(|| {
-    let mut system = sysinfo::System::new();
-    system.refresh_memory();
-    let container = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory);
-    match system.total_memory().min(container) {
-        0 => 1 << 30,
-        total => total / 2,
-    }
-});

@@ -87,7 +87,7 @@ impl Reader {
             ..=BLOCK_LEVEL => {
                 return Ok(Square::Small { level: level as u8, is_used: false, block: join_blocks(blocks, level - 1) });
             }
-            Leaf::LEVEL => self.nodes.leaf(leaf_of(blocks)),
+            Leaf::LEVEL => self.nodes.leaf(leaf_of(blocks))?,
             _ => self.nodes.branch(nodes)?,
         };
         Ok(Square::Large { level: level as u16, is_used: false, node })

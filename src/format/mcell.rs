@@ -74,7 +74,7 @@ impl Parser for Reader {
                 self.board = Some(number::parse_size(value).map_err(invalid)?);
             }
             "#WRAP" => self.wraps = value == "1",
-            other if other.starts_with("#L") && other.contains(['.', '$']) => {
+            other if other.starts_with("#L") => {
                 return Err(line.invalid("expected a space after #L"));
             }
             other if other.is_empty() || other.starts_with('#') => {}

@@ -4,7 +4,10 @@ use rustc_hash::FxHashMap;
 
 use crate::error::{Error, Result};
 use crate::pattern::{Leaf, Node};
-use crate::{limits, number};
+use crate::{limits, memory, number};
+
+/// A node with its entry in a hash map, at the moment when that doubles.
+const BYTES_WHILE_READING: u64 = Node::BYTES + 128;
 
 #[derive(Default)]
 pub(super) struct SharedNodes {
@@ -13,15 +16,20 @@ pub(super) struct SharedNodes {
 }
 
 impl SharedNodes {
-    pub(super) fn leaf(&mut self, leaf: Leaf) -> Node {
-        self.leaves.entry(leaf).or_insert_with(|| Node::from_leaf(leaf)).clone()
+    pub(super) fn leaf(&mut self, leaf: Leaf) -> Result<Node> {
+        check_count(self.count())?;
+        Ok(self.leaves.entry(leaf).or_insert_with(|| Node::from_leaf(leaf)).clone())
     }
 
     /// The children must have come from here.
     pub(super) fn branch(&mut self, children: [Node; 4]) -> Result<Node> {
-        check_count((self.leaves.len() + self.branches.len()) as u64)?;
+        check_count(self.count())?;
         let key = children.each_ref().map(Node::id);
         Ok(self.branches.entry(key).or_insert_with(|| Node::from_children(children)).clone())
+    }
+
+    fn count(&self) -> u64 {
+        (self.leaves.len() + self.branches.len()) as u64
     }
 }
 
@@ -30,5 +38,5 @@ pub(super) fn check_count(nodes: u64) -> Result<()> {
         let most = number::grouped(limits::FILE_NODES);
         return Err(Error::limit(format!("the pattern is too large: the limit for a file is {most} quadtree nodes")));
     }
-    Ok(())
+    memory::check_pattern(nodes * BYTES_WHILE_READING)
 }

@@ -23,6 +23,8 @@ pub(super) struct Notes {
     /// The rule as the file gives it, with its number of states.
     own_rule: Option<Result<(Rule, u16)>>,
     chosen_rule: Option<Rule>,
+    /// Whether there has been an Xlife `#I file x y` line.
+    has_includes: bool,
     pub generation: BigUint,
     /// From `#CXRLE Pos=x,y`.
     pub position: Option<Point>,
@@ -50,11 +52,17 @@ impl Notes {
         match (tag.to_ascii_uppercase(), integer_pair(rest.trim())) {
             ('P' | 'R', Some(pair)) => self.block = Some(point(pair).map_err(|error| line.blame(error))?),
             ('P' | 'R', _) if rest.is_empty() => self.block = Some(Point::default()),
-            ('P', _) if is_apart && rest.trim_start().starts_with(|c: char| c == '-' || c.is_ascii_digit()) => {
+            ('P', _)
+                if is_apart && rest.trim_start().starts_with(|c: char| "+-−–".contains(c) || c.is_ascii_digit()) =>
+            {
                 return Err(line.invalid("expected two coordinates after #P"));
             }
             ('R', _) if self.own_rule.is_none() && (is_apart || rest.parse::<Rule>().is_ok()) => {
                 self.set_rule(rest, line.number);
+            }
+            ('I', _) if is_apart && rest.split_whitespace().nth(1).is_some_and(|x| x.parse::<i64>().is_ok()) => {
+                self.has_includes = true;
+                self.comment(body);
             }
             ('N', _) if is_apart => self.name(rest),
             ('O', _) if is_apart => self.author(rest),
@@ -139,6 +147,9 @@ impl Notes {
     pub(super) fn into_loaded(mut self, cells: Cells, rule: Rule) -> Loaded {
         if self.comment_bytes > limits::COMMENT_BYTES {
             self.warn(format!("only the first {} of comments were kept", number::bytes(limits::COMMENT_BYTES)));
+        }
+        if self.has_includes {
+            self.warn("the files that #I lines include were not read, so their cells are missing");
         }
         if let Some(command) = drawing_command(&self.info.comments) {
             self.warn(format!("the LifeViewer command {command} was ignored, so the cells that it adds are missing"));

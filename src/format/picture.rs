@@ -34,8 +34,12 @@ pub(super) fn note(text: &str, notes: &mut Notes) {
 #[derive(Default)]
 struct Picture {
     has_dots: bool,
-    first_indent: Option<usize>,
+    /// The indentation of the row before, and how many rows there have been.
+    indent: usize,
+    rows: u64,
     uneven_line: Option<u64>,
+    /// Whether the rows below the first are uneven too. The first alone often loses its indentation in copying.
+    is_ragged: bool,
     /// Golly lets a count come before a cell, as in `5.3O`.
     count: Option<u64>,
     last_line: u64,
@@ -46,8 +50,13 @@ impl Picture {
     fn row(&mut self, line: Line<'_>, mut each: impl FnMut(u64, bool) -> Result<()>) -> Result<()> {
         if !line.is_continuation {
             self.check_count()?;
-            if !line.text.is_empty() && *self.first_indent.get_or_insert(line.indent) != line.indent {
-                self.uneven_line.get_or_insert(line.number);
+            if !line.text.is_empty() {
+                self.rows += 1;
+                let is_uneven = std::mem::replace(&mut self.indent, line.indent) != line.indent && self.rows > 1;
+                if is_uneven {
+                    self.uneven_line.get_or_insert(line.number);
+                    self.is_ragged |= self.rows > 2;
+                }
             }
         }
         self.last_line = line.number;
@@ -74,8 +83,11 @@ impl Picture {
         self.count.map_or(Ok(()), |_| Err(at_line(self.last_line, Error::invalid("the row ends in a number"))))
     }
 
-    fn finish(self) -> Result<()> {
+    fn finish(self, notes: &mut Notes) -> Result<()> {
         self.check_count()?;
+        if let Some(line) = self.uneven_line.filter(|_| self.is_ragged) {
+            notes.warn(format!("from line {line} the rows are unevenly indented; spaces were not taken as dead cells"));
+        }
         let spaces = || Error::invalid("the picture seems to use spaces for dead cells; write them as '.'");
         self.uneven_line.filter(|_| !self.has_dots).map_or(Ok(()), |line| Err(at_line(line, spaces())))
     }
@@ -111,8 +123,8 @@ impl Parser for Plaintext {
         self.picture.row(line, |length, is_alive| self.rows.run(length, is_alive))
     }
 
-    fn finish(self: Box<Self>, _notes: &mut Notes) -> Result<Cells> {
-        self.picture.finish()?;
+    fn finish(self: Box<Self>, notes: &mut Notes) -> Result<Cells> {
+        self.picture.finish(notes)?;
         Ok(self.rows.finish()?.into())
     }
 }
@@ -152,7 +164,7 @@ impl Parser for Life105 {
     }
 
     fn finish(self: Box<Self>, notes: &mut Notes) -> Result<Cells> {
-        self.picture.finish()?;
+        self.picture.finish(notes)?;
         notes.is_positioned = true;
         Ok(self.cells.finish())
     }

@@ -141,6 +141,10 @@ impl Parser for Reader {
         }
         if let Some((_, height)) = self.size.filter(|&(_, height)| !self.has_ended && rows < height) {
             notes.warn(format!("the data stops in row {rows} of {height} with no closing '!', so it may be cut short"));
+        } else if let Some((_, height)) =
+            self.size.filter(|&(_, height)| rows == 1 && height > 1 && self.data_lines > 1)
+        {
+            notes.warn(format!("the header gives {height} rows, but the data has no '$' and was read as one"));
         }
         Ok(Cells { tree: runs.finish(notes)?, anchor })
     }

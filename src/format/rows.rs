@@ -147,7 +147,7 @@ impl Rows {
             // Only empty and full words come in longer stretches, and their four leaves are alike.
             let (parts, width) = if end == column + 1 { (4, 1) } else { (1, 4 * (end - column)) };
             for (start, &leaf) in (4 * column..).zip(&leaves[..parts]).filter(|(_, leaf)| !leaf.is_empty()) {
-                nodes.push(Stretch { start, end: start + width, value: self.nodes.leaf(leaf) });
+                nodes.push(Stretch { start, end: start + width, value: self.nodes.leaf(leaf)? });
             }
             column = end;
         }

@@ -91,7 +91,7 @@ impl Format {
 
     /// Returns whether the file is too large for us to read back. It is written all the same, since it may be the
     /// only copy of a long run.
-    fn write(self, pattern: &Pattern, out: &mut dyn Write) -> Result<bool> {
+    pub(crate) fn write(self, pattern: &Pattern, out: &mut dyn Write) -> Result<bool> {
         let mut out = BufWriter::with_capacity(1 << 16, Counted { out, bytes: 0, lines: 0 });
         match self {
             Self::Rle => rle::write(pattern, &Spans::new(&pattern.cells)?, &mut out),

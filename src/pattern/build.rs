@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{Leaf, Node, Tree};
 use crate::error::{Error, Result};
 use crate::random::Random;
-use crate::{limits, number};
+use crate::{limits, memory, number};
 
 /// Collects cells in any order, within machine coordinates.
 #[derive(Default)]
@@ -81,6 +81,8 @@ impl Tree {
             let most = number::grouped(limits::SOUP_CELLS);
             return Err(Error::limit(format!("a {width}x{height} soup is too large: the limit is {most} cells")));
         }
+        // A third as many branches as leaves, and each leaf is listed with its place.
+        memory::check_pattern(leaves * (Node::BYTES * 4 / 3 + 24))?;
         let mut random = Random::new(seed);
         let corners = (0..height).step_by(16).flat_map(|y| (0..width).step_by(16).map(move |x| (x, y)));
         Ok(Self::from_leaves(corners.map(|(x, y)| {

@@ -17,6 +17,7 @@ pub(crate) struct Cells {
 
 impl Cells {
     /// Every cell of `rect`.
+    #[cfg(test)]
     pub(crate) fn filled(rect: &Rect) -> Self {
         Tree::filled(rect).into()
     }

@@ -92,6 +92,7 @@ impl Canvas {
         f64::from(self.marks.texel_pixels) * 0.5f64.powi(self.level as i32)
     }
 
+    #[cfg(test)]
     pub(crate) fn add_cell(&mut self, x: i64, y: i64) {
         self.add_count(self.texel_of(x), self.texel_of(y), 1);
     }

@@ -75,3 +75,10 @@ fn a_finite_board_that_changes_the_outcome_is_an_error() {
         lifescope().args(["identify", "r-pentomino", "--engine", "single-array", "--board", "40x40"]).assert().code(1);
     assert!(String::from_utf8_lossy(&refusal.get_output().stderr).contains("edge of the board"));
 }
+
+#[test]
+fn a_search_that_lacks_memory_does_not_blame_its_limit() {
+    let ended = lifescope().args("identify acorn --memory 150KiB --max-gens 8000 --json".split(' ')).assert().code(1);
+    let report: serde_json::Value = serde_json::from_slice(&ended.get_output().stdout).unwrap();
+    assert_eq!([&report["kind"], &report["reason"]], ["unknown", "memory"]);
+}

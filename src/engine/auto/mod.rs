@@ -89,7 +89,12 @@ impl Auto {
         match outcome {
             Err(error) if error.kind() == ErrorKind::OutOfMemory && others > 0 => {
                 (self.challenger, self.is_on_trial) = (None, false);
-                self.referee.suspend();
+                // HashLife needs the room that it keeps back for trials. Another leader needed only the loser's.
+                if self.leader.is_hashlife() {
+                    self.referee.suspend()
+                } else {
+                    self.referee.end_trial()
+                }
                 Ok(())
             }
             Err(error) if error.kind() == ErrorKind::OutOfMemory => self.fall_back(error),
@@ -126,7 +131,7 @@ impl Auto {
 
     fn start_trial(&mut self) -> Result<Verdict> {
         let Some(kind) = self.next_challenger() else { return Ok(Verdict::Lost) };
-        let room = self.options.memory.saturating_sub(self.leader.memory()) / 4 * 3;
+        let room = self.room();
         let leaves = self.leader.estimate_leaves()?;
         if kind != &hashlife::KIND && leaves / 9 > room / tiles::TILE_BYTES {
             return Ok(Verdict::Lost);
@@ -162,14 +167,20 @@ impl Auto {
     }
 
     fn run_challenger(&mut self, goal: &BigUint, request: &BigUint, control: &Control) -> Verdict {
+        let (room, cache) = (self.room(), self.referee.cache_allowance(self.leader.memory()));
         let Some(challenger) = &mut self.challenger else { return Verdict::Lost };
-        challenger.engine.set_budget(self.options.memory.saturating_sub(self.leader.memory()) / 4 * 3);
+        challenger.engine.set_budget(if challenger.is_hashlife() { room.min(cache) } else { room });
         // It is held to steps of the caller's size, since those are what it would have to take as the leader.
         if challenger.run(goal, Some(request), &control.within(SLICE)).is_err() {
             self.challenger = None;
             return Verdict::Lost;
         }
         self.referee.judge(self.leader.rate_at_best(), challenger.rate_at_least())
+    }
+
+    /// What a challenger may use of the budget, leaving the leader some to grow in.
+    fn room(&self) -> u64 {
+        self.options.memory.saturating_sub(self.leader.memory()) / 4 * 3
     }
 
     fn take_over(&mut self) -> Result<()> {

@@ -17,6 +17,10 @@ const HEAD_START: Duration = Duration::from_millis(3);
 /// Each trial may run twice as long as the last, since HashLife needs time to learn a pattern.
 const FIRST_TRIAL: Duration = Duration::from_millis(40);
 const LONGEST_TRIAL: Duration = Duration::from_secs(20);
+/// HashLife fills any budget, so on trial it gets as much as the leader has, and at least this.
+const LEAST_CACHE: u64 = 12 << 20;
+/// In a long run it gets that much again for each such time, since some patterns need a large cache to be learnt.
+const CACHE_PERIOD: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Verdict {
@@ -95,6 +99,11 @@ impl Referee {
 
     pub(super) fn expects_trial(&self) -> bool {
         !self.is_suspended
+    }
+
+    /// The bytes that a challenger may fill with what it learns.
+    pub(super) fn cache_allowance(&self, leader_bytes: u64) -> u64 {
+        (leader_bytes.max(LEAST_CACHE) as f64 * self.led.div_duration_f64(CACHE_PERIOD).max(1.0)) as u64
     }
 
     pub(super) fn trials(&self) -> u32 {

@@ -82,3 +82,24 @@ fn a_challenger_that_is_too_quick_to_time_has_a_rate() {
     challenger.run(&16u8.into(), None, &Control::default()).unwrap();
     assert!(challenger.rate_at_least() > 0.0);
 }
+
+#[test]
+fn switching_between_cancelled_odd_steps_in_a_small_budget_changes_nothing() {
+    let (pattern, mut random) = (soup(96, 96, "B3/S23", 2), crate::random::Random::new(2));
+    let options = Options::default().with_memory(192 << 10);
+    let setup = Setup { tree: &pattern.cells.tree, rule: &pattern.rule, is_odd: false, options: &options };
+    let (mut auto, mut expected) = (Auto::new(setup).unwrap(), pattern.clone());
+    for step in [37u64, 129, 63, 255, 1, 91] {
+        let goal = &auto.leader.generation + step;
+        while auto.leader.generation < goal {
+            let control = Control::default().within(Duration::from_micros(random.below(300)));
+            assert_eq!(auto.advance(&(&goal - &auto.leader.generation), &control).error, None);
+        }
+        expected = reference(&expected, step);
+        assert_same_cells(&auto.snapshot().unwrap().into(), &expected.cells, auto.leader.kind.name);
+        // As if the leader had run out of memory.
+        let before = auto.leader.kind;
+        auto.fall_back(Error::out_of_memory("the test", 0)).unwrap();
+        assert_ne!(auto.leader.kind, before);
+    }
+}

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::engine::conformance::{stopped, view_about};
+use crate::engine::fast_tests::figure;
 use crate::engine::{Figure, Options, Universe};
 use crate::error::ErrorKind;
 use crate::geometry::{Point, Rect};
@@ -43,10 +44,6 @@ fn marks(universe: &mut Universe, kind: MarkKind) -> BTreeSet<[i64; 4]> {
 
 fn corners(universe: &mut Universe, kind: MarkKind) -> Vec<(i64, i64)> {
     marks(universe, kind).into_iter().map(|[left, top, ..]| (left, top)).collect()
-}
-
-fn figure(universe: &Universe, label: &str) -> Figure {
-    universe.stats().figures.into_iter().find(|figure| figure.0 == label).unwrap().1
 }
 
 #[test]

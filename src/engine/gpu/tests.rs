@@ -5,6 +5,7 @@ use std::mem::offset_of;
 use super::layout::{CORE, Link, Params, Placement, Route, Screen, Summary};
 use super::*;
 use crate::engine::Universe;
+use crate::engine::fast_tests::figure;
 use crate::error::ErrorKind;
 use crate::geometry::Point;
 use crate::pattern::{Cells, Pattern};
@@ -39,10 +40,6 @@ fn restricted() -> Options {
 
 fn start(pattern: &Pattern, options: &Options) -> Universe {
     Universe::start(pattern, &KIND, options).unwrap()
-}
-
-fn figure(universe: &Universe, name: &str) -> Figure {
-    universe.stats().figures.into_iter().find(|figure| figure.0 == name).unwrap().1
 }
 
 fn placed(rows: &str, x: i64, y: i64) -> Vec<(i64, i64)> {

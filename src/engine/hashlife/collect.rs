@@ -5,7 +5,8 @@
 
 use std::sync::atomic::Ordering;
 
-use super::store::{EMPTY, Id, Store, split};
+use super::key::{EMPTY, Id, split};
+use super::store::Store;
 
 /// Nodes or slots handled in one call.
 const SLICE: usize = 1 << 14;

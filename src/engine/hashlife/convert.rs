@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
+use super::key::{EMPTY, Id};
 use super::square::Square;
-use super::store::{Claims, EMPTY, Growth, Id, Key, Root, Store};
+use super::store::{Claims, Growth, Key, Root, Store};
 use crate::pattern::{Node, Tree};
 
 /// Adds a tree to the store, growing that as needed. `None` if it does not fit.

@@ -7,9 +7,10 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::collect::MOST_HITS;
+use super::key::{EMPTY, Hashed, Id};
 use super::recent::Recent;
 use super::square::{BaseCase, Square};
-use super::store::{Claims, EMPTY, Full, Id, Key, Root, Step, Store};
+use super::store::{Claims, Full, Key, Root, Step, Store};
 use crate::control::Control;
 use crate::engine::arena::prefetch;
 use crate::kernel::Kernel;
@@ -18,8 +19,6 @@ use crate::kernel::Kernel;
 pub(super) const BASE_LEVEL: u32 = Square::LEVEL + 1;
 /// Below this level a node is too little work to be worth flagging.
 const SHARED_LEVEL: u32 = 8;
-/// Results computed between looks at the clock.
-const POLL_MISSES: u64 = 1024;
 
 /// Why a jump unwound. A full store matters more than the stop that it causes in other threads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -110,7 +109,7 @@ impl<'a> Jump<'a> {
     }
 
     fn run<const SHARED: bool>(&self, worker: &mut Worker, most_misses: u64) -> Outcome {
-        let next_poll = worker.misses + POLL_MISSES;
+        let next_poll = worker.misses + Thread::<SHARED>::POLL_MISSES;
         Thread::<SHARED> { jump: self, store: self.store, worker, next_poll, most_misses }.run()
     }
 }
@@ -131,6 +130,9 @@ fn quad<const N: usize>(grid: &[Id; N], x: usize, y: usize) -> [Id; 4] {
 }
 
 impl<const SHARED: bool> Thread<'_, SHARED> {
+    /// Results computed between looks at the clock, and at whether another thread has ended the jump.
+    const POLL_MISSES: u64 = if SHARED { 64 } else { 1024 };
+
     fn run(&mut self) -> Outcome {
         // The result is the central half, and the pattern may spread by a cell each generation.
         let mut from = self.jump.root;
@@ -399,7 +401,7 @@ impl<const SHARED: bool> Thread<'_, SHARED> {
         if self.worker.misses < self.next_poll {
             return Ok(());
         }
-        self.next_poll = self.worker.misses + if SHARED { POLL_MISSES / 16 } else { POLL_MISSES };
+        self.next_poll = self.worker.misses + Self::POLL_MISSES;
         let is_over = self.worker.misses >= self.most_misses || self.jump.is_over.load(Ordering::Relaxed);
         if is_over || self.jump.control.should_stop() { Err(Halt::Stopped) } else { Ok(()) }
     }

@@ -22,6 +22,7 @@
 mod collect;
 mod convert;
 mod jump;
+mod key;
 mod read;
 mod recent;
 mod square;
@@ -43,8 +44,9 @@ use crate::pattern::{Tree, bounds_of};
 use crate::view::{Canvas, MarkKind};
 use collect::Collection;
 use jump::{Halt, Jump, Worker};
+use key::EMPTY;
 use read::Reader;
-use store::{EMPTY, Growth, Root, Store};
+use store::{Growth, Root, Store};
 
 pub(super) const KIND: EngineKind = EngineKind {
     name: "hashlife",
@@ -58,6 +60,8 @@ pub(super) const KIND: EngineKind = EngineKind {
 const SOLO_MISSES: u64 = 5_000;
 /// Above this level the recursion may need more stack than the calling thread has.
 const SHALLOW_LEVEL: u32 = 192;
+/// Each thread holds free ids that the others cannot use, so a budget supports one for every this many bytes.
+const THREAD_BYTES: u64 = 32 << 10;
 
 struct HashLife {
     store: Store,
@@ -76,6 +80,8 @@ struct HashLife {
     collections: u64,
     /// The largest power of two to jump by, lowered when the work in progress alone fills the budget.
     longest_jump: u32,
+    /// Whether the jump that is under way has needed a collection.
+    is_jump_cramped: bool,
     /// Counts jumps, so that results can say which one computed them.
     serial: u32,
     last_jump: Option<LastJump>,
@@ -95,30 +101,31 @@ impl HashLife {
     fn new(setup: Setup<'_>) -> Result<Self> {
         let kernel = Kernel::new(setup.rule, setup.options.simd);
         let [even, odd] = setup.rule.phases();
+        let threads = setup.options.threads.min((setup.options.memory / THREAD_BYTES).max(1) as usize);
         let mut engine = Self {
             store: Store::new(setup.options.memory)?,
             root: Root::EMPTY,
             is_odd: false,
             alternates: even != odd,
-            workers: (0..setup.options.threads).map(|index| Mutex::new(Worker::new(kernel.clone(), index))).collect(),
-            crew: Crew::new(setup.options.threads),
+            workers: (0..threads).map(|index| Mutex::new(Worker::new(kernel.clone(), index))).collect(),
+            crew: Crew::new(threads),
             unfinished: None,
             is_full: false,
             collection: None,
             collections: 0,
             longest_jump: u32::MAX,
+            is_jump_cramped: false,
             serial: 0,
             last_jump: None,
             overlay: false,
         };
-        engine.reload(setup)?;
-        Ok(engine)
+        if engine.reload(setup)? { Ok(engine) } else { Err(engine.out_of_memory()) }
     }
 
     /// Works on a jump of 2^`power` generations. Returns whether it is done.
     fn attempt(&mut self, power: u32, control: &Control) -> bool {
         if self.unfinished.replace(power) != Some(power) {
-            self.serial = self.serial.wrapping_add(1);
+            (self.serial, self.is_jump_cramped) = (self.serial.wrapping_add(1), false);
             self.workers.iter_mut().for_each(|worker| worker.get_mut().begin_jump());
         }
         for worker in self.workers.iter_mut().map(Mutex::get_mut) {
@@ -149,6 +156,8 @@ impl HashLife {
         });
         self.last_jump = Some(LastJump { from: Some(from), serial: self.serial, hits, misses });
         (self.root, self.unfinished) = (to, None);
+        // A pattern that has settled makes no more nodes, so no collection would ever come to lengthen its jumps.
+        self.longest_jump += u32::from(power == self.longest_jump && !self.is_jump_cramped);
         self.is_odd ^= self.alternates && power == 0;
         true
     }
@@ -162,6 +171,7 @@ impl HashLife {
             if let Some(is_roomy) = collection.work(&mut self.store) {
                 self.collection = None;
                 self.collections += 1;
+                self.is_jump_cramped = true;
                 self.adapt_jumps(is_roomy)?;
             }
             return Ok(false);
@@ -293,6 +303,7 @@ impl Engine for HashLife {
                 self.collection.iter_mut().for_each(Collection::keep_no_cache);
             }
         }
-        Err(self.out_of_memory())
+        // The old pattern and the new do not fit together.
+        Ok(false)
     }
 }

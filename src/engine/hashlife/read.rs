@@ -7,7 +7,8 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use rustc_hash::FxHashMap;
 
-use super::store::{EMPTY, Id, Root, Store, split};
+use super::key::{EMPTY, Id, split};
+use super::store::{Root, Store};
 use crate::engine::arena::prefetch;
 use crate::pattern::{Leaf, Quadtree};
 

@@ -5,7 +5,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::store::{EMPTY, Id};
+use super::key::{EMPTY, Id};
 
 /// 256 KiB, which leaves most of a second-level cache for the nodes.
 const MOST_ENTRIES: usize = 1 << 15;

@@ -12,17 +12,13 @@ use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, AtomicU64, AtomicUsize,
 
 use bytemuck::Zeroable;
 
+use super::key::{EMPTY, Hashed, Id, SQUARE_BIT, split};
 use super::recent::TABLE_SHARE;
 use super::square::Square;
 use super::table::{Probe, Table};
 use crate::engine::arena::{Arena, prefetch, prefetch_address};
 use crate::error::Result;
 
-/// A branch's index, or a square's with [`SQUARE_BIT`] set. Both indices 0 are unused.
-pub(super) type Id = u32;
-/// The empty square of every level.
-pub(super) const EMPTY: Id = 0;
-const SQUARE_BIT: Id = 1 << 31;
 /// Slots rehashed between looks at the clock.
 const REHASH_SLOTS: usize = 1 << 16;
 
@@ -42,7 +38,7 @@ impl Root {
 /// A value that the thread which claimed its id writes, before any other can know the id.
 #[derive(Zeroable)]
 #[repr(transparent)]
-struct Contents<T>(UnsafeCell<T>);
+pub(super) struct Contents<T>(UnsafeCell<T>);
 
 // SAFETY: the only write is in `Store::intern`, to an id that the thread has claimed and not yet published. Other
 // threads learn ids only by acquiring what was released after that write.
@@ -57,6 +53,7 @@ impl<T> Contents<T> {
 }
 
 /// A node above the leaves, in half a cache line.
+#[derive(Zeroable)]
 #[repr(C, align(32))]
 pub(super) struct Branch {
     children: Contents<[Id; 4]>,
@@ -69,15 +66,6 @@ pub(super) struct Branch {
     /// A hint that some thread is computing the result.
     pub is_busy: AtomicBool,
 }
-
-// SAFETY: every field is an integer or a flag, for which zero is a value.
-unsafe impl Zeroable for Branch {}
-
-/// A slot of the table.
-pub(super) struct Slot(pub AtomicU64);
-
-// SAFETY: it is an integer.
-unsafe impl Zeroable for Slot {}
 
 /// How far a result lies in the future. Never 0, which marks a missing result.
 #[derive(Clone, Copy)]
@@ -122,58 +110,17 @@ impl Branch {
     }
 }
 
-/// What a node is made of: four children, or a square of cells.
-pub(super) trait Key: Copy {
-    /// Which of the store's two kinds of node.
-    const KIND: usize;
-
-    fn is_empty(&self) -> bool;
-    /// As `==`, but with no branch and no call.
-    fn equals(&self, other: &Self) -> bool;
-    fn hash(&self) -> u32;
-    fn place(store: &Store, index: usize) -> &UnsafeCell<Self>;
+/// Contents that the store has a place for.
+pub(super) trait Key: Hashed {
+    fn place(store: &Store, index: usize) -> &Contents<Self>;
     /// Clears what the id's last owner left.
     fn reset(_store: &Store, _index: usize) {}
-
-    /// `id` if it is of this kind, or else [`EMPTY`].
-    #[inline(always)]
-    fn own(id: Id) -> Id {
-        select_unpredictable(split(id).0 == Self::KIND, id, EMPTY)
-    }
 }
-
-/// Folds a 128-bit product, which mixes every bit of both words into the high half.
-#[inline(always)]
-fn mix(a: u64, b: u64) -> u64 {
-    let product = u128::from(a) * u128::from(b);
-    product as u64 ^ (product >> 64) as u64
-}
-
-const SALTS: [u64; 2] = [0x9e37_79b9_7f4a_7c15, 0xd1b5_4a32_d192_ed03];
 
 impl Key for [Id; 4] {
-    const KIND: usize = 0;
-
     #[inline(always)]
-    fn is_empty(&self) -> bool {
-        self[0] | self[1] | self[2] | self[3] == EMPTY
-    }
-
-    #[inline(always)]
-    fn equals(&self, other: &Self) -> bool {
-        let ([a, b], [c, d]): ([u64; 2], [u64; 2]) = (bytemuck::cast(*self), bytemuck::cast(*other));
-        (a ^ c) | (b ^ d) == 0
-    }
-
-    #[inline(always)]
-    fn hash(&self) -> u32 {
-        let [north, south]: [u64; 2] = bytemuck::cast(*self);
-        (mix(north ^ SALTS[0], south ^ SALTS[1]).wrapping_mul(SALTS[0]) >> 32) as u32
-    }
-
-    #[inline(always)]
-    fn place(store: &Store, index: usize) -> &UnsafeCell<Self> {
-        &store.branches[index].children.0
+    fn place(store: &Store, index: usize) -> &Contents<Self> {
+        &store.branches[index].children
     }
 
     #[inline(always)]
@@ -184,37 +131,10 @@ impl Key for [Id; 4] {
 }
 
 impl Key for Square {
-    const KIND: usize = 1;
-
     #[inline(always)]
-    fn is_empty(&self) -> bool {
-        Square::is_empty(self)
+    fn place(store: &Store, index: usize) -> &Contents<Self> {
+        &store.squares[index]
     }
-
-    #[inline(always)]
-    fn equals(&self, other: &Self) -> bool {
-        self.words().iter().zip(other.words()).fold(0, |any, (a, b)| any | a ^ b) == 0
-    }
-
-    #[inline(always)]
-    fn hash(&self) -> u32 {
-        let pairs = (1u64..).zip(self.words().as_chunks::<2>().0);
-        let sum = pairs.fold(0u64, |sum, (place, [a, b])| {
-            sum.wrapping_add(mix(a ^ SALTS[0].wrapping_mul(place), b ^ SALTS[1].wrapping_mul(place)))
-        });
-        (mix(sum, SALTS[0]) >> 32) as u32
-    }
-
-    #[inline(always)]
-    fn place(store: &Store, index: usize) -> &UnsafeCell<Self> {
-        &store.squares[index].0
-    }
-}
-
-/// A node's kind and its index among that kind.
-#[inline(always)]
-pub(super) fn split(id: Id) -> (usize, usize) {
-    ((id >> 31) as usize, (id & !SQUARE_BIT) as usize)
 }
 
 /// The free ids that one thread has claimed, for each kind: a word of the bitmap, and its free bits.
@@ -298,7 +218,7 @@ impl Store {
     /// Starts fetching the node that a key is thought to be or, for [`EMPTY`], the slot for its hash.
     #[inline(always)]
     pub(super) fn prefetch<K: Key>(&self, id: Id, hash: u32) {
-        let node = K::place(self, split(id).1).get().cast_const().cast::<u8>();
+        let node = K::place(self, split(id).1).0.get().cast_const().cast::<u8>();
         prefetch_address(select_unpredictable(id == EMPTY, self.table.address(hash), node));
     }
 
@@ -311,8 +231,7 @@ impl Store {
     /// Whether a node of the key's kind, or [`EMPTY`], has these contents.
     #[inline(always)]
     pub(super) fn holds<K: Key>(&self, id: Id, key: &K) -> bool {
-        // SAFETY: ids come from the table or from nodes, so the contents are written and stay as they are.
-        unsafe { &*K::place(self, split(id).1).get() }.equals(key)
+        K::place(self, split(id).1).get().equals(key)
     }
 
     /// The id of the node with these contents, which is made if there is none.
@@ -334,7 +253,7 @@ impl Store {
             }
             let index = claim.0 * 64 + claim.1.trailing_zeros() as usize;
             // SAFETY: this thread claimed the index and has not published it, so nothing else refers to it.
-            unsafe { *K::place(self, index).get() = *key };
+            unsafe { *K::place(self, index).0.get() = *key };
             K::reset(self, index);
             let id = (K::KIND as Id) << 31 | index as Id;
             if self.table.fill(at, hash, id, is_shared) {

@@ -4,14 +4,14 @@
 //! and it alone decides where a slot belongs, in ascending order, so growing and weeding are sequential passes.
 
 use std::ops::Range;
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::store::{Id, Slot};
+use super::key::Id;
 use crate::engine::arena::Arena;
 use crate::error::Result;
 
 pub(super) struct Table {
-    slots: Arena<Slot>,
+    slots: Arena<AtomicU64>,
 }
 
 /// Where a search ended.
@@ -46,7 +46,7 @@ impl Table {
     pub(super) fn guess(&self, hash: u32) -> Id {
         let home = self.home(hash);
         [(home + 1).min(self.len() - 1), home].into_iter().fold(0, |guess, at| {
-            let slot = self.slots[at].0.load(Ordering::Acquire);
+            let slot = self.slots[at].load(Ordering::Acquire);
             std::hint::select_unpredictable((slot >> 32) as u32 == hash, slot as Id, guess)
         })
     }
@@ -55,7 +55,7 @@ impl Table {
     #[inline(always)]
     pub(super) fn probe(&self, mut at: usize, hash: u32, is_match: impl Fn(Id) -> bool) -> Probe {
         loop {
-            let slot = self.slots[at].0.load(Ordering::Acquire);
+            let slot = self.slots[at].load(Ordering::Acquire);
             if slot == 0 {
                 return Probe::Vacant(at);
             }
@@ -71,9 +71,9 @@ impl Table {
     pub(super) fn fill(&self, at: usize, hash: u32, id: Id, is_shared: bool) -> bool {
         let slot = u64::from(hash) << 32 | u64::from(id);
         if is_shared {
-            return self.slots[at].0.compare_exchange(0, slot, Ordering::Release, Ordering::Relaxed).is_ok();
+            return self.slots[at].compare_exchange(0, slot, Ordering::Release, Ordering::Relaxed).is_ok();
         }
-        self.slots[at].0.store(slot, Ordering::Release);
+        self.slots[at].store(slot, Ordering::Release);
         true
     }
 
@@ -83,7 +83,7 @@ impl Table {
         for chunk in smaller.slots[slots].chunks(256) {
             let (mut entries, mut count) = ([0; 256], 0);
             for slot in chunk {
-                entries[count % 256] = slot.0.load(Ordering::Relaxed);
+                entries[count % 256] = slot.load(Ordering::Relaxed);
                 count += usize::from(entries[count % 256] != 0);
             }
             entries[..count].iter().for_each(|&entry| self.put(entry));
@@ -92,14 +92,14 @@ impl Table {
 
     /// A vacant slot, where a pass of [`Self::weed`] must begin so that no run of entries is cut in two.
     pub(super) fn first_vacancy(&self) -> usize {
-        self.slots.iter().position(|slot| slot.0.load(Ordering::Relaxed) == 0).unwrap_or(0)
+        self.slots.iter().position(|slot| slot.load(Ordering::Relaxed) == 0).unwrap_or(0)
     }
 
     /// Drops the entries in `slots`, counted around the table, whose ids fail `keeps`, and moves the rest up.
     pub(super) fn weed(&mut self, slots: Range<usize>, keeps: impl Fn(Id) -> bool) {
         let len = self.len();
         for at in slots {
-            let entry = std::mem::take(self.slots[if at < len { at } else { at - len }].0.get_mut());
+            let entry = std::mem::take(self.slots[if at < len { at } else { at - len }].get_mut());
             if (entry != 0) & keeps(entry as Id) {
                 self.put(entry);
             }
@@ -109,7 +109,7 @@ impl Table {
     #[inline]
     fn put(&mut self, entry: u64) {
         if let Probe::Vacant(at) = self.probe(self.home((entry >> 32) as u32), 0, |_| false) {
-            *self.slots[at].0.get_mut() = entry;
+            *self.slots[at].get_mut() = entry;
         }
     }
 }

@@ -2,9 +2,10 @@ use std::time::Duration;
 
 use num_bigint::{BigInt, BigUint};
 
+use super::HashLife;
 use crate::control::Control;
-use crate::engine::fast_tests::{check, every_path, figure, start};
-use crate::engine::{Options, Universe};
+use crate::engine::fast_tests::{check, count, every_path, start};
+use crate::engine::{Engine, Options, Setup, Universe};
 use crate::error::ErrorKind;
 use crate::geometry::{Point, Rect};
 use crate::pattern::{Blend, Pattern};
@@ -36,7 +37,7 @@ fn constant_collections_change_nothing() {
     for options in &options {
         let mut universe = start(&pattern, "hashlife", options);
         universe.advance(4096u32).unwrap();
-        assert!(figure(&universe, "collections") > 10, "{}", figure(&universe, "collections"));
+        assert!(count(&universe, "collections") > 10, "{}", count(&universe, "collections"));
         assert!(universe.stats().memory <= 128 << 10);
         assert_agrees_with_tiles(&mut universe, &pattern);
     }
@@ -123,4 +124,23 @@ fn marks_tell_remembered_nodes_from_computed_ones() {
             universe.view(&request).unwrap().marks.iter().map(|mark| (mark.edges[0], mark.kind)).collect();
         assert_eq!(marks, [(0.0, expected[0]), (960.0, expected[1])]);
     }
+}
+
+#[test]
+fn jumps_that_were_shortened_for_want_of_room_grow_again() {
+    let (tree, options) = (picture("ooo").tree, Options::default());
+    let mut engine =
+        HashLife::new(Setup { tree: &tree, rule: &Default::default(), is_odd: false, options: &options }).unwrap();
+    engine.longest_jump = 3;
+    let far = BigUint::from(1u8) << 100;
+    let progress = engine.advance(&far, &Control::default().within(Duration::from_secs(60)));
+    assert_eq!((progress.generations, engine.collections), (far, 0));
+}
+
+#[test]
+fn a_pattern_that_fits_only_by_itself_can_replace_another() {
+    let [first, second] = [1, 2].map(|seed| soup(640, 640, "B3/S23", seed));
+    let mut universe = start(&first, "hashlife", &Options::default().with_memory(128 << 10));
+    universe.load(&second).unwrap();
+    assert_same_cells(&universe.pattern().unwrap().cells, &second.cells, "loaded");
 }

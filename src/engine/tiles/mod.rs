@@ -111,7 +111,8 @@ impl State {
             round::step(&mut self.field, &self.awake, &mut self.workers, stride, self.is_odd, is_parallel);
             *left -= u64::from(stride);
             self.is_odd ^= stride % 2 == 1;
-            self.collect_wakes()?;
+            // Without room for the next round's tiles, the last round still stands. A later call tries again.
+            self.collect_wakes().or_else(|error| if *left == 0 { Ok(()) } else { Err(error) })?;
 
             if visits >= POLL_VISITS {
                 visits = 0;

@@ -1,7 +1,7 @@
 use num_bigint::BigUint;
 
-use super::TILE_BYTES;
-use crate::engine::fast_tests::{check, every_path, figure, start};
+use super::{TILE_BYTES, memo};
+use crate::engine::fast_tests::{check, count, every_path, start};
 use crate::engine::{Options, Universe};
 use crate::error::ErrorKind;
 use crate::geometry::{Point, Rect};
@@ -41,11 +41,11 @@ fn settled_tiles_sleep_and_empty_ones_are_freed() {
     blinker.advance((BigUint::from(1u8) << 100) + 1u8).unwrap();
     assert_eq!(blinker.bounds().unwrap(), Some(Rect::new(1, -1, 1, 3)));
     blinker.advance(16u8).unwrap();
-    assert_eq!(figure(&blinker, "awake"), 0);
+    assert_eq!(count(&blinker, "awake"), 0);
 
     let mut glider = start(&picture(".o. ..o ooo").into(), "tiles", &Options::default());
     glider.advance(100_000u32).unwrap();
-    assert!(figure(&glider, "tiles") < 40, "{} tiles", figure(&glider, "tiles"));
+    assert!(count(&glider, "tiles") < 40, "{} tiles", count(&glider, "tiles"));
 }
 
 #[test]
@@ -59,4 +59,45 @@ fn running_out_of_memory_leaves_a_whole_generation() {
     }
     let huge = Pattern::from(Cells::filled(&Rect::new(0, 0, 1 << 20, 1 << 20)));
     assert!(Universe::with_engine(&huge, "tiles", &Options::default()).unwrap_err().to_string().contains("hashlife"));
+}
+
+#[test]
+fn a_run_that_reaches_its_end_does_not_fail_for_want_of_the_next_round() {
+    let (pattern, options) = (soup(30, 30, "B2/S", 1), Options::default().with_memory(9 * TILE_BYTES));
+    let mut universe = start(&pattern, "tiles", &options);
+    universe.advance(1000u32).unwrap_err();
+    assert!(*universe.generation() > BigUint::ZERO);
+    start(&pattern, "tiles", &options).advance(universe.generation().clone()).unwrap();
+}
+
+#[test]
+fn recalled_windows_follow_the_reference() {
+    // Pulsars on the seams, in a rule of each family: no tile sleeps, and every window recurs.
+    let pulsar = crate::library::find("pulsar").unwrap().cells;
+    let places = (0..16).map(|index| Point::new(index % 4 * 48 + 41, index / 4 * 48 + 43));
+    let field = places.fold(Cells::default(), |field, place| field.blended(&pulsar.moved(&place), Blend::Or));
+    for rule in ["B3/S23", "B38/S238", "B37e/S23"] {
+        let pattern = Pattern { rule: rule.parse().unwrap(), ..Cells::from(field.tree_at(&Point::default())).into() };
+        assert_same_cells(&reference(&pattern, 3).cells, &pattern.cells, rule);
+        for options in every_path(&[1]) {
+            let mut universe = start(&pattern, "tiles", &options);
+            universe.advance(3 * 2000 + 1u32).unwrap();
+            assert!(universe.stats().memory > memo::BYTES, "the memo was never asked");
+            assert_same_cells(&universe.pattern().unwrap().cells, &reference(&pattern, 1).cells, rule);
+        }
+    }
+}
+
+#[test]
+fn the_memo_tells_odd_generations_from_even_ones() {
+    let pattern = soup(200, 200, "B03/S23", 1);
+    let mut universes = [1 << 30, 4 << 20]
+        .map(|bytes| start(&pattern, "tiles", &Options::default().with_threads(1).with_memory(bytes)));
+    for step in [1201u32, 401, 401] {
+        universes.iter_mut().for_each(|universe| universe.advance(step).unwrap());
+        let [with, without] = universes.each_mut().map(|universe| universe.pattern().unwrap().cells);
+        assert_same_cells(&with, &without, "B0");
+    }
+    let [with, without] = universes.map(|universe| universe.stats().memory);
+    assert_eq!(with, without + memo::BYTES);
 }

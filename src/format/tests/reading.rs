@@ -53,6 +53,9 @@ fn whatever_is_dropped_or_doubtful_gets_a_warning() {
         ("Code: Select all\n\nx = 3, y = 3\nbo$2bo$3o!", "line 3", 5),
         ("x = 1, y = 1\no!\n[[ ZOOM 4\nPASTE 3o! 5 5 ]]", "PASTE", 1),
         ("x = 9, y = 1, rule = Life:T4,4\n9o!", "outside the grid", 4),
+        (".O.\n  O\nOOO", "unevenly indented", 5),
+        ("#P 0 0\n**\n#I other.life 5 5", "#I lines", 2),
+        ("x = 3, y = 3\nbo\n2bo\n3o\n!", "read as one", 5),
         ("xs6_33", "claims 6 cells", 4),
     ];
     for (text, warning, population) in cases {

@@ -41,6 +41,8 @@ fn malformed_input_is_refused() {
             ("O.O\nO O", "line 2: unexpected character ' '"),
             ("**\n#P 5 5\n**", "line 2: a #P line"),
             ("#Life 1.05\n#P 5\n**", "line 2: expected two coordinates"),
+            ("#P 0 0\n**\n#P −5 −5\n*", "line 3: expected two coordinates"),
+            ("#MCell\n#L A$\n#L3A", "line 3: expected a space"),
             ("#Life 1.05\n9*", "line 2: unexpected character '9'"),
             ("#Life 1.06\n1.5 2", "line 2: expected two coordinates"),
             ("0 0\n1 2 3", "line 2: expected two coordinates"),

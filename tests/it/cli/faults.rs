@@ -74,7 +74,7 @@ fn interrupted(command: &mut Command) -> Output {
 }
 
 #[test]
-fn ctrl_c_saves_a_whole_generation_but_never_over_the_input() {
+fn ctrl_c_saves_a_whole_generation_but_never_over_a_file() {
     let scratch = tempfile::tempdir().unwrap();
     let path = |name: &str| scratch.path().join(name).display().to_string();
     lifescope().args(["run", "gosper-gun", "-o", &path("gun.rle")]).assert().success();
@@ -82,10 +82,10 @@ fn ctrl_c_saves_a_whole_generation_but_never_over_the_input() {
     for (input, output, saved) in [
         ("gun.rle", "later.rle", "later.rle"),
         ("gun.rle", "./gun.rle", "partial-1-gun.rle"),
-        ("-", "gun.rle", "partial-2-gun.rle"),
+        ("gosper-gun", "gun.rle", "partial-2-gun.rle"),
     ] {
         let mut command = Command::new(PROGRAM);
-        command.current_dir(&scratch).stdin(fs::File::open(path("gun.rle")).unwrap());
+        command.current_dir(&scratch);
         let ended =
             interrupted(command.args(["run", input, "--gens", "1e18", "--engine", "hash-map", "--json", "-o", output]));
         let messages = String::from_utf8(ended.stderr).unwrap();

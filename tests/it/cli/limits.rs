@@ -51,6 +51,7 @@ fn a_macrocell_200_000_levels_deep() {
 #[test]
 fn a_vast_soup() {
     check_refusal(&["soup:9999999x9999999"], "", "the limit is 4,294,967,296 cells");
+    check_refusal(&["soup:65536x65536"], "", "more than half of the 512 MiB of memory");
     check_refusal(&["soup:1x18446744073709551615"], "", "the limit is 4,294,967,296 cells");
 }
 
@@ -79,6 +80,11 @@ fn endless_blank_lines() {
 #[test]
 fn endless_live_cells() {
     check_endless_gzip("x = 1, y = 1\n", "1000o", "the limit for sixteen rows");
+}
+
+#[test]
+fn endless_scattered_cells() {
+    check_endless_gzip("x = 1, y = 1\n", "o999999999$", "more than half of the 512 MiB of memory");
 }
 
 #[test]

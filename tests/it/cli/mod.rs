@@ -112,7 +112,7 @@ fn a_missing_pattern_gets_a_hint() {
 fn the_output_is_checked_before_a_long_run() {
     let scratch = tempfile::tempdir().unwrap();
     fs::create_dir(scratch.path().join("folder.rle")).unwrap();
-    for (output, cause) in [("a.txt", ".rle, .mc"), ("absent/a.rle", "cannot write"), ("folder.rle", "folder")] {
+    for (output, cause) in [("absent/a.rle", "cannot write"), ("folder.rle", "folder")] {
         let endless = ["run", "gosper-gun", "--engine", "hash-map", "--gens", "1e18", "-o", output];
         assert!(failure(lifescope().current_dir(&scratch).args(endless)).contains(cause));
     }
@@ -195,4 +195,30 @@ fn completions_know_the_flags_and_the_engines() {
         let (script, _) = outputs(lifescope().args(["completions", shell]), 0);
         assert!(script.contains("stop-when-settled") && script.contains("neighbor-tracking"), "{shell}");
     }
+}
+
+#[test]
+fn a_result_that_outgrows_its_format_is_kept_as_macrocell() {
+    let scratch = tempfile::tempdir().unwrap();
+    let arguments = ["run", "spacefiller", "--gens", "2^20", "--engine", "hashlife", "-o", "a.rle"];
+    let (_, messages) = outputs(lifescope().current_dir(&scratch).args(arguments), 1);
+    assert!(messages.contains("saved generation 1,048,576 as a.rle.mc"), "{messages}");
+    assert_eq!(json(&["run", scratch.path().join("a.rle.mc").to_str().unwrap()])["generation"], "1048576");
+}
+
+#[test]
+fn misplaced_words_and_outputs_are_explained() {
+    let scratch = tempfile::tempdir().unwrap();
+    fs::write(scratch.path().join("a.rle"), "3o!").unwrap();
+    for (arguments, status, cause) in [
+        ("indentify glider", 2, "must be the first argument"),
+        ("--engine tiles run glider", 2, "must be the first argument"),
+        ("run glider -o a.txt", 2, ".rle, .mc"),
+        ("bench glider --gens 1 --csv -", 2, "needs a file name"),
+        ("bench a.rle --gens 1 --csv ./a.rle", 1, "the pattern itself"),
+    ] {
+        let (_, messages) = outputs(lifescope().current_dir(&scratch).args(arguments.split(' ')), status);
+        assert!(messages.contains(cause), "{arguments}: {messages}");
+    }
+    assert_eq!(fs::read(scratch.path().join("a.rle")).unwrap(), b"3o!");
 }
