@@ -3,10 +3,13 @@
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use tempfile::NamedTempFile;
 
 use crate::error::{Error, ErrorKind, Result};
+
+const TEMPORARY_PREFIX: &str = ".lifescope-";
 
 /// Fills a temporary file beside `path` and renames it, so that a failure leaves the old file whole.
 pub(crate) fn write_atomically(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
@@ -23,6 +26,17 @@ pub(crate) fn check_writable(path: &Path) -> Result<()> {
     outcome.map_err(|error| error.at(format!("cannot write {}", path.display())))
 }
 
+/// Removes the temporary files that killed processes have left in one of our own folders.
+pub(crate) fn remove_litter(folder: &Path) {
+    const ABANDONED_AFTER: Duration = Duration::from_secs(3600);
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let age = entry.metadata().and_then(|file| file.modified()).ok().and_then(|time| time.elapsed().ok());
+        if entry.file_name().to_string_lossy().starts_with(TEMPORARY_PREFIX) && age > Some(ABANDONED_AFTER) {
+            _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
 /// A new file, and the name that it is to take.
 fn temporary_for(path: &Path) -> Result<(NamedTempFile, PathBuf)> {
     // Follow a link, so that it still points at the saved file afterwards.
@@ -33,7 +47,7 @@ fn temporary_for(path: &Path) -> Result<(NamedTempFile, PathBuf)> {
     }
     let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     // Opened by us so that it gets a new file's usual permissions, and errors do not name it.
-    let temporary = tempfile::Builder::new().prefix(".lifescope-").make_in(folder, |name| File::create_new(name))?;
+    let temporary = tempfile::Builder::new().prefix(TEMPORARY_PREFIX).make_in(folder, |name| File::create_new(name))?;
     Ok((temporary, target))
 }
 
@@ -62,6 +76,18 @@ fn write_through(file: &File, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_old_temporary_files_are_litter() {
+        let folder = tempfile::tempdir().unwrap();
+        let files = [(".lifescope-old", 2, false), (".lifescope-new", 0, true), ("edits.mc", 2, true)];
+        for (name, hours, _) in files {
+            let modified = std::time::SystemTime::now() - Duration::from_secs(3600 * hours);
+            File::create(folder.path().join(name)).unwrap().set_modified(modified).unwrap();
+        }
+        remove_litter(folder.path());
+        files.iter().for_each(|(name, _, stays)| assert_eq!(folder.path().join(name).exists(), *stays, "{name}"));
+    }
 
     #[test]
     fn a_failed_save_leaves_the_old_file_and_no_litter() {

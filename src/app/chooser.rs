@@ -32,7 +32,8 @@ pub(super) enum PathKind {
 
 pub(super) struct Chooser {
     wanted: Wanted,
-    system: Option<(Job<Option<PathBuf>>, Instant)>,
+    /// What the system's dialog gave, and how long it was open.
+    system: Option<Job<(Option<PathBuf>, Duration)>>,
     text: String,
     /// A folder, and its entries' names. Those of folders end in a separator.
     listing: Option<(PathBuf, Vec<String>)>,
@@ -52,23 +53,25 @@ impl Chooser {
         let Wanted { title, kind, folder } = wanted.clone();
         let job = Job::waking(wake, move |_| {
             let dialog = rfd::FileDialog::new().set_title(title).set_directory(folder);
-            Ok(match kind {
+            let began = Instant::now();
+            let path = match kind {
                 PathKind::Open => dialog
                     .add_filter("Patterns", crate::format::READ_ENDINGS)
                     .add_filter("All files", &["*"])
                     .pick_file(),
                 PathKind::Save(name) => dialog.set_file_name(name).save_file(),
                 PathKind::Folder => dialog.pick_folder(),
-            })
+            };
+            Ok((path, began.elapsed()))
         });
-        Self { system: Some((job, Instant::now())), ..Self::typed(wanted) }
+        Self { system: Some(job), ..Self::typed(wanted) }
     }
 
     /// `Some` once the user has chosen a path or cancelled.
     pub(super) fn show(&mut self, ctx: &egui::Context) -> Option<Option<PathBuf>> {
-        if let Some((job, began)) = &self.system {
+        if let Some(job) = &self.system {
             match job.finished() {
-                Some(Ok(path)) if path.is_some() || began.elapsed() > HUMAN_DELAY => return Some(path),
+                Some(Ok((path, time))) if path.is_some() || time > HUMAN_DELAY => return Some(path),
                 Some(_) => self.system = None,
                 None => {}
             }
@@ -90,7 +93,7 @@ impl Chooser {
         let mut field = egui::TextEdit::singleline(&mut self.text).desired_width(f32::INFINITY).show(ui);
         self.is_replacing &= !field.response.changed();
         // Typing a whole path over the suggested one starts afresh.
-        if let Some(root) = self.text.rfind("//").filter(|&root| root > 0) {
+        if let Some(root) = self.text.rfind("//").max(self.text.rfind("/~/")).filter(|&root| root > 0) {
             self.text.drain(..=root);
             ui.ctx().request_repaint();
         }

@@ -276,6 +276,8 @@ fn new_input(window: &Window, screen: &Screen, alarm: &Alarm) -> egui_winit::Sta
     let (ctx, alarm) = (egui::Context::default(), alarm.clone());
     ctx.options_mut(|options| {
         (options.zoom_with_keyboard, options.quit_shortcuts) = (false, Vec::new());
+        // A drag on the canvas is no click, and a text field would keep the keyboard through it.
+        options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses;
     });
     ctx.set_request_repaint_callback(move |request| {
         if alarm.set(request.delay) {

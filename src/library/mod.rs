@@ -37,7 +37,7 @@ impl Query {
         Self(text.split_whitespace().map(searchable).collect())
     }
 
-    fn matches(&self, texts: &[&str]) -> bool {
+    pub(crate) fn matches(&self, texts: &[&str]) -> bool {
         self.0.iter().all(|word| texts.iter().any(|text| searchable(text).contains(word)))
     }
 }

@@ -27,9 +27,12 @@ pub(crate) struct Legend {
 impl Legend {
     /// Draws the card in the top left corner of `canvas`, with a key to the marks that are in `shading`.
     pub(crate) fn show(&self, ui: &mut Ui, canvas: Rect, colors: &Chrome, shading: &Shading) {
-        let mut ui = ui.new_child(UiBuilder::new().max_rect(canvas.shrink(10.0)));
+        ui.scope_builder(UiBuilder::new().max_rect(canvas.shrink(10.0)), |ui| self.card(ui, colors, shading));
+    }
+
+    fn card(&self, ui: &mut Ui, colors: &Chrome, shading: &Shading) {
         let card = egui::Frame::new().inner_margin(10).corner_radius(8).stroke(Stroke::new(1.0, colors.border));
-        card.fill(colors.panel.gamma_multiply(0.94)).show(&mut ui, |ui| {
+        card.fill(colors.panel.gamma_multiply(0.94)).show(ui, |ui| {
             ui.set_width(WIDTH);
             ui.spacing_mut().item_spacing.y = 2.0;
             ui.spacing_mut().button_padding.y = 0.0;

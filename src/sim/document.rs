@@ -33,7 +33,7 @@ pub(crate) struct Sheet {
     pub revision: u64,
     pub info: Info,
     pub selection: Option<Rect>,
-    /// What reset goes back to, with its revision: the opened pattern, with the edits made at its own generation.
+    /// What reset goes back to in the end, with its revision: the opened pattern, with the edits made at its own generation.
     origin: (Pattern, u64),
 }
 
@@ -153,8 +153,12 @@ impl Document {
         Ok(())
     }
 
+    /// Goes back to the last edit, and from there to the origin.
     pub(super) fn reset(&mut self) -> Result<()> {
-        let (origin, revision) = self.sheet.origin.clone();
+        let (origin, revision) = match self.timeline.first() {
+            edited if edited.generation != *self.host.generation() => (edited.clone(), self.sheet.revision),
+            _ => self.sheet.origin.clone(),
+        };
         if origin.generation == *self.host.generation() {
             return Ok(());
         }

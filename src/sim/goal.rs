@@ -25,6 +25,8 @@ pub(super) struct Goal {
     route: Route,
     /// Generations to keep on the way, the nearest last.
     waypoints: Vec<BigUint>,
+    /// Whether the generations past the target were run by mistake, and should leave the timeline.
+    is_end: bool,
 }
 
 enum Route {
@@ -39,12 +41,17 @@ enum Route {
 
 impl Goal {
     pub(super) fn onward(from: BigUint, target: BigUint) -> Self {
-        Self { target, began: Instant::now(), from, route: Route::Onward, waypoints: Vec::new() }
+        Self { target, began: Instant::now(), from, route: Route::Onward, waypoints: Vec::new(), is_end: false }
     }
 
     /// `target` is on the timeline.
     pub(super) fn replay(target: BigUint) -> Self {
         Self { route: Route::Unplanned, ..Self::onward(target.clone(), target) }
+    }
+
+    /// Takes back a run that has passed its [`Stop`].
+    pub(super) fn end_of_run(target: BigUint) -> Self {
+        Self { is_end: true, ..Self::replay(target) }
     }
 
     pub(super) fn one_back(target: BigUint) -> Self {
@@ -91,6 +98,9 @@ impl Goal {
             let aside = if let Route::Aside(aside) = &mut self.route { Some(aside.pattern()?) } else { None };
             if self.waypoints.pop().is_none() {
                 aside.into_iter().for_each(|pattern| document.host.set(pattern));
+                if self.is_end {
+                    document.timeline.end_at(&self.target);
+                }
                 return Ok(true);
             }
             let pattern = aside.map_or_else(|| document.host.pattern(), Ok)?;

@@ -40,6 +40,7 @@ pub(crate) type Reply = Box<dyn FnOnce(Result<(Pattern, Sheet)>) + Send>;
 
 pub(crate) enum Command {
     ToggleRunning,
+    Pause,
     SetSpeed(Speed),
     Faster,
     Slower,
@@ -67,6 +68,7 @@ pub(crate) enum Command {
     },
     Undo,
     Redo,
+    ForgetUndo,
     Fetch(Reply),
 }
 
@@ -126,6 +128,6 @@ impl Drop for Simulation {
 
 /// Starts a thread with room for recursion over the deepest quadtree.
 pub(crate) fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> Result<JoinHandle<()>> {
-    let thread = std::thread::Builder::new().name(name.into()).stack_size(16 << 20).spawn(work);
+    let thread = std::thread::Builder::new().name(name.into()).stack_size(crate::limits::STACK_BYTES).spawn(work);
     thread.map_err(|error| Error::from(error).at("cannot start a thread"))
 }

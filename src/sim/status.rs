@@ -44,6 +44,8 @@ pub(crate) struct Status {
     pub timeline: RangeInclusive<BigUint>,
     /// Changes whenever a generation on the timeline may have other cells than before.
     pub timeline_id: u64,
+    /// Whether a finite board's edge has changed any generation on it.
+    pub is_timeline_clipped: bool,
     /// The pattern as the last edit left it.
     pub last_edited: Pattern,
     /// What there is to undo, such as "paste".

@@ -107,6 +107,13 @@ impl Timeline {
         }
     }
 
+    /// Forgets the generations after `end`, which is on the timeline.
+    pub(super) fn end_at(&mut self, end: &BigUint) {
+        self.checkpoints.truncate(self.index_before(end) + 1);
+        self.clipped_at.take_if(|clipped| *clipped > *end);
+        self.end = end.clone();
+    }
+
     /// Adds a checkpoint and thins out the rest to `budget` bytes. Returns whether there was room for it.
     pub(super) fn keep(&mut self, pattern: Pattern, budget: u64) -> bool {
         let index = self.index_before(&pattern.generation);

@@ -42,6 +42,10 @@ impl UndoList {
         self.past.iter().chain(&self.future).map(|(_, bytes)| bytes).sum()
     }
 
+    pub(super) fn clear(&mut self) {
+        *self = Self::new(self.budget);
+    }
+
     pub(super) fn label(&self, direction: Direction) -> Option<&'static str> {
         let moments = match direction {
             Direction::Undo => &self.past,

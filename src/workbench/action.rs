@@ -29,6 +29,8 @@ pub(crate) enum Action {
     ToggleStopWhenSettled,
     /// Follows the spaceship that is the selection, or else the whole pattern.
     ToggleFollow,
+    /// Works out the populations that a fast run passed over.
+    FillGraph,
 
     PickEngine(&'static EngineKind),
     NextEngine,
@@ -105,6 +107,8 @@ pub(crate) enum Button {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Answer {
     Accept,
+    /// A second way to go ahead.
+    Alternative,
     Discard,
     Cancel,
 }

@@ -48,7 +48,7 @@ pub(super) struct Recovery {
 }
 
 enum Message {
-    Keep(Option<Edits>),
+    Keep(Option<Box<Edits>>),
     Adopt(Slot),
 }
 
@@ -60,6 +60,7 @@ pub(super) struct Autosaver {
 
 impl Autosaver {
     pub(super) fn start(folder: PathBuf, on_error: impl Fn(Error) + Send + 'static) -> Result<Self> {
+        crate::files::remove_litter(&folder);
         let (sender, receiver) = mpsc::channel();
         let mut writer = Writer { folder: folder.clone(), slot: None };
         let thread = sim::spawn("autosave", move || writer.run(&receiver, on_error))?;
@@ -68,7 +69,7 @@ impl Autosaver {
 
     /// With `None`, there is nothing to keep any more.
     pub(super) fn keep(&self, edits: Option<Edits>) {
-        self.send(Message::Keep(edits));
+        self.send(Message::Keep(edits.map(Box::new)));
     }
 
     /// Goes on in the files of recovered edits, so that there is no moment without a copy of them.
@@ -178,7 +179,7 @@ impl Writer {
             };
             match message {
                 Ok(Message::Keep(Some(edits))) => {
-                    waiting = Some((edits, waiting.map_or_else(|| Instant::now() + delay, |(_, due)| due)));
+                    waiting = Some((*edits, waiting.map_or_else(|| Instant::now() + delay, |(_, due)| due)));
                 }
                 Ok(Message::Keep(None)) => {
                     waiting = None;

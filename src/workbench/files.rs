@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use super::autosave::{Autosaver, Recovery};
 use super::task::{Leash, Tasks};
-use super::{Action, Answer, Event, Folders, Question, Setting, Tool, Workbench};
+use super::{Action, Answer, Event, Folders, Question, Setting, Snapshot, Tool, Workbench};
 use crate::error::Result;
 use crate::format::{self, Format, Loaded, Reading};
 use crate::pattern::{Info, Pattern};
 use crate::sim::{Command, Notice, Sheet};
-use crate::{source, text};
+use crate::{number, source, text};
 
 const UNTITLED: &str = "untitled";
 /// A new name is suggested in macrocell, which suits any size, above this many live cells.
@@ -52,13 +52,15 @@ pub(super) struct Loading {
 #[derive(Clone)]
 pub(super) enum Intent {
     New,
-    Open(Pattern, Option<PathBuf>),
+    Open(Box<Pattern>, Option<PathBuf>),
     Quit,
 }
 
 enum Asking {
     Unsaved(Intent),
     Replace(PathBuf),
+    /// Which generation to save there.
+    Generation(PathBuf),
     Recover(Recovery),
 }
 
@@ -116,7 +118,7 @@ impl Workbench {
     }
 
     pub(crate) fn question(&self) -> Option<Question> {
-        use Answer::{Accept, Cancel, Discard};
+        use Answer::{Accept, Alternative, Cancel, Discard};
         Some(match self.files.asking.as_ref()? {
             Asking::Unsaved(_) => Question {
                 text: format!("Save the changes to {}?", self.name()),
@@ -125,6 +127,15 @@ impl Workbench {
             Asking::Replace(path) => Question {
                 text: format!("{} already exists. Replace it?", file_name(path)),
                 answers: &[(Accept, "Replace"), (Cancel, "Cancel")],
+            },
+            Asking::Generation(_) => Question {
+                text: format!(
+                    "Save the pattern as it was last opened or edited, at generation {}, or as it has run since, to \
+                     generation {}?",
+                    number::short(&self.status.last_edited.generation),
+                    number::short(&self.status.generation)
+                ),
+                answers: &[(Accept, "As edited"), (Alternative, "As it has run"), (Cancel, "Cancel")],
             },
             Asking::Recover(recovery) => Question {
                 text: format!("Lifescope closed with unsaved changes to {}. Bring them back?", recovery.name()),
@@ -137,7 +148,11 @@ impl Workbench {
         match (self.files.asking.take(), answer) {
             (Some(Asking::Unsaved(intent)), Answer::Accept) => self.save(Some(intent)),
             (Some(Asking::Unsaved(intent)), Answer::Discard) => self.carry_out(intent),
-            (Some(Asking::Replace(path)), Answer::Accept) => self.write(path),
+            (Some(Asking::Replace(path)), Answer::Accept) => self.save_to(path),
+            (Some(Asking::Generation(path)), Answer::Accept) => {
+                self.write(path, Snapshot::of(self.status.last_edited.clone(), self.status.sheet.clone()));
+            }
+            (Some(Asking::Generation(path)), Answer::Alternative) => self.write(path, self.snapshot()),
             (Some(Asking::Recover(recovery)), Answer::Accept) => self.recover(recovery),
             (Some(Asking::Recover(recovery)), Answer::Discard) => {
                 recovery.discard();
@@ -189,7 +204,7 @@ impl Workbench {
     pub(super) fn save(&mut self, then: Option<Intent>) {
         self.files.after_save = then;
         match self.writable_file() {
-            Some(file) => self.write(file.to_owned()),
+            Some(file) => self.save_to(file.to_owned()),
             None => self.events.push(Event::NeedsSavePath(self.suggested_path())),
         }
     }
@@ -200,7 +215,7 @@ impl Workbench {
         if path.is_file() && !(may_replace && has_ending) && self.writable_file() != Some(&path) {
             self.files.asking = Some(Asking::Replace(path));
         } else {
-            self.write(path);
+            self.save_to(path);
         }
     }
 
@@ -233,7 +248,7 @@ impl Workbench {
                 self.pointer.tool = Tool::Draw;
                 self.load(Pattern::default().with_rule(self.status.rule.clone()), None);
             }
-            Intent::Open(pattern, file) => _ = self.load(pattern, file),
+            Intent::Open(pattern, file) => _ = self.load(*pattern, file),
             Intent::Quit => {
                 self.files.has_quit = true;
                 self.events.push(Event::Quit);
@@ -263,6 +278,8 @@ impl Workbench {
             |workbench, outcome| match outcome {
                 Ok((pattern, recovery)) => {
                     let document = workbench.load(pattern, recovery.file());
+                    // Undoing this load would drop the only copy of the edits.
+                    workbench.send(Command::ForgetUndo);
                     workbench.files.documents[document as usize].saved = None;
                     workbench.files.autosaver.iter().zip([recovery]).for_each(|(saver, old)| saver.adopt(old));
                 }
@@ -271,9 +288,20 @@ impl Workbench {
         );
     }
 
-    fn write(&mut self, path: PathBuf) {
+    /// A later generation does not hold what it came from, so ask before it takes the place of edits or of their file.
+    fn save_to(&mut self, path: PathBuf) {
+        let has_run = self.status.is_running || self.status.generation != self.status.last_edited.generation;
+        if has_run && (self.has_unsaved_edits() || self.file() == Some(&path)) {
+            self.send(Command::Pause);
+            self.files.asking = Some(Asking::Generation(path));
+        } else {
+            self.write(path, self.snapshot());
+        }
+    }
+
+    fn write(&mut self, path: PathBuf, snapshot: Snapshot) {
         self.files.is_saving = true;
-        let (snapshot, then) = (self.snapshot(), self.files.after_save.take());
+        let then = self.files.after_save.take();
         let work = move || {
             let (pattern, sheet) = snapshot.wait()?;
             Ok((format::write_file(&pattern, &path)?, sheet, path))
@@ -291,7 +319,7 @@ impl Workbench {
             // A warning must be seen while the pattern can still be saved another way.
             let next = then.filter(|_| warnings.is_empty()).map(|intent| match intent {
                 Intent::New => Action::New,
-                Intent::Open(pattern, file) => Action::Open(pattern, file),
+                Intent::Open(pattern, file) => Action::Open(*pattern, file),
                 Intent::Quit => Action::Quit,
             });
             workbench.queue.extend(next);

@@ -173,11 +173,6 @@ impl Workbench {
         self.settings.current()
     }
 
-    /// Generations with their populations, in order.
-    pub(crate) fn population_graph(&self) -> &[[f64; 2]] {
-        self.graph.samples()
-    }
-
     fn run_queue(&mut self) {
         while let Some(action) = self.queue.pop_front() {
             if self.must_wait(&action) {
@@ -216,6 +211,7 @@ impl Workbench {
             Action::SetSpeed(speed) => self.send(Command::SetSpeed(speed)),
             Action::ToggleStopWhenSettled => self.toggle_stop_when_settled(),
             Action::ToggleFollow => self.toggle_follow(),
+            Action::FillGraph => self.fill_graph(),
 
             Action::PickEngine(kind) => self.send(Command::Switch(kind)),
             Action::NextEngine => self.cycle_engine(registry::ENGINES.iter().copied()),
@@ -255,7 +251,7 @@ impl Workbench {
             Action::Redo => self.interject([Command::Redo]),
 
             Action::New => self.leave(files::Intent::New),
-            Action::Open(pattern, file) => self.leave(files::Intent::Open(pattern, file)),
+            Action::Open(pattern, file) => self.leave(files::Intent::Open(Box::new(pattern), file)),
             Action::OpenFile(path) => self.open_file(path),
             Action::Save => self.save(None),
             Action::SaveAs { path, may_replace } => self.save_as(path, may_replace),

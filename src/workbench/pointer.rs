@@ -26,7 +26,7 @@ enum Drag {
     /// From this corner.
     Select(Point),
     /// The selection, grabbed at a cell. Its cells come from the simulation a moment later.
-    Move(Point, Clip),
+    Move(Point, Box<Clip>),
 }
 
 impl Pointer {
@@ -132,7 +132,7 @@ impl Workbench {
 
     fn grab(&mut self, cell: Point, rect: Rect) {
         self.send(Command::Hold(true));
-        self.pointer.drag = Some(Drag::Move(cell, Clip { cells: Cells::default(), rect: rect.clone() }));
+        self.pointer.drag = Some(Drag::Move(cell, Box::new(Clip { cells: Cells::default(), rect: rect.clone() })));
         let snapshot = self.snapshot();
         self.in_background(
             move || Ok(Clip::cut(&snapshot.wait()?.0.cells, &rect)),
@@ -140,7 +140,7 @@ impl Workbench {
                 if let (Some(Drag::Move(_, clip)), Ok(lifted)) = (&mut workbench.pointer.drag, lifted)
                     && clip.rect == lifted.rect
                 {
-                    *clip = lifted;
+                    **clip = lifted;
                 }
             },
         );

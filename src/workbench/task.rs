@@ -71,6 +71,12 @@ impl Snapshot {
         }
     }
 
+    pub(super) fn of(pattern: Pattern, sheet: Sheet) -> Self {
+        let (sender, receiver) = mpsc::channel();
+        _ = sender.send(Ok((pattern, sheet)));
+        Self(receiver)
+    }
+
     /// The command that fills the snapshot.
     pub(super) fn request() -> (Command, Self) {
         let (sender, receiver) = mpsc::channel();

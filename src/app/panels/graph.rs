@@ -16,13 +16,16 @@ pub(super) struct Graph {
 
 impl Graph {
     pub(super) fn show(&mut self, ui: &mut Ui, host: &mut Host<'_>) {
+        if host.workbench.graph_has_gaps() {
+            host.act(Action::FillGraph);
+        }
         let (status, samples) = (host.workbench.status(), host.workbench.population_graph());
         let most = |axis: usize| samples.iter().map(|sample| sample[axis]).fold(0.0, f64::max);
         let least = samples.iter().map(|sample| sample[1]).fold(most(1), f64::min);
         ui.horizontal_wrapped(|ui| {
             ui.weak("Population");
             big_number(ui, &status.population);
-            ui.weak(format!("from {} to {}", compact(least), compact(most(1))));
+            ui.weak(format!("seen from {} to {}", compact(least), compact(most(1))));
         });
 
         // The plot's own arithmetic overflows long before a float does.

@@ -172,6 +172,9 @@ impl Library {
                 origin: if file.place.is_empty() { label.clone() } else { format!("{label}/{}", file.place) },
             }));
         }
+        items.sort_by_cached_key(|item| {
+            (!item.title.eq_ignore_ascii_case(self.search.trim()), !query.matches(&[&item.title]))
+        });
         items
     }
 

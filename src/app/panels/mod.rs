@@ -63,10 +63,11 @@ struct Requests {
 }
 
 impl Panels {
-    /// Takes note of which panel is open. Leaving the identify panel ends its search.
+    /// Takes note of which panel is open. Leaving a panel ends its search or its race.
     pub(super) fn turn_to(&mut self, tab: Option<Tab>) {
         if self.requests.tab != tab {
             (self.requests, self.identify) = (Requests { tab, ..Requests::default() }, Default::default());
+            self.race.cancel();
         }
     }
 

@@ -46,7 +46,7 @@ impl Properties {
             }
             is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
             ui.menu_button("Presets", |ui| {
-                egui::ScrollArea::vertical().max_height(380.0).show(ui, |ui| presets(ui, host))
+                egui::ScrollArea::vertical().max_height(380.0).show(ui, |ui| self.presets(ui, host))
             });
         });
         match &self.typed_rule {
@@ -63,6 +63,17 @@ impl Properties {
                     preset.map(|preset| format!("{}: {}. ", preset.name, preset.description)).unwrap_or_default();
                 let hint = if present.grid().is_none() { "Add :T100,100 for a torus." } else { "" };
                 ui.label(RichText::new(about + hint).small().weak());
+            }
+        }
+    }
+
+    fn presets(&mut self, ui: &mut Ui, host: &Host<'_>) {
+        for preset in PRESETS {
+            let button = egui::Button::new(preset.name).shortcut_text(preset.rule);
+            if ui.add(button).on_hover_text(preset.description).clicked() {
+                // What was typed gives way, also to the rule that is already in force.
+                self.rule = None;
+                preset.rule.parse().map_or_else(|error| host.notify(error), |rule| host.act(Action::SetRule(rule)));
             }
         }
     }
@@ -92,15 +103,6 @@ impl Properties {
         if fields.iter().any(Response::changed) {
             let comments = comments.lines().map(str::to_owned).collect();
             host.act(Action::SetInfo(Info { name: Some(name.clone()), author: Some(author.clone()), comments }));
-        }
-    }
-}
-
-fn presets(ui: &mut Ui, host: &Host<'_>) {
-    for preset in PRESETS {
-        let button = egui::Button::new(preset.name).shortcut_text(preset.rule);
-        if ui.add(button).on_hover_text(preset.description).clicked() {
-            preset.rule.parse().map_or_else(|error| host.notify(error), |rule| host.act(Action::SetRule(rule)));
         }
     }
 }

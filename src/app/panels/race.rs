@@ -56,6 +56,11 @@ impl Race {
         });
     }
 
+    pub(crate) fn cancel(&mut self) {
+        self.wanted = None;
+        self.heat.iter_mut().for_each(Heat::cancel);
+    }
+
     fn is_busy(&self) -> bool {
         self.wanted.is_some() || self.heat.as_ref().is_some_and(|heat| heat.job.is_some())
     }
@@ -100,8 +105,7 @@ impl Race {
         ui.horizontal(|ui| {
             if self.is_busy() {
                 if ui.button("Cancel").clicked() {
-                    self.wanted = None;
-                    self.heat.iter_mut().for_each(Heat::cancel);
+                    self.cancel();
                 }
                 let share =
                     self.heat.as_ref().zip(results).map_or(0.0, |(heat, results)| results.progress(heat.engines));

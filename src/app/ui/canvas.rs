@@ -16,7 +16,7 @@ const LEAST_OUTLINE: f32 = 5.0;
 /// More outlines than this would hide the cells, and slow the frames.
 const MOST_HIGHLIGHTS: usize = 5000;
 /// On a smaller canvas, in points, these would cover the bars and panels.
-const LEGEND_ROOM: egui::Vec2 = vec2(250.0, 230.0);
+pub(super) const LEGEND_ROOM: egui::Vec2 = vec2(250.0, 230.0);
 const EDIT_BAR_ROOM: f32 = 400.0;
 /// The cell under the pencil is outlined from this many pixels a cell.
 const CURSOR_PIXELS: f64 = 4.0;
@@ -61,7 +61,9 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk, canvas: egui::Rect, highlights: &[R
     }
     if let Some(legend) = desk.legend().filter(|_| canvas.width() >= LEGEND_ROOM.x && canvas.height() >= LEGEND_ROOM.y)
     {
-        legend.show(ui, canvas, colors, &desk.scene.shading);
+        // A layer of its own keeps clicks from the cells beneath.
+        let area = egui::Area::new(egui::Id::unique("legend")).fixed_pos(canvas.min).fade_in(false);
+        area.show(ui.ctx(), |ui| legend.show(ui, canvas, colors, &desk.scene.shading));
     }
     if ui.input(|input| !input.raw.hovered_files.is_empty()) {
         painter.rect(

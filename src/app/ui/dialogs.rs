@@ -101,7 +101,7 @@ impl Dialogs {
             ui.add(egui::DragValue::new(&mut self.frames_per_second).range(1..=50));
             ui.end_row();
             ui.weak("Generations a frame");
-            ui.add(TextEdit::singleline(&mut self.step).desired_width(100.0).char_limit(500));
+            ui.add_sized([100.0, ui.spacing().interact_size.y], TextEdit::singleline(&mut self.step).char_limit(500));
             ui.end_row();
         });
         let (step, size) =

@@ -62,7 +62,8 @@ pub(super) fn show(ctx: &egui::Context, desk: &mut Desk, canvas: egui::Rect) {
         .pivot(Align2::RIGHT_TOP)
         .fixed_pos(canvas.right_top() + vec2(-10.0, 10.0));
     area.fade_in(false).show(ctx, |ui| {
-        let width = WIDTH.min(canvas.width() - 44.0).max(100.0);
+        let legend = if desk.workbench.overlay() { super::canvas::LEGEND_ROOM.x - 20.0 } else { 0.0 };
+        let width = WIDTH.min(canvas.width() - legend - 44.0).max(100.0);
         if shows_progress {
             progress(ui, desk, width);
         }

@@ -28,6 +28,7 @@ impl Worker {
         }
         match command {
             Command::ToggleRunning => self.set_running(!self.is_running && self.goal.is_none()),
+            Command::Pause => self.set_running(false),
             Command::SetSpeed(speed) => self.change_pace(|pace| pace.set_speed(speed)),
             Command::Faster => self.change_pace(Pace::faster),
             Command::Slower => self.change_pace(Pace::slower),
@@ -64,6 +65,7 @@ impl Worker {
             Command::Reset => self.paused().reset()?,
             Command::Undo => self.paused().travel(Direction::Undo)?,
             Command::Redo => self.paused().travel(Direction::Redo)?,
+            Command::ForgetUndo => self.document.undo.clear(),
             Command::Fetch(reply) => reply(self.document.pattern().map(|cells| (cells, self.document.sheet.clone()))),
         }
         Ok(())

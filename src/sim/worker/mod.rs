@@ -19,7 +19,6 @@ use super::undo::Direction;
 use super::{Shown, Status};
 use crate::analysis::Motion;
 use crate::control::Control;
-
 use crate::error::{Error, ErrorKind, Result};
 use crate::number;
 use crate::pattern::Pattern;
@@ -204,7 +203,7 @@ impl Worker {
             let generation = self.document.host.generation();
             if let Some((end, notice)) = self.stop.as_mut().and_then(|stop| stop.check(generation)) {
                 self.document.notify(notice);
-                self.set_goal(Goal::replay(end));
+                self.set_goal(Goal::end_of_run(end));
                 break;
             }
             let step_end = self.pace.target(generation, now);
@@ -289,6 +288,7 @@ impl Worker {
             going_to: self.goal.as_ref().map(|goal| (goal.target.clone(), goal.share_done(generation))),
             timeline: timeline.range(),
             timeline_id: timeline.id(),
+            is_timeline_clipped: timeline.clipped_at.is_some(),
             last_edited: Pattern { info: sheet.info.clone(), ..timeline.first().clone() },
             undo: undo.label(Direction::Undo),
             redo: undo.label(Direction::Redo),

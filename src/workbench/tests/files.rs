@@ -21,7 +21,8 @@ fn a_pattern_is_saved_with_its_words_and_opened_again() {
     assert!(session.act(Action::SetInfo(info)).go_to(4).workbench.has_unsaved_edits());
     session.act(Action::Save).event(|event| (*event == Event::NeedsSavePath("My-glider.rle".into())).then_some(()));
     let path = folder.path().join("ship.rle");
-    assert!(!session.act(save_as(&folder.path().join("ship"))).says("saved").workbench.has_unsaved_edits());
+    session.play([save_as(&folder.path().join("ship")), Action::Answer(Answer::Alternative)]);
+    assert!(!session.says("saved").workbench.has_unsaved_edits());
 
     session.act(Action::New).shows(&Cells::default()).event(|event| (*event == Event::Opened).then_some(()));
     assert_eq!((session.workbench.name().as_str(), session.workbench.file()), ("untitled", None));
@@ -76,6 +77,27 @@ fn leaving_unsaved_edits_asks_first() {
         let dismissed = [accept, Action::Answer(Answer::Cancel), save_as(&folder.path().join("later.rle"))];
         assert!(!has_left(asked().play(dismissed).says("saved")));
     }
+}
+
+#[test]
+fn a_later_generation_does_not_replace_edits_or_their_file_unasked() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("brief.rle");
+    let mut session = Session::new(Cells::default());
+    let accept = || Action::Answer(Answer::Accept);
+    session.draw(&[(0, 0), (1, 0)]).go_to(5).act(Action::Quit).act(accept()).act(save_as(&path));
+    assert!(
+        session.workbench.question().unwrap().text.contains("at generation 0, or as it has run since, to generation 5")
+    );
+    session.act(accept()).event(|event| (*event == Event::Quit).then_some(()));
+    assert_eq!(read(&path).cells, picture("oo"));
+
+    let mut session = Session::new(Cells::default());
+    session.act(Action::OpenFile(path.clone())).go_to(5).act(Action::Save).act(Action::Cancel);
+    assert_eq!(read(&path).cells, picture("oo"));
+    let copy = folder.path().join("later.rle");
+    session.act(save_as(&copy)).says("saved");
+    assert_eq!(read(&copy).generation, 5u8.into());
 }
 
 #[test]

@@ -74,11 +74,12 @@ fn a_finite_board_is_replayed_in_place_past_its_edge() {
 }
 
 #[test]
-fn reset_goes_to_the_start_with_the_edits_made_there() {
+fn reset_goes_to_the_last_edit_and_then_to_the_start_with_the_edits_made_there() {
     let mut session = Session::new(Cells::default());
     session.draw(&[(0, 0), (3, 0)]).go_to(9).act(Action::Reset).shows(&picture("oooo"));
     assert_eq!((session.generation(), session.status().timeline.end()), (0, &9u8.into()));
     let edited = session.go_to(5).draw(&[(9, 9)]).pattern();
+    assert!(session.go_to(8).act(Action::Reset).shows(&edited.cells).workbench.has_unsaved_edits());
     session.act(Action::Reset).says("undo brings them back").shows(&picture("oooo"));
     session.act(Action::Undo).shows(&edited.cells);
 }

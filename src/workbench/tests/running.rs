@@ -113,11 +113,11 @@ fn the_graph_keeps_what_was_seen_until_an_edit_changes_it() {
 
     let (mut graph, mut status) = (graph::Graph::default(), session.status().clone());
     for generation in 0..20_000u32 {
-        status.generation = generation.into();
+        (status.generation, status.timeline) = (generation.into(), 0u8.into()..=generation.into());
         graph.note(&status);
     }
-    assert!(graph.samples().len() <= 2000 && graph.samples()[0][0] == 0.0);
-    assert!(graph.samples().windows(2).all(|pair| (1.0..200.0).contains(&(pair[1][0] - pair[0][0]))));
+    assert!(graph.samples.len() <= 2000 && graph.samples[0][0] == 0.0);
+    assert!(graph.samples.windows(2).all(|pair| (1.0..200.0).contains(&(pair[1][0] - pair[0][0]))));
 }
 
 #[test]
@@ -127,6 +127,7 @@ fn a_run_stops_exactly_where_it_settles_each_time_it_comes_there() {
     for _ in 0..2 {
         session.play([Action::Reset, Action::ToggleRunning]).says("1,103").play([]).until(|status| !status.is_running);
         assert_eq!((session.generation(), &session.status().population), (1103, &116u8.into()));
+        session.until(|status| *status.timeline.end() == 1103u32.into());
     }
     session.act(Action::ToggleRunning).until(|status| status.generation > 2000u32.into());
 }
@@ -142,4 +143,18 @@ fn following_keeps_the_selected_spaceship_in_the_frame() {
     let back = session.go_to(3998).frame_where(|shown| shown.generation == 3998u32.into()).drift.unwrap();
     assert_eq!((back.cells, back.fraction), (Point::new(-1, -1), [0.25; 2]));
     assert_eq!(session.act(Action::ToggleFollow).workbench.following(), None);
+}
+
+#[test]
+fn the_graph_is_filled_in_where_a_run_passed_unseen() {
+    let start = Pattern::from(picture(R_PENTOMINO));
+    let mut session = Session::new(start.clone());
+    assert!(session.go_to(300).workbench.graph_has_gaps());
+    assert!(!session.act(Action::FillGraph).workbench.graph_has_gaps());
+    let samples = session.workbench.population_graph();
+    assert_eq!(samples.len(), 301);
+    for generation in [1, 77, 300] {
+        let population = crate::sim::approximately(&reference(&start, generation).population());
+        assert_eq!(samples[generation as usize], [generation as f64, population]);
+    }
 }

@@ -103,7 +103,7 @@ fn edits_are_offered_back_whole_until_they_are_saved_or_discarded() {
             (&recovered.rule, &recovered.generation, &recovered.info),
             (&edited.rule, &edited.generation, &edited.info)
         );
-        assert!(session.workbench.has_unsaved_edits());
+        assert!(session.act(Action::Undo).shows(&edited.cells).workbench.has_unsaved_edits());
     }
     let save = Action::SaveAs { path: home.path().join("wire.rle"), may_replace: false };
     open(home.path()).act(Action::Answer(Answer::Accept)).act(save);

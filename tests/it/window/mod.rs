@@ -31,7 +31,13 @@ impl Scale {
     /// Waits for the ruler to come to rest at a scale that `is_expected`.
     #[track_caller]
     fn measure(app: &mut App<'_>, what: &str, is_expected: impl Fn(Self) -> bool) -> Self {
-        app.wait_for(what, |app| app.at_rest().live_extent().map(Self::of).filter(|&scale| is_expected(scale)))
+        let look = |app: &mut App<'_>| app.at_rest().live_extent().map(Self::of).filter(|&scale| is_expected(scale));
+        app.wait_for(what, |app| {
+            // For a moment after a movement begins, the title still says that there is none.
+            let first = look(app)?;
+            std::thread::sleep(Duration::from_millis(500));
+            look(app).filter(|&second| second == first)
+        })
     }
 
     fn middle_of(self, x: i64, y: i64) -> [i64; 2] {

@@ -20,7 +20,7 @@ pub(super) fn show(ui: &mut egui::Ui, results: &Results, colors: &Chrome) {
     for curve in &chart.curves {
         ui.horizontal(|ui| {
             let colored = |words: &str| RichText::new(words).color(color(curve, colors));
-            ui.add_sized([16.0, 0.0], egui::Label::new(colored(&tag(curve))));
+            ui.add_sized([16.0, ui.available_height()], egui::Label::new(colored(&tag(curve))));
             ui.label(colored(curve.lane.engine.name));
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| ui.label(results.score(curve.lane)));
         });
