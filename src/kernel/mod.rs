@@ -11,10 +11,12 @@
 
 mod circuit;
 mod gates;
+mod general;
 mod lanes;
 mod logic;
 mod portable;
 mod simd;
+mod table;
 #[cfg(test)]
 mod tests;
 mod totalistic;
@@ -29,7 +31,7 @@ pub(crate) use logic::Logic;
 pub(crate) use simd::Simd;
 
 use crate::rule::{Rule, Totalistic};
-use circuit::Circuit;
+use general::General;
 use totalistic::{Counts, Life};
 
 /// An inner loop. Mark `run` `#[inline(always)]`.
@@ -50,7 +52,7 @@ pub(crate) struct Kernel {
 enum AnyLogic {
     Life(Life),
     Counts(Counts),
-    Circuit(Circuit),
+    General(Box<General>),
 }
 
 impl Kernel {
@@ -58,7 +60,7 @@ impl Kernel {
         let logic = match rule.phases().map(|phase| phase.totalistic()) {
             [Some(Totalistic::LIFE), Some(Totalistic::LIFE)] => AnyLogic::Life(Life),
             [Some(even), Some(odd)] => AnyLogic::Counts(Counts::new([even, odd])),
-            _ => AnyLogic::Circuit(Circuit::new(rule.phases())),
+            _ => AnyLogic::General(Box::new(General::new(rule.phases()))),
         };
         Self { simd, logic }
     }
@@ -68,7 +70,7 @@ impl Kernel {
         match &mut self.logic {
             AnyLogic::Life(logic) => self.simd.run(task, logic),
             AnyLogic::Counts(logic) => self.simd.run(task, logic),
-            AnyLogic::Circuit(logic) => self.simd.run(task, logic),
+            AnyLogic::General(logic) => self.simd.run(task, &mut **logic),
         }
     }
 }

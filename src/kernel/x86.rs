@@ -84,6 +84,7 @@ impl Slide for Avx512 {
 impl Lanes for Avx512 {
     type Register = Self;
     type Column = [Self; 8];
+    const LOOKS_UP_BYTES: bool = true;
 
     #[inline(always)]
     fn to_column(window: [Self; 8]) -> [Self; 8] {
@@ -119,6 +120,9 @@ impl Lanes for Avx512 {
             let first = _mm512_mask_blend_epi64(0xf0, pairs[0], pairs[1]);
             let last = _mm512_mask_blend_epi64(0xf0, pairs[2], pairs[3]);
             [Self(_mm512_shuffle_i64x2::<0x88>(first, last)), Self(_mm512_shuffle_i64x2::<0xdd>(first, last))]
+        }
+        fn look_up(self, table: &[u8; 16]) -> Self {
+            Self(_mm512_shuffle_epi8(_mm512_broadcast_i32x4(cast(*table)), self.0))
         }
         fn is_zero(self) -> bool { _mm512_test_epi64_mask(self.0, self.0) == 0 }
     }
@@ -178,6 +182,7 @@ impl Slide for Avx2 {
 impl Lanes for Avx2 {
     type Register = Quads<1>;
     type Column = [Quads<1>; 16];
+    const LOOKS_UP_BYTES: bool = true;
 
     #[inline(always)]
     fn load(words: &[u64; 8]) -> Self {
@@ -222,6 +227,9 @@ impl Lanes for Avx2 {
                 _mm256_blend_epi32::<0x03>(self.0[0], _mm256_set1_epi64x(first as i64)),
                 _mm256_blend_epi32::<0xc0>(self.0[1], _mm256_set1_epi64x(last as i64)),
             ])
+        }
+        fn look_up(self, table: &[u8; 16]) -> Self {
+            each!(_mm256_shuffle_epi8, Self([_mm256_broadcastsi128_si256(cast(*table)); 2]), self)
         }
         fn is_zero(self) -> bool {
             _mm256_testz_si256(_mm256_or_si256(self.0[0], self.0[1]), _mm256_set1_epi8(-1)) == 1
