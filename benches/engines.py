@@ -67,7 +67,10 @@ def rules(given: argparse.Namespace) -> None:
     for side, rule, generations in (
         (2048, "B3/S23:T2048,2048", 1024),
         (1024, "B36/S23", 1024),
-        (1024, "B2ce3aiy/S12aei3r", 512),
+        # The first of these Hensel rules settles into ash, and the others stay busy.
+        (1024, "B3/S2-i34q", 512),
+        (1024, "B2-a3/S234ik", 512),
+        (1024, "B2ek3-a4jkr/S1e23-a4ij", 512),
         (1024, "B2in3-q4cjtz5ky6ae7c/S1e2-k3-ay4inrw5-ejq6ck7e8", 512),
     ):
         call(binary(), "run", f"soup:{side}x{side}", "--rule", rule, "-o", file)
@@ -82,7 +85,7 @@ def rules(given: argparse.Namespace) -> None:
 
 def memory(given: argparse.Namespace) -> None:
     print()
-    cases: list[tuple[object, ...]] = [("soup:4096x4096", "--gens", 1024, "--engine", "tiles")]
+    cases: list[tuple[object, ...]] = [("soup:4096x4096", "--gens", 10000, "--engine", e) for e in ("tiles", "auto")]
     if gemini := workloads.large(given.large).get("gemini"):
         cases += [(gemini.source, "--gens", 65536, "--engine", e, "--memory", "128MiB") for e in ("hashlife", "auto")]
     for case in cases:

@@ -11,6 +11,10 @@ use crate::error::Result;
 
 /// A shorter jump costs HashLife nearly as much, since it must pass over the whole pattern anyway.
 const FIRST_LAP: u32 = 64;
+/// For that reason a leader's laps start at this share of a longer way, up to this length. If another engine is
+/// faster, that shows once the lap is overdue, so about that share of its time is all that can be lost.
+const LEADERS_SHARE: u32 = 16;
+const LONGEST_FIRST_LAP: u32 = 4096;
 /// After 2 to this power generations nothing but HashLife can compete, and it is quickest in one jump.
 const RUNAWAY_POWER: u64 = 32;
 /// Shorter times say more about the machine's mood than about the engine.
@@ -93,12 +97,14 @@ impl Contender {
         measured.min((self.sample.0 + as_float(&(&self.lap_end - &self.generation))) / self.sample.1.as_secs_f64())
     }
 
-    /// Works toward `goal` until the control says to stop, in steps no longer than `longest`.
+    /// Works toward `goal` until the control says to stop, and as a challenger in steps no longer than `longest`.
     pub(super) fn run(&mut self, goal: &BigUint, longest: Option<&BigUint>, control: &Control) -> Result<()> {
         while self.generation < *goal {
             if self.lap_end <= self.generation || self.lap_end > *goal {
                 let left = goal - &self.generation;
-                let done = (&self.generation - &self.loaded_at).max(FIRST_LAP.into()).bits();
+                let share = if longest.is_none() { &left / LEADERS_SHARE } else { BigUint::ZERO };
+                let first = share.clamp(FIRST_LAP.into(), LONGEST_FIRST_LAP.into());
+                let done = (&self.generation - &self.loaded_at).max(first).bits();
                 let lap = (self.is_hashlife() && done <= RUNAWAY_POWER).then(|| BigUint::from(1u8) << (done - 1));
                 self.lap_end = &self.generation + lap.iter().chain(longest).fold(&left, Ord::min);
             }

@@ -150,13 +150,15 @@ impl Auto {
         Ok(if self.is_on_trial { Verdict::Undecided } else { Verdict::Lost })
     }
 
-    /// The engines take turns. A graphics device is asked for only once a large run has gone on for a while.
+    /// The engines take turns. A graphics device is asked for only once a large run has gone on for a while, since
+    /// loading a driver takes about 100 MiB.
     fn next_challenger(&mut self) -> Option<&'static EngineKind> {
         let mut kinds =
             if self.rule.grid().is_some() { vec![&dense::KIND] } else { vec![&tiles::KIND, &hashlife::KIND] };
         #[cfg(feature = "graphics")]
         if self.referee.is_long_run()
-            && self.leader.memory() > 4 << 20
+            && self.leader.memory() > 16 << 20
+            && !self.leader.is_hashlife()
             && (super::gpu::KIND.runs)(&self.rule).is_ok()
             && super::gpu::has_hardware(&self.options)
         {
