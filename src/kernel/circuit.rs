@@ -1,12 +1,12 @@
-//! Any rule at all as a binary decision diagram, for vectors that have only gates.
+//! Any rule at all as a binary decision diagram, for the portable path, which has only gates.
 //!
 //! Each node of the diagram selects between two earlier nodes by one of the nine cells, which is one gate. The
 //! gates are interpreted, but each works on 4,096 cells, so the interpreter costs little.
 
 use rustc_hash::FxHashMap;
 
-use super::logic::Digest;
-use super::{Block, Lanes};
+use super::logic::{Digest, Logic};
+use super::{Block, Gates, Lanes};
 use crate::rule::Transition;
 
 #[derive(Clone)]
@@ -30,31 +30,6 @@ impl Circuit {
         let mut values = vec![[Block::default(); 8]; phases[0].nodes.max(phases[1].nodes)];
         values[1] = [Block([u64::MAX; 8]); 8];
         Self { phases, values }
-    }
-
-    /// As [`super::Logic::next`], given each row's west neighbours, its cells and its east neighbours.
-    #[inline(always)]
-    pub(super) fn next<V: Lanes>(&mut self, rows: &[Digest<V>; 10], is_odd: bool) -> [V; 8] {
-        let (diagram, values) = (&self.phases[usize::from(is_odd)], &mut self.values[..]);
-        let mut node = 2;
-        let mut cells = [V::splat(0); 8];
-        for (bit, gates) in &diagram.layers {
-            for row in 0..8 {
-                cells[row] = rows[row + 2 - bit / 3][2 - bit % 3];
-            }
-            for &[if_dead, if_alive] in gates {
-                let (earlier, later) = values.split_at_mut(node);
-                let (if_dead, if_alive) = (&earlier[usize::from(if_dead)], &earlier[usize::from(if_alive)]);
-                for row in 0..8 {
-                    later[0][row].0 = cells[row].select(V::load(&if_alive[row].0), V::load(&if_dead[row].0)).words();
-                }
-                node += 1;
-            }
-        }
-        for row in 0..8 {
-            cells[row] = V::load(&values[usize::from(diagram.output)][row].0);
-        }
-        cells
     }
 }
 
@@ -95,5 +70,36 @@ impl Diagram {
             (bit, gates)
         });
         Self { layers: layers.into(), output: table[0], nodes }
+    }
+}
+
+impl Logic for Circuit {
+    #[inline(always)]
+    fn digest<G: Gates>(west: G, center: G, east: G) -> Digest<G> {
+        [west, center, east]
+    }
+
+    #[inline(always)]
+    fn next<V: Lanes>(&mut self, rows: &[Digest<V>; 10], is_odd: bool) -> [V; 8] {
+        let (diagram, values) = (&self.phases[usize::from(is_odd)], &mut self.values[..]);
+        let mut node = 2;
+        let mut cells = [V::splat(0); 8];
+        for (bit, gates) in &diagram.layers {
+            for row in 0..8 {
+                cells[row] = rows[row + 2 - bit / 3][2 - bit % 3];
+            }
+            for &[if_dead, if_alive] in gates {
+                let (earlier, later) = values.split_at_mut(node);
+                let (if_dead, if_alive) = (&earlier[usize::from(if_dead)], &earlier[usize::from(if_alive)]);
+                for row in 0..8 {
+                    later[0][row].0 = cells[row].select(V::load(&if_alive[row].0), V::load(&if_dead[row].0)).words();
+                }
+                node += 1;
+            }
+        }
+        for row in 0..8 {
+            cells[row] = V::load(&values[usize::from(diagram.output)][row].0);
+        }
+        cells
     }
 }

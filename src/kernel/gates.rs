@@ -13,10 +13,25 @@ pub(crate) trait Gates: Copy {
     fn without(self, other: Self) -> Self;
     fn shift_left(self, bits: u32) -> Self;
     fn shift_right(self, bits: u32) -> Self;
+    /// Wrapping, in each word.
+    fn add(self, other: Self) -> Self;
+    /// Replaces each byte with the entry that its low four bits pick, or with 0 if its top bit is set.
+    fn look_up(self, table: &[u8; 16]) -> Self;
+
+    #[inline(always)]
+    fn splat_byte(byte: u8) -> Self {
+        Self::splat(u64::from_ne_bytes([byte; 8]))
+    }
 
     #[inline(always)]
     fn rotate_left(self, bits: u32) -> Self {
         if bits.is_multiple_of(64) { self } else { self.shift_left(bits % 64).or(self.shift_right(64 - bits % 64)) }
+    }
+
+    /// Halves each byte, which is even, and gives it as its top bit the one bit of `bits` that `pick` has set.
+    #[inline(always)]
+    fn shift_in(self, bits: Self, pick: Self) -> Self {
+        self.shift_right(1).or(bits.and(pick).add(Self::splat_byte(0x7f)).and(Self::splat_byte(0x80)))
     }
 
     /// Takes each bit from `if_set` or `if_clear`, as `self` has it.

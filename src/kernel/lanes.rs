@@ -22,25 +22,13 @@ pub(crate) trait Lanes: Slide {
     /// A [`window`](super::window) in `n` registers, where lane `l` of register `r` holds row `nl + r`.
     type Column: AsMut<[Self::Register]>;
 
-    /// Whether [`Self::look_up`] is one instruction.
-    const LOOKS_UP_BYTES: bool = false;
-
     fn to_column(window: [Self; 8]) -> Self::Column;
     fn from_column(column: Self::Column) -> [Self; 8];
     fn load(words: &[u64; 8]) -> Self;
     fn words(self) -> [u64; 8];
-    /// Wrapping, in each lane.
-    fn add(self, other: Self) -> Self;
     fn is_zero(self) -> bool;
     /// Bit `8 * lane + byte` tells whether that byte has a bit set.
     fn nonzero_bytes(self) -> u64;
-
-    /// Replaces each byte with the entry that its low four bits pick, or with 0 if its top bit is set.
-    #[inline(always)]
-    fn look_up(self, table: &[u8; 16]) -> Self {
-        let entry = |byte: u8| if byte < 0x80 { table[usize::from(byte % 16)] } else { 0 };
-        Self::load(&bytemuck::cast(bytemuck::cast::<_, [u8; 64]>(self.words()).map(entry)))
-    }
 
     /// Joins the low and high halves of the first four lanes, and then of the last four.
     #[inline(always)]

@@ -11,9 +11,9 @@
 
 mod circuit;
 mod gates;
-mod general;
 mod lanes;
 mod logic;
+mod pairwise;
 mod portable;
 mod simd;
 mod table;
@@ -31,7 +31,8 @@ pub(crate) use logic::Logic;
 pub(crate) use simd::Simd;
 
 use crate::rule::{Rule, Totalistic};
-use general::General;
+use circuit::Circuit;
+use table::Table;
 use totalistic::{Counts, Life};
 
 /// An inner loop. Mark `run` `#[inline(always)]`.
@@ -52,7 +53,10 @@ pub(crate) struct Kernel {
 enum AnyLogic {
     Life(Life),
     Counts(Counts),
-    General(Box<General>),
+    /// Hensel letters, MAP, hexagonal and von Neumann rules.
+    Table(Table),
+    /// The same on the portable path.
+    Circuit(Circuit),
 }
 
 impl Kernel {
@@ -60,7 +64,8 @@ impl Kernel {
         let logic = match rule.phases().map(|phase| phase.totalistic()) {
             [Some(Totalistic::LIFE), Some(Totalistic::LIFE)] => AnyLogic::Life(Life),
             [Some(even), Some(odd)] => AnyLogic::Counts(Counts::new([even, odd])),
-            _ => AnyLogic::General(Box::new(General::new(rule.phases()))),
+            _ if simd == Simd::Portable => AnyLogic::Circuit(Circuit::new(rule.phases())),
+            _ => AnyLogic::Table(Table::new(rule.phases())),
         };
         Self { simd, logic }
     }
@@ -70,7 +75,8 @@ impl Kernel {
         match &mut self.logic {
             AnyLogic::Life(logic) => self.simd.run(task, logic),
             AnyLogic::Counts(logic) => self.simd.run(task, logic),
-            AnyLogic::General(logic) => self.simd.run(task, &mut **logic),
+            AnyLogic::Table(logic) => self.simd.run(task, logic),
+            AnyLogic::Circuit(logic) => portable::run(task, logic),
         }
     }
 }

@@ -1,11 +1,17 @@
 //! [`Lanes`] in plain words, which the compiler pairs up with SSE2 or NEON.
 
-use super::{Gates, Lanes, Slide};
+use super::{Gates, Lanes, Logic, Slide, Task};
 
 #[derive(Clone, Copy)]
 pub(super) struct Words<const N: usize>([u64; N]);
 
 pub(super) type Portable = Words<8>;
+
+/// Out of line, so that its large frame is not part of every caller's.
+#[inline(never)]
+pub(super) fn run<T: Task, L: Logic>(task: T, logic: &mut L) -> T::Output {
+    task.run::<Portable, L>(logic)
+}
 
 macro_rules! each_lane {
     ($lane:ident => $word:expr) => {{
@@ -36,6 +42,16 @@ impl<const N: usize> Gates for Words<N> {
     #[inline(always)]
     fn xor(self, other: Self) -> Self {
         each_lane!(lane => self.0[lane] ^ other.0[lane])
+    }
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        each_lane!(lane => self.0[lane].wrapping_add(other.0[lane]))
+    }
+
+    fn look_up(self, table: &[u8; 16]) -> Self {
+        let entry = |byte: u8| if byte < 0x80 { table[usize::from(byte % 16)] } else { 0 };
+        Self(self.0.map(|word| u64::from_le_bytes(word.to_le_bytes().map(entry))))
     }
 
     #[inline(always)]
@@ -96,11 +112,6 @@ impl Lanes for Portable {
     #[inline(always)]
     fn words(self) -> [u64; 8] {
         self.0
-    }
-
-    #[inline(always)]
-    fn add(self, other: Self) -> Self {
-        each_lane!(lane => self.0[lane].wrapping_add(other.0[lane]))
     }
 
     #[inline(always)]

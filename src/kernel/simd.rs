@@ -2,10 +2,9 @@
 
 use std::str::FromStr;
 
-use super::portable::Portable;
 #[cfg(target_arch = "x86_64")]
 use super::x86::{HasAvx2, HasAvx512};
-use super::{Logic, Task};
+use super::{Logic, Task, portable};
 use crate::error::Error;
 
 /// An instruction set that this processor has.
@@ -48,19 +47,13 @@ impl Simd {
     #[inline]
     pub(super) fn run<T: Task, L: Logic>(self, task: T, logic: &mut L) -> T::Output {
         match self {
-            Self::Portable => run_portable(task, logic),
+            Self::Portable => portable::run(task, logic),
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(proof) => proof.run(task, logic),
             #[cfg(target_arch = "x86_64")]
             Self::Avx512(proof) => proof.run(task, logic),
         }
     }
-}
-
-/// Out of line, so that its large frame is not part of every caller's.
-#[inline(never)]
-fn run_portable<T: Task, L: Logic>(task: T, logic: &mut L) -> T::Output {
-    task.run::<Portable, L>(logic)
 }
 
 impl FromStr for Simd {

@@ -1,57 +1,78 @@
-//! Any rule at all as a table of 512 bits, for vectors that can look bytes up.
+//! Any rule at all as a table of 512 bits, for processors that can look bytes up.
 //!
-//! Each of eight passes takes one cell from every byte of a row. The three cells above it and the three that it is the
-//! middle of pick one of the table's 64 bytes, and the three below pick a bit of that.
+//! Each of eight passes takes one cell from every byte of a pair of rows. The three cells about it in each of the two
+//! pick one of the table's 64 bytes, and the three in the row beyond pick a bit of that.
 
-use super::Lanes;
+use super::Gates;
 use super::logic::Digest;
+use super::pairwise::Pairwise;
 use crate::rule::Transition;
 
 const ONE_BIT: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0];
 
-/// Sixteen bytes are looked up at once. Each quarter holds its difference from the next, since an index also takes from
-/// every quarter after its own.
+/// Sixteen bytes are looked up at once. Each quarter holds its difference from the next, because an index also takes
+/// from every quarter after its own.
+type Quarters = [[u8; 16]; 4];
+
+/// By the generation's parity, for the upper row of a pair and for the lower.
 #[derive(Clone)]
-pub(super) struct Table([[u8; 16]; 4]);
+pub(super) struct Table(Box<[[Quarters; 2]; 2]>);
 
 impl Table {
-    pub(super) fn new(transition: Transition) -> Self {
-        // A neighbourhood has its north-west cell in the top bit, and a place in the table has it in the lowest.
-        let outcome = |place: usize| transition.next(usize::from((place as u16).reverse_bits() >> 7));
-        let byte =
-            |index: usize| (0..8).map(|below| u8::from(index < 64 && outcome(below << 6 | index)) << below).sum::<u8>();
-        Self(std::array::from_fn(|quarter| {
-            std::array::from_fn(|at| byte(16 * quarter + at) ^ byte(16 * quarter + 16 + at))
-        }))
+    pub(super) fn new(phases: [Transition; 2]) -> Self {
+        Self(Box::new(phases.map(|transition| [0, 1].map(|half| quarters(transition, half)))))
+    }
+}
+
+fn quarters(transition: Transition, half: usize) -> Quarters {
+    let outcome = |pair: usize, outer: usize| {
+        let cells = [pair << 3 | outer, outer << 6 | pair][half] as u16;
+        // A neighbourhood has its north-west cell in the top bit.
+        pair < 64 && transition.next(usize::from(cells.reverse_bits() >> 7))
+    };
+    let byte = |pair| (0..8).map(|outer| u8::from(outcome(pair, outer)) << outer).sum::<u8>();
+    [0, 16, 32, 48].map(|first| std::array::from_fn(|at| byte(first + at) ^ byte(first + 16 + at)))
+}
+
+impl Pairwise for Table {
+    #[inline(always)]
+    fn digest<G: Gates>(west: G, center: G, east: G) -> Digest<G> {
+        [west, center, east]
     }
 
-    /// As [`super::Logic::next`], given each row's west neighbours, its cells and its east neighbours.
     #[inline(always)]
-    pub(super) fn next<V: Lanes>(&self, rows: &[Digest<V>; 10]) -> [V; 8] {
-        let mut next = [V::splat(0); 8];
-        for bit in 0..8 {
-            // The cell and its two neighbours are within its own byte in one of the two shifted rows.
-            let (side, shift) = if bit < 6 { (0, bit) } else { (2, bit - 2) };
-            let mut above = rows[0][side].shift_right(shift).and(bytes(7));
-            let mut middle = rows[1][side].shift_right(shift).and(bytes(7));
-            for row in 0..8 {
-                let below = rows[row + 2][side].shift_right(shift).and(bytes(7));
-                let index = above.or(middle.shift_left(3));
-                let mut outcomes = index.look_up(&self.0[3]);
-                for quarter in 0..3 {
-                    // This sets the top bit of an index that lies in a later quarter.
-                    outcomes = outcomes.xor(index.add(bytes(0x70 - 0x10 * quarter as u8)).look_up(&self.0[quarter]));
-                }
-                let lives = outcomes.and(below.look_up(&ONE_BIT)).add(bytes(0x7f)).and(bytes(0x80));
-                next[row] = next[row].shift_right(1).or(lives);
-                (above, middle) = (middle, below);
-            }
-        }
+    fn next_pair<G: Gates>(&self, rows: [Digest<G>; 4], is_odd: bool) -> [G; 2] {
+        let (tables, mut next) = (&self.0[usize::from(is_odd)], [G::splat(0); 2]);
+        // A cell and its two neighbours lie within the cell's own byte in one of the two shifted rows.
+        let [west, east] =
+            [[rows[0][0], rows[1][0], rows[2][0], rows[3][0]], [rows[0][2], rows[1][2], rows[2][2], rows[3][2]]];
+        // The compiler would not unroll a loop, and shifts by a constant are much cheaper.
+        pass(tables, west, 0, &mut next);
+        pass(tables, west, 1, &mut next);
+        pass(tables, west, 2, &mut next);
+        pass(tables, west, 3, &mut next);
+        pass(tables, west, 4, &mut next);
+        pass(tables, west, 5, &mut next);
+        pass(tables, east, 4, &mut next);
+        pass(tables, east, 5, &mut next);
         next
     }
 }
 
+/// Looks up the neighbourhoods that start `shift` bits into each byte.
 #[inline(always)]
-fn bytes<V: Lanes>(byte: u8) -> V {
-    V::splat(u64::from_ne_bytes([byte; 8]))
+fn pass<G: Gates>(tables: &[Quarters; 2], mut rows: [G; 4], shift: u32, next: &mut [G; 2]) {
+    for row in 0..4 {
+        rows[row] = rows[row].shift_right(shift).and(G::splat_byte(7));
+    }
+    let index = rows[1].or(rows[2].shift_left(3));
+    for half in 0..2 {
+        let mut outcomes = index.look_up(&tables[half][3]);
+        for quarter in 0..3 {
+            // This sets the top bit of an index that lies in a later quarter.
+            let index = index.add(G::splat_byte(0x70 - 0x10 * quarter as u8));
+            outcomes = outcomes.xor(index.look_up(&tables[half][quarter]));
+        }
+        next[half] = next[half].shift_in(outcomes, rows[3 * half].look_up(&ONE_BIT));
+    }
 }

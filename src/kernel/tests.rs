@@ -38,3 +38,23 @@ fn every_path_and_family_follows_the_rule_in_every_neighbourhood() {
         }
     }
 }
+
+/// AVX2 has its own `shift_in`, so on a processor without AVX-512 nothing else runs the one that AVX-512 inherits.
+#[test]
+fn the_table_in_plain_words_agrees_with_the_circuit() {
+    let (rule, mut random) = ("B2-a3ikn/S12e4-cz".parse::<Rule>().unwrap(), Random::new(6));
+    let rows = [(); 64].map(|()| random.bits());
+    let by_table = portable::run(OneGeneration(rows, false), &mut Table::new(rule.phases()));
+    let by_circuit = portable::run(OneGeneration(rows, false), &mut Circuit::new(rule.phases()));
+    (1..63).for_each(|y| assert_eq!(by_table[y] >> 1 << 2, by_circuit[y] >> 1 << 2, "row {y}"));
+}
+
+/// No processor without AVX-512 would otherwise run the first of them.
+#[test]
+fn both_circuits_for_life_agree_on_every_four_rows_of_three_cells() {
+    for cells in 0..1 << 12 {
+        let rows = [0, 3, 6, 9].map(|at| window::digest::<_, Life>(portable::Portable::splat(cells >> at & 7)));
+        let [three, two] = [Life::in_three_input_gates(rows), Life::in_two_input_gates(rows)];
+        assert_eq!(three.map(Lanes::words), two.map(Lanes::words), "{cells:012b}");
+    }
+}

@@ -1,56 +1,9 @@
 //! Rules that only count neighbours, as networks of gates: Life by itself, and any other B/S rule.
 
-use super::logic::{Digest, Logic};
-use super::{Gates, Lanes, window};
+use super::Gates;
+use super::logic::Digest;
+use super::pairwise::Pairwise;
 use crate::rule::Totalistic;
-
-/// A rule that steps two rows together, since both need the sum of the two.
-pub(super) trait Adders {
-    /// The next generation of the middle two of four consecutive rows.
-    fn next_pair<G: Gates>(&self, rows: [Digest<G>; 4], is_odd: bool) -> [G; 2];
-}
-
-impl<A: Adders> Logic for A {
-    /// The two bits of each cell's sum with its left and right neighbours, and the cells themselves.
-    #[inline(always)]
-    fn digest<G: Gates>(west: G, center: G, east: G) -> Digest<G> {
-        [west.parity(east, center), west.majority(east, center), center]
-    }
-
-    #[inline(always)]
-    fn next<V: Lanes>(&mut self, rows: &[Digest<V>; 10], is_odd: bool) -> [V; 8] {
-        let mut next = [V::splat(0); 8];
-        for pair in 0..4 {
-            let row = 2 * pair;
-            [next[row], next[row + 1]] =
-                self.next_pair([rows[row], rows[row + 1], rows[row + 2], rows[row + 3]], is_odd);
-        }
-        next
-    }
-
-    /// Goes down a column and digests each row just before its use, so that sixteen registers hold all that is in
-    /// flight.
-    #[inline(always)]
-    fn advance<V: Lanes>(&mut self, cells: [V; 8], generations: u32, is_odd: bool) -> [V; 8] {
-        let mut column = V::to_column(cells);
-        let rows = column.as_mut();
-        let end = rows.len();
-        for generation in 0..generations {
-            let is_odd = is_odd ^ (generation % 2 == 1);
-            let (first, last) = (window::digest::<_, A>(rows[0]), window::digest::<_, A>(rows[end - 1]));
-            let [before_first, after_last] = window::outer_rows(first, last);
-            let (mut above, mut upper) = (before_first, first);
-            for pair in 0..end / 2 - 1 {
-                let row = 2 * pair;
-                let (lower, below) = (window::digest::<_, A>(rows[row + 1]), window::digest::<_, A>(rows[row + 2]));
-                [rows[row], rows[row + 1]] = self.next_pair([above, upper, lower, below], is_odd);
-                (above, upper) = (lower, below);
-            }
-            [rows[end - 2], rows[end - 1]] = self.next_pair([above, upper, last, after_last], is_odd);
-        }
-        V::from_column(column)
-    }
-}
 
 /// Conway's Life. Both circuits were found by a search over small ones, and have no simpler reading.
 ///
@@ -61,25 +14,38 @@ impl<A: Adders> Logic for A {
 #[derive(Clone)]
 pub(super) struct Life;
 
-impl Adders for Life {
+impl Pairwise for Life {
     #[inline(always)]
     fn next_pair<G: Gates>(&self, rows: [Digest<G>; 4], _is_odd: bool) -> [G; 2] {
+        if G::TAKES_THREE_INPUTS { Self::in_three_input_gates(rows) } else { Self::in_two_input_gates(rows) }
+    }
+}
+
+impl Life {
+    #[inline(always)]
+    pub(super) fn in_three_input_gates<G: Gates>(rows: [Digest<G>; 4]) -> [G; 2] {
+        let [ones, twos, fours] = add_rows(rows[1], rows[2]);
+        let mut next = [rows[1][2], rows[2][2]];
+        for half in 0..2 {
+            let (outer, alive) = (rows[3 * half], next[half]);
+            let low = ones.differs_or_both(outer[0], alive);
+            let high = twos.differs_or_both(outer[1], fours);
+            next[half] = high.or(alive).without(high.differs_or_both(low, fours));
+        }
+        next
+    }
+
+    #[inline(always)]
+    pub(super) fn in_two_input_gates<G: Gates>(rows: [Digest<G>; 4]) -> [G; 2] {
         let [_, upper, lower, _] = rows;
+        let (ones, twos) = (upper[0].xor(lower[0]), upper[1].xor(lower[1]));
         let mut next = [upper[2], lower[2]];
         for half in 0..2 {
             let (outer, alive) = (rows[3 * half], next[half]);
-            next[half] = if G::TAKES_THREE_INPUTS {
-                let [ones, twos, fours] = add_rows(upper, lower);
-                let low = ones.differs_or_both(outer[0], alive);
-                let high = twos.differs_or_both(outer[1], fours);
-                high.or(alive).without(high.differs_or_both(low, fours))
-            } else {
-                let (ones, twos) = (upper[0].xor(lower[0]), upper[1].xor(lower[1]));
-                let ones_are_mixed = ones.or(lower[0].xor(outer[0]));
-                let odd_or_alive = ones.xor(outer[0]).or(alive);
-                let allowed = ones_are_mixed.or(twos.xor(upper[0])).xor(upper[1].and(lower[1]));
-                odd_or_alive.and(allowed).without(twos.xor(outer[1]).xor(ones_are_mixed))
-            };
+            let ones_are_mixed = ones.or(lower[0].xor(outer[0]));
+            let odd_or_alive = ones.xor(outer[0]).or(alive);
+            let allowed = ones_are_mixed.or(twos.xor(upper[0])).xor(upper[1].and(lower[1]));
+            next[half] = odd_or_alive.and(allowed).without(twos.xor(outer[1]).xor(ones_are_mixed));
         }
         next
     }
@@ -110,7 +76,7 @@ impl Counts {
     }
 }
 
-impl Adders for Counts {
+impl Pairwise for Counts {
     #[inline(always)]
     fn next_pair<G: Gates>(&self, rows: [Digest<G>; 4], is_odd: bool) -> [G; 2] {
         let outcomes = &self.outcomes[usize::from(is_odd)];

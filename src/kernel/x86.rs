@@ -63,6 +63,10 @@ impl Gates for Avx512 {
         fn without(self, other: Self) -> Self { Self(_mm512_andnot_si512(other.0, self.0)) }
         fn shift_left(self, bits: u32) -> Self { Self(_mm512_sllv_epi64(self.0, Self::splat(bits.into()).0)) }
         fn shift_right(self, bits: u32) -> Self { Self(_mm512_srlv_epi64(self.0, Self::splat(bits.into()).0)) }
+        fn add(self, other: Self) -> Self { Self(_mm512_add_epi64(self.0, other.0)) }
+        fn look_up(self, table: &[u8; 16]) -> Self {
+            Self(_mm512_shuffle_epi8(_mm512_broadcast_i32x4(cast(*table)), self.0))
+        }
         fn select(self, if_set: Self, if_clear: Self) -> Self {
             Self(_mm512_ternarylogic_epi64::<0xca>(self.0, if_set.0, if_clear.0))
         }
@@ -84,7 +88,6 @@ impl Slide for Avx512 {
 impl Lanes for Avx512 {
     type Register = Self;
     type Column = [Self; 8];
-    const LOOKS_UP_BYTES: bool = true;
 
     #[inline(always)]
     fn to_column(window: [Self; 8]) -> [Self; 8] {
@@ -99,7 +102,6 @@ impl Lanes for Avx512 {
     intrinsics! {
         fn load(words: &[u64; 8]) -> Self { Self(std::mem::transmute::<[u64; 8], __m512i>(*words)) }
         fn words(self) -> [u64; 8] { std::mem::transmute::<__m512i, [u64; 8]>(self.0) }
-        fn add(self, other: Self) -> Self { Self(_mm512_add_epi64(self.0, other.0)) }
         fn nonzero_bytes(self) -> u64 { _mm512_test_epi8_mask(self.0, self.0) }
         fn from_quarters([a, b, c, d]: [&[u32; 4]; 4]) -> Self {
             let (first, last) = (_mm256_set_m128i(cast(*b), cast(*a)), _mm256_set_m128i(cast(*d), cast(*c)));
@@ -120,9 +122,6 @@ impl Lanes for Avx512 {
             let first = _mm512_mask_blend_epi64(0xf0, pairs[0], pairs[1]);
             let last = _mm512_mask_blend_epi64(0xf0, pairs[2], pairs[3]);
             [Self(_mm512_shuffle_i64x2::<0x88>(first, last)), Self(_mm512_shuffle_i64x2::<0xdd>(first, last))]
-        }
-        fn look_up(self, table: &[u8; 16]) -> Self {
-            Self(_mm512_shuffle_epi8(_mm512_broadcast_i32x4(cast(*table)), self.0))
         }
         fn is_zero(self) -> bool { _mm512_test_epi64_mask(self.0, self.0) == 0 }
     }
@@ -150,6 +149,13 @@ impl<const N: usize> Gates for Quads<N> {
         fn and(self, other: Self) -> Self { each!(_mm256_and_si256, self, other) }
         fn or(self, other: Self) -> Self { each!(_mm256_or_si256, self, other) }
         fn xor(self, other: Self) -> Self { each!(_mm256_xor_si256, self, other) }
+        fn add(self, other: Self) -> Self { each!(_mm256_add_epi64, self, other) }
+        fn look_up(self, table: &[u8; 16]) -> Self {
+            each!(_mm256_shuffle_epi8, Self([_mm256_broadcastsi128_si256(cast(*table)); N]), self)
+        }
+        fn shift_in(self, bits: Self, pick: Self) -> Self {
+            each!(_mm256_avg_epu8, self, each!(_mm256_cmpeq_epi8, bits.and(pick), pick))
+        }
         fn without(self, other: Self) -> Self { each!(_mm256_andnot_si256, other, self) }
         fn shift_left(self, bits: u32) -> Self { each!(_mm256_sllv_epi64, self, Self::splat(bits.into())) }
         fn shift_right(self, bits: u32) -> Self { each!(_mm256_srlv_epi64, self, Self::splat(bits.into())) }
@@ -182,7 +188,6 @@ impl Slide for Avx2 {
 impl Lanes for Avx2 {
     type Register = Quads<1>;
     type Column = [Quads<1>; 16];
-    const LOOKS_UP_BYTES: bool = true;
 
     #[inline(always)]
     fn load(words: &[u64; 8]) -> Self {
@@ -212,7 +217,6 @@ impl Lanes for Avx2 {
             }
             window
         }
-        fn add(self, other: Self) -> Self { each!(_mm256_add_epi64, self, other) }
         fn from_quarters([a, b, c, d]: [&[u32; 4]; 4]) -> Self {
             let (first, last) = (_mm256_set_m128i(cast(*b), cast(*a)), _mm256_set_m128i(cast(*d), cast(*c)));
             let picks = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
@@ -227,9 +231,6 @@ impl Lanes for Avx2 {
                 _mm256_blend_epi32::<0x03>(self.0[0], _mm256_set1_epi64x(first as i64)),
                 _mm256_blend_epi32::<0xc0>(self.0[1], _mm256_set1_epi64x(last as i64)),
             ])
-        }
-        fn look_up(self, table: &[u8; 16]) -> Self {
-            each!(_mm256_shuffle_epi8, Self([_mm256_broadcastsi128_si256(cast(*table)); 2]), self)
         }
         fn is_zero(self) -> bool {
             _mm256_testz_si256(_mm256_or_si256(self.0[0], self.0[1]), _mm256_set1_epi8(-1)) == 1
