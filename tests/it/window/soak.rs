@@ -66,7 +66,7 @@ fn setting(name: &str, default: u64) -> u64 {
 
 /// Checks that keys still reach the simulation and its answers the title, unless a menu has quit the program.
 fn check_pulse(app: &mut App<'_>) {
-    for (keys, is_at_start) in [("ctrl+r", true), ("ctrl+r space", false)] {
+    for (keys, is_at_start) in [("ctrl+r ctrl+r", true), ("ctrl+r space", false)] {
         let mut pressed: Option<Instant> = None;
         app.until(keys, |app| {
             if pressed.is_none_or(|time| time.elapsed() > Duration::from_secs(5)) {
