@@ -67,10 +67,10 @@ def rules(given: argparse.Namespace) -> None:
     for side, rule, generations in (
         (2048, "B3/S23:T2048,2048", 1024),
         (1024, "B36/S23", 1024),
-        # The first of these Hensel rules settles into ash, and the others stay busy.
+        # Of these Hensel rules, the first thins out to ash, the second all but freezes, and the others stay busy.
         (1024, "B3/S2-i34q", 512),
-        (1024, "B2-a3/S234ik", 512),
         (1024, "B2ek3-a4jkr/S1e23-a4ij", 512),
+        (1024, "B2-a3/S234ik", 512),
         (1024, "B2in3-q4cjtz5ky6ae7c/S1e2-k3-ay4inrw5-ejq6ck7e8", 512),
     ):
         call(binary(), "run", f"soup:{side}x{side}", "--rule", rule, "-o", file)
