@@ -6,7 +6,8 @@
 use rustc_hash::FxHashMap;
 
 use super::logic::{Digest, Logic};
-use super::{Block, Gates, Lanes};
+use super::portable::Portable;
+use super::{Block, Gates, Lanes, window};
 use crate::rule::Transition;
 
 #[derive(Clone)]
@@ -101,5 +102,20 @@ impl Logic for Circuit {
             cells[row] = V::load(&values[usize::from(diagram.output)][row].0);
         }
         cells
+    }
+
+    /// The gates are interpreted, so each takes a whole generation of the window at once.
+    #[inline(always)]
+    fn advance<V: Lanes>(&mut self, cells: [V; 8], generations: u32, is_odd: bool) -> [V; 8] {
+        let mut cells = cells.map(|vector| Portable::load(&vector.words()));
+        for generation in 0..generations {
+            let mut rows = [[cells[0]; 3]; 10];
+            for vector in 0..8 {
+                rows[vector + 1] = window::digest::<_, Self>(cells[vector]);
+            }
+            [rows[0], rows[9]] = window::outer_rows(rows[1], rows[8]);
+            cells = self.next(&rows, is_odd ^ (generation % 2 == 1));
+        }
+        cells.map(|vector| V::load(&vector.words()))
     }
 }

@@ -16,7 +16,7 @@ pub(crate) trait Slide: Gates {
 }
 
 /// Eight lanes of 64 bits. An instruction set overrides the provided methods that it can do better.
-pub(crate) trait Lanes: Slide {
+pub(crate) trait Lanes: Gates {
     /// As many lanes as the processor takes at once.
     type Register: Slide;
     /// A [`window`](super::window) in `n` registers, where lane `l` of register `r` holds row `nl + r`.

@@ -1,4 +1,4 @@
-//! Stepping 64x64 cells without leaving the registers.
+//! The 64x64 cells that the kernel steps at once, which fit in the registers of AVX-512.
 //!
 //! Lane `l` of vector `v` holds row `8l + v`, with the leftmost cell in bit 0. A row's neighbours above and below are
 //! then the same lane of other vectors, and only the first and last vector need their lanes moved.

@@ -170,21 +170,6 @@ impl Slide for Quads<1> {
     }
 }
 
-impl Slide for Avx2 {
-    intrinsics! {
-        fn previous_lanes(self) -> Self {
-            let [low, high] = self.0;
-            let middle = _mm256_permute2x128_si256::<0x21>(low, high);
-            Self([_mm256_permute4x64_epi64::<0b10_01_00_00>(low), _mm256_alignr_epi8::<8>(high, middle)])
-        }
-        fn next_lanes(self) -> Self {
-            let [low, high] = self.0;
-            let middle = _mm256_permute2x128_si256::<0x21>(low, high);
-            Self([_mm256_alignr_epi8::<8>(middle, low), _mm256_permute4x64_epi64::<0b11_11_10_01>(high)])
-        }
-    }
-}
-
 impl Lanes for Avx2 {
     type Register = Quads<1>;
     type Column = [Quads<1>; 16];

@@ -33,7 +33,7 @@ pub(crate) struct Sheet {
     pub revision: u64,
     pub info: Info,
     pub selection: Option<Rect>,
-    /// What reset goes back to in the end, with its revision: the opened pattern, with the edits made at its own generation.
+    /// What a second reset goes back to, with its revision: the opened pattern, with the edits at its own generation.
     origin: (Pattern, u64),
 }
 
