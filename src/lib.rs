@@ -35,44 +35,37 @@
 mod analysis;
 #[cfg(feature = "graphics")]
 mod app;
+mod base;
 mod bench;
 mod cli;
-mod control;
-#[cfg(feature = "graphics")]
-mod device;
 mod edit;
 mod engine;
-mod error;
-mod files;
+#[cfg(feature = "graphics")]
+mod export;
 mod format;
-mod geometry;
 mod kernel;
 mod library;
-mod limits;
-mod memory;
-mod number;
 mod pattern;
-mod random;
+mod platform;
 #[cfg(feature = "graphics")]
 mod render;
 mod rule;
+mod session;
 mod sim;
 mod source;
 #[cfg(test)]
 mod testing;
-mod text;
 mod view;
-mod workbench;
 
+pub use base::error::{Error, ErrorKind};
+pub use base::geometry::Rect;
 #[doc(hidden)]
 pub use cli::main as run_command_line;
 pub use engine::{Options, Universe};
-pub use error::{Error, ErrorKind};
 pub use format::{Format, Loaded};
-pub use geometry::Rect;
 pub use num_bigint::{BigInt, BigUint};
 pub use pattern::Pattern;
 pub use rule::Rule;
 #[cfg(feature = "unstable-internals")]
 #[doc(hidden)]
-pub use workbench::measure::measure_window;
+pub use session::measure::measure_window;

@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
-use crate::error::{Error, ErrorKind, Result};
-use crate::format::{self, Loaded, Reading, apgcode};
-use crate::geometry::Rect;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::geometry::Rect;
+use crate::base::number;
+use crate::base::text::strip_prefix_ignoring_case;
+use crate::format::{self, Loaded, ReadOptions, apgcode};
+use crate::library;
 use crate::pattern::{Cells, Pattern, Tree};
-use crate::text::strip_prefix_ignoring_case;
-use crate::{library, number};
 
 const DEFAULT_SEED: u64 = 1;
 
@@ -21,7 +22,7 @@ pub(crate) fn is_standard_input(argument: &Path) -> bool {
 }
 
 /// The pattern that the argument names.
-pub(crate) fn load_with(argument: &Path, reading: &Reading<'_>) -> Result<Loaded> {
+pub(crate) fn load_with(argument: &Path, reading: &ReadOptions<'_>) -> Result<Loaded> {
     if is_standard_input(argument) {
         return format::read(std::io::stdin().lock(), reading).map_err(|error| error.at("standard input"));
     }
@@ -35,7 +36,7 @@ pub(crate) fn load_with(argument: &Path, reading: &Reading<'_>) -> Result<Loaded
         (pattern, None)
     } else if apgcode::is_apgcode(&name) && argument.extension().is_none() {
         let mut pattern = Pattern::from(apgcode::decode(&name)?);
-        pattern.info.name = Some(name.to_ascii_lowercase());
+        pattern.metadata.name = Some(name.to_ascii_lowercase());
         (pattern, None)
     } else if matches!(argument.try_exists(), Ok(false)) {
         return Err(not_found(argument));
@@ -58,7 +59,7 @@ fn soup(recipe: &str) -> Result<(Pattern, Rect)> {
     };
     let (width, height) = number::parse_size(size).map_err(|_| invalid())?;
     let mut pattern = Pattern::from(Cells::from(Tree::soup(width, height, 0.5, seed)?));
-    pattern.info.name = Some(format!("soup:{width}x{height}:{seed}"));
+    pattern.metadata.name = Some(format!("soup:{width}x{height}:{seed}"));
     Ok((pattern, Rect::new(0, 0, width, height)))
 }
 

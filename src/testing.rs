@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashSet;
 
-use crate::geometry::Point;
+use crate::base::geometry::Point;
 use crate::pattern::{Cells, Pattern, Tree};
 use crate::view::{Frame, TILE_SIDE};
 

@@ -11,8 +11,8 @@ use super::apgcode::Speller;
 use super::orbit::{Object, Orbits, area_of};
 use super::separate::Ash;
 use super::split::split;
-use crate::error::Result;
-use crate::geometry::{Point, Rect};
+use crate::base::error::Result;
+use crate::base::geometry::{Point, Rect};
 use crate::pattern::Cells;
 use crate::rule::{Grid, Topology};
 

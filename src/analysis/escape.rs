@@ -8,9 +8,9 @@ use std::ops::Range;
 use super::Motion;
 use super::orbit::{Object, Physics};
 use super::run::poll;
-use crate::control::Control;
-use crate::error::Result;
-use crate::geometry::Area;
+use crate::base::error::Result;
+use crate::base::geometry::Area;
+use crate::platform::control::Control;
 
 /// No object leaves machine coordinates by this age, so it stands for all later ones.
 const HORIZON: i64 = 1 << 60;

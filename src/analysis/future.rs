@@ -4,8 +4,8 @@ use super::orbit::Physics;
 use super::run::{Run, Time};
 use super::separate::Ash;
 use super::{Motion, escape};
-use crate::error::Result;
-use crate::geometry::Point;
+use crate::base::error::Result;
+use crate::base::geometry::Point;
 use crate::pattern::{Cells, Pattern};
 
 pub(super) enum Future {

@@ -22,10 +22,10 @@ mod tests;
 use num_bigint::BigUint;
 
 pub(crate) use census::Census;
-pub(crate) use motion::{Motion, motion};
-pub(crate) use search::{Search, identify};
+pub(crate) use motion::{Drift, Motion, motion};
+pub(crate) use search::{IdentifyOptions, identify};
 
-use crate::number::grouped;
+use crate::base::number::grouped;
 
 /// What [`identify`] found.
 #[derive(Clone, Debug)]

@@ -1,12 +1,15 @@
 //! A period, and how far it carries a pattern.
 
+use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
+use num_traits::ToPrimitive;
 
 use super::run::Run;
-use crate::control::Control;
+use crate::base::error::{ErrorKind, Result};
+use crate::base::geometry::Point;
 use crate::engine::{Options, registry};
-use crate::error::{ErrorKind, Result};
 use crate::pattern::Pattern;
+use crate::platform::control::Control;
 
 /// After `period` generations the same cells stand `dx` to the right and `dy` lower.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,11 +19,30 @@ pub(crate) struct Motion {
     pub dy: i64,
 }
 
+/// A distance in whole cells, plus a fraction of a cell from 0 to 1.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Drift {
+    pub cells: Point,
+    pub fraction: [f64; 2],
+}
+
 impl Motion {
     pub(super) const STILL: Self = Self { period: 1, dx: 0, dy: 0 };
 
     pub(crate) fn moves(self) -> bool {
         (self.dx, self.dy) != (0, 0)
+    }
+
+    /// How far it carries a pattern between two generations, as if it moved evenly.
+    pub(crate) fn drift(self, from: &BigUint, to: &BigUint) -> Drift {
+        let generations = BigInt::from(to.clone()) - BigInt::from(from.clone());
+        let along = |cells_per_period: i64| {
+            let (whole, rest) = (&generations * cells_per_period).div_mod_floor(&self.period.into());
+            (whole, rest.to_f64().unwrap_or(0.0) / self.period as f64)
+        };
+        let (x, x_fraction) = along(self.dx);
+        let (y, y_fraction) = along(self.dy);
+        Drift { cells: Point { x, y }, fraction: [x_fraction, y_fraction] }
     }
 
     /// In lowest terms: `c/4 diagonal`, `2c/7 orthogonal` or `(2,1)c/6`.

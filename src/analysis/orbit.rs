@@ -6,9 +6,9 @@ use rustc_hash::FxHashMap;
 
 use super::Motion;
 use super::run::{Time, poll};
-use crate::control::Control;
-use crate::error::Result;
-use crate::geometry::Area;
+use crate::base::error::Result;
+use crate::base::geometry::Area;
+use crate::platform::control::Control;
 use crate::rule::{Rule, Transition};
 
 /// The cells that one orbit may hold, over all its phases.

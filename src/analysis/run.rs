@@ -8,12 +8,13 @@ use num_bigint::BigUint;
 use super::Motion;
 use super::orbit::stride;
 use super::separate::{Bitmap, Exposure};
-use crate::control::Control;
-use crate::engine::{EngineKind, Options, Universe, saturating_u64};
-use crate::error::{Error, ErrorKind, Result};
-use crate::geometry::{Point, Rect};
-use crate::number::grouped;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::geometry::{Point, Rect};
+use crate::base::number::grouped;
+use crate::base::number::saturating_u64;
+use crate::engine::{EngineKind, Options, Universe};
 use crate::pattern::{Cells, Pattern, Tree};
+use crate::platform::control::Control;
 
 /// How often a long leap reports its progress.
 const SLICE: Duration = Duration::from_millis(100);

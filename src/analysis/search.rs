@@ -9,10 +9,10 @@ use super::orbit::{Orbits, Physics};
 use super::run::{Run, Time};
 use super::separate::{Ash, Bitmap};
 use super::{Census, GaveUp, Identity, Motion, Verdict, escape};
-use crate::control::Control;
+use crate::base::error::{ErrorKind, Result};
 use crate::engine::{EngineKind, Options, registry};
-use crate::error::{ErrorKind, Result};
 use crate::pattern::Pattern;
+use crate::platform::control::Control;
 
 /// No search goes further, and no period is longer, so that every count is exact as a JSON number.
 const FARTHEST: u64 = 1 << 52;
@@ -32,14 +32,14 @@ const REMEMBERED: usize = 3;
 
 /// How to look at a pattern.
 #[derive(Clone, Debug)]
-pub(crate) struct Search {
+pub(crate) struct IdentifyOptions {
     /// The longest lifespan, and the longest period of any one object, to look for.
     pub max_generations: u64,
     pub engine: &'static EngineKind,
     pub options: Options,
 }
 
-impl Search {
+impl IdentifyOptions {
     pub(crate) const DEFAULT_GENERATIONS: u64 = 1_000_000;
 
     pub(crate) fn new(options: &Options) -> Self {
@@ -57,7 +57,7 @@ impl Search {
 /// A search that is stopped, or runs out of memory, ends as [`Verdict::Unknown`].
 pub(crate) fn identify(
     pattern: &Pattern,
-    search: &Search,
+    search: &IdentifyOptions,
     control: &Control,
     progress: &mut dyn FnMut(u64),
 ) -> Result<Identity> {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::orbit::{Cell, Object, Orbits};
 use super::run::{Time, poll};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::pattern::{Leaf, Tree};
 use crate::rule::Grid;
 

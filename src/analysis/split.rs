@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::orbit::{Cell, Orbit, Physics};
 use super::run::poll;
-use crate::control::Control;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::platform::control::Control;
 use crate::rule::Transition;
 
 /// Bounds the search for the finest split, in crowds looked at. Past it the split is valid, but maybe coarser.

@@ -1,12 +1,12 @@
 use std::collections::BTreeSet;
 
 use super::*;
-use crate::control::Control;
+use crate::base::geometry::{Point, Rect};
+use crate::base::random::Random;
 use crate::engine::Options;
-use crate::geometry::{Point, Rect};
 use crate::library;
 use crate::pattern::{Blend, Cells, Mirror, Pattern};
-use crate::random::Random;
+use crate::platform::control::Control;
 use crate::testing::{cell_set, picture, reference, soup};
 
 const BLOCK: &str = "oo oo";
@@ -18,11 +18,17 @@ fn options() -> Options {
 }
 
 fn identify_within(pattern: &Pattern, max_generations: u64) -> Identity {
-    identify(pattern, &Search { max_generations, ..Search::new(&options()) }, &Control::default(), &mut |_| {}).unwrap()
+    identify(
+        pattern,
+        &IdentifyOptions { max_generations, ..IdentifyOptions::new(&options()) },
+        &Control::default(),
+        &mut |_| {},
+    )
+    .unwrap()
 }
 
 fn identified(pattern: &Pattern) -> Identity {
-    identify_within(pattern, Search::DEFAULT_GENERATIONS)
+    identify_within(pattern, IdentifyOptions::DEFAULT_GENERATIONS)
 }
 
 fn builtin(name: &str) -> Pattern {
@@ -133,7 +139,7 @@ fn growth_cancelling_and_a_small_budget_end_the_search() {
     };
     assert_eq!(reason(identified(&builtin("spacefiller"))), GaveUp::Outgrown);
 
-    let (search, control) = (Search::new(&options()), Control::default());
+    let (search, control) = (IdentifyOptions::new(&options()), Control::default());
     let mut stop_soon = |generations| {
         if generations > 2000 {
             control.stop();
@@ -142,7 +148,7 @@ fn growth_cancelling_and_a_small_budget_end_the_search() {
     assert_eq!(reason(identify(&builtin("lidka"), &search, &control, &mut stop_soon).unwrap()), GaveUp::Cancelled);
 
     let engine = crate::engine::registry::find("hash-map").unwrap();
-    let search = Search { engine, ..Search::new(&options().with_memory(1 << 18)) };
+    let search = IdentifyOptions { engine, ..IdentifyOptions::new(&options().with_memory(1 << 18)) };
     let identity = identify(&builtin("spacefiller"), &search, &Control::default(), &mut |_| {}).unwrap();
     assert_eq!(reason(identity), GaveUp::OutOfMemory);
 }

@@ -1,14 +1,15 @@
 //! Asking for a path: with the system's dialog, or with one of our own where there is none.
 
 use std::path::{MAIN_SEPARATOR, Path, PathBuf, is_separator};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use egui::{RichText, Ui};
 
 use super::job::Job;
 use super::ui::{dialog, dialog_buttons};
+use crate::base::text::printable;
+use crate::platform::clock::Instant;
 use crate::sim::Wake;
-use crate::text::printable;
 
 /// A dialog that is "cancelled" sooner than this never appeared.
 const HUMAN_DELAY: Duration = Duration::from_millis(500);

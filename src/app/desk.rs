@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use glam::{DVec2, UVec2};
 
@@ -16,9 +16,10 @@ use super::navigator::Navigator;
 use super::panels::Tab;
 use super::scene::Scene;
 use super::ui::Notices;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::platform::clock::Instant;
+use crate::session::{Action, Answer, Event, Launch, Setting, Workbench};
 use crate::sim::{Notice, Wake};
-use crate::workbench::{Action, Answer, Event, Launch, Setting, Workbench};
 
 const FIELD_WAIT: Duration = Duration::from_secs(2);
 

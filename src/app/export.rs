@@ -8,16 +8,16 @@ use num_bigint::BigUint;
 use parking_lot::Mutex;
 
 use super::desk::Desk;
-use super::film::{Film, Framing, Reel, Stage};
 use super::job::Job;
-use crate::control::Control;
-use crate::device::Gpu;
-use crate::error::{Error, Result};
-use crate::files::write_atomically;
+use crate::base::error::{Error, Result};
+use crate::export::{Animation, ExportProgress, Framing, ImageSpec};
+use crate::platform::control::Control;
+use crate::platform::device::Gpu;
+use crate::platform::storage::write_atomically;
 use crate::render::Offscreen;
 use crate::sim::{Notice, Wake};
 
-type Write = Box<dyn FnOnce(&Path, &Control, &mut dyn FnMut(Stage)) -> Result<()> + Send>;
+type Write = Box<dyn FnOnce(&Path, &Control, &mut dyn FnMut(ExportProgress)) -> Result<()> + Send>;
 
 /// A file that still needs its path.
 pub(super) struct Export {
@@ -29,7 +29,7 @@ pub(super) struct Export {
 
 pub(super) struct Exporting {
     pub path: PathBuf,
-    pub stage: Arc<Mutex<Option<Stage>>>,
+    pub stage: Arc<Mutex<Option<ExportProgress>>>,
     job: Job<()>,
 }
 
@@ -37,7 +37,7 @@ impl Export {
     pub(super) fn new(
         title: &str,
         name: &str,
-        write: impl FnOnce(&Path, &Control, &mut dyn FnMut(Stage)) -> Result<()> + Send + 'static,
+        write: impl FnOnce(&Path, &Control, &mut dyn FnMut(ExportProgress)) -> Result<()> + Send + 'static,
     ) -> Self {
         Self { title: title.to_owned(), name: name.to_owned(), write: Box::new(write) }
     }
@@ -91,7 +91,7 @@ impl Desk {
     }
 
     /// The canvas from now on.
-    pub(super) fn animation(&self, reel: Reel) -> Export {
+    pub(super) fn animation(&self, reel: Animation) -> Export {
         let (snapshot, mut camera, shown) =
             (self.workbench.snapshot(), self.navigator.camera.clone(), self.scene.generation.clone());
         let (engine, options) = (self.workbench.status().engine, self.workbench.options().clone());
@@ -101,7 +101,7 @@ impl Desk {
             if let Some(drift) = reel.motion.map(|motion| motion.drift(&shown, &pattern.generation)) {
                 camera.travel(&drift.cells, DVec2::from(drift.fraction));
             }
-            let film = Film {
+            let film = ImageSpec {
                 pattern,
                 engine,
                 options,

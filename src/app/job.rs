@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::time::Duration;
 
-use crate::control::Control;
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::platform::control::Control;
 use crate::sim::{self, Wake};
 
 const LONGEST_WAIT: Duration = Duration::from_secs(5);

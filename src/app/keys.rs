@@ -6,11 +6,11 @@ use winit::keyboard::{Key, ModifiersState, NamedKey, PhysicalKey};
 use super::desk::Dialog;
 use super::export::Export;
 use super::panels::Tab;
+use crate::base::geometry::{Point, Rect};
 use crate::edit::Transform;
 use crate::engine::registry;
-use crate::geometry::{Point, Rect};
+use crate::session::{Action, Tool};
 use crate::sim::{Notice, Speed};
-use crate::workbench::{Action, Tool};
 
 /// What keys, menus and buttons ask for: an action of the workbench, or something that needs a window.
 pub(super) enum Command {

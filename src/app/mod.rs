@@ -7,7 +7,6 @@ mod chooser;
 mod clipboard;
 mod desk;
 mod export;
-pub(crate) mod film;
 mod job;
 mod keys;
 mod mouse;
@@ -31,11 +30,11 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::window::WindowId;
 
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::engine::{EngineKind, Options};
-use crate::error::{Error, ErrorKind, Result};
 use crate::pattern::Pattern;
+use crate::session::Folders;
 use crate::sim::Speed;
-use crate::workbench::Folders;
 use shell::{Alarm, Shell};
 
 const WINDOWLESS: &str = "run, render, bench and identify need no display";

@@ -4,8 +4,8 @@ use glam::DVec2;
 use winit::event::{MouseButton, MouseScrollDelta, WindowEvent};
 
 use super::desk::Desk;
-use crate::geometry::Point;
-use crate::workbench::{Action, Button};
+use crate::base::geometry::Point;
+use crate::session::{Action, Button};
 
 const OCTAVES_A_NOTCH: f64 = 0.5;
 /// Touchpads scroll in pixels.

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, UVec2};
 
-use crate::geometry::{Point, Rect};
+use crate::base::geometry::{Point, Rect};
 use crate::render::Camera;
 
 /// A cell is at most this many points across.

@@ -7,12 +7,11 @@ use glam::{DVec2, UVec2};
 use num_bigint::BigUint;
 
 use super::desk::Desk;
-use super::film;
-use crate::geometry::Rect;
-use crate::render::{Chrome, Legend, Look, Renderer, Shading, Target, Theme};
+use crate::base::geometry::Rect;
+use crate::render::{Appearance, Legend, Renderer, Shading, Target, Theme, ThemeColors};
+use crate::session::{ThemeName, Workbench};
 use crate::sim::Shown;
 use crate::view::Frame;
-use crate::workbench::{ThemeName, Workbench};
 
 pub(super) struct Scene {
     pub shading: Arc<Shading>,
@@ -21,7 +20,7 @@ pub(super) struct Scene {
     pub is_new: bool,
     frame: Arc<Frame>,
     /// The look and the zoom with which the device last got the shading, unless that has changed since.
-    uploaded: Option<(Look, f64)>,
+    uploaded: Option<(Appearance, f64)>,
     has_ages: bool,
     is_following: bool,
 }
@@ -39,14 +38,14 @@ impl Scene {
 }
 
 impl Desk {
-    pub(super) fn look(&self) -> Look {
+    pub(super) fn look(&self) -> Appearance {
         let settings = self.workbench.settings();
         let theme = match settings.theme {
             ThemeName::Dark => Theme::Dark,
             ThemeName::Light => Theme::Light,
             ThemeName::HighContrast => Theme::HighContrast,
         };
-        Look {
+        Appearance {
             theme,
             grid: settings.grid,
             major_lines: true,
@@ -55,19 +54,19 @@ impl Desk {
         }
     }
 
-    pub(super) fn colors(&self) -> &'static Chrome {
+    pub(super) fn colors(&self) -> &'static ThemeColors {
         self.look().theme.colors()
     }
 
     pub(super) fn legend(&self) -> Option<Legend> {
         let status = self.workbench.status();
-        self.workbench.overlay().then(|| film::legend(status.engine, &status.stats))
+        self.workbench.overlay().then(|| crate::export::legend(status.engine, &status.stats))
     }
 
     /// What "fit" shows.
     pub(super) fn subject(&self) -> Rect {
         let status = self.workbench.status();
-        film::subject(status.bounds.clone(), &status.rule)
+        crate::export::fit_target(status.bounds.clone(), &status.rule)
     }
 
     pub(super) fn show(&mut self, shown: Shown) {

@@ -7,8 +7,8 @@ use wgpu::CurrentSurfaceTexture;
 use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
 
-use crate::device::Gpu;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::platform::device::Gpu;
 use crate::render::{Renderer, WidgetPass};
 
 pub(super) struct Screen {

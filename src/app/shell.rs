@@ -1,7 +1,7 @@
 //! The open window: routes its events, and draws its frames when they are due.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use glam::UVec2;
 use parking_lot::Mutex;
@@ -18,11 +18,12 @@ use super::keys::{self, Command};
 use super::screen::Screen;
 use super::title::Title;
 use super::ui::Controls;
+use crate::base::error::{Error, Result};
 use crate::engine::Options;
-use crate::error::{Error, Result};
+use crate::platform::clock::Instant;
 use crate::render::Target;
+use crate::session::Action;
 use crate::sim::{Notice, Wake};
-use crate::workbench::Action;
 
 /// A screen that fails this often with no frame between is given up.
 const MOST_FAILURES: u32 = 3;

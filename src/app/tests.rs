@@ -10,11 +10,11 @@ use winit::event::{DeviceId, ElementState, MouseButton, WindowEvent};
 
 use super::Start;
 use super::desk::{Desk, Purpose};
-use super::film::Reel;
 use super::keys;
 use super::ui::Controls;
-use crate::device::Gpu;
 use crate::engine::{Options, registry};
+use crate::export::Animation;
+use crate::platform::device::Gpu;
 use crate::{library, source};
 
 struct Session {
@@ -171,8 +171,14 @@ fn an_exported_animation_starts_with_the_exported_picture() {
     session.size = UVec2::new(200, 185);
     session.press("F");
     session.until("the cells", |desk, _| !desk.navigator.was_moving && desk.scene.shading.inked().count() == 48);
-    let reel =
-        Reel { frames: None, seamless: true, step: 1u8.into(), frames_per_second: 10, follow: false, motion: None };
+    let reel = Animation {
+        frames: None,
+        seamless: true,
+        step: 1u8.into(),
+        frames_per_second: 10,
+        follow: false,
+        motion: None,
+    };
     for export in [session.desk.picture(), session.desk.animation(reel)] {
         session.desk.use_path(Purpose::Export(export), Some(folder.path().join("out")));
     }

@@ -1,10 +1,11 @@
 //! The window's title, with its measured rates.
 
 use std::collections::VecDeque;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use crate::number;
-use crate::workbench::Workbench;
+use crate::base::number;
+use crate::platform::clock::Instant;
+use crate::session::Workbench;
 
 const INTERVAL: Duration = Duration::from_millis(250);
 const MOST_NAME_CHARS: usize = 80;

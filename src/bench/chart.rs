@@ -5,9 +5,9 @@ use std::ops::Range;
 use num_bigint::BigUint;
 
 use super::lane::SAMPLE_INTERVAL;
-use super::{Goal, Lane, Results, to_float};
+use super::{EngineRun, Goal, Results, to_float};
+use crate::base::number;
 use crate::engine::registry::ENGINES;
-use crate::number;
 
 /// An axis is logarithmic once the engines end further apart than this ratio.
 const FAR_APART: f64 = 30.0;
@@ -47,7 +47,7 @@ impl Axis {
 }
 
 pub(crate) struct Curve<'a> {
-    pub lane: &'a Lane,
+    pub run: &'a EngineRun,
     pub place: Option<usize>,
     /// Which colour to take, the same for an engine in every race.
     pub series: usize,
@@ -67,13 +67,13 @@ pub(crate) struct Chart<'a> {
 impl<'a> Chart<'a> {
     pub(crate) fn new(results: &'a Results) -> Self {
         let ranking = results.ranking();
-        let tracks: Vec<_> = ranking.iter().map(|(_, lane)| track(lane, &results.start)).collect();
+        let tracks: Vec<_> = ranking.iter().map(|(_, run)| track(run, &results.start)).collect();
         let ends: Vec<[f64; 2]> =
             tracks.iter().filter_map(|track| track.last().copied()).filter(|end| end[1] > 0.0).collect();
         let (times, distances) = (sorted(ends.iter().map(|end| end[0])), sorted(ends.iter().map(|end| end[1])));
         let are_far_apart = |values: &[f64]| values.last().is_some_and(|last| last / values[0] > FAR_APART);
 
-        let longest = results.lanes.iter().map(Lane::seconds).fold(1e-6, f64::max);
+        let longest = results.runs.iter().map(EngineRun::seconds).fold(1e-6, f64::max);
         let seconds = match results.goal {
             Goal::Time(time) => Axis { is_log: false, range: 0.0..longest.max(time.as_secs_f64()) },
             Goal::Generations(_) if are_far_apart(&times) => Axis {
@@ -91,17 +91,11 @@ impl<'a> Chart<'a> {
         };
 
         let mut chart = Self { seconds, generations, curves: Vec::new() };
-        for ((place, lane), track) in ranking.into_iter().zip(tracks) {
-            let edge = lane.clipped_at.as_ref().map_or(f64::INFINITY, |first| to_float(&(first - &results.start)));
+        for ((place, run), track) in ranking.into_iter().zip(tracks) {
+            let edge = run.clipped_at.as_ref().map_or(f64::INFINITY, |first| to_float(&(first - &results.start)));
             let (solid, dotted) = split(&track, edge);
-            let series = ENGINES.iter().position(|&kind| kind == lane.engine).unwrap_or(0);
-            chart.curves.push(Curve {
-                lane,
-                place,
-                series,
-                solid: chart.placed(&solid),
-                dotted: chart.placed(&dotted),
-            });
+            let series = ENGINES.iter().position(|&kind| kind == run.engine).unwrap_or(0);
+            chart.curves.push(Curve { run, place, series, solid: chart.placed(&solid), dotted: chart.placed(&dotted) });
         }
         chart
     }
@@ -128,8 +122,8 @@ impl<'a> Chart<'a> {
 
 /// A lane's seconds and generations advanced. An engine in the middle of a generation or a jump has nothing new to
 /// show, so only its arrivals and its last sample count.
-fn track(lane: &Lane, start: &BigUint) -> Vec<[f64; 2]> {
-    let samples = &lane.samples;
+fn track(run: &EngineRun, start: &BigUint) -> Vec<[f64; 2]> {
+    let samples = &run.samples;
     let mut kept: Vec<usize> = Vec::new();
     for index in 0..samples.len() {
         let is_due = |&last: &usize| index - last > (samples.len() / POINTS).min(index / 16);

@@ -3,16 +3,17 @@
 //! The clock runs only while the engine advances, so loading, counting cells and checking them cost it nothing. The
 //! engine is paused for a sample by its control, which keeps its unfinished work, and not by being given small steps.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use num_bigint::BigUint;
 
 use super::Goal;
 use super::referee::Referee;
-use crate::control::Control;
+use crate::base::error::{Error, Result};
+use crate::base::limits;
 use crate::engine::{EngineKind, Universe};
-use crate::error::{Error, Result};
-use crate::limits;
+use crate::platform::clock::Instant;
+use crate::platform::control::Control;
 
 pub(super) const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
 
@@ -34,7 +35,7 @@ pub(crate) enum Ending {
 
 /// One engine's part in a race.
 #[derive(Clone, Debug)]
-pub(crate) struct Lane {
+pub(crate) struct EngineRun {
     pub engine: &'static EngineKind,
     /// The first is at 0 seconds. An engine that refused the pattern has none.
     pub samples: Vec<Sample>,
@@ -48,7 +49,7 @@ pub(crate) struct Lane {
     pub ending: Option<Ending>,
 }
 
-impl Lane {
+impl EngineRun {
     pub(super) fn new(engine: &'static EngineKind) -> Self {
         Self { engine, samples: Vec::new(), clipped_at: None, adapter: None, choice: None, ending: None }
     }
@@ -99,20 +100,20 @@ impl Runner {
     /// Adds the lane's next sample, and says if it was the last.
     pub(super) fn sample(
         &mut self,
-        lane: &mut Lane,
+        run: &mut EngineRun,
         referee: &mut Referee,
         control: &Control,
     ) -> Result<Option<Ending>> {
         limits::check_generation(&self.finish)?;
-        let outcome = if lane.samples.is_empty() { Ok(()) } else { self.run_to_next_sample(referee, control) };
+        let outcome = if run.samples.is_empty() { Ok(()) } else { self.run_to_next_sample(referee, control) };
         let generation = self.universe.generation().clone();
-        let population = match lane.samples.last() {
+        let population = match run.samples.last() {
             Some(last) if last.generation == generation => last.population.clone(),
             _ => self.universe.population().map_err(|error| outcome.clone().err().unwrap_or(error))?,
         };
         let stats = self.universe.stats();
-        lane.samples.push(Sample { seconds: self.clock.as_secs_f64(), generation, population, memory: stats.memory });
-        (lane.clipped_at, lane.adapter, lane.choice) = (self.universe.clipped_at(), stats.adapter, stats.choice);
+        run.samples.push(Sample { seconds: self.clock.as_secs_f64(), generation, population, memory: stats.memory });
+        (run.clipped_at, run.adapter, run.choice) = (self.universe.clipped_at(), stats.adapter, stats.choice);
         outcome?;
         let is_finished = *self.universe.generation() >= self.finish || self.time_left().is_zero();
         Ok(is_finished.then_some(Ending::Finished).or_else(|| control.should_stop().then_some(Ending::Cancelled)))

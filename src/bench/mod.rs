@@ -17,15 +17,15 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 pub(crate) use chart::{Axis, Chart, Curve};
-pub(crate) use lane::{Ending, Lane};
+pub(crate) use lane::{Ending, EngineRun};
 pub(crate) use plot::PlotFile;
 use referee::Agreement;
 
-use crate::control::Control;
+use crate::base::error::{Error, Result};
+use crate::base::number;
 use crate::engine::{EngineKind, Options, Universe};
-use crate::error::{Error, Result};
-use crate::number;
 use crate::pattern::Pattern;
+use crate::platform::control::Control;
 use lane::Runner;
 use referee::Referee;
 
@@ -65,7 +65,7 @@ pub(crate) struct Results {
     /// The generation that every engine starts from.
     pub start: BigUint,
     /// In the order of running.
-    pub lanes: Vec<Lane>,
+    pub runs: Vec<EngineRun>,
     pub agreement: Agreement,
 }
 
@@ -77,17 +77,17 @@ impl Race {
             subject: format!("{}, {}", self.pattern.name().unwrap_or("Unnamed pattern"), self.pattern.rule),
             goal: self.goal.clone(),
             start: self.pattern.generation.clone(),
-            lanes: Vec::new(),
+            runs: Vec::new(),
             agreement: Agreement::default(),
         };
         let mut referee = Referee::default();
         for (index, &engine) in self.engines.iter().enumerate().take_while(|_| !control.should_stop()) {
-            results.lanes.push(Lane::new(engine));
+            results.runs.push(EngineRun::new(engine));
             watch(&results);
             let ending = Universe::start(&self.pattern, engine, &self.options).and_then(|universe| {
                 let mut runner = Runner::new(universe, &self.goal);
                 loop {
-                    let ending = runner.sample(&mut results.lanes[index], &mut referee, control);
+                    let ending = runner.sample(&mut results.runs[index], &mut referee, control);
                     results.agreement.clone_from(referee.agreement());
                     if let Some(ending) = ending? {
                         return Ok(ending);
@@ -95,7 +95,7 @@ impl Race {
                     watch(&results);
                 }
             });
-            results.lanes[index].ending = Some(ending.unwrap_or_else(Ending::Failed));
+            results.runs[index].ending = Some(ending.unwrap_or_else(Ending::Failed));
             watch(&results);
         }
         results
@@ -104,18 +104,18 @@ impl Race {
 
 impl Results {
     /// The generations that a lane has advanced.
-    pub(crate) fn distance(&self, lane: &Lane) -> BigUint {
-        lane.samples.last().map_or(BigUint::ZERO, |sample| &sample.generation - &self.start)
+    pub(crate) fn distance(&self, run: &EngineRun) -> BigUint {
+        run.samples.last().map_or(BigUint::ZERO, |sample| &sample.generation - &self.start)
     }
 
     /// How far the race has got, from 0 to 1, if it has this many engines.
     pub(crate) fn progress(&self, engines: usize) -> f64 {
-        let share = |lane: &Lane| match &self.goal {
-            _ if lane.ending.is_some() => 1.0,
-            Goal::Time(time) => lane.seconds() / time.as_secs_f64(),
-            Goal::Generations(generations) => to_float(&self.distance(lane)) / to_float(generations),
+        let share = |run: &EngineRun| match &self.goal {
+            _ if run.ending.is_some() => 1.0,
+            Goal::Time(time) => run.seconds() / time.as_secs_f64(),
+            Goal::Generations(generations) => to_float(&self.distance(run)) / to_float(generations),
         };
-        self.lanes.iter().map(|lane| share(lane).min(1.0)).sum::<f64>() / engines as f64
+        self.runs.iter().map(|run| share(run).min(1.0)).sum::<f64>() / engines as f64
     }
 }
 

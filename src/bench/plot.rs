@@ -8,8 +8,9 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::{Axis, Chart, Curve, Results};
-use crate::error::{Error, Result};
-use crate::{files, text};
+use crate::base::error::{Error, Result};
+use crate::base::text;
+use crate::platform::storage;
 
 const WIDTH: i32 = 1000;
 const HEIGHT: i32 = 580;
@@ -51,7 +52,7 @@ impl PlotFile {
         plotters::style::register_font(FONT, FontStyle::Normal, epaint_default_fonts::UBUNTU_LIGHT)
             .map_err(|_| Error::invalid("the built-in font cannot be read"))?;
         let write = if self.is_svg { write_svg } else { write_png };
-        files::write_atomically(&self.path, |out| write(results, out))
+        storage::write_atomically(&self.path, |out| write(results, out))
     }
 }
 
@@ -151,9 +152,9 @@ fn draw_legend<B: DrawingBackend>(page: &Page<B>, chart: &Chart<'_>, results: &R
     for (row, curve) in (0..).zip(&chart.curves) {
         let y = 96 + row * spacing;
         draw_badge(page, curve, at(left, y))?;
-        page.write(curve.lane.engine.name, 18, INK, HPos::Left, at(left + 18, y))?;
-        page.write(&results.score(curve.lane), 16, INK, HPos::Right, at(WIDTH - 16, y))?;
-        let remarks = shortened(&results.remarks(curve.lane).join("; "), 44);
+        page.write(curve.run.engine.name, 18, INK, HPos::Left, at(left + 18, y))?;
+        page.write(&results.score(curve.run), 16, INK, HPos::Right, at(WIDTH - 16, y))?;
+        let remarks = shortened(&results.remarks(curve.run).join("; "), 44);
         page.write(&remarks, 14, FAINT, HPos::Left, at(left + 18, y + 18))?;
     }
     Ok(())

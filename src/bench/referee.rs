@@ -7,9 +7,9 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
+use crate::base::error::Result;
+use crate::base::number;
 use crate::engine::Universe;
-use crate::error::Result;
-use crate::number;
 use crate::pattern::{Leaf, Node};
 
 /// What the checks found.

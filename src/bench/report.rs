@@ -8,47 +8,48 @@ use std::time::Duration;
 use num_bigint::BigUint;
 use num_traits::FromPrimitive;
 
-use super::{Ending, Goal, Lane, Results, to_float};
-use crate::error::Result;
-use crate::{files, limits, number, text};
+use super::{Ending, EngineRun, Goal, Results, to_float};
+use crate::base::error::Result;
+use crate::base::{limits, number, text};
+use crate::platform::storage;
 
 impl Results {
     /// The lanes, best first, each with its place if it finished.
     ///
     /// A board that was clipped did not compute the same pattern, so it ranks after every engine that stayed exact.
-    pub(crate) fn ranking(&self) -> Vec<(Option<usize>, &Lane)> {
-        let is_finished = |lane: &Lane| lane.ending == Some(Ending::Finished);
-        let mut lanes: Vec<_> = self.lanes.iter().collect();
-        lanes.sort_by_cached_key(|lane| {
-            let time = Duration::from_secs_f64(lane.seconds());
-            (lane.samples.is_empty(), !is_finished(lane), lane.clipped_at.is_some(), Reverse(self.distance(lane)), time)
+    pub(crate) fn ranking(&self) -> Vec<(Option<usize>, &EngineRun)> {
+        let is_finished = |run: &EngineRun| run.ending == Some(Ending::Finished);
+        let mut runs: Vec<_> = self.runs.iter().collect();
+        runs.sort_by_cached_key(|run| {
+            let time = Duration::from_secs_f64(run.seconds());
+            (run.samples.is_empty(), !is_finished(run), run.clipped_at.is_some(), Reverse(self.distance(run)), time)
         });
-        (1..).zip(lanes).map(|(place, lane)| (is_finished(lane).then_some(place), lane)).collect()
+        (1..).zip(runs).map(|(place, run)| (is_finished(run).then_some(place), run)).collect()
     }
 
     /// The figure that the lane is ranked by, with its unit.
-    pub(crate) fn score(&self, lane: &Lane) -> String {
+    pub(crate) fn score(&self, run: &EngineRun) -> String {
         match self.goal {
-            _ if lane.samples.is_empty() => String::new(),
-            Goal::Generations(_) if lane.ending == Some(Ending::Finished) => format!("{} s", seconds(lane.seconds())),
-            _ => format!("{} gen", number::short(self.distance(lane))),
+            _ if run.samples.is_empty() => String::new(),
+            Goal::Generations(_) if run.ending == Some(Ending::Finished) => format!("{} s", seconds(run.seconds())),
+            _ => format!("{} gen", number::short(self.distance(run))),
         }
     }
 
     /// What a reader must know beside the lane's figures.
-    pub(crate) fn remarks(&self, lane: &Lane) -> Vec<String> {
+    pub(crate) fn remarks(&self, run: &EngineRun) -> Vec<String> {
         let is_at_the_limit =
-            lane.samples.last().is_some_and(|last| last.generation.bit(limits::GENERATION_LOG2.into()));
-        let ending = match &lane.ending {
-            Some(Ending::Failed(error)) if lane.samples.is_empty() => Some(format!("refused: {error}")),
+            run.samples.last().is_some_and(|last| last.generation.bit(limits::GENERATION_LOG2.into()));
+        let ending = match &run.ending {
+            Some(Ending::Failed(error)) if run.samples.is_empty() => Some(format!("refused: {error}")),
             Some(Ending::Failed(error)) => Some(format!("stopped: {error}")),
             Some(Ending::Cancelled) => Some("cancelled".to_owned()),
-            _ => is_at_the_limit.then(|| format!("reached the last generation in {} s", seconds(lane.seconds()))),
+            _ => is_at_the_limit.then(|| format!("reached the last generation in {} s", seconds(run.seconds()))),
         };
         let edge =
-            lane.clipped_at.as_ref().map(|first| format!("touched its edge at generation {}", number::short(first)));
-        let choice = lane.choice.map(|choice| format!("using {choice}"));
-        let adapter = lane.adapter.as_ref().map(|adapter| format!("on {}", text::printable(adapter)));
+            run.clipped_at.as_ref().map(|first| format!("touched its edge at generation {}", number::short(first)));
+        let choice = run.choice.map(|choice| format!("using {choice}"));
+        let adapter = run.adapter.as_ref().map(|adapter| format!("on {}", text::printable(adapter)));
         [edge, choice, adapter, ending].into_iter().flatten().collect()
     }
 
@@ -62,9 +63,9 @@ impl Results {
 
     pub(crate) fn table(&self) -> String {
         let heading = ["#", "engine", "generations", "seconds", "gen/s", "population", "notes"].map(String::from);
-        let row = |(place, lane): (Option<usize>, &Lane)| {
-            let figures = lane.samples.last().map_or_else(Default::default, |last| {
-                let distance = self.distance(lane);
+        let row = |(place, run): (Option<usize>, &EngineRun)| {
+            let figures = run.samples.last().map_or_else(Default::default, |last| {
+                let distance = self.distance(run);
                 [
                     number::short(&distance),
                     seconds(last.seconds),
@@ -74,7 +75,7 @@ impl Results {
             });
             let [generations, seconds, rate, population] = figures;
             let place = place.map_or("-".to_owned(), |place| place.to_string());
-            [place, lane.engine.name.to_owned(), generations, seconds, rate, population, self.remarks(lane).join("; ")]
+            [place, run.engine.name.to_owned(), generations, seconds, rate, population, self.remarks(run).join("; ")]
         };
         let rows: Vec<_> = [heading].into_iter().chain(self.ranking().into_iter().map(row)).collect();
         let [a, b, c, d, e, f] =
@@ -89,7 +90,7 @@ impl Results {
     }
 
     pub(crate) fn save_csv(&self, path: &Path) -> Result<()> {
-        files::write_atomically(path, |out| self.write_csv(out))
+        storage::write_atomically(path, |out| self.write_csv(out))
     }
 
     /// A row for each sample.
@@ -97,17 +98,17 @@ impl Results {
         let mut writer = csv::Writer::from_writer(out);
         let mut write = |record: [&str; 7]| writer.write_record(record).map_err(io::Error::other);
         write(["engine", "seconds", "generation", "population", "exact", "memory_bytes", "adapter"])?;
-        for lane in &self.lanes {
+        for run in &self.runs {
             // A driver's name for itself must not be taken for a spreadsheet formula.
-            let adapter = text::printable(lane.adapter.as_deref().unwrap_or_default());
+            let adapter = text::printable(run.adapter.as_deref().unwrap_or_default());
             let adapter = adapter.trim_start_matches(['=', '+', '-', '@', ' ']);
-            for sample in &lane.samples {
+            for sample in &run.samples {
                 write([
-                    lane.engine.name,
+                    run.engine.name,
                     &format!("{:.6}", sample.seconds),
                     &sample.generation.to_string(),
                     &sample.population.to_string(),
-                    &lane.is_exact(sample).to_string(),
+                    &run.is_exact(sample).to_string(),
                     &sample.memory.to_string(),
                     adapter,
                 ])?;

@@ -34,14 +34,14 @@ fn scripted(goal: Goal, scripts: &[Script<'_>]) -> Results {
         population: 5u8.into(),
         memory: 64,
     };
-    let lane = |&(engine, samples, clipped_at): &Script<'_>| Lane {
+    let run = |&(engine, samples, clipped_at): &Script<'_>| EngineRun {
         samples: [(0.0, 0)].iter().chain(samples).map(sample).collect(),
         clipped_at: clipped_at.map(BigUint::from),
         ending: Some(Ending::Finished),
-        ..Lane::new(registry::find(engine).unwrap())
+        ..EngineRun::new(registry::find(engine).unwrap())
     };
-    let lanes = scripts.iter().map(lane).collect();
-    Results { subject: "Test".into(), goal, start: BigUint::ZERO, lanes, agreement: Agreement::default() }
+    let runs = scripts.iter().map(run).collect();
+    Results { subject: "Test".into(), goal, start: BigUint::ZERO, runs, agreement: Agreement::default() }
 }
 
 const TWO_SECONDS: Goal = Goal::Time(Duration::from_secs(2));
@@ -50,14 +50,14 @@ const TWO_SECONDS: Goal = Goal::Time(Duration::from_secs(2));
 fn every_engine_goes_exactly_the_distance_and_is_compared_on_the_way() {
     let pattern = Pattern { generation: 1000u32.into(), ..soup(10, 10, "B3/S23", 1) };
     let results = run(&race(pattern.clone(), &["cell-list", "chunk-memo", "tiles"], generations(21)));
-    for lane in &results.lanes {
-        let (first, last) = (&lane.samples[0], lane.samples.last().unwrap());
+    for run in &results.runs {
+        let (first, last) = (&run.samples[0], run.samples.last().unwrap());
         assert_eq!(
             (first.seconds, &first.generation, &first.population),
             (0.0, &pattern.generation, &pattern.population())
         );
         assert_eq!((&last.generation, &last.population), (&1021u32.into(), &reference(&pattern, 21).population()));
-        assert_eq!(lane.ending, Some(Ending::Finished));
+        assert_eq!(run.ending, Some(Ending::Finished));
     }
     // Two later engines, each after 1, 2, 4, 8, 16 and 21 generations.
     assert_eq!(results.agreement, Agreement { comparisons: 12, furthest: 1021u32.into(), dispute: None });
@@ -69,7 +69,7 @@ fn an_engine_with_the_right_population_in_the_wrong_place_is_caught() {
     static ASTRAY: EngineKind = EngineKind {
         name: "astray",
         build: |setup| {
-            let tree = &setup.tree.shifted(&crate::geometry::Point::new(1, 0));
+            let tree = &setup.tree.shifted(&crate::base::geometry::Point::new(1, 0));
             registry::find("hash-map")?.start(Setup { tree, ..setup })
         },
         ..*registry::DEFAULT
@@ -85,7 +85,7 @@ fn clipped_boards_are_compared_only_with_each_other_and_rank_after_exact_engines
     // The boards have all eight powers of two in common, and share those up to 32 with the plane.
     assert_eq!(results.agreement, Agreement { comparisons: 8 + 6, furthest: 128u8.into(), dispute: None });
     assert_eq!(results.ranking()[0].1.engine.name, "cell-list");
-    assert_eq!(results.remarks(&results.lanes[0]), ["touched its edge at generation 37"]);
+    assert_eq!(results.remarks(&results.runs[0]), ["touched its edge at generation 37"]);
 }
 
 #[test]
@@ -97,23 +97,23 @@ fn a_timed_race_uses_its_time_and_stops_the_clock_for_its_watcher() {
         std::thread::sleep(lane::SAMPLE_INTERVAL);
         watched += lane::SAMPLE_INTERVAL;
     });
-    let lane = &results.lanes[0];
-    assert!((0.05..=(began.elapsed() - watched).as_secs_f64()).contains(&lane.seconds()), "{}", lane.seconds());
+    let run = &results.runs[0];
+    assert!((0.05..=(began.elapsed() - watched).as_secs_f64()).contains(&run.seconds()), "{}", run.seconds());
     // At most one sample in each interval of the clock.
-    assert!(lane.samples.is_sorted_by(|a, b| ((a.seconds * 100.0 + 1e-9) as u32) < (b.seconds * 100.0 + 1e-9) as u32));
+    assert!(run.samples.is_sorted_by(|a, b| ((a.seconds * 100.0 + 1e-9) as u32) < (b.seconds * 100.0 + 1e-9) as u32));
 }
 
 #[test]
 fn a_jumping_engine_is_given_growing_steps_past_64_bits() {
     let results = run(&race(glider(), &["hashlife", "auto"], Goal::Generations(BigUint::from(1u8) << 80)));
-    assert!(results.lanes.iter().all(|lane| results.distance(lane).bits() == 81));
+    assert!(results.runs.iter().all(|run| results.distance(run).bits() == 81));
     assert_eq!((results.agreement.furthest.bits(), results.agreement.dispute), (81, None));
 }
 
 #[test]
 fn a_refusal_is_reported_and_the_others_go_on() {
     let results = run(&race(soup(8, 8, "B3/S2-i34q", 1), &["hash-map", "tiles"], generations(4)));
-    let places: Vec<_> = results.ranking().iter().map(|(place, lane)| (*place, lane.engine.name)).collect();
+    let places: Vec<_> = results.ranking().iter().map(|(place, run)| (*place, run.engine.name)).collect();
     assert_eq!(places, [(Some(1), "tiles"), (None, "hash-map")]);
     assert!(results.table().contains("refused: hash-map cannot run B3/S2-i34q"));
     assert!(results.agreement.to_string().starts_with("No cells were compared"));
@@ -123,20 +123,20 @@ fn a_refusal_is_reported_and_the_others_go_on() {
 fn cancelling_keeps_what_was_measured() {
     let control = Control::default();
     let results = race(glider(), &["hash-map", "tiles"], generations(u64::MAX)).run(&control, |results| {
-        if results.lanes[0].samples.len() == 3 {
+        if results.runs[0].samples.len() == 3 {
             control.stop();
         }
     });
-    assert_eq!(results.lanes.len(), 1);
-    assert_eq!(results.lanes[0].ending, Some(Ending::Cancelled));
-    assert!(results.distance(&results.lanes[0]) > BigUint::ZERO);
+    assert_eq!(results.runs.len(), 1);
+    assert_eq!(results.runs[0].ending, Some(Ending::Cancelled));
+    assert!(results.distance(&results.runs[0]) > BigUint::ZERO);
 }
 
 #[test]
 fn the_table_and_the_csv_file_show_the_samples() {
     let mut results =
         scripted(TWO_SECONDS, &[("single-array", &[(2.0, 9000)], Some(70)), ("tiles", &[(2.0, 1 << 70)], None)]);
-    results.lanes[1].adapter = Some("=Card, \"fast\"".into());
+    results.runs[1].adapter = Some("=Card, \"fast\"".into());
     let table = "\
 Test: generations in 2 s
 

@@ -8,10 +8,11 @@ use num_bigint::BigUint;
 
 use super::console::{self, Progress};
 use super::options::CommonArgs;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::{limits, number};
 use crate::bench::{Ending, Goal, PlotFile, Race, Results};
 use crate::engine::{EngineKind, registry};
-use crate::error::{Error, ErrorKind, Result};
-use crate::{limits, number, source};
+use crate::source;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("goal").required(true))]
@@ -50,8 +51,8 @@ pub(super) fn execute(args: Args) -> Result<()> {
         .chain(args.plot.as_ref().map(PlotFile::path))
         .try_for_each(|path| console::check_output(path, &args.pattern))?;
     let mut pattern = console::load(&args.pattern, args.common.rule.as_ref())?;
-    if pattern.info.name.is_none() && !source::is_standard_input(&args.pattern) {
-        pattern.info.name = args.pattern.file_name().map(|name| name.to_string_lossy().into_owned());
+    if pattern.metadata.name.is_none() && !source::is_standard_input(&args.pattern) {
+        pattern.metadata.name = args.pattern.file_name().map(|name| name.to_string_lossy().into_owned());
     }
     let gens = args.gens.unwrap_or_default();
     limits::check_generation(&(&pattern.generation + &gens))?;
@@ -64,8 +65,8 @@ pub(super) fn execute(args: Args) -> Result<()> {
 
     let (control, progress) = (console::interrupt(), Progress::new());
     let results = race.run(&control, |results| {
-        if let Some(lane) = results.lanes.last().filter(|_| progress.is_visible()) {
-            let message = || format!("{}: {} generations", lane.engine.name, number::short(results.distance(lane)));
+        if let Some(run) = results.runs.last().filter(|_| progress.is_visible()) {
+            let message = || format!("{}: {} generations", run.engine.name, number::short(results.distance(run)));
             progress.set(results.progress(race.engines.len()), message);
         }
     });
@@ -89,7 +90,7 @@ fn verdict(results: &Results, is_interrupted: bool) -> Result<()> {
         Err(Error::invalid(&results.agreement))
     } else if is_interrupted {
         Err(Error::new(ErrorKind::Interrupted, "interrupted"))
-    } else if results.lanes.iter().all(|lane| lane.ending != Some(Ending::Finished)) {
+    } else if results.runs.iter().all(|run| run.ending != Some(Ending::Finished)) {
         Err(Error::unsupported("no engine finished; the table says why"))
     } else {
         Ok(())

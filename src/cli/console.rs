@@ -4,18 +4,20 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
 use std::sync::{LazyLock, OnceLock};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use crate::control::Control;
+use crate::base::error::{Error, Result};
+use crate::base::text::printable;
 use crate::engine::Universe;
-use crate::error::{Error, Result};
-use crate::format::Reading;
+use crate::format::ReadOptions;
 use crate::pattern::Pattern;
+use crate::platform::clock::Instant;
+use crate::platform::control::Control;
+use crate::platform::storage;
 use crate::rule::Rule;
-use crate::text::printable;
-use crate::{files, source};
+use crate::source;
 
 /// Writes a result and a line end to standard output. Unlike `println!`, it does not panic on a closed pipe.
 pub(super) fn print(text: impl Display) -> Result<()> {
@@ -36,7 +38,7 @@ pub(super) fn check_output(path: &Path, input: &Path) -> Result<()> {
     if path.is_file() && path.canonicalize().ok() == input.canonicalize().ok() {
         return Err(Error::invalid("it is the pattern itself").at(format!("cannot write {}", path.display())));
     }
-    files::check_writable(path)
+    storage::check_writable(path)
 }
 
 /// Writes one line to standard error. If that fails too, there is nobody left to tell.
@@ -63,7 +65,7 @@ pub(super) fn load(argument: &Path, rule: Option<&Rule>) -> Result<Pattern> {
     let control = if argument.is_file() { interrupt() } else { Control::default() };
     let progress = Progress::new();
     let on_progress = |share| progress.set(share, || "reading".into());
-    let loaded = source::load_with(argument, &Reading { rule, control, on_progress: Some(&on_progress) })?;
+    let loaded = source::load_with(argument, &ReadOptions { rule, control, on_progress: Some(&on_progress) })?;
     drop(progress);
     loaded.warnings.iter().for_each(warn);
     Ok(loaded.pattern)

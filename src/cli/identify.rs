@@ -7,10 +7,11 @@ use serde_json::{Map, Value, json};
 
 use super::console::{self, Progress};
 use super::options::{CommonArgs, EngineArg};
-use crate::analysis::{Census, GaveUp, Identity, Search, Verdict, identify};
-use crate::engine::saturating_u64;
-use crate::error::{Error, ErrorKind, Result};
-use crate::number::{self, grouped};
+use crate::analysis::{Census, GaveUp, IdentifyOptions, Identity, Verdict, identify};
+use crate::base::budget;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::number::saturating_u64;
+use crate::base::number::{self, grouped};
 use crate::rule::Rule;
 
 #[derive(clap::Args)]
@@ -18,7 +19,7 @@ pub(super) struct Args {
     #[arg(help = super::PATTERN_HELP)]
     pattern: PathBuf,
     /// Give up on a pattern that has not settled in N generations, such as 1000, 1e6 or 2^40
-    #[arg(long, value_name = "N", default_value_t = Search::DEFAULT_GENERATIONS.into(), value_parser = number::parse_count)]
+    #[arg(long, value_name = "N", default_value_t = IdentifyOptions::DEFAULT_GENERATIONS.into(), value_parser = number::parse_count)]
     max_gens: BigUint,
     /// Print the report as JSON
     #[arg(long)]
@@ -32,7 +33,7 @@ pub(super) struct Args {
 pub(super) fn execute(args: Args) -> Result<()> {
     let pattern = console::load(&args.pattern, args.common.rule.as_ref())?;
     let max_generations = saturating_u64(&args.max_gens);
-    let search = Search { max_generations, engine: args.engine.kind(), options: args.common.options() };
+    let search = IdentifyOptions { max_generations, engine: args.engine.kind(), options: args.common.options() };
     let identity = {
         let progress = Progress::new();
         identify(&pattern, &search, &console::interrupt(), &mut |done| {
@@ -43,7 +44,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
     match identity.verdict {
         Verdict::Unknown { reason: GaveUp::Cancelled, .. } => Err(Error::new(ErrorKind::Interrupted, "interrupted")),
         Verdict::Unknown { reason: GaveUp::OutOfMemory, .. } => {
-            Err(Error::out_of_memory("looking further", search.options.memory))
+            Err(budget::exceeded("looking further", search.options.memory))
         }
         _ => Ok(()),
     }

@@ -1,8 +1,8 @@
 //! `lifescope engines` and `lifescope patterns`.
 
 use super::console;
+use crate::base::error::Result;
 use crate::engine::registry;
-use crate::error::Result;
 use crate::library;
 
 pub(super) fn engines() -> Result<()> {

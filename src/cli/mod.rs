@@ -14,10 +14,10 @@ use std::process::ExitCode;
 use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::base::error::{Error, Result};
+use crate::base::text::printable;
 use crate::engine::registry;
-use crate::error::{Error, Result};
 use crate::rule::PRESETS;
-use crate::text::printable;
 
 const PATTERN_HELP: &str = "A file, - for standard input, a built-in name, an apgcode, or soup:WxH[:SEED]";
 

@@ -1,9 +1,9 @@
 //! The flags that several commands share.
 
+use crate::base::{limits, number};
 use crate::engine::{EngineKind, Options, registry};
 use crate::kernel::Simd;
 use crate::rule::Rule;
-use crate::{limits, number};
 
 #[derive(clap::Args)]
 pub(super) struct EngineArg {

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use num_bigint::{BigInt, BigUint};
 
 use super::options::{CommonArgs, EngineArg};
-use crate::error::{Error, Result};
-use crate::geometry::Point;
-use crate::{limits, number};
+use crate::base::error::{Error, Result};
+use crate::base::geometry::Point;
+use crate::base::{limits, number};
 
 const MOST_PIXELS_A_CELL: f64 = 1024.0;
 
@@ -71,9 +71,9 @@ pub(super) fn execute(_args: Args) -> Result<()> {
 #[cfg(feature = "graphics")]
 pub(super) fn execute(args: Args) -> Result<()> {
     use super::console;
-    use crate::app::film::{Film, Framing, Reel, Stage};
-    use crate::files::write_atomically;
-    use crate::render::{Look, Theme};
+    use crate::export::{Animation, ExportProgress, Framing, ImageSpec};
+    use crate::platform::storage::write_atomically;
+    use crate::render::{Appearance, Theme};
 
     let is_gif = args.is_gif().unwrap_or_else(|usage| super::exit_with_usage_error(usage));
     console::check_output(&args.output, &args.pattern)?;
@@ -82,25 +82,26 @@ pub(super) fn execute(args: Args) -> Result<()> {
         "high-contrast" => Theme::HighContrast,
         _ => Theme::Dark,
     };
-    let film = Film {
+    let film = ImageSpec {
         pattern: console::load(&args.pattern, args.common.rule.as_ref())?,
         engine: args.engine.kind(),
         options: args.common.options(),
         skip: args.gens,
         framing: Framing::Fitted { size: args.size.into(), zoom: args.zoom, center: args.center },
-        look: Look { theme, grid: !args.no_grid, major_lines: true, ages: args.ages, overlay: args.overlay },
+        look: Appearance { theme, grid: !args.no_grid, major_lines: true, ages: args.ages, overlay: args.overlay },
         legend: !args.no_legend,
         scale: 1.0,
     };
-    let (gpu, control, progress) = (crate::device::Gpu::windowless()?, console::interrupt(), console::Progress::new());
-    let mut report = |stage: Stage| progress.set(stage.share(), || stage.to_string());
+    let (gpu, control, progress) =
+        (crate::platform::device::Gpu::windowless()?, console::interrupt(), console::Progress::new());
+    let mut report = |stage: ExportProgress| progress.set(stage.share(), || stage.to_string());
     let mut shoot = film.start(&gpu, &control, &mut report)?;
     if is_gif {
-        let reel = Reel {
+        let reel = Animation {
             frames: args.frames,
             seamless: args.frames.is_none(),
             step: args.step.unwrap_or(BigUint::from(1u8)),
-            frames_per_second: args.fps.unwrap_or(Reel::USUAL_RATE),
+            frames_per_second: args.fps.unwrap_or(Animation::USUAL_RATE),
             follow: args.follow,
             motion: None,
         };
@@ -114,7 +115,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
     drop(progress);
     console::warn_if_clipped(&universe);
     if args.overlay {
-        let legend = crate::app::film::legend(universe.kind(), &universe.stats());
+        let legend = crate::export::legend(universe.kind(), &universe.stats());
         let figures: Vec<_> = legend.figures.iter().map(|(label, value)| format!("{label} {value}")).collect();
         console::tell(format_args!("{}: {}", legend.title, figures.join(", ")));
     }

@@ -1,21 +1,24 @@
 //! `lifescope run`: advance, inspect and convert without a window.
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use num_bigint::BigUint;
 use serde_json::json;
 
 use super::console::{self, Progress};
 use super::options::{CommonArgs, EngineArg};
-use crate::analysis::{Identity, Search, identify};
-use crate::control::Control;
-use crate::engine::{Universe, saturating_u64};
-use crate::error::{Error, ErrorKind, Result};
+use crate::analysis::{IdentifyOptions, Identity, identify};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::geometry::Rect;
+use crate::base::limits;
+use crate::base::number::saturating_u64;
+use crate::base::number::{self, grouped, short};
+use crate::engine::Universe;
 use crate::format::{self, Format};
-use crate::geometry::Rect;
-use crate::number::{self, grouped, short};
-use crate::{files, limits};
+use crate::platform::clock::Instant;
+use crate::platform::control::Control;
+use crate::platform::storage;
 
 /// How long the engine works between updates of the progress bar.
 const SLICE: Duration = Duration::from_millis(200);
@@ -51,9 +54,9 @@ pub(super) fn execute(args: Args) -> Result<()> {
     let destination = args.output.as_deref().filter(|_| !prints_pattern);
     if let Some(path) = destination {
         Format::of_path(path).unwrap_or_else(|error| super::exit_with_usage_error(&error.to_string()));
-        files::check_writable(path)?;
+        storage::check_writable(path)?;
     }
-    let usual_gens = if args.stop_when_settled { Search::DEFAULT_GENERATIONS } else { 0 };
+    let usual_gens = if args.stop_when_settled { IdentifyOptions::DEFAULT_GENERATIONS } else { 0 };
     let gens = args.gens.unwrap_or(usual_gens.into());
     limits::check_generation(&gens)?;
     let pattern = console::load(&args.pattern, args.common.rule.as_ref())?;
@@ -61,7 +64,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
     limits::check_generation(&limit)?;
     let (engine, options) = (args.engine.kind(), args.common.options());
     let (control, progress) = (console::interrupt(), Progress::new());
-    let search = Search { max_generations: saturating_u64(&gens), engine, options };
+    let search = IdentifyOptions { max_generations: saturating_u64(&gens), engine, options };
     let mut on_progress =
         |done| progress.set(search.share(done), || format!("looked at {} generations", grouped(done)));
     let identity =

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::options::{CommonArgs, EngineArg};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::sim::Speed;
 
 #[derive(clap::Args)]
@@ -27,14 +27,15 @@ pub(super) struct Args {
 
 #[cfg(feature = "graphics")]
 pub(super) fn execute(args: Args) -> Result<()> {
-    use crate::format::Reading;
+    use crate::format::ReadOptions;
     use crate::{app, library, source};
 
     let is_showpiece = args.pattern.is_none();
     let argument = args.pattern.unwrap_or_else(|| library::SHOWPIECE.into());
     let progress = super::console::Progress::new();
     let on_progress = |share| progress.set(share, || "reading".into());
-    let reading = Reading { rule: args.common.rule.as_ref(), on_progress: Some(&on_progress), ..Reading::default() };
+    let reading =
+        ReadOptions { rule: args.common.rule.as_ref(), on_progress: Some(&on_progress), ..ReadOptions::default() };
     let loaded = source::load_with(&argument, &reading)?;
     drop(progress);
     app::run(app::Start {
@@ -43,7 +44,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
         warnings: loaded.warnings,
         engine: args.engine.kind(),
         options: args.common.options(),
-        folders: crate::workbench::Folders::of_user(),
+        folders: crate::session::Folders::of_user(),
         speed: args.speed.unwrap_or_default(),
         is_paused: args.paused,
         overlay: args.overlay,
@@ -57,8 +58,8 @@ pub(super) fn execute(_args: Args) -> Result<()> {
 }
 
 #[cfg(not(feature = "graphics"))]
-pub(super) fn needs_graphics(what: &str) -> crate::error::Error {
-    crate::error::Error::unsupported(format!(
+pub(super) fn needs_graphics(what: &str) -> crate::base::error::Error {
+    crate::base::error::Error::unsupported(format!(
         "{what} needs a build with the `graphics` feature; run, bench and identify work without it"
     ))
 }

@@ -2,7 +2,7 @@
 
 use num_bigint::BigInt;
 
-use crate::geometry::{Point, Rect};
+use crate::base::geometry::{Point, Rect};
 use crate::pattern::{Blend, Cells, Mirror};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -10,8 +10,9 @@ use num_bigint::BigInt;
 pub(crate) use clip::{Clip, PasteMode, Transform};
 pub(crate) use stroke::Ink;
 
-use crate::error::{Error, Result};
-use crate::geometry::{Point, Rect};
+use crate::base::budget;
+use crate::base::error::{Error, Result};
+use crate::base::geometry::{Point, Rect};
 use crate::pattern::{Blend, Cells, Node, Pattern, Tree};
 use crate::rule::Rule;
 
@@ -101,7 +102,7 @@ fn soup(rect: &Rect, density: f64, seed: u64, memory: u64) -> Result<Clip> {
     // Branches add a third to the leaves, and aligning the soup with the pattern makes a second tree.
     let bytes = width.div_ceil(16).saturating_mul(height.div_ceil(16)).saturating_mul(3 * Node::BYTES);
     if bytes > memory {
-        return Err(Error::out_of_memory("a random fill of that size", memory));
+        return Err(budget::exceeded("a random fill of that size", memory));
     }
     let tree = Tree::soup(width, height, density, seed)?;
     Ok(Clip { cells: Cells { tree, anchor: rect.top_left() }, rect: rect.clone() })

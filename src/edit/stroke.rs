@@ -2,7 +2,7 @@
 
 use num_integer::Integer;
 
-use crate::geometry::{Point, Rect};
+use crate::base::geometry::{Point, Rect};
 use crate::pattern::{Blend, Cells, Pattern};
 
 /// A longer step than this is a jump of the camera, since no screen is so wide.
@@ -37,10 +37,4 @@ pub(super) fn line(from: &Point, to: &Point) -> Cells {
     let steps = dx.abs().max(dy.abs()).max(1);
     let along = |span: i64, step: i64| Integer::div_floor(&(2 * span * step + steps), &(2 * steps));
     Cells { tree: (0..=steps).map(|step| (along(dx, step), along(dy, step))).collect(), anchor: to.clone() }
-}
-
-impl Rect {
-    pub(crate) fn contains(&self, cell: &Point) -> bool {
-        self.encloses(&Self::new(cell.x.clone(), cell.y.clone(), 1, 1))
-    }
 }

@@ -6,10 +6,10 @@ use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
 use super::registry::{self, ENGINES};
 use super::{EngineKind, Options, Universe};
-use crate::control::Control;
-use crate::error::ErrorKind;
-use crate::geometry::{Point, Rect};
+use crate::base::error::ErrorKind;
+use crate::base::geometry::{Point, Rect};
 use crate::pattern::{Blend, Cells, Pattern};
+use crate::platform::control::Control;
 use crate::testing::{assert_same_cells, picture, reference, soup, texels};
 use crate::view::{Frame, ViewRequest};
 

@@ -1,9 +1,9 @@
 //! What the tests of the bit-parallel engines share, and those that all of them must pass.
 
 use super::{Figure, Options, Universe};
+use crate::base::random::Random;
 use crate::kernel::Simd;
 use crate::pattern::Pattern;
-use crate::random::Random;
 use crate::testing::{assert_same_cells, reference, soup};
 
 pub(super) fn start(pattern: &Pattern, engine: &str, options: &Options) -> Universe {

@@ -3,12 +3,10 @@
 //! An engine sees a [`Tree`] about its own origin and counts generations from 0. [`Universe`] wraps one with the
 //! pattern's place, generation and words. To add an engine, write its file and a line in [`registry`].
 
-mod arena;
 mod auto;
 mod classic;
 #[cfg(test)]
 mod conformance;
-mod crew;
 mod dense;
 #[cfg(test)]
 mod fast_tests;
@@ -28,10 +26,10 @@ pub(crate) use registry::EngineKind;
 pub(crate) use stats::{Figure, Stats};
 pub use universe::Universe;
 
-use crate::control::Control;
-use crate::error::{Error, Result};
-use crate::geometry::Rect;
+use crate::base::error::{Error, Result};
+use crate::base::geometry::Rect;
 use crate::pattern::Tree;
+use crate::platform::control::Control;
 use crate::rule::Rule;
 use crate::view::Canvas;
 
@@ -97,9 +95,4 @@ pub(crate) trait Engine: Send {
     fn reload(&mut self, _setup: Setup<'_>) -> Result<bool> {
         Ok(false)
     }
-}
-
-/// A request in machine range, for engines that go generation by generation and so will never finish a larger one.
-pub(crate) fn saturating_u64(generations: &BigUint) -> u64 {
-    u64::try_from(generations).unwrap_or(u64::MAX)
 }

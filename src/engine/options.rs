@@ -1,9 +1,7 @@
 //! The resources and settings that engines run with.
 
-use std::num::NonZero;
-
 use crate::kernel::Simd;
-use crate::memory;
+use crate::platform::{memory, threads};
 
 /// The resources that an engine may use. The default is every core and a third of the machine's memory.
 #[derive(Clone, Debug)]
@@ -17,13 +15,13 @@ pub struct Options {
     pub(crate) chunk: Option<u32>,
     /// The device for the `gpu` engine, where the window has one to share.
     #[cfg(feature = "graphics")]
-    pub(crate) gpu: Option<crate::device::Gpu>,
+    pub(crate) gpu: Option<crate::platform::device::Gpu>,
 }
 
 impl Default for Options {
     fn default() -> Self {
         Self {
-            threads: std::thread::available_parallelism().map_or(1, NonZero::get),
+            threads: threads::available(),
             memory: memory::default_budget(),
             simd: Simd::best(),
             board: None,
@@ -38,7 +36,7 @@ impl Options {
     /// Uses at most this many threads, and at least one.
     #[must_use]
     pub fn with_threads(self, threads: usize) -> Self {
-        Self { threads: threads.clamp(1, crate::limits::THREADS), ..self }
+        Self { threads: threads.clamp(1, crate::base::limits::THREADS), ..self }
     }
 
     /// Keeps the engine's cells and caches within this many bytes.

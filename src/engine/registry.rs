@@ -1,7 +1,7 @@
 //! The one list of engines, which feeds the keys, menus, commands, tests and benchmarks.
 
 use super::{Engine, Setup, auto, classic, dense, hashlife, tiles};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::rule::Rule;
 
 /// An engine's entry in the registry.
@@ -45,7 +45,24 @@ pub(crate) fn find(name: &str) -> Result<&'static EngineKind> {
     })
 }
 
+/// The engines to try, in order, after `failed` has panicked or lost its device.
+pub(crate) fn replacements_for(failed: &EngineKind) -> Vec<&'static EngineKind> {
+    let mut kinds = vec![&tiles::KIND, &hashlife::KIND, &dense::KIND];
+    kinds.sort_by_key(|&kind| kind == failed);
+    kinds
+}
+
 impl EngineKind {
+    /// Whether it is one of the simple algorithms that are there to be learnt from.
+    pub(crate) fn is_classic(&self) -> bool {
+        matches!(self.key, Some('1'..='6'))
+    }
+
+    /// `Err` completes the sentence "It runs only ...".
+    pub(crate) fn check_rule(&self, rule: &Rule) -> Result<(), &'static str> {
+        (self.runs)(rule)
+    }
+
     /// Builds the engine, or says why not and which engine runs the rule.
     pub(crate) fn start(&self, setup: Setup<'_>) -> Result<Box<dyn Engine>> {
         (self.runs)(setup.rule).map_err(|only| {

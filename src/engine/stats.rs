@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::geometry::Area;
-use crate::number;
+use crate::base::geometry::Area;
+use crate::base::number;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Stats {

@@ -1,17 +1,20 @@
 //! A pattern loaded into an engine.
 
 use std::fmt;
+use std::time::Duration;
 
 use num_bigint::BigUint;
 
 use super::{Engine, EngineKind, Options, Setup, Stats, registry};
-use crate::control::Control;
-use crate::error::{Error, Result};
-use crate::geometry::{Point, Rect};
-use crate::limits;
-use crate::pattern::{Cells, Info, Pattern};
+use crate::base::error::{Error, Result};
+use crate::base::geometry::{Point, Rect};
+use crate::base::limits;
+use crate::pattern::{Cells, Metadata, Pattern};
+use crate::platform::control::Control;
 use crate::rule::Rule;
 use crate::view::{Canvas, Frame, ViewRequest};
+
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 
 /// A pattern loaded into an engine, ready to advance.
 pub struct Universe {
@@ -21,7 +24,7 @@ pub struct Universe {
     /// The cell of the plane at which the engine has its origin.
     anchor: Point,
     rule: Rule,
-    info: Info,
+    metadata: Metadata,
     generation: BigUint,
     /// The generation at which the engine was given its cells.
     loaded_at: BigUint,
@@ -51,10 +54,7 @@ impl Universe {
     /// If memory runs out or the graphics device fails. The universe then holds the last whole generation.
     pub fn advance(&mut self, generations: impl Into<BigUint>) -> Result<(), Error> {
         let target = &self.generation + generations.into();
-        while self.generation < target {
-            self.advance_toward(&target, &Control::default())?;
-        }
-        Ok(())
+        self.run_to(&target, &Control::default(), |_| {})
     }
 
     /// The present generation.
@@ -84,7 +84,12 @@ impl Universe {
     /// If the graphics device that holds the cells has failed.
     pub fn pattern(&mut self) -> Result<Pattern, Error> {
         let cells = Cells { tree: self.engine.snapshot()?, anchor: self.anchor.clone() };
-        Ok(Pattern { cells, rule: self.rule.clone(), generation: self.generation.clone(), info: self.info.clone() })
+        Ok(Pattern {
+            cells,
+            rule: self.rule.clone(),
+            generation: self.generation.clone(),
+            metadata: self.metadata.clone(),
+        })
     }
 
     pub(crate) fn start(pattern: &Pattern, kind: &'static EngineKind, options: &Options) -> Result<Self> {
@@ -96,7 +101,7 @@ impl Universe {
             options: options.clone(),
             anchor,
             rule: pattern.rule.clone(),
-            info: pattern.info.clone(),
+            metadata: pattern.metadata.clone(),
             generation: pattern.generation.clone(),
             loaded_at: pattern.generation.clone(),
             overlay: false,
@@ -114,6 +119,43 @@ impl Universe {
         progress.error.map_or(Ok(()), Err)
     }
 
+    /// Runs to generation `target`, and shows itself to `on_progress` a few times a second on the way.
+    ///
+    /// If `control` stops it first, the error is of kind `Interrupted`, and it holds the last whole generation.
+    pub(crate) fn run_to(
+        &mut self,
+        target: &BigUint,
+        control: &Control,
+        mut on_progress: impl FnMut(&Self),
+    ) -> Result<()> {
+        while self.generation < *target {
+            self.advance_toward(target, &control.within(PROGRESS_INTERVAL))?;
+            on_progress(self);
+            if self.generation < *target {
+                control.check()?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Changes the memory budget. An engine that then holds more drops what it has cached, but never any cells, so
+    /// [`Self::memory`] can stay above the budget. On an error nothing is lost.
+    pub(crate) fn set_budget(&mut self, bytes: u64) -> Result<()> {
+        self.options.memory = bytes;
+        self.engine.set_budget(bytes);
+        Ok(())
+    }
+
+    /// The bytes that the engine holds.
+    pub(crate) fn memory(&self) -> u64 {
+        self.engine.stats().memory
+    }
+
+    /// A finite engine's board, on the plane.
+    pub(crate) fn board(&self) -> Option<Rect> {
+        Some(Rect::from(self.stats().board?).moved(&self.anchor))
+    }
+
     /// Swaps in another pattern, keeping the engine's caches where it can. On an error nothing changes.
     pub(crate) fn load(&mut self, pattern: &Pattern) -> Result<()> {
         let Cells { tree, anchor } = engine_cells(pattern)?;
@@ -123,7 +165,7 @@ impl Universe {
             self.engine = self.kind.start(setup)?;
             self.engine.set_overlay(self.overlay);
         }
-        (self.anchor, self.rule, self.info) = (anchor, pattern.rule.clone(), pattern.info.clone());
+        (self.anchor, self.rule, self.metadata) = (anchor, pattern.rule.clone(), pattern.metadata.clone());
         (self.generation, self.loaded_at) = (pattern.generation.clone(), pattern.generation.clone());
         Ok(())
     }
@@ -181,7 +223,7 @@ impl fmt::Debug for Universe {
 /// The cells as engines expect them: on a bounded grid, anchored at the origin and all inside.
 fn engine_cells(pattern: &Pattern) -> Result<Cells> {
     let Some(grid) = pattern.rule.grid() else { return Ok(pattern.cells.clone()) };
-    if pattern.bounds().is_some_and(|bounds| !Rect::from(grid.area()).encloses(&bounds)) {
+    if !grid.contains(pattern.bounds().as_ref()) {
         return Err(Error::invalid(format!("the pattern has live cells outside the grid of {}", pattern.rule)));
     }
     Ok(pattern.cells.tree_at(&Point::default()).into())

@@ -7,9 +7,9 @@ use super::lines::Line;
 use super::notes::Notes;
 use super::read::Parser;
 use super::rows::Rows;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::text::{excerpt, strip_prefix_ignoring_case};
 use crate::pattern::Cells;
-use crate::text::{excerpt, strip_prefix_ignoring_case};
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 const STRIP_ROWS: i64 = 5;

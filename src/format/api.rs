@@ -4,8 +4,8 @@ use std::io::Read;
 use std::path::Path;
 use std::str::FromStr;
 
-use super::{Format, Loaded, Reading};
-use crate::error::Error;
+use super::{Format, Loaded, ReadOptions};
+use crate::base::error::Error;
 use crate::pattern::Pattern;
 
 impl Pattern {
@@ -15,7 +15,7 @@ impl Pattern {
     /// # Errors
     /// If reading fails, or the input is malformed, too large, or in a rule that Lifescope does not run.
     pub fn read(source: impl Read) -> Result<Loaded, Error> {
-        super::read(source, &Reading::default())
+        super::read(source, &ReadOptions::default())
     }
 
     /// Reads a file, whatever its name, as [`Self::read`] does.
@@ -23,7 +23,7 @@ impl Pattern {
     /// # Errors
     /// As for [`Self::read`], with the file's name in the message.
     pub fn open(path: impl AsRef<Path>) -> Result<Loaded, Error> {
-        super::read_file(path.as_ref(), &Reading::default())
+        super::read_file(path.as_ref(), &ReadOptions::default())
     }
 
     /// Saves in the [`Format`] that the name ends in, gzipped if `.gz` follows. Returns warnings, such as that the

@@ -4,9 +4,9 @@ use std::io::{self, BufRead, BufReader, Cursor, Read};
 
 use flate2::read::MultiGzDecoder;
 
-use crate::control::Control;
-use crate::error::{Error, ErrorKind, Result};
-use crate::{limits, number};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::{limits, number};
+use crate::platform::control::Control;
 
 type Stream<'a> = Box<dyn Read + 'a>;
 

@@ -7,11 +7,11 @@ use super::notes::{self, Notes};
 use super::read::Parser;
 use super::rows::{self, REACH};
 use super::spans::{self, Spans};
-use crate::error::{Error, Result};
-use crate::geometry::Point;
+use crate::base::error::{Error, Result};
+use crate::base::geometry::Point;
+use crate::base::text::excerpt;
+use crate::base::{limits, number};
 use crate::pattern::{Cells, Pattern, TreeBuilder};
-use crate::text::excerpt;
-use crate::{limits, number};
 
 /// Collects cells that come in any order, anywhere on the plane but near each other.
 #[derive(Default)]

@@ -5,8 +5,8 @@ use super::notes::{self, Notes};
 use super::picture::{self, Life105, Plaintext};
 use super::read::Parser;
 use super::{apgcode, coordinates, macrocell, mcell, rle, runs};
-use crate::error::{Error, Result};
-use crate::text::{excerpt, strip_prefix_ignoring_case};
+use crate::base::error::{Error, Result};
+use crate::base::text::{excerpt, strip_prefix_ignoring_case};
 
 /// How many lines of prose may come before an RLE header, as in text copied from a forum.
 const PROSE_LINES: u32 = 50;

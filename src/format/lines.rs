@@ -5,8 +5,8 @@ use std::fmt::Display;
 use std::io::BufRead;
 
 use super::bytes::recover;
-use crate::error::{Error, Result};
-use crate::{limits, number};
+use crate::base::error::{Error, Result};
+use crate::base::{limits, number};
 
 /// A line that passes this many bytes is handed over in pieces.
 const PIECE_BYTES: usize = 1 << 20;

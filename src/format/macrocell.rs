@@ -12,11 +12,11 @@ use super::read::Parser;
 use super::runs::unexpected;
 use super::states::States;
 use super::write::write_words;
-use crate::error::{Error, Result};
-use crate::geometry::Point;
-use crate::limits;
+use crate::base::error::{Error, Result};
+use crate::base::geometry::Point;
+use crate::base::limits;
+use crate::base::text::strip_prefix_ignoring_case;
 use crate::pattern::{Cells, Leaf, Node, Pattern, Tree};
-use crate::text::strip_prefix_ignoring_case;
 
 /// The level of the leaves of a two-state file.
 const BLOCK_LEVEL: u32 = 3;
@@ -176,7 +176,7 @@ pub(super) fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
     if pattern.generation != BigUint::ZERO {
         writeln!(out, "#G {}", pattern.generation)?;
     }
-    write_words(&pattern.info, ["#N ", "#O ", "#C "], out)?;
+    write_words(&pattern.metadata, ["#N ", "#O ", "#C "], out)?;
     let (blocks, branches, visited) = Default::default();
     Writer { out, blocks, branches, visited }.node(tree.root(), tree.level()).map(drop)
 }

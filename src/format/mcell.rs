@@ -9,12 +9,12 @@ use super::place;
 use super::read::Parser;
 use super::runs::{Dialect, Runs};
 use super::states::States;
-use crate::error::{Error, Result};
-use crate::geometry::Point;
-use crate::number;
+use crate::base::error::{Error, Result};
+use crate::base::geometry::Point;
+use crate::base::number;
+use crate::base::text::excerpt;
 use crate::pattern::Cells;
 use crate::rule::Rule;
-use crate::text::excerpt;
 
 #[derive(Default)]
 pub(super) struct Reader {

@@ -27,7 +27,7 @@ mod write;
 
 pub(crate) use place::centered_on_grid;
 pub use read::Loaded;
-pub(crate) use read::{Reading, read, read_file, read_text};
+pub(crate) use read::{ReadOptions, read, read_file, read_text};
 pub use write::Format;
 pub(crate) use write::{to_text, write_file};
 

@@ -2,9 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::{limits, number};
 use crate::pattern::{Leaf, Node};
-use crate::{limits, memory, number};
+use crate::platform::memory;
 
 /// A node with its entry in a hash map, at the moment when that doubles.
 const BYTES_WHILE_READING: u64 = Node::BYTES + 128;

@@ -5,19 +5,19 @@ use num_bigint::{BigInt, BigUint};
 use super::lines::{Line, at_line};
 use super::read::Loaded;
 use super::states::States;
-use crate::error::{Error, Result};
-use crate::geometry::Point;
-use crate::pattern::{Cells, Info, Pattern};
+use crate::base::error::{Error, Result};
+use crate::base::geometry::Point;
+use crate::base::text::{excerpt, printable, strip_prefix_ignoring_case};
+use crate::base::{limits, number};
+use crate::pattern::{Cells, Metadata, Pattern};
 use crate::rule::Rule;
-use crate::text::{excerpt, printable, strip_prefix_ignoring_case};
-use crate::{limits, number};
 
 /// The LifeViewer commands that add cells.
 const DRAWING_COMMANDS: [&str; 3] = ["PASTE", "RLE", "RANDOMIZE"];
 
 #[derive(Default)]
 pub(super) struct Notes {
-    info: Info,
+    metadata: Metadata,
     comment_bytes: u64,
     warnings: Vec<String>,
     /// The rule as the file gives it, with its number of states.
@@ -117,15 +117,15 @@ impl Notes {
     }
 
     pub(super) fn name(&mut self, text: &str) {
-        self.first_or_comment(text, |info| &mut info.name);
+        self.first_or_comment(text, |metadata| &mut metadata.name);
     }
 
     pub(super) fn author(&mut self, text: &str) {
-        self.first_or_comment(text, |info| &mut info.author);
+        self.first_or_comment(text, |metadata| &mut metadata.author);
     }
 
-    fn first_or_comment(&mut self, text: &str, field: impl Fn(&mut Info) -> &mut Option<String>) {
-        match field(&mut self.info) {
+    fn first_or_comment(&mut self, text: &str, field: impl Fn(&mut Metadata) -> &mut Option<String>) {
+        match field(&mut self.metadata) {
             Some(_) => self.comment(text),
             empty => *empty = Some(printable(text).trim().to_owned()).filter(|text| !text.is_empty()),
         }
@@ -136,7 +136,7 @@ impl Notes {
         if self.comment_bytes <= limits::COMMENT_BYTES {
             self.comment_bytes += (size_of::<String>() + text.len()) as u64;
             let text = printable(text);
-            self.info.comments.push(text.strip_prefix(' ').unwrap_or(&text).trim_end().to_owned());
+            self.metadata.comments.push(text.strip_prefix(' ').unwrap_or(&text).trim_end().to_owned());
         }
     }
 
@@ -151,10 +151,10 @@ impl Notes {
         if self.has_includes {
             self.warn("the files that #I lines include were not read, so their cells are missing");
         }
-        if let Some(command) = drawing_command(&self.info.comments) {
+        if let Some(command) = drawing_command(&self.metadata.comments) {
             self.warn(format!("the LifeViewer command {command} was ignored, so the cells that it adds are missing"));
         }
-        let pattern = Pattern { cells, rule, generation: self.generation, info: self.info };
+        let pattern = Pattern { cells, rule, generation: self.generation, metadata: self.metadata };
         Loaded { pattern, warnings: self.warnings }
     }
 }

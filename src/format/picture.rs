@@ -10,10 +10,10 @@ use super::rows::{self, Rows};
 use super::runs::unexpected;
 use super::spans::{self, Spans};
 use super::write::write_words;
-use crate::error::{Error, Result};
-use crate::limits;
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::base::text::strip_prefix_ignoring_case;
 use crate::pattern::{Cells, Pattern};
-use crate::text::strip_prefix_ignoring_case;
 
 const LIVE: [char; 3] = ['O', 'o', '*'];
 
@@ -180,10 +180,10 @@ pub(super) fn write_plaintext(pattern: &Pattern, spans: &Spans, out: &mut dyn Wr
         return Err(spans::too_many(&pattern.cells));
     }
     // Golly knows the format by a first line that starts with '!'.
-    if pattern.info == Default::default() {
+    if pattern.metadata == Default::default() {
         writeln!(out, "!Name:")?;
     }
-    write_words(&pattern.info, ["!Name: ", "!Author: ", "! "], out)?;
+    write_words(&pattern.metadata, ["!Name: ", "!Author: ", "! "], out)?;
     let mut is_empty = true;
     spans.for_each_gap(|rows, dead, alive| {
         // An empty row gets a dot, since tools that pass text around often drop blank lines.

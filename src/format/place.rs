@@ -3,14 +3,14 @@
 use num_bigint::BigInt;
 
 use super::notes::Notes;
-use crate::error::{Error, Result};
-use crate::geometry::{Point, Rect};
-use crate::number::short;
+use crate::base::error::{Error, Result};
+use crate::base::geometry::{Point, Rect};
+use crate::base::number::short;
 use crate::pattern::Cells;
 use crate::rule::{Grid, Rule};
 
 pub(super) fn is_on_grid(cells: &Cells, rule: &Rule) -> bool {
-    rule.grid().is_none_or(|grid| cells.bounds().is_none_or(|bounds| Rect::from(grid.area()).encloses(&bounds)))
+    rule.grid().is_none_or(|grid| grid.contains(cells.bounds().as_ref()))
 }
 
 /// The grid's top left cell, with 0 in an unbounded direction.

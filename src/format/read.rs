@@ -8,11 +8,11 @@ use super::detect::Detector;
 use super::lines::{self, Line};
 use super::notes::Notes;
 use super::{bytes, place};
-use crate::control::Control;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::text::printable;
 use crate::pattern::{Cells, Pattern};
+use crate::platform::control::Control;
 use crate::rule::Rule;
-use crate::text::printable;
 
 /// A pattern that has been read, with what its user should be told.
 #[derive(Clone, Debug)]
@@ -26,7 +26,7 @@ pub struct Loaded {
 
 /// How to read. The default takes the file's own rule and runs to the end.
 #[derive(Clone, Default)]
-pub(crate) struct Reading<'a> {
+pub(crate) struct ReadOptions<'a> {
     /// Replaces the file's rule, which then need not be one that we know.
     pub rule: Option<&'a Rule>,
     /// Stopping it gives an error of kind `Interrupted`.
@@ -43,7 +43,7 @@ pub(super) trait Parser {
 }
 
 /// Errors and warnings name the file.
-pub(crate) fn read_file(path: &Path, reading: &Reading<'_>) -> Result<Loaded> {
+pub(crate) fn read_file(path: &Path, reading: &ReadOptions<'_>) -> Result<Loaded> {
     let name = printable(&path.display().to_string());
     if path.is_dir() {
         return Err(Error::invalid("this is a folder, not a pattern file").at(name));
@@ -56,15 +56,15 @@ pub(crate) fn read_file(path: &Path, reading: &Reading<'_>) -> Result<Loaded> {
 }
 
 pub(crate) fn read_text(text: &str) -> Result<Loaded> {
-    read(text.as_bytes(), &Reading::default())
+    read(text.as_bytes(), &ReadOptions::default())
 }
 
-pub(crate) fn read(source: impl Read, reading: &Reading<'_>) -> Result<Loaded> {
+pub(crate) fn read(source: impl Read, reading: &ReadOptions<'_>) -> Result<Loaded> {
     read_sized(source, 0, reading)
 }
 
 /// `size` is 0 where it is not known.
-fn read_sized(source: impl Read, size: u64, reading: &Reading<'_>) -> Result<Loaded> {
+fn read_sized(source: impl Read, size: u64, reading: &ReadOptions<'_>) -> Result<Loaded> {
     let on_progress = |done: u64| {
         if let Some(listener) = reading.on_progress.filter(|_| size > 0) {
             listener((done as f64 / size as f64).min(1.0));

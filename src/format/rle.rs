@@ -11,11 +11,11 @@ use super::read::Parser;
 use super::runs::{self, Dialect, Runs};
 use super::spans::Spans;
 use super::write::write_words;
-use crate::error::{Error, Result};
-use crate::geometry::{Point, Rect};
+use crate::base::error::{Error, Result};
+use crate::base::geometry::{Point, Rect};
+use crate::base::text::strip_prefix_ignoring_case;
 use crate::pattern::{Cells, Pattern};
 use crate::rule::Rule;
-use crate::text::strip_prefix_ignoring_case;
 
 const LINE_WIDTH: usize = 70;
 
@@ -159,7 +159,7 @@ pub(super) fn write(pattern: &Pattern, spans: &Spans, out: &mut dyn Write) -> Re
     } else if *left != BigInt::ZERO || *top != BigInt::ZERO || rule.grid().is_some() {
         writeln!(out, "#CXRLE Pos={left},{top}")?;
     }
-    write_words(&pattern.info, ["#N ", "#O ", "#C "], out)?;
+    write_words(&pattern.metadata, ["#N ", "#O ", "#C "], out)?;
     writeln!(out, "x = {width}, y = {height}, rule = {rule}")?;
 
     let mut line = Vec::with_capacity(2 * LINE_WIDTH);

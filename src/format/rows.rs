@@ -5,9 +5,9 @@
 //! lists of [`Stretch`]es, so a run of a trillion cells costs no more than a short one.
 
 use super::nodes::SharedNodes;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::{limits, number};
 use crate::pattern::{Leaf, Node, Tree};
-use crate::{limits, number};
 
 /// The cursor's column and row stay below this.
 pub(super) const REACH: u64 = 1 << limits::SPAN_LOG2;

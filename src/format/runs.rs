@@ -4,8 +4,8 @@ use super::lines::{Line, at_line};
 use super::notes::Notes;
 use super::rows::{REACH, Rows};
 use super::states::{self, States};
-use crate::error::{Error, Result};
-use crate::limits;
+use crate::base::error::{Error, Result};
+use crate::base::limits;
 use crate::pattern::Tree;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

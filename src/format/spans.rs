@@ -1,10 +1,10 @@
 //! A pattern's runs of live cells in reading order, for the formats that list cells. Empty space costs nothing.
 
 use super::rows::{self, REACH};
-use crate::error::{Error, Result};
-use crate::geometry::{Point, Rect};
+use crate::base::error::{Error, Result};
+use crate::base::geometry::{Point, Rect};
+use crate::base::{limits, number};
 use crate::pattern::{Cells, Leaf, Node, Tree};
-use crate::{limits, number};
 
 pub(super) struct Spans {
     /// All zero for an empty pattern.

@@ -1,7 +1,7 @@
 //! Reducing the cell states of a file to dead and alive.
 
 use super::notes::Notes;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// In History and Super rules, a cell that is never born and kills its live neighbours.
 const WALL: u64 = 6;

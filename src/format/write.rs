@@ -8,12 +8,13 @@ use flate2::write::GzEncoder;
 
 use super::spans::Spans;
 use super::{coordinates, macrocell, picture, rle};
-use crate::error::{Error, Result};
-use crate::geometry::Rect;
-use crate::pattern::{Info, Pattern};
+use crate::base::error::{Error, Result};
+use crate::base::geometry::Rect;
+use crate::base::limits;
+use crate::base::text::printable;
+use crate::pattern::{Metadata, Pattern};
+use crate::platform::storage;
 use crate::rule::Rule;
-use crate::text::printable;
-use crate::{files, limits};
 
 /// Golly reads what passes this many bytes of a line as a new line.
 const GOLLY_LINE_BYTES: usize = 20_000;
@@ -109,7 +110,7 @@ impl Format {
 pub(crate) fn write_file(pattern: &Pattern, path: &Path) -> Result<Vec<String>> {
     let (format, is_gzipped) = Format::of_path(path)?;
     let mut is_oversized = false;
-    files::write_atomically(path, |out| {
+    storage::write_atomically(path, |out| {
         if is_gzipped {
             let mut gzip = GzEncoder::new(out, Compression::default());
             is_oversized = format.write(pattern, &mut gzip)?;
@@ -131,10 +132,10 @@ pub(crate) fn to_text(pattern: &Pattern, format: Format) -> Result<String> {
 }
 
 /// Writes the name, the author and the comments, each line after its tag, so that none can be taken for data.
-pub(super) fn write_words(info: &Info, [name, author, comment]: [&str; 3], out: &mut dyn Write) -> Result<()> {
-    let headings = [(name, &info.name), (author, &info.author)].into_iter();
+pub(super) fn write_words(metadata: &Metadata, [name, author, comment]: [&str; 3], out: &mut dyn Write) -> Result<()> {
+    let headings = [(name, &metadata.name), (author, &metadata.author)].into_iter();
     let headings = headings.filter_map(|(tag, text)| Some((tag, text.as_ref()?)));
-    for (tag, text) in headings.chain(info.comments.iter().map(|text| (comment, text))) {
+    for (tag, text) in headings.chain(metadata.comments.iter().map(|text| (comment, text))) {
         let mut rest = &*printable(text);
         loop {
             let piece;

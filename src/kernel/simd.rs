@@ -5,7 +5,7 @@ use std::str::FromStr;
 #[cfg(target_arch = "x86_64")]
 use super::x86::{HasAvx2, HasAvx512};
 use super::{Logic, Task, portable};
-use crate::error::Error;
+use crate::base::error::Error;
 
 /// An instruction set that this processor has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,5 +1,5 @@
 use super::*;
-use crate::random::Random;
+use crate::base::random::Random;
 use crate::rule::Transition;
 
 struct OneGeneration([u64; 64], bool);

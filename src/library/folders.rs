@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 
 use super::Query;
-use crate::control::Control;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::text::printable;
 use crate::format::READ_ENDINGS;
-use crate::text::printable;
+use crate::platform::control::Control;
 
 /// Directory entries that one listing looks at, in case the folder is a whole disk.
 const MOST_ENTRIES: usize = 100_000;

@@ -1,9 +1,9 @@
 use super::*;
 use crate::Universe;
-use crate::analysis::{Search, Verdict, identify};
-use crate::control::Control;
+use crate::analysis::{IdentifyOptions, Verdict, identify};
+use crate::base::number::grouped;
 use crate::engine::Options;
-use crate::number::grouped;
+use crate::platform::control::Control;
 
 /// A pattern, and its growth: from some generation on, the cells that it gains in each period.
 const GROWTH: &[(&str, u64, u64, i64)] = &[
@@ -38,7 +38,7 @@ fn entry(name: &str) -> &'static Entry {
 
 #[test]
 fn each_pattern_does_what_its_description_says() {
-    let search = Search::new(&Options::default().with_threads(1));
+    let search = IdentifyOptions::new(&Options::default().with_threads(1));
     for entry in ENTRIES {
         let Entry { name, category, description, .. } = *entry;
         if matches!(category, Category::Gun | Category::Puffer | Category::Growth) {
@@ -107,7 +107,7 @@ fn every_file_is_built_in_and_is_found_by_name() {
     let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/patterns")).unwrap();
     assert_eq!(files.count(), ENTRIES.len());
     for entry in ENTRIES {
-        assert_eq!(find(entry.name).unwrap().info.author.as_deref(), Some(entry.discoverer));
+        assert_eq!(find(entry.name).unwrap().metadata.author.as_deref(), Some(entry.discoverer));
     }
     assert_eq!(find("R Pentomino").unwrap().population(), 5u8.into());
     assert!(find(SHOWPIECE).is_some() && find("glide").is_none());

@@ -3,9 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use super::{Leaf, Node, Tree};
-use crate::error::{Error, Result};
-use crate::random::Random;
-use crate::{limits, memory, number};
+use crate::base::error::{Error, Result};
+use crate::base::random::Random;
+use crate::base::{limits, number};
+use crate::platform::memory;
 
 /// Collects cells in any order, within machine coordinates.
 #[derive(Default)]

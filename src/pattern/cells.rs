@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 
 use super::{Blend, Mirror, Tree};
-use crate::geometry::{Point, Rect};
+use crate::base::geometry::{Point, Rect};
 
 /// A set of live cells: a tree, and the cell of the plane at which the tree has its origin.
 ///

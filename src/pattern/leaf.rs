@@ -1,6 +1,6 @@
 //! The bit-packed square at the bottom of every tree.
 
-use crate::geometry::Area;
+use crate::base::geometry::Area;
 
 /// 16x16 cells: rows from the top, with the leftmost cell of each in bit 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, bytemuck::Pod, bytemuck::Zeroable)]

@@ -26,7 +26,7 @@ pub(crate) use quadtree::{Quadtree, bounds_of};
 pub(crate) use transform::Mirror;
 pub(crate) use tree::Tree;
 
-use crate::geometry::Rect;
+use crate::base::geometry::Rect;
 use crate::rule::Rule;
 
 /// Live cells on the plane, with their rule and generation. Cheap to clone, however large.
@@ -35,12 +35,12 @@ pub struct Pattern {
     pub(crate) cells: Cells,
     pub(crate) rule: Rule,
     pub(crate) generation: BigUint,
-    pub(crate) info: Info,
+    pub(crate) metadata: Metadata,
 }
 
 /// What a file says about its pattern. Each string is one line, free of control characters.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Info {
+pub(crate) struct Metadata {
     pub name: Option<String>,
     pub author: Option<String>,
     pub comments: Vec<String>,
@@ -59,7 +59,7 @@ impl Pattern {
 
     /// Whether the cell in column `x` and row `y` is alive.
     pub fn is_alive(&self, x: i64, y: i64) -> bool {
-        self.cells.is_alive(&crate::geometry::Point::new(x, y))
+        self.cells.is_alive(&crate::base::geometry::Point::new(x, y))
     }
 
     /// The generation that the cells belong to.
@@ -80,7 +80,7 @@ impl Pattern {
 
     /// The pattern's name, if it has one.
     pub fn name(&self) -> Option<&str> {
-        self.info.name.as_deref()
+        self.metadata.name.as_deref()
     }
 }
 

@@ -4,7 +4,7 @@ use num_bigint::BigInt;
 use rustc_hash::FxHashSet;
 
 use super::{Leaf, Node, Tree};
-use crate::geometry::Rect;
+use crate::base::geometry::Rect;
 
 /// A quadtree centred on the origin, with 16x16 leaves and a root above them.
 pub(crate) trait Quadtree {
@@ -62,7 +62,7 @@ pub(crate) fn bounds_of(tree: &impl Quadtree) -> Option<Rect> {
 fn margin<T: Quadtree>(
     tree: &T,
     [near, far]: [[usize; 2]; 2],
-    in_leaf: impl Fn(crate::geometry::Area) -> i64,
+    in_leaf: impl Fn(crate::base::geometry::Area) -> i64,
 ) -> BigInt {
     let (root, root_level) = tree.root();
     let mut margin = BigInt::ZERO;

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use num_bigint::{BigInt, BigUint};
 
 use super::*;
-use crate::geometry::{Area, Point};
-use crate::random::Random;
+use crate::base::geometry::{Area, Point};
+use crate::base::random::Random;
 use crate::testing::cell_set;
 
 /// Scattered cells under a random anchor, and the same as a set.

@@ -4,7 +4,7 @@ use num_bigint::BigInt;
 use rustc_hash::FxHashMap;
 
 use super::{Leaf, Node, Tree};
-use crate::geometry::Point;
+use crate::base::geometry::Point;
 
 /// A reflection about the corner that the four cells around the origin share. Two make a rotation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,8 +4,8 @@ use num_bigint::{BigInt, BigUint};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Leaf, Node, bounds_of};
-use crate::error::{Error, Result};
-use crate::geometry::{MACHINE_REACH, Point, Rect};
+use crate::base::error::{Error, Result};
+use crate::base::geometry::{MACHINE_REACH, Point, Rect};
 
 /// Live cells in a square that reaches 2^(level - 1) from the origin each way. The root is as small as it can be.
 #[derive(Clone, Debug)]

@@ -7,8 +7,8 @@ use glam::{DVec2, UVec2};
 use num_bigint::BigInt;
 use num_traits::{FromPrimitive, ToPrimitive};
 
-use crate::geometry::{Point, Rect};
-use crate::limits;
+use crate::base::geometry::{Point, Rect};
+use crate::base::limits;
 use crate::view::{TILE_SIDE, ViewRequest};
 
 /// The centre is counted in units of 2^-FRACTION_BITS cells.

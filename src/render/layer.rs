@@ -6,9 +6,9 @@ use wgpu::util::DeviceExt;
 
 use super::shading::{Shade, Shading};
 use super::uniform::{Uniform, View};
-use super::{Camera, Look, Target};
-use crate::device::Gpu;
-use crate::geometry::Point;
+use super::{Appearance, Camera, Target};
+use crate::base::geometry::Point;
+use crate::platform::device::Gpu;
 use crate::view::TILE_SIDE;
 
 const SIDE: u32 = TILE_SIDE as u32;
@@ -105,7 +105,7 @@ impl Layer {
     }
 
     /// How the layer lies on the canvas.
-    pub(super) fn view(&self, target: &Target<'_>, camera: &Camera, look: &Look) -> Option<View> {
+    pub(super) fn view(&self, target: &Target<'_>, camera: &Camera, look: &Appearance) -> Option<View> {
         let mut view = View::new(target, camera, look, &self.origin, self.level)?;
         (view.first_texel, view.gain) = (self.first_texel, self.gain);
         if self.level == 0 {

@@ -2,7 +2,7 @@
 
 use egui::{Align, Layout, Rect, RichText, Sense, Stroke, StrokeKind, Ui, UiBuilder, vec2};
 
-use super::{Chrome, Shading};
+use super::{Shading, ThemeColors};
 use crate::view::MarkKind;
 
 const WIDTH: f32 = 204.0;
@@ -26,11 +26,11 @@ pub(crate) struct Legend {
 
 impl Legend {
     /// Draws the card in the top left corner of `canvas`, with a key to the marks that are in `shading`.
-    pub(crate) fn show(&self, ui: &mut Ui, canvas: Rect, colors: &Chrome, shading: &Shading) {
+    pub(crate) fn show(&self, ui: &mut Ui, canvas: Rect, colors: &ThemeColors, shading: &Shading) {
         ui.scope_builder(UiBuilder::new().max_rect(canvas.shrink(10.0)), |ui| self.card(ui, colors, shading));
     }
 
-    fn card(&self, ui: &mut Ui, colors: &Chrome, shading: &Shading) {
+    fn card(&self, ui: &mut Ui, colors: &ThemeColors, shading: &Shading) {
         let card = egui::Frame::new().inner_margin(10).corner_radius(8).stroke(Stroke::new(1.0, colors.border));
         card.fill(colors.panel.gamma_multiply(0.94)).show(ui, |ui| {
             ui.set_width(WIDTH);
@@ -66,7 +66,7 @@ fn pair(kind: MarkKind) -> MarkKind {
     }
 }
 
-fn key(ui: &mut Ui, colors: &Chrome, kind: MarkKind, name: &str) {
+fn key(ui: &mut Ui, colors: &ThemeColors, kind: MarkKind, name: &str) {
     let (color, tint) = colors.mark(kind);
     let fill = color.gamma_multiply(if kind == MarkKind::BoardEdge { 0.0 } else { 1.6 * tint });
     let (swatch, _) = ui.allocate_exact_size(vec2(12.0, 12.0), Sense::hover());

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use egui::Color32;
 use rustc_hash::FxHashMap;
 
-use super::{Chrome, Shading};
+use super::{Shading, ThemeColors};
 use crate::view::{Mark, MarkKind, TILE_SIDE};
 
 /// The digits 1 to 8, a hexadecimal digit to a row of four dots.
@@ -32,7 +32,7 @@ impl Instance {
     }
 }
 
-pub(super) fn instances(shading: &Shading, colors: &Chrome, texel_pixels: f64) -> Vec<Instance> {
+pub(super) fn instances(shading: &Shading, colors: &ThemeColors, texel_pixels: f64) -> Vec<Instance> {
     let tiles: FxHashMap<_, _> = shading.tiles.iter().map(|tile| (tile.at, tile)).collect();
     let is_alive = |x: usize, y: usize| {
         let tile = tiles.get(&[x, y].map(|texel| (texel / TILE_SIDE) as u32));

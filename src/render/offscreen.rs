@@ -3,9 +3,9 @@
 use glam::UVec2;
 
 use super::layer::{extent, new_texture};
-use super::{Camera, Legend, Look, Picture, Renderer, Shading, Target, WidgetPass};
-use crate::device::Gpu;
-use crate::error::Result;
+use super::{Appearance, Camera, Legend, Picture, Renderer, Shading, Target, WidgetPass};
+use crate::base::error::Result;
+use crate::platform::device::Gpu;
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 /// Larger pictures are drawn in parts, to keep within any device's limits.
@@ -15,7 +15,7 @@ const LEGEND_ROOM: UVec2 = UVec2::new(560, 320);
 
 pub(crate) struct Offscreen {
     gpu: Gpu,
-    look: Look,
+    look: Appearance,
     /// The display scale, for the legend.
     scale: f32,
     renderer: Renderer,
@@ -23,7 +23,7 @@ pub(crate) struct Offscreen {
 }
 
 impl Offscreen {
-    pub(crate) fn new(gpu: &Gpu, look: Look, scale: f32) -> Result<Self> {
+    pub(crate) fn new(gpu: &Gpu, look: Appearance, scale: f32) -> Result<Self> {
         gpu.guarded(|| Ok(Self { gpu: gpu.clone(), look, scale, renderer: Renderer::new(gpu, FORMAT), widgets: None }))
     }
 

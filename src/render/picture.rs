@@ -8,7 +8,7 @@ use std::io::Write;
 use glam::UVec2;
 use rustc_hash::FxHashMap;
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 
 const MOST_COLORS: usize = 256;
 

@@ -6,8 +6,8 @@ use num_integer::Integer;
 use super::layer::{Instances, Layer};
 use super::uniform::{Uniform, View, channels};
 use super::{Camera, Shading, Theme, marks};
-use crate::device::Gpu;
-use crate::geometry::{Point, Rect};
+use crate::base::geometry::{Point, Rect};
+use crate::platform::device::Gpu;
 
 /// From this many pixels a texel, cells are drawn one by one and not filtered.
 const CRISP_PIXELS: f32 = 4.0;
@@ -16,7 +16,7 @@ const GRID_PIXELS: [f32; 2] = [5.0, 14.0];
 
 /// How the canvas is to look.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Look {
+pub(crate) struct Appearance {
     pub theme: Theme,
     pub grid: bool,
     /// Whether each tenth grid line is stronger.
@@ -142,7 +142,13 @@ impl Renderer {
     }
 
     /// Draws the canvas, and fills the rest of the target with the colour of the bars.
-    pub(crate) fn draw(&self, encoder: &mut wgpu::CommandEncoder, target: &Target<'_>, camera: &Camera, look: &Look) {
+    pub(crate) fn draw(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        target: &Target<'_>,
+        camera: &Camera,
+        look: &Appearance,
+    ) {
         let colors = look.theme.colors();
         let [r, g, b, a] = channels(colors.canvas).as_dvec4().to_array();
         let mut pass = target.pass(encoder, "cells", wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }));
@@ -175,7 +181,7 @@ impl Renderer {
     }
 
     /// egui could do this, but on a software driver its shader takes some twenty times as long.
-    fn fill_surround(&self, pass: &mut wgpu::RenderPass<'_>, target: &Target<'_>, canvas: UVec2, look: &Look) {
+    fn fill_surround(&self, pass: &mut wgpu::RenderPass<'_>, target: &Target<'_>, canvas: UVec2, look: &Appearance) {
         let whole = Target { corner: UVec2::ZERO, ..*target };
         let camera = Camera::centered(&Rect::new(0, 0, 1, 1), 0.0, target.size);
         let Some(mut view) = View::new(&whole, &camera, look, &Point::default(), 0) else { return };
@@ -200,7 +206,7 @@ impl Renderer {
     }
 }
 
-fn grid_view(target: &Target<'_>, camera: &Camera, look: &Look) -> Option<View> {
+fn grid_view(target: &Target<'_>, camera: &Camera, look: &Appearance) -> Option<View> {
     let [faintest, strongest] = GRID_PIXELS;
     let strength = (camera.pixels_across(0) as f32 - faintest) / (strongest - faintest);
     if !look.grid || strength <= 0.0 {

@@ -3,7 +3,7 @@
 use glam::UVec2;
 use rustc_hash::FxHashMap;
 
-use crate::geometry::Point;
+use crate::base::geometry::Point;
 use crate::view::{Frame, Mark, TILE_SIDE};
 
 /// The heat that a texel loses with each new generation shown.

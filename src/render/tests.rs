@@ -5,12 +5,12 @@ use glam::{DVec2, UVec2};
 use num_bigint::BigInt;
 
 use super::*;
-use crate::device::Gpu;
-use crate::geometry::{Area, Point, Rect};
+use crate::base::geometry::{Area, Point, Rect};
 use crate::pattern::{Cells, Tree};
+use crate::platform::device::Gpu;
 use crate::view::{Canvas, Frame, MarkKind};
 
-const LOOK: Look = Look { theme: Theme::Dark, grid: true, major_lines: true, ages: false, overlay: false };
+const LOOK: Appearance = Appearance { theme: Theme::Dark, grid: true, major_lines: true, ages: false, overlay: false };
 const SIZE: UVec2 = UVec2::new(161, 120);
 const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
 
@@ -26,7 +26,7 @@ fn frame(cells: &Cells, camera: &Camera) -> Frame {
     Frame::of_cells(cells, None, &camera.request(false))
 }
 
-fn screen(look: Look) -> Offscreen {
+fn screen(look: Appearance) -> Offscreen {
     Offscreen::new(&Gpu::windowless().unwrap(), look, 1.0).unwrap()
 }
 
@@ -51,7 +51,7 @@ fn each_pixel_shows_the_cell_that_the_pointer_would_hit() {
     let soup = cells(
         (-90..90).flat_map(|y| (-90..90).map(move |x| (x, y))).filter(|(x, y)| (x * x * 7 + y * y * y + x * y) % 5 < 2),
     );
-    let (mut screen, colors) = (screen(Look { grid: false, ..LOOK }), LOOK.theme.colors());
+    let (mut screen, colors) = (screen(Appearance { grid: false, ..LOOK }), LOOK.theme.colors());
     for (pixels_a_cell, size) in
         [(1.0, SIZE), (2.0, SIZE), (3.0, SIZE), (4.0, SIZE), (9.7, SIZE), (64.0, SIZE), (16.0, UVec2::new(2100, 9))]
     {
@@ -87,7 +87,7 @@ fn the_picture_is_the_same_far_from_the_origin() {
 fn a_lone_glider_stays_visible_and_an_agar_stays_even() {
     let stripes = cells((-256..256).step_by(2).flat_map(|y| (-384..384).map(move |x| (x, y))));
     for theme in [Theme::Dark, Theme::Light, Theme::HighContrast] {
-        let mut screen = screen(Look { theme, ..LOOK });
+        let mut screen = screen(Appearance { theme, ..LOOK });
         let mut contrasts = |cells: &Cells, camera: &Camera| {
             let picture = screen.cells(cells, camera);
             pixels(SIZE).map(|(x, y)| picture.pixel(x, y).g().abs_diff(theme.colors().canvas.g())).collect::<Vec<_>>()
@@ -134,7 +134,7 @@ fn marks_tint_without_hiding_cells() {
     canvas.mark(Area::new(0, 3, 1, 1), MarkKind::Count(8));
     canvas.mark(Area::new(-6, -4, 100, 100), MarkKind::BoardEdge);
     let picture =
-        screen(Look { overlay: true, ..LOOK }).draw(&Shading::new(&canvas.finish(None)), &camera, None).unwrap();
+        screen(Appearance { overlay: true, ..LOOK }).draw(&Shading::new(&canvas.finish(None)), &camera, None).unwrap();
 
     let [hit, miss, on_hit, on_miss, bare] =
         [(-4, -1), (3, -1), (-3, 0), (2, 0), (0, -3)].map(|(x, y)| color_of(&picture, &camera, x, y));
@@ -151,7 +151,7 @@ fn marks_tint_without_hiding_cells() {
 #[test]
 fn cells_cool_with_age_and_leave_fading_trails() {
     let (camera, colors) = (camera(12.0), LOOK.theme.colors());
-    let mut screen = screen(Look { ages: true, ..LOOK });
+    let mut screen = screen(Appearance { ages: true, ..LOOK });
     let mut shading = Shading::new(&frame(&cells([(0, 0), (-2, -2)]), &camera));
     let later = frame(&cells([(0, 0), (2, 0)]), &camera);
     let mut seen = Vec::new();

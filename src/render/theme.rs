@@ -13,7 +13,7 @@ pub(crate) enum Theme {
 }
 
 /// A theme's colours.
-pub(crate) struct Chrome {
+pub(crate) struct ThemeColors {
     pub canvas: Color32,
     pub cell: Color32,
     /// A texel with few live cells.
@@ -53,7 +53,7 @@ const fn series(hexes: [u32; 11]) -> [Color32; 11] {
     colors
 }
 
-const DARK: Chrome = Chrome {
+const DARK: ThemeColors = ThemeColors {
     canvas: rgb(0x0a0d14),
     cell: rgb(0xc9f6ff),
     sparse: rgb(0x2a74d6),
@@ -76,7 +76,7 @@ const DARK: Chrome = Chrome {
     ]),
 };
 
-const LIGHT: Chrome = Chrome {
+const LIGHT: ThemeColors = ThemeColors {
     canvas: rgb(0xfcfcfa),
     cell: rgb(0x14213d),
     sparse: rgb(0x4a7fc9),
@@ -99,7 +99,7 @@ const LIGHT: Chrome = Chrome {
     ]),
 };
 
-const HIGH_CONTRAST: Chrome = Chrome {
+const HIGH_CONTRAST: ThemeColors = ThemeColors {
     canvas: Color32::BLACK,
     cell: Color32::WHITE,
     sparse: rgb(0xc8c8c8),
@@ -117,7 +117,7 @@ const HIGH_CONTRAST: Chrome = Chrome {
 };
 
 impl Theme {
-    pub(crate) fn colors(self) -> &'static Chrome {
+    pub(crate) fn colors(self) -> &'static ThemeColors {
         match self {
             Self::Dark => &DARK,
             Self::Light => &LIGHT,
@@ -181,7 +181,7 @@ impl Theme {
     }
 }
 
-impl Chrome {
+impl ThemeColors {
     /// A mark's colour, and how strongly it tints what is under it. Work is stronger too, so hue is not the only cue.
     pub(super) fn mark(&self, kind: MarkKind) -> (Color32, f32) {
         match kind {

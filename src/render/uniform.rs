@@ -4,9 +4,9 @@ use bytemuck::{Pod, Zeroable};
 use egui::Color32;
 use glam::{DVec2, Mat4, Vec2, Vec4};
 
-use super::{Camera, Look, Target};
-use crate::device::Gpu;
-use crate::geometry::Point;
+use super::{Appearance, Camera, Target};
+use crate::base::geometry::Point;
+use crate::platform::device::Gpu;
 
 /// The twin of `View` in `shaders/camera.wgsl`, which explains the fields.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -33,7 +33,13 @@ pub(super) struct View {
 impl View {
     /// For texels of `level` that start at the cell `corner`. `None` if they are too far, large or small to draw, as
     /// those of a stale frame can be.
-    pub(super) fn new(target: &Target<'_>, camera: &Camera, look: &Look, corner: &Point, level: u32) -> Option<Self> {
+    pub(super) fn new(
+        target: &Target<'_>,
+        camera: &Camera,
+        look: &Appearance,
+        corner: &Point,
+        level: u32,
+    ) -> Option<Self> {
         let (origin, texel_pixels) = (camera.origin_of(corner, level), camera.pixels_across(level));
         if !(origin.abs().cmplt(DVec2::splat(1e7)).all() && (1e-3..1e5).contains(&texel_pixels)) {
             return None;

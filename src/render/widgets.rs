@@ -1,7 +1,7 @@
 //! The pass that draws egui's widgets over the canvas.
 
 use super::Target;
-use crate::device::Gpu;
+use crate::platform::device::Gpu;
 
 pub(crate) struct WidgetPass {
     gpu: Gpu,

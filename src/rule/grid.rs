@@ -1,6 +1,6 @@
 //! Bounded grids, and how their edges are joined.
 
-use crate::geometry::{Area, MACHINE_REACH};
+use crate::base::geometry::{Area, MACHINE_REACH, Rect};
 
 /// A finite universe centred on the origin. A side of 0 is unbounded, on a plane or an unshifted torus only.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -39,6 +39,15 @@ impl Grid {
         };
         let ((left, width), (top, height)) = (span(self.width), span(self.height));
         Area::new(left, top, width, height)
+    }
+
+    pub(crate) fn rect(self) -> Rect {
+        self.area().into()
+    }
+
+    /// Whether cells with these bounds all lie on the grid. `None` stands for no cells.
+    pub(crate) fn contains(self, bounds: Option<&Rect>) -> bool {
+        bounds.is_none_or(|bounds| self.rect().encloses(bounds))
     }
 
     /// The cell that stands at `(x, y)`, which is on the grid or one step outside it. `None` is always dead.

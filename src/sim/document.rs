@@ -1,6 +1,6 @@
 //! The pattern being worked on, with its selection, timeline and undo list.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use num_bigint::BigUint;
 
@@ -9,13 +9,14 @@ use super::host::Host;
 use super::status::Costs;
 use super::timeline::Timeline;
 use super::undo::{Direction, Moment, RUN, UndoList};
-use crate::control::Control;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::geometry::Rect;
+use crate::base::number;
 use crate::edit::Edit;
 use crate::engine::{EngineKind, Options, Universe};
-use crate::error::{Error, ErrorKind, Result};
-use crate::geometry::Rect;
-use crate::number;
-use crate::pattern::{Cells, Info, Pattern, Tree};
+use crate::pattern::{Cells, Metadata, Pattern, Tree};
+use crate::platform::clock::Instant;
+use crate::platform::control::Control;
 
 /// Checkpoints and the undo list each get this fraction of the memory budget, and the engine the rest.
 const HISTORY_SHARE: u64 = 8;
@@ -31,7 +32,7 @@ pub(crate) struct Sheet {
     pub document: u64,
     /// Names the edits made to the cells and the rule: 0 for none. Running is no edit.
     pub revision: u64,
-    pub info: Info,
+    pub metadata: Metadata,
     pub selection: Option<Rect>,
     /// What a second reset goes back to, with its revision: the opened pattern, with the edits at its own generation.
     origin: (Pattern, u64),
@@ -57,7 +58,13 @@ pub(super) struct Document {
 
 impl Sheet {
     fn new(pattern: &Pattern, document: u64) -> Self {
-        Self { document, revision: 0, info: pattern.info.clone(), selection: None, origin: (pattern.clone(), 0) }
+        Self {
+            document,
+            revision: 0,
+            metadata: pattern.metadata.clone(),
+            selection: None,
+            origin: (pattern.clone(), 0),
+        }
     }
 }
 
@@ -102,7 +109,7 @@ impl Document {
 
     /// The present pattern, with its words.
     pub(super) fn pattern(&mut self) -> Result<Pattern> {
-        Ok(Pattern { info: self.sheet.info.clone(), ..self.host.pattern()? })
+        Ok(Pattern { metadata: self.sheet.metadata.clone(), ..self.host.pattern()? })
     }
 
     /// Makes the next change a moment of its own in the undo list.
@@ -135,11 +142,11 @@ impl Document {
         Ok(is_changed)
     }
 
-    pub(super) fn set_info(&mut self, info: Info) -> Result<()> {
-        if info != self.sheet.info {
+    pub(super) fn set_metadata(&mut self, metadata: Metadata) -> Result<()> {
+        if metadata != self.sheet.metadata {
             let cells = self.host.pattern()?.cells;
             self.record("change of name or comments", &cells.tree)?;
-            self.sheet.info = info;
+            self.sheet.metadata = metadata;
         }
         Ok(())
     }

@@ -1,18 +1,18 @@
 //! Going to one generation: by running on, or by replaying from a checkpoint.
 
-use std::time::Instant;
-
 use num_bigint::BigUint;
 use num_traits::CheckedSub;
 
+use super::Notice;
 use super::document::Document;
 use super::timeline::Checkpoint;
-use super::{Notice, approximately};
-use crate::control::Control;
+use crate::base::error::{Error, Result};
+use crate::base::geometry::{Point, Rect};
+use crate::base::number::approximately;
 use crate::engine::{Universe, registry};
-use crate::error::{Error, Result};
-use crate::geometry::{Point, Rect};
 use crate::pattern::{Cells, Pattern};
+use crate::platform::clock::Instant;
+use crate::platform::control::Control;
 use crate::rule::{Grid, Topology};
 
 /// Going back by one leaves checkpoints this far before the target, since the user will likely go further.

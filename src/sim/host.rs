@@ -6,11 +6,11 @@
 use num_bigint::BigUint;
 
 use super::Notice;
-use crate::control::Control;
+use crate::base::error::{Error, Result};
+use crate::base::geometry::{Point, Rect};
 use crate::engine::{EngineKind, Options, Stats, Universe, registry};
-use crate::error::{Error, Result};
-use crate::geometry::{Point, Rect};
 use crate::pattern::Pattern;
+use crate::platform::control::Control;
 use crate::view::{Frame, ViewRequest};
 
 pub(super) struct Host {

@@ -2,13 +2,13 @@
 
 use std::mem::take;
 use std::sync::Arc;
-use std::time::Instant;
 
 use num_bigint::BigUint;
 use parking_lot::{Condvar, Mutex};
 
 use super::{Command, Notice, Shown, Status};
-use crate::control::Control;
+use crate::platform::clock::Instant;
+use crate::platform::control::Control;
 use crate::view::ViewRequest;
 
 /// Called from any thread when there is something new to collect.

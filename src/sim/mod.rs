@@ -23,13 +23,13 @@ pub(crate) use document::Sheet;
 pub(crate) use goal::Stop;
 pub(crate) use link::Wake;
 pub(crate) use pace::Speed;
-pub(crate) use status::{Notice, Severity, Shown, Status, approximately};
+pub(crate) use status::{Notice, Severity, Shown, Status};
 
 use crate::analysis::Motion;
+use crate::base::error::{Error, Result};
 use crate::edit::Edit;
 use crate::engine::{EngineKind, Options};
-use crate::error::{Error, Result};
-use crate::pattern::{Info, Pattern};
+use crate::pattern::{Metadata, Pattern};
 use crate::view::ViewRequest;
 use document::Document;
 use link::Link;
@@ -60,7 +60,7 @@ pub(crate) enum Command {
     /// While held, the pattern does not advance, and its edits are undone as one.
     Hold(bool),
     Edit(Edit),
-    SetInfo(Info),
+    SetMetadata(Metadata),
     /// `document` becomes [`Sheet::document`].
     Load {
         pattern: Pattern,
@@ -128,6 +128,6 @@ impl Drop for Simulation {
 
 /// Starts a thread with room for recursion over the deepest quadtree.
 pub(crate) fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> Result<JoinHandle<()>> {
-    let thread = std::thread::Builder::new().name(name.into()).stack_size(crate::limits::STACK_BYTES).spawn(work);
+    let thread = std::thread::Builder::new().name(name.into()).stack_size(crate::base::limits::STACK_BYTES).spawn(work);
     thread.map_err(|error| Error::from(error).at("cannot start a thread"))
 }

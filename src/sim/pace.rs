@@ -4,12 +4,13 @@
 
 use std::fmt;
 use std::str::FromStr;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use num_bigint::BigUint;
 
-use crate::error::Error;
-use crate::{limits, number};
+use crate::base::error::Error;
+use crate::base::{limits, number};
+use crate::platform::clock::Instant;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Speed {

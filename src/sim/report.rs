@@ -1,11 +1,12 @@
 //! Deciding when a frame or a status is worth its time, and measuring the rate.
 
 use std::collections::VecDeque;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use num_bigint::BigUint;
 
-use super::approximately;
+use crate::base::number::approximately;
+use crate::platform::clock::Instant;
 
 /// Limits a chore to a share of the time, while the engine has a use for all of it.
 pub(super) struct Allowance {

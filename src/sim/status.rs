@@ -5,15 +5,13 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::time::Duration;
 
-use num_bigint::{BigInt, BigUint};
-use num_integer::Integer;
-use num_traits::ToPrimitive;
+use num_bigint::BigUint;
 
 use super::{Sheet, Speed};
-use crate::analysis::Motion;
+use crate::analysis::Drift;
+use crate::base::error::Error;
+use crate::base::geometry::Rect;
 use crate::engine::{EngineKind, Stats};
-use crate::error::Error;
-use crate::geometry::{Point, Rect};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::view::Frame;
@@ -76,24 +74,6 @@ pub(crate) struct Shown {
     pub drift: Option<Drift>,
 }
 
-/// A distance in whole cells, plus a fraction of a cell from 0 to 1.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Drift {
-    pub cells: Point,
-    pub fraction: [f64; 2],
-}
-
-impl Motion {
-    /// How far it carries a pattern between two generations, as if it moved evenly.
-    pub(crate) fn drift(self, from: &BigUint, to: &BigUint) -> Drift {
-        let generations = BigInt::from(to.clone()) - BigInt::from(from.clone());
-        let [(x, x_rest), (y, y_rest)] =
-            [self.dx, self.dy].map(|cells| (&generations * cells).div_mod_floor(&self.period.into()));
-        let fraction = [x_rest, y_rest].map(|rest| rest.to_f64().unwrap_or(0.0) / self.period as f64);
-        Drift { cells: Point { x, y }, fraction }
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Severity {
     Info,
@@ -118,7 +98,7 @@ impl Notice {
     }
 
     fn new(severity: Severity, text: impl Display) -> Self {
-        Self { severity, text: crate::text::printable(&text.to_string()) }
+        Self { severity, text: crate::base::text::printable(&text.to_string()) }
     }
 }
 
@@ -126,9 +106,4 @@ impl From<Error> for Notice {
     fn from(error: Error) -> Self {
         Self::new(Severity::Error, error)
     }
-}
-
-/// A count as a finite float, for rates, shares and graphs.
-pub(crate) fn approximately(count: &BigUint) -> f64 {
-    count.to_f64().unwrap_or(f64::MAX).min(f64::MAX)
 }

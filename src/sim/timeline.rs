@@ -8,8 +8,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use num_bigint::BigUint;
 
-use super::approximately;
-use crate::geometry::Rect;
+use crate::base::geometry::Rect;
+use crate::base::number::approximately;
 use crate::pattern::Pattern;
 
 const MOST_CHECKPOINTS: usize = 256;

@@ -4,7 +4,7 @@ use num_bigint::BigInt;
 
 use super::marks::{MarkKind, Marks};
 use super::{Frame, TILE_SIDE, ViewRequest};
-use crate::geometry::{Area, MACHINE_REACH, Point, Rect, clamp_coordinate};
+use crate::base::geometry::{Area, MACHINE_REACH, Point, Rect, clamp_coordinate};
 use crate::pattern::Leaf;
 use crate::rule::Grid;
 

@@ -12,7 +12,7 @@ mod tree;
 pub(crate) use canvas::Canvas;
 pub(crate) use marks::{Mark, MarkKind};
 
-use crate::geometry::Point;
+use crate::base::geometry::Point;
 use crate::pattern::Cells;
 use crate::rule::Grid;
 

@@ -1,7 +1,7 @@
 use num_bigint::BigInt;
 
 use super::*;
-use crate::geometry::Area;
+use crate::base::geometry::Area;
 use crate::pattern::Tree;
 use crate::testing::texels;
 

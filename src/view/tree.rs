@@ -3,7 +3,7 @@
 use num_bigint::BigInt;
 
 use super::{Canvas, MarkKind};
-use crate::geometry::{Area, clamp_coordinate};
+use crate::base::geometry::{Area, clamp_coordinate};
 use crate::pattern::{Leaf, Quadtree};
 
 /// Nodes up to this many levels above a texel are placed with machine integers.

@@ -6,8 +6,8 @@ use num_bigint::BigUint;
 use num_traits::FromPrimitive;
 
 use super::{Host, big_number};
-use crate::sim::approximately;
-use crate::workbench::Action;
+use crate::base::number::approximately;
+use crate::session::Action;
 
 #[derive(Default)]
 pub(super) struct Graph {
@@ -88,7 +88,7 @@ pub(super) fn round_step(least: f64) -> f64 {
 /// A count in few enough characters for an axis.
 fn compact(count: f64) -> String {
     if count < 1e7 {
-        crate::number::grouped(format!("{:.0}", count.abs()))
+        crate::base::number::grouped(format!("{:.0}", count.abs()))
     } else {
         format!("{count:.2e}").replace(".00e", "e")
     }

@@ -10,13 +10,13 @@ use rustc_hash::FxHashMap;
 
 use super::library::card::{self, Card};
 use super::{Host, thumbnail};
-use crate::analysis::{Census, GaveUp, Identity, Search, Verdict, identify};
+use crate::analysis::{Census, GaveUp, IdentifyOptions, Identity, Verdict, identify};
 use crate::app::job::Job;
-use crate::error::Error;
-use crate::geometry::Rect;
-use crate::number::{grouped, short};
+use crate::base::error::Error;
+use crate::base::geometry::Rect;
+use crate::base::number::{grouped, short};
 use crate::pattern::Pattern;
-use crate::workbench::Action;
+use crate::session::Action;
 
 const PROGRESS_REFRESH: Duration = Duration::from_millis(100);
 /// The search shares the machine with the simulation, and gets this fraction of the memory budget.
@@ -47,7 +47,7 @@ enum State {
     Due,
     Searching {
         job: Job<Identity>,
-        search: Search,
+        search: IdentifyOptions,
         start: BigUint,
         done: Arc<AtomicU64>,
     },
@@ -75,7 +75,7 @@ impl Identify {
         let subject = Subject { timeline: host.workbench.status().timeline_id, selection };
         if self.subject.as_ref() != Some(&subject) {
             self.subject = Some(subject.clone());
-            self.restart(Search::DEFAULT_GENERATIONS, host);
+            self.restart(IdentifyOptions::DEFAULT_GENERATIONS, host);
         }
         if self.wants_selection && subject.selection.is_none() {
             ui.label(RichText::new("Drag a rectangle with the select tool (F4).").color(host.colors.faint));
@@ -124,7 +124,8 @@ impl Identify {
             State::Due if !ui.input(|input| input.pointer.any_down()) => {
                 let Some(mut pattern) = self.pattern(host, selection.is_some()) else { return };
                 let options = host.options().clone().with_memory(host.options().memory / MEMORY_SHARE);
-                let search = Search { max_generations: self.max_generations, ..Search::new(&options) };
+                let search =
+                    IdentifyOptions { max_generations: self.max_generations, ..IdentifyOptions::new(&options) };
                 let (start, done) = (pattern.generation.clone(), Arc::new(AtomicU64::new(0)));
                 let (settings, progress) = (search.clone(), Arc::clone(&done));
                 let job = Job::start(ui.ctx(), move |control| {

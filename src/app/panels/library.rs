@@ -9,12 +9,12 @@ use egui::{Align, Layout, RichText, Ui};
 
 use super::Host;
 use crate::app::job::Job;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::text::printable;
 use crate::library::folders::{self, Listing};
 use crate::library::{Category, ENTRIES, Query};
 use crate::pattern::Pattern;
-use crate::text::printable;
-use crate::workbench::{Action, Setting};
+use crate::session::{Action, Setting};
 use card::Card;
 use previews::{Previews, Source};
 

@@ -15,12 +15,12 @@ use super::desk::Desk;
 use super::export::Export;
 use super::keys::Command;
 use super::ui::big_number;
+use crate::base::error::{Error, Result};
+use crate::base::geometry::Rect;
 use crate::engine::Options;
-use crate::error::{Error, Result};
-use crate::geometry::Rect;
 use crate::pattern::Pattern;
-use crate::render::Chrome;
-use crate::workbench::{Action, Snapshot, Workbench};
+use crate::render::ThemeColors;
+use crate::session::{Action, Snapshot, Workbench};
 use thumbnail::thumbnail;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -90,7 +90,7 @@ impl Panels {
 
 /// A panel's view of the window.
 pub(crate) struct Host<'a> {
-    pub colors: &'static Chrome,
+    pub colors: &'static ThemeColors,
     pub workbench: &'a Workbench,
     desk: &'a Desk,
     requests: &'a mut Requests,

@@ -3,10 +3,10 @@
 use egui::{Key, Response, RichText, TextEdit, Ui};
 
 use super::{Host, big_number};
-use crate::error::Result;
-use crate::pattern::Info;
+use crate::base::error::Result;
+use crate::pattern::Metadata;
 use crate::rule::{PRESETS, Rule};
-use crate::workbench::Action;
+use crate::session::Action;
 
 #[derive(Default)]
 pub(super) struct Properties {
@@ -16,7 +16,7 @@ pub(super) struct Properties {
     /// What the field's text means, once it has been edited.
     typed_rule: Option<Result<Rule>>,
     /// Likewise the pattern's words, and the fields for the name, author and comments.
-    info: Option<Info>,
+    metadata: Option<Metadata>,
     words: [String; 3],
     is_typing_words: bool,
 }
@@ -80,14 +80,14 @@ impl Properties {
 
     /// Each keystroke goes to the pattern, so nothing typed is ever left in a field alone.
     fn words(&mut self, ui: &mut Ui, host: &Host<'_>) {
-        let info = &host.workbench.status().sheet.info;
-        if !self.is_typing_words && self.info.as_ref() != Some(info) {
+        let metadata = &host.workbench.status().sheet.metadata;
+        if !self.is_typing_words && self.metadata.as_ref() != Some(metadata) {
             self.words = [
-                info.name.clone().unwrap_or_default(),
-                info.author.clone().unwrap_or_default(),
-                info.comments.join("\n"),
+                metadata.name.clone().unwrap_or_default(),
+                metadata.author.clone().unwrap_or_default(),
+                metadata.comments.join("\n"),
             ];
-            self.info = Some(info.clone());
+            self.metadata = Some(metadata.clone());
         }
         let mut field = |label: &str, edit: TextEdit<'_>| -> Response {
             ui.weak(label);
@@ -102,7 +102,11 @@ impl Properties {
         self.is_typing_words = fields.iter().any(Response::has_focus);
         if fields.iter().any(Response::changed) {
             let comments = comments.lines().map(str::to_owned).collect();
-            host.act(Action::SetInfo(Info { name: Some(name.clone()), author: Some(author.clone()), comments }));
+            host.act(Action::SetMetadata(Metadata {
+                name: Some(name.clone()),
+                author: Some(author.clone()),
+                comments,
+            }));
         }
     }
 }
@@ -123,8 +127,10 @@ fn facts(ui: &mut Ui, host: &Host<'_>) {
             pair("Top left", &bounds.left, ", ", &bounds.top);
         }
         ui.weak("File");
-        let file =
-            host.workbench.file().map_or("none yet".into(), |file| crate::text::printable(&file.to_string_lossy()));
+        let file = host
+            .workbench
+            .file()
+            .map_or("none yet".into(), |file| crate::base::text::printable(&file.to_string_lossy()));
         ui.add(egui::Label::new(file).truncate());
         ui.end_row();
     });

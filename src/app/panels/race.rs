@@ -3,15 +3,16 @@
 mod standings;
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use parking_lot::Mutex;
 
 use super::Host;
 use crate::app::job::Job;
+use crate::base::error::Result;
 use crate::bench::{self, Goal, PlotFile, Results};
 use crate::engine::registry::ENGINES;
-use crate::error::Result;
+use crate::platform::clock::Instant;
 
 /// Drawing takes processor time from the race, so the curves grow no more often than this.
 const REFRESH: Duration = Duration::from_millis(100);
@@ -200,17 +201,17 @@ mod tests {
             goal,
             options: Options::default(),
         };
-        let wait_for = |heat: &Heat, is_done: fn(&bench::Lane) -> bool| {
+        let wait_for = |heat: &Heat, is_done: fn(&bench::EngineRun) -> bool| {
             let began = Instant::now();
-            while !heat.results().is_some_and(|results| is_done(&results.lanes[0])) {
+            while !heat.results().is_some_and(|results| is_done(&results.runs[0])) {
                 assert!(began.elapsed().as_secs() < 60, "the race's thread is silent");
                 std::thread::sleep(Duration::from_millis(5));
             }
         };
         let mut heat = Heat::start(&egui::Context::default(), race);
-        wait_for(&heat, |lane| lane.samples.len() > 1);
+        wait_for(&heat, |run| run.samples.len() > 1);
         assert!(heat.outcome().is_none());
         heat.cancel();
-        wait_for(&heat, |lane| lane.ending == Some(Ending::Cancelled) && lane.samples.len() > 1);
+        wait_for(&heat, |run| run.ending == Some(Ending::Cancelled) && run.samples.len() > 1);
     }
 }

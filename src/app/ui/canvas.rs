@@ -6,10 +6,10 @@ use glam::DVec2;
 use super::{card, icons, menus};
 use crate::app::desk::Desk;
 use crate::app::keys;
+use crate::base::geometry::{Point, Rect};
+use crate::base::number;
 use crate::edit::PasteMode;
-use crate::geometry::{Point, Rect};
-use crate::number;
-use crate::workbench::{Action, Tool};
+use crate::session::{Action, Tool};
 
 /// An outline is at least this many points across, so that it can be found from far out.
 const LEAST_OUTLINE: f32 = 5.0;

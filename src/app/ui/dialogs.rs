@@ -5,11 +5,11 @@ use num_bigint::BigUint;
 
 use super::{from_right, heading, help, row};
 use crate::app::desk::{Desk, Dialog};
-use crate::app::film::Reel;
 use crate::app::keys::Command;
-use crate::error::{Error, Result};
-use crate::workbench::{Action, Answer};
-use crate::{limits, number};
+use crate::base::error::{Error, Result};
+use crate::base::{limits, number};
+use crate::export::Animation;
+use crate::session::{Action, Answer};
 
 const WIDTH: f32 = 360.0;
 
@@ -27,7 +27,7 @@ impl Default for Dialogs {
             generation: String::new(),
             frames: 60,
             step: "1".into(),
-            frames_per_second: Reel::USUAL_RATE,
+            frames_per_second: Animation::USUAL_RATE,
             is_seamless: true,
         }
     }
@@ -114,7 +114,7 @@ impl Dialogs {
             (Some(0), Ok(step)) => {
                 let (motion, Self { frames, frames_per_second, is_seamless, .. }) =
                     (desk.workbench.following(), &*self);
-                let reel = Reel {
+                let reel = Animation {
                     frames: Some(*frames),
                     seamless: *is_seamless,
                     step,

@@ -5,7 +5,7 @@ use egui::{RichText, Ui};
 use super::from_right;
 use crate::app::keys::SECTIONS;
 use crate::engine::registry;
-use crate::render::Chrome;
+use crate::render::ThemeColors;
 
 const COLUMN_WIDTH: f32 = 236.0;
 const MOUSE: [(&str, &str); 4] =
@@ -19,7 +19,7 @@ pub(super) fn width(window: f32) -> f32 {
     ((window - 60.0) / COLUMN_WIDTH).floor().clamp(1.0, 4.0) * COLUMN_WIDTH
 }
 
-pub(super) fn show(ui: &mut Ui, colors: &Chrome) {
+pub(super) fn show(ui: &mut Ui, colors: &ThemeColors) {
     let count = (ui.available_width() / COLUMN_WIDTH).round().max(1.0) as usize;
     let height = ui.ctx().content_rect().height() - 90.0;
     egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {

@@ -6,9 +6,9 @@ use super::{from_right, icons, row};
 use crate::app::desk::{Desk, Dialog};
 use crate::app::keys::{self, Binding, Command};
 use crate::app::panels::Tab;
+use crate::base::text::printable;
+use crate::session::{Action, Setting, ThemeName, Tool};
 use crate::sim::Speed;
-use crate::text::printable;
-use crate::workbench::{Action, Setting, ThemeName, Tool};
 
 /// In a narrower bar the panels share one menu.
 const TABS_WIDTH: f32 = 350.0;

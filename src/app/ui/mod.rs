@@ -20,7 +20,7 @@ pub(super) use notices::Notices;
 use super::desk::Desk;
 use super::keys::{Binding, Command};
 use super::panels::Panels;
-use crate::number;
+use crate::base::number;
 use crate::render::Theme;
 use icons::Icon;
 

@@ -1,16 +1,17 @@
 //! Cards in the canvas's corner: messages that fade, and the progress of long work.
 
 use std::io::Write;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use egui::{Align2, Label, RichText, Ui, vec2};
 
 use super::{card, from_right, icons, row};
 use crate::app::desk::Desk;
-use crate::number;
+use crate::base::number;
+use crate::base::text::printable;
+use crate::platform::clock::Instant;
+use crate::session::Action;
 use crate::sim::{Notice, Severity};
-use crate::text::printable;
-use crate::workbench::Action;
 
 const MOST_SHOWN: usize = 4;
 const WIDTH: f32 = 300.0;

@@ -5,7 +5,7 @@ use egui::{Label, RichText, TextStyle, Ui};
 use super::{big_number, from_right};
 use crate::app::desk::Desk;
 use crate::app::{keys, title};
-use crate::number;
+use crate::base::number;
 use crate::render::Camera;
 
 const GAP: f32 = 12.0;
@@ -46,7 +46,7 @@ fn figures(ui: &mut Ui, desk: &Desk) {
     ui.add_space(GAP);
     ui.weak("pop");
     big_number(ui, &status.population);
-    keys::PATTERN.attach(link(ui, crate::text::excerpt(&status.rule.to_string()).to_string().into()), desk);
+    keys::PATTERN.attach(link(ui, crate::base::text::excerpt(&status.rule.to_string()).to_string().into()), desk);
     if let Some(generation) = &status.clipped_at {
         let generation = number::short(generation);
         let explanation = format!(

@@ -7,10 +7,11 @@ use super::menus::menu;
 use super::{from_right, icons, row};
 use crate::app::desk::Desk;
 use crate::app::keys;
+use crate::base::number;
+use crate::base::number::approximately;
 use crate::engine::registry;
-use crate::number;
-use crate::sim::{Speed, approximately};
-use crate::workbench::Action;
+use crate::session::Action;
+use crate::sim::Speed;
 
 /// The timeline tells this many places apart.
 const NOTCHES: u32 = 1 << 20;

@@ -1,13 +1,15 @@
 //! An engine with a stopwatch.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use crate::control::Control;
-use crate::engine::{Engine, EngineKind, Setup, hashlife, saturating_u64};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::number::saturating_u64;
+use crate::engine::{Engine, EngineKind, Setup, hashlife};
+use crate::platform::clock::Instant;
+use crate::platform::control::Control;
 
 /// A shorter jump costs HashLife nearly as much, since it must pass over the whole pattern anyway.
 const FIRST_LAP: u32 = 64;

@@ -9,15 +9,16 @@ mod referee;
 #[cfg(test)]
 mod tests;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use num_bigint::BigUint;
 
 use super::{Engine, EngineKind, Figure, Options, Progress, Setup, Stats, dense, hashlife, tiles};
-use crate::control::Control;
-use crate::error::{Error, ErrorKind, Result};
-use crate::geometry::Rect;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::geometry::Rect;
 use crate::pattern::{Node, Tree};
+use crate::platform::clock::Instant;
+use crate::platform::control::Control;
 use crate::rule::Rule;
 use crate::view::Canvas;
 use contender::Contender;

@@ -1,11 +1,12 @@
 use super::*;
+use crate::base::budget;
 use crate::engine::fast_tests::start;
 use crate::pattern::{Cells, Pattern};
 use crate::testing::{assert_same_cells, picture, reference, soup};
 
 /// Plays out a minute of imagined time between two engines of steady speeds. Returns the referee and the switches.
 fn play(mut rates: [f64; 2], noise: f64) -> (Referee, u32) {
-    let (mut referee, mut switches, mut random) = (Referee::default(), 0, crate::random::Random::new(1));
+    let (mut referee, mut switches, mut random) = (Referee::default(), 0, crate::base::random::Random::new(1));
     for _ in 0..15_000 {
         referee.led(SLICE, false);
         if referee.is_challengers_turn() {
@@ -85,7 +86,7 @@ fn a_challenger_that_is_too_quick_to_time_has_a_rate() {
 
 #[test]
 fn switching_between_cancelled_odd_steps_in_a_small_budget_changes_nothing() {
-    let (pattern, mut random) = (soup(96, 96, "B3/S23", 2), crate::random::Random::new(2));
+    let (pattern, mut random) = (soup(96, 96, "B3/S23", 2), crate::base::random::Random::new(2));
     let options = Options::default().with_memory(192 << 10);
     let setup = Setup { tree: &pattern.cells.tree, rule: &pattern.rule, is_odd: false, options: &options };
     let (mut auto, mut expected) = (Auto::new(setup).unwrap(), pattern.clone());
@@ -99,7 +100,7 @@ fn switching_between_cancelled_odd_steps_in_a_small_budget_changes_nothing() {
         assert_same_cells(&auto.snapshot().unwrap().into(), &expected.cells, auto.leader.kind.name);
         // As if the leader had run out of memory.
         let before = auto.leader.kind;
-        auto.fall_back(Error::out_of_memory("the test", 0)).unwrap();
+        auto.fall_back(budget::exceeded("the test", 0)).unwrap();
         assert_ne!(auto.leader.kind, before);
     }
 }

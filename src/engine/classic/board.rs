@@ -15,10 +15,10 @@ use std::ops::Range;
 
 use super::budget::Budget;
 use super::bytes::row_runs;
+use crate::base::error::Result;
+use crate::base::geometry::Area;
+use crate::base::number;
 use crate::engine::{Figure, Setup, Stats};
-use crate::error::Result;
-use crate::geometry::Area;
-use crate::number;
 use crate::view::{Canvas, MarkKind};
 
 const DEFAULT_SIZE: (u64, u64) = (500, 500);

@@ -1,6 +1,7 @@
 //! Keeping within `--memory`.
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::budget;
+use crate::base::error::{Error, ErrorKind, Result};
 
 #[derive(Clone, Copy)]
 pub(super) struct Budget {
@@ -22,7 +23,7 @@ impl Budget {
 
     #[cold]
     pub(super) fn refusal(self, what: &str) -> Error {
-        let shortage = Error::out_of_memory(format!("in {}, {what}", self.engine), self.bytes);
+        let shortage = budget::exceeded(format!("in {}, {what}", self.engine), self.bytes);
         Error::new(ErrorKind::OutOfMemory, format!("{shortage}; try the auto engine"))
     }
 }

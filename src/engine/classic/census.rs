@@ -1,6 +1,6 @@
 //! The population and bounds of some cells.
 
-use crate::geometry::Area;
+use crate::base::geometry::Area;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Census {

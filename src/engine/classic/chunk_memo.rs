@@ -17,9 +17,9 @@ use super::census::Census;
 use super::chunk::Chunk;
 use super::driver::{self, Algorithm, Halt, Pace};
 use super::plane::Plane;
+use crate::base::error::Result;
+use crate::base::geometry::Area;
 use crate::engine::{EngineKind, Figure, Setup, Stats};
-use crate::error::Result;
-use crate::geometry::Area;
 use crate::rule::Totalistic;
 use crate::view::{Canvas, MarkKind};
 

@@ -4,11 +4,12 @@ use num_bigint::BigUint;
 
 use super::budget::Budget;
 use super::census::Census;
-use crate::control::Control;
-use crate::engine::{Engine, EngineKind, Progress, Setup, Stats, registry, saturating_u64};
-use crate::error::{Error, Result};
-use crate::geometry::{Area, MACHINE_REACH, Rect};
+use crate::base::error::{Error, Result};
+use crate::base::geometry::{Area, MACHINE_REACH, Rect};
+use crate::base::number::saturating_u64;
+use crate::engine::{Engine, EngineKind, Progress, Setup, Stats, registry};
 use crate::pattern::{Tree, TreeBuilder};
+use crate::platform::control::Control;
 use crate::rule::{Rule, Totalistic};
 use crate::view::Canvas;
 

@@ -8,9 +8,9 @@ use super::budget::Budget;
 use super::census::Census;
 use super::driver::{self, Algorithm, Halt, Pace};
 use super::plane::Plane;
+use crate::base::error::Result;
+use crate::base::geometry::Area;
 use crate::engine::{EngineKind, Setup, Stats};
-use crate::error::Result;
-use crate::geometry::Area;
 use crate::rule::Totalistic;
 use crate::view::{Canvas, MarkKind};
 

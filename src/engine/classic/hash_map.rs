@@ -12,9 +12,9 @@ use super::Position;
 use super::budget::{Budget, table_bytes};
 use super::driver::{self, Algorithm, Halt, Pace};
 use super::sparse::{LiveCells, window_bit};
+use crate::base::error::Result;
+use crate::base::geometry::Area;
 use crate::engine::{EngineKind, Setup, Stats};
-use crate::error::Result;
-use crate::geometry::Area;
 use crate::rule::Totalistic;
 use crate::view::Canvas;
 

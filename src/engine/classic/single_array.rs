@@ -8,9 +8,9 @@ use super::board::{BAND_NANOSECONDS, Board};
 use super::budget::Budget;
 use super::bytes::{ByteRule, count_neighbors};
 use super::driver::{self, Algorithm, Halt, Pace};
+use crate::base::error::Result;
+use crate::base::geometry::Area;
 use crate::engine::{EngineKind, Setup, Stats};
-use crate::error::Result;
-use crate::geometry::Area;
 use crate::rule::Totalistic;
 use crate::view::Canvas;
 

@@ -18,9 +18,9 @@ use std::mem;
 
 use super::budget::{Budget, list_bytes};
 use super::{AROUND, Position};
+use crate::base::error::Result;
+use crate::base::geometry::Area;
 use crate::engine::{Figure, Stats};
-use crate::error::Result;
-use crate::geometry::Area;
 use crate::pattern::Tree;
 use crate::rule::Totalistic;
 use crate::view::{Canvas, MarkKind};

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use crate::base::error::ErrorKind;
+use crate::base::geometry::{Point, Rect};
 use crate::engine::conformance::{stopped, view_about};
 use crate::engine::fast_tests::figure;
 use crate::engine::{Figure, Options, Universe};
-use crate::error::ErrorKind;
-use crate::geometry::{Point, Rect};
 use crate::pattern::{Blend, Cells, Pattern};
 use crate::testing::{assert_same_cells, cell_set, picture, reference, soup};
 use crate::view::{MarkKind, ViewRequest};

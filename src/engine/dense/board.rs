@@ -6,11 +6,12 @@
 
 use rayon::prelude::*;
 
-use crate::engine::arena::Arena;
-use crate::error::{Error, Result};
-use crate::geometry::Area;
+use crate::base::budget;
+use crate::base::error::Result;
+use crate::base::geometry::Area;
 use crate::kernel::{Kernel, Lanes, Logic, Task};
 use crate::pattern::Leaf;
+use crate::platform::arena::Arena;
 use crate::rule::Grid;
 
 /// Rows that the kernel steps at once.
@@ -37,7 +38,7 @@ impl Board {
         let stride = 1 + (width + 1).div_ceil(64).next_multiple_of(8);
         let words = stride * (height.next_multiple_of(BAND as u128) + 3);
         if 16 * words + 32 * (width + height + 2) + u128::from(in_use) > u128::from(budget) {
-            return Err(Error::out_of_memory(format!("a packed grid of {width}x{height} cells"), budget));
+            return Err(budget::exceeded(format!("a packed grid of {width}x{height} cells"), budget));
         }
         let (stride, words, width) = (stride as usize, words as usize, width as usize);
         let mask = |word: usize| u64::MAX.unbounded_shr((64 * word).saturating_sub(width).min(64) as u32);

@@ -12,13 +12,14 @@ mod tests;
 
 use num_bigint::BigUint;
 
-use super::crew::Crew;
-use super::{Engine, EngineKind, Figure, Progress, Setup, Stats, saturating_u64};
-use crate::control::Control;
-use crate::error::{Error, Result};
-use crate::geometry::{Area, Rect};
+use super::{Engine, EngineKind, Figure, Progress, Setup, Stats};
+use crate::base::error::{Error, Result};
+use crate::base::geometry::{Area, Rect};
+use crate::base::number::saturating_u64;
 use crate::kernel::Kernel;
 use crate::pattern::Tree;
+use crate::platform::control::Control;
+use crate::platform::threads::LazyPool;
 use crate::rule::{Axis, Grid, Topology};
 use crate::view::{Canvas, MarkKind};
 use board::Board;
@@ -50,7 +51,7 @@ struct Dense {
     safe_for: u64,
     /// One for each thread.
     kernels: Vec<Kernel>,
-    crew: Crew,
+    pool: LazyPool,
     is_odd: bool,
     budget: u64,
     is_stand_in: bool,
@@ -67,7 +68,7 @@ impl Dense {
             grid,
             safe_for,
             kernels: vec![Kernel::new(setup.rule, setup.options.simd); setup.options.threads],
-            crew: Crew::new(setup.options.threads),
+            pool: LazyPool::new(setup.options.threads),
             is_odd: setup.is_odd,
             budget: setup.options.memory,
             is_stand_in,
@@ -89,7 +90,7 @@ impl Dense {
     /// Steps up to `generations` on the present board, and returns how many.
     fn run(&mut self, generations: u64, control: &Control) -> u64 {
         let cells = self.board.stepped_cells();
-        let pool = (cells >= PARALLEL_CELLS).then(|| self.crew.pool()).flatten();
+        let pool = (cells >= PARALLEL_CELLS).then(|| self.pool.get()).flatten();
         let threads = pool.map_or(1, |pool| pool.current_num_threads());
         let mut run = || {
             for done in 1..=generations {

@@ -1,9 +1,9 @@
+use crate::base::error::ErrorKind;
+use crate::base::geometry::Point;
+use crate::base::random::Random;
 use crate::engine::fast_tests::{check, every_path, random_rule};
 use crate::engine::{Options, Universe};
-use crate::error::ErrorKind;
-use crate::geometry::Point;
 use crate::pattern::{Blend, Pattern};
-use crate::random::Random;
 use crate::testing::{picture, soup};
 
 #[test]

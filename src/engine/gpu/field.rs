@@ -11,8 +11,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::layout::{Link, OnGrid, state};
 use super::shard::{self, Shard};
 use super::tiling::{Key, Tiling};
-use crate::device::Gpu;
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::budget;
+use crate::base::error::{ErrorKind, Result};
+use crate::platform::device::Gpu;
 
 /// Tables are rewritten in runs of slots, which may take in this many that have not changed.
 const LONGEST_GAP: u16 = 32;
@@ -70,7 +71,7 @@ impl Field {
     /// Fails if that many tiles are more than the budget holds.
     pub(super) fn check_fits(&self, tiles: u64) -> Result<()> {
         if tiles > self.most_tiles() as u64 {
-            return Err(Error::out_of_memory("the gpu engine", self.budget));
+            return Err(budget::exceeded("the gpu engine", self.budget));
         }
         Ok(())
     }
@@ -151,7 +152,7 @@ impl Field {
         let smaller = self.shards.last().filter(|last| last.capacity() < most && grown(last) <= spare);
         let (first, capacity) = smaller.map_or((0, wanted.min(most)), |last| (last.capacity(), grown(last)));
         let index = self.shards.len() - usize::from(smaller.is_some());
-        let number = u16::try_from(index).map_err(|_| Error::out_of_memory("the gpu engine", self.budget))?;
+        let number = u16::try_from(index).map_err(|_| budget::exceeded("the gpu engine", self.budget))?;
         let shard = Shard::new(&self.gpu, capacity, self.links_per_tile, smaller)?;
         self.shards.truncate(index);
         self.shards.push(shard);

@@ -1,8 +1,8 @@
 //! The compute pipelines, put together from `shaders/gpu_*.wgsl`.
 
 use super::layout;
-use crate::device::Gpu;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::platform::device::Gpu;
 use crate::rule::Totalistic;
 
 const TILE: &str = include_str!("../../../shaders/gpu_tile.wgsl");

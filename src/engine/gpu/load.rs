@@ -6,8 +6,8 @@ use super::field::Field;
 use super::layout::{self, CORE, TILE_WORDS, state};
 use super::shard;
 use super::tiling::Key;
-use crate::error::Result;
-use crate::geometry::Area;
+use crate::base::error::Result;
+use crate::base::geometry::Area;
 use crate::pattern::{Leaf, Node, Tree};
 
 /// Tiles sent in one submission, which bounds the memory that the sending takes.

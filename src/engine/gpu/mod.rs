@@ -36,12 +36,13 @@ use self::pacer::Pacer;
 use self::reader::{Reader, Survey};
 use self::rounds::Rounds;
 use self::tiling::Tiling;
-use super::{Engine, EngineKind, Figure, Options, Progress, Setup, Stats, saturating_u64};
-use crate::control::Control;
-use crate::device::Gpu;
-use crate::error::{Error, Result};
-use crate::geometry::Rect;
+use super::{Engine, EngineKind, Figure, Options, Progress, Setup, Stats};
+use crate::base::error::{Error, Result};
+use crate::base::geometry::Rect;
+use crate::base::number::saturating_u64;
 use crate::pattern::Tree;
+use crate::platform::control::Control;
+use crate::platform::device::Gpu;
 use crate::rule::{Rule, Topology, Totalistic};
 use crate::view::Canvas;
 

@@ -7,8 +7,8 @@ use super::kernels::{self, Kernels};
 use super::layout::{CORE, Placement, Screen, Summary, state};
 use super::shard::{self, Shard};
 use super::tiling::Key;
-use crate::error::Result;
-use crate::geometry::{Area, MACHINE_REACH};
+use crate::base::error::Result;
+use crate::base::geometry::{Area, MACHINE_REACH};
 use crate::pattern::{Leaf, Tree};
 use crate::view::{Canvas, MarkKind};
 

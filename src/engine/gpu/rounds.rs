@@ -3,8 +3,6 @@
 //! Usually a *batch* of rounds goes in one submission, with dispatches that the device sizes for itself. When even one
 //! round would take too long, it goes in slices instead.
 
-use std::time::Instant;
-
 use wgpu::BufferUsages;
 
 use super::field::Field;
@@ -12,7 +10,8 @@ use super::kernels::{self, Kernels};
 use super::layout::{CORE, HALO, Params, Route, SCHEDULE_THREADS};
 use super::pacer::Pacer;
 use super::shard::{self, Shard};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::platform::clock::Instant;
 
 /// A batch ends while a pattern that grows at light speed is still a halo short of unclaimed ground.
 const MOST_ROUNDS: usize = (CORE / HALO - 1) as usize;

@@ -6,8 +6,8 @@ use wgpu::BufferUsages;
 use super::layout::{Link, OnGrid, Params, Summary, TILE_WORDS};
 use super::rounds::COUNTERS_BYTES;
 use super::tiling::Key;
-use crate::device::Gpu;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::platform::device::Gpu;
 
 /// One dispatch must be able to give every tile a workgroup, and a [`Link`] to name its slot.
 const MOST_TILES: usize = 1 << 15;

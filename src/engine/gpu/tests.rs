@@ -4,12 +4,12 @@ use std::mem::offset_of;
 
 use super::layout::{CORE, Link, Params, Placement, Route, Screen, Summary};
 use super::*;
+use crate::base::error::ErrorKind;
+use crate::base::geometry::Point;
+use crate::base::random::Random;
 use crate::engine::Universe;
 use crate::engine::fast_tests::figure;
-use crate::error::ErrorKind;
-use crate::geometry::Point;
 use crate::pattern::{Cells, Pattern};
-use crate::random::Random;
 use crate::rule::Grid;
 use crate::testing::{assert_same_cells, cell_set, picture, reference, soup, texels};
 use crate::view::{Frame, MarkKind, ViewRequest};

@@ -5,7 +5,7 @@
 //! core. Its halo is then the cells around that part, which on a narrow torus may be many copies of its own.
 
 use super::layout::{CORE, HALO, OnGrid, window_position};
-use crate::geometry::Area;
+use crate::base::geometry::Area;
 use crate::rule::{Grid, Topology};
 
 /// A tile's place on the plane, ordered as text is read.

@@ -11,9 +11,9 @@ use super::key::{EMPTY, Hashed, Id};
 use super::recent::Recent;
 use super::square::{BaseCase, Square};
 use super::store::{Claims, Full, Key, Root, Step, Store};
-use crate::control::Control;
-use crate::engine::arena::prefetch;
 use crate::kernel::Kernel;
+use crate::platform::arena::prefetch;
+use crate::platform::control::Control;
 
 /// The level whose results come from the kernel.
 pub(super) const BASE_LEVEL: u32 = Square::LEVEL + 1;

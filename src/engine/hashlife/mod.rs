@@ -34,13 +34,14 @@ mod tests;
 use num_bigint::BigUint;
 use parking_lot::Mutex;
 
-use super::crew::{Crew, on_deep_stack};
 use super::{Engine, EngineKind, Figure, Progress, Setup, Stats, registry};
-use crate::control::Control;
-use crate::error::{Error, Result};
-use crate::geometry::Rect;
+use crate::base::budget;
+use crate::base::error::{Error, Result};
+use crate::base::geometry::Rect;
 use crate::kernel::Kernel;
 use crate::pattern::{Tree, bounds_of};
+use crate::platform::control::Control;
+use crate::platform::threads::{LazyPool, on_deep_stack};
 use crate::view::{Canvas, MarkKind};
 use collect::Collection;
 use jump::{Halt, Jump, Worker};
@@ -71,7 +72,7 @@ struct HashLife {
     alternates: bool,
     /// One for each thread.
     workers: Vec<Mutex<Worker>>,
-    crew: Crew,
+    pool: LazyPool,
     /// The power of two of the jump that is under way.
     unfinished: Option<u32>,
     /// Set when the store had no room, until something is done about it.
@@ -108,7 +109,7 @@ impl HashLife {
             is_odd: false,
             alternates: even != odd,
             workers: (0..threads).map(|index| Mutex::new(Worker::new(kernel.clone(), index))).collect(),
-            crew: Crew::new(threads),
+            pool: LazyPool::new(threads),
             unfinished: None,
             is_full: false,
             collection: None,
@@ -130,13 +131,13 @@ impl HashLife {
         }
         for worker in self.workers.iter_mut().map(Mutex::get_mut) {
             worker.pins.clear();
-            worker.recent.fit(self.store.table_slots(), self.crew.threads());
+            worker.recent.fit(self.store.table_slots(), self.pool.threads());
         }
         let jump = Jump::new(&self.store, self.root, power, self.is_odd, self.serial, control);
-        let solo_misses = if self.crew.threads() > 1 { SOLO_MISSES } else { u64::MAX };
+        let solo_misses = if self.pool.threads() > 1 { SOLO_MISSES } else { u64::MAX };
         let is_large = self.workers[0].get_mut().misses >= solo_misses;
 
-        let outcome = match is_large.then(|| self.crew.pool()).flatten() {
+        let outcome = match is_large.then(|| self.pool.get()).flatten() {
             Some(pool) => {
                 let outcomes = pool.broadcast(|thread| jump.run_shared(&mut self.workers[thread.index()].lock()));
                 outcomes.into_iter().min_by_key(|outcome| outcome.err()).unwrap_or(Err(Halt::Stopped))
@@ -210,7 +211,7 @@ impl HashLife {
     }
 
     fn out_of_memory(&self) -> Error {
-        Error::out_of_memory("the pattern, in hashlife,", self.store.budget)
+        budget::exceeded("the pattern, in hashlife,", self.store.budget)
     }
 }
 

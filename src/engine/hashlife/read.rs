@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 
 use super::key::{EMPTY, Id, split};
 use super::store::{Root, Store};
-use crate::engine::arena::prefetch;
 use crate::pattern::{Leaf, Quadtree};
+use crate::platform::arena::prefetch;
 
 pub(super) struct Reader<'a> {
     store: &'a Store,

@@ -16,8 +16,8 @@ use super::key::{EMPTY, Hashed, Id, SQUARE_BIT, split};
 use super::recent::TABLE_SHARE;
 use super::square::Square;
 use super::table::{Probe, Table};
-use crate::engine::arena::{Arena, prefetch, prefetch_address};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::platform::arena::{Arena, prefetch, prefetch_address};
 
 /// Slots rehashed between looks at the clock.
 const REHASH_SLOTS: usize = 1 << 16;

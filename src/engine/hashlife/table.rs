@@ -7,8 +7,8 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::key::Id;
-use crate::engine::arena::Arena;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::platform::arena::Arena;
 
 pub(super) struct Table {
     slots: Arena<AtomicU64>,

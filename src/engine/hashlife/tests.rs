@@ -3,13 +3,13 @@ use std::time::Duration;
 use num_bigint::{BigInt, BigUint};
 
 use super::HashLife;
-use crate::control::Control;
+use crate::base::error::ErrorKind;
+use crate::base::geometry::{Point, Rect};
+use crate::base::random::Random;
 use crate::engine::fast_tests::{check, count, every_path, start};
 use crate::engine::{Engine, Options, Setup, Universe};
-use crate::error::ErrorKind;
-use crate::geometry::{Point, Rect};
 use crate::pattern::{Blend, Pattern};
-use crate::random::Random;
+use crate::platform::control::Control;
 use crate::testing::{assert_same_cells, picture, reference, soup};
 use crate::view::{MarkKind, ViewRequest};
 

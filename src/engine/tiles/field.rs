@@ -4,10 +4,11 @@ use rustc_hash::FxHashMap;
 
 use super::set::TileSet;
 use super::tile::{CORE, DIRECTIONS, Rim, SEEN_FROM, Window};
-use crate::engine::arena::Arena;
-use crate::error::{Error, Result};
-use crate::geometry::Area;
+use crate::base::budget;
+use crate::base::error::Result;
+use crate::base::geometry::Area;
 use crate::pattern::{Leaf, Tree};
+use crate::platform::arena::Arena;
 
 /// What a tile takes, with its links, its place and its share of the index.
 pub(crate) const TILE_BYTES: u64 = (size_of::<Window>() + 2 * size_of::<Rim>() + 128) as u64;
@@ -42,7 +43,7 @@ impl Field {
     pub(super) fn new(tree: &Tree, budget: u64) -> Result<Self> {
         let least_tiles = tree.leaf_count() / 9;
         if least_tiles > budget / TILE_BYTES {
-            return Err(Error::out_of_memory("the pattern is too large for tiles (try hashlife): it", budget));
+            return Err(budget::exceeded("the pattern is too large for tiles (try hashlife): it", budget));
         }
         let room = least_tiles as usize + 64;
         let mut field = Self {
@@ -166,7 +167,7 @@ impl Field {
             return Ok(tile);
         }
         if !self.has_room_for(1) {
-            return Err(Error::out_of_memory("the pattern, in tiles,", self.budget));
+            return Err(budget::exceeded("the pattern, in tiles,", self.budget));
         }
         let tile = self.free.pop().map_or_else(|| self.new_number(), Ok)?;
         for direction in 0..8 {

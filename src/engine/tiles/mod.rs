@@ -24,13 +24,14 @@ mod tile;
 use num_bigint::BigUint;
 use parking_lot::Mutex;
 
-use super::crew::Crew;
-use super::{Engine, EngineKind, Figure, Progress, Setup, Stats, dense, saturating_u64};
-use crate::control::Control;
-use crate::error::Result;
-use crate::geometry::{Area, Rect};
+use super::{Engine, EngineKind, Figure, Progress, Setup, Stats, dense};
+use crate::base::error::Result;
+use crate::base::geometry::{Area, Rect};
+use crate::base::number::saturating_u64;
 use crate::kernel::Kernel;
 use crate::pattern::Tree;
+use crate::platform::control::Control;
+use crate::platform::threads::LazyPool;
 use crate::view::{Canvas, MarkKind};
 use field::Field;
 use memo::Memo;
@@ -56,7 +57,7 @@ struct Tiles {
     state: State,
     /// The part of the budget that is set aside for the workers' memos.
     memo_bytes: u64,
-    crew: Crew,
+    pool: LazyPool,
 }
 
 struct State {
@@ -92,7 +93,7 @@ impl Tiles {
             alternates: even != odd,
             sweep_in: 0,
         };
-        Ok(Self { state, memo_bytes, crew: Crew::new(setup.options.threads) })
+        Ok(Self { state, memo_bytes, pool: LazyPool::new(setup.options.threads) })
     }
 }
 
@@ -173,7 +174,7 @@ impl Engine for Tiles {
                 let error = state.run(&mut remainder, control, false).err();
                 return Progress { generations: generations - remainder, error };
             }
-            let outcome = match state.wants_threads().then(|| self.crew.pool()).flatten() {
+            let outcome = match state.wants_threads().then(|| self.pool.get()).flatten() {
                 Some(pool) => pool.install(|| state.run(&mut left, control, true)),
                 None => state.run(&mut left, control, false),
             };

@@ -6,7 +6,7 @@ use super::field::{Arrays, Field, MISSING};
 use super::memo::Memo;
 use super::set::TileSet;
 use super::tile::{Blocks, HALO, SEEN_FROM};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::kernel::{Kernel, Lanes, Logic, Task};
 
 /// The least tiles that are worth handing to another thread.

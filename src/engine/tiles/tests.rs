@@ -1,10 +1,10 @@
 use num_bigint::BigUint;
 
 use super::{TILE_BYTES, memo};
+use crate::base::error::ErrorKind;
+use crate::base::geometry::{Point, Rect};
 use crate::engine::fast_tests::{check, count, every_path, start};
 use crate::engine::{Options, Universe};
-use crate::error::ErrorKind;
-use crate::geometry::{Point, Rect};
 use crate::pattern::{Blend, Cells, Pattern, Tree};
 use crate::testing::{assert_same_cells, picture, reference, soup};
 

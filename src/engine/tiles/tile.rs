@@ -1,9 +1,9 @@
 //! One tile's cells, and a visit to them.
 
 use super::memo::Memo;
-use crate::engine::arena::prefetch;
 use crate::kernel::{Block, Lanes, Logic, Task};
 use crate::pattern::Leaf;
+use crate::platform::arena::prefetch;
 
 /// The halo's depth, and so the most generations in a visit.
 pub(super) const HALO: u32 = 8;

@@ -5,8 +5,8 @@ mod refusals;
 mod text;
 mod writing;
 
-use super::{Loaded, Reading, read, read_text};
-use crate::geometry::Point;
+use super::{Loaded, ReadOptions, read, read_text};
+use crate::base::geometry::Point;
 use crate::pattern::Cells;
 use crate::testing::picture;
 
@@ -23,6 +23,6 @@ fn loaded(text: &str) -> Loaded {
     read_text(text).unwrap_or_else(|error| panic!("{error} in {text:?}"))
 }
 
-fn read_in(rule: &str, text: &str) -> crate::error::Result<Loaded> {
-    read(text.as_bytes(), &Reading { rule: Some(&rule.parse().unwrap()), ..Reading::default() })
+fn read_in(rule: &str, text: &str) -> crate::base::error::Result<Loaded> {
+    read(text.as_bytes(), &ReadOptions { rule: Some(&rule.parse().unwrap()), ..ReadOptions::default() })
 }

@@ -3,9 +3,9 @@
 use num_bigint::BigInt;
 
 use super::*;
+use crate::base::geometry::Rect;
+use crate::base::random::Random;
 use crate::format::apgcode;
-use crate::geometry::Rect;
-use crate::random::Random;
 use crate::testing::{assert_same_cells, cell_set, soup};
 
 #[test]
@@ -68,9 +68,10 @@ fn whatever_is_dropped_or_doubtful_gets_a_warning() {
 
 #[test]
 fn words_are_gathered_from_every_kind_of_comment() {
-    let info = loaded("#N One\n#N Two\n#O Me\n#C   indented\n#Created today\n#C\no! after\n#C more").pattern.info;
-    assert_eq!((info.name.as_deref(), info.author.as_deref()), (Some("One"), Some("Me")));
-    assert_eq!(info.comments, ["Two", "  indented", "Created today", "", "after", "more"]);
+    let metadata =
+        loaded("#N One\n#N Two\n#O Me\n#C   indented\n#Created today\n#C\no! after\n#C more").pattern.metadata;
+    assert_eq!((metadata.name.as_deref(), metadata.author.as_deref()), (Some("One"), Some("Me")));
+    assert_eq!(metadata.comments, ["Two", "  indented", "Created today", "", "after", "more"]);
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! Input that cannot be read exactly is refused, with its cause and its line.
 
 use super::*;
-use crate::error::ErrorKind;
-use crate::limits;
+use crate::base::error::ErrorKind;
+use crate::base::limits;
 
 #[track_caller]
 fn check(kind: ErrorKind, cases: &[(&str, &str)]) {
@@ -102,5 +102,5 @@ fn a_few_bytes_cannot_ask_for_much() {
 #[test]
 fn endless_comments_are_cut_off() {
     let Loaded { pattern, warnings } = loaded(&format!("o!\n{}", "a\n".repeat(limits::COMMENT_BYTES as usize / 20)));
-    assert!(warnings[0].contains("first 4 MiB of comments") && pattern.info.comments.len() < 200_000);
+    assert!(warnings[0].contains("first 4 MiB of comments") && pattern.metadata.comments.len() < 200_000);
 }

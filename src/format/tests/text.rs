@@ -5,8 +5,8 @@ use std::io::{Read, Write};
 use flate2::write::GzEncoder;
 
 use super::*;
-use crate::control::Control;
-use crate::error::ErrorKind;
+use crate::base::error::ErrorKind;
+use crate::platform::control::Control;
 use crate::testing::assert_same_cells;
 
 const GLIDERS: [&str; 7] = [
@@ -64,17 +64,18 @@ fn every_format_survives_every_way_of_saving() {
         let bytes = save(text);
         for source in [&mut &bytes[..] as &mut dyn Read, &mut Trickle(&bytes)] {
             let Loaded { pattern, warnings } =
-                read(source, &Reading::default()).unwrap_or_else(|error| panic!("{context}: {error}"));
+                read(source, &ReadOptions::default()).unwrap_or_else(|error| panic!("{context}: {error}"));
             assert_same_cells(&pattern.cells, &glider(), &context);
-            assert_eq!((pattern.info.comments, warnings), (vec!["café".to_owned()], vec![]), "{context}");
+            assert_eq!((pattern.metadata.comments, warnings), (vec!["café".to_owned()], vec![]), "{context}");
         }
     }
 }
 
 #[test]
 fn windows_punctuation_is_read_and_control_characters_are_dropped() {
-    let info = read(&b"#N \x93Bob\x92s\x94 \x1b[2J\x07\n#C \x9f\no!"[..], &Reading::default()).unwrap().pattern.info;
-    assert_eq!((info.name.as_deref(), &*info.comments[0]), (Some("“Bob’s” [2J"), "Ÿ"));
+    let metadata =
+        read(&b"#N \x93Bob\x92s\x94 \x1b[2J\x07\n#C \x9f\no!"[..], &ReadOptions::default()).unwrap().pattern.metadata;
+    assert_eq!((metadata.name.as_deref(), &*metadata.comments[0]), (Some("“Bob’s” [2J"), "Ÿ"));
 }
 
 #[test]
@@ -89,15 +90,15 @@ fn a_line_may_be_of_any_length() {
     ] {
         let pattern = read_text(&text).unwrap().pattern;
         assert!(pattern.cells == expected, "{}", &text[..9]);
-        assert!(pattern.info.comments.concat().chars().all(|c| c == 'é'));
+        assert!(pattern.metadata.comments.concat().chars().all(|c| c == 'é'));
     }
 }
 
 #[test]
 fn a_surrogate_pair_may_straddle_two_reads() {
     let text = format!("#C {}\no!", "🚀".repeat(20_000));
-    let pattern = read(&utf16(&text, u16::to_le_bytes)[..], &Reading::default()).unwrap().pattern;
-    assert_eq!(pattern.info.comments, ["🚀".repeat(20_000)]);
+    let pattern = read(&utf16(&text, u16::to_le_bytes)[..], &ReadOptions::default()).unwrap().pattern;
+    assert_eq!(pattern.metadata.comments, ["🚀".repeat(20_000)]);
 }
 
 #[test]
@@ -111,7 +112,7 @@ fn reading_reports_progress_and_can_be_cancelled() {
             control.stop();
         }
     };
-    let reading = Reading { rule: None, control: control.clone(), on_progress: Some(&on_progress) };
+    let reading = ReadOptions { rule: None, control: control.clone(), on_progress: Some(&on_progress) };
     assert_eq!(crate::format::read_file(file.path(), &reading).unwrap_err().kind(), ErrorKind::Interrupted);
     assert!((0.5..0.7).contains(&last_share.get()));
 }

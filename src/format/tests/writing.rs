@@ -3,12 +3,12 @@
 use num_bigint::{BigInt, BigUint};
 
 use super::*;
-use crate::error::ErrorKind;
+use crate::base::error::ErrorKind;
+use crate::base::geometry::Rect;
+use crate::base::limits;
+use crate::base::random::Random;
 use crate::format::{Format, to_text};
-use crate::geometry::Rect;
-use crate::limits;
-use crate::pattern::{Blend, Info, Pattern, Tree};
-use crate::random::Random;
+use crate::pattern::{Blend, Metadata, Pattern, Tree};
 use crate::testing::assert_same_cells;
 
 /// Words that would be data, or a directive, if they lost their tag.
@@ -35,7 +35,7 @@ fn check_round_trip(pattern: &Pattern, format: Format) {
     };
     assert!(copy.cells == expected && warnings.is_empty(), "{warnings:?} {text}");
     if format != Format::Life106 {
-        assert_eq!(copy.info, pattern.info, "{text}");
+        assert_eq!(copy.metadata, pattern.metadata, "{text}");
     }
     if matches!(format, Format::Rle | Format::Macrocell) {
         assert_eq!((&copy.rule, &copy.generation), (&pattern.rule, &pattern.generation));
@@ -60,7 +60,7 @@ fn random_pattern(random: &mut Random) -> Pattern {
     let mut words = || TRICKY_WORDS[random.below(9) as usize].to_owned();
     let [name, author] = [(); 2].map(|()| Some(words()).filter(|text| !text.is_empty() && text.trim() == text));
     let comments = std::iter::repeat_with(words).take_while(|text| text.is_ascii()).collect();
-    Pattern { cells, rule, generation, info: Info { name, author, comments } }
+    Pattern { cells, rule, generation, metadata: Metadata { name, author, comments } }
 }
 
 #[test]
@@ -74,9 +74,9 @@ fn random_patterns_come_back_from_every_format() {
 
 #[test]
 fn each_format_is_written_in_its_usual_style() {
-    let info = Info { name: Some("Glider".into()), author: Some("Guy".into()), comments: vec!["c/4".into()] };
+    let metadata = Metadata { name: Some("Glider".into()), author: Some("Guy".into()), comments: vec!["c/4".into()] };
     let cells = glider_at(-1, 1).blended(&[(-1, 6)].into_iter().collect(), Blend::Or);
-    let pattern = Pattern { cells, generation: 8u8.into(), info, ..Pattern::default() };
+    let pattern = Pattern { cells, generation: 8u8.into(), metadata, ..Pattern::default() };
     let [rle, macrocell, plaintext, list] = Format::ALL.map(|format| to_text(&pattern, format).unwrap());
     let words = "#N Glider\n#O Guy\n#C c/4\n";
     assert_eq!(rle, format!("#CXRLE Pos=-1,1 Gen=8\n{words}x = 3, y = 6, rule = B3/S23\nbo$2bo$3o3$o!\n"));
@@ -123,7 +123,8 @@ fn only_macrocell_takes_a_trillion_cells_or_the_deepest_tree() {
 #[test]
 fn a_comment_stays_a_comment() {
     let comments = vec!["one\n3o!\rx = 1\u{85}O".into(), "é".repeat(30_000)];
-    let pattern = Pattern { info: Info { name: Some("a\nb".into()), author: None, comments }, ..glider().into() };
+    let pattern =
+        Pattern { metadata: Metadata { name: Some("a\nb".into()), author: None, comments }, ..glider().into() };
     for format in [Format::Rle, Format::Plaintext, Format::Macrocell] {
         let text = to_text(&pattern, format).unwrap();
         assert!(text.lines().all(|line| line.len() < 20_000));

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::limits;
-use crate::number::grouped;
+use crate::base::limits;
+use crate::base::number::grouped;
 use crate::rule::{Axis, Grid, Topology};
 
 /// One size of a grid, with the marks on the edges of that length.

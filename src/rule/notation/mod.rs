@@ -16,8 +16,8 @@ use std::str::FromStr;
 pub(crate) use names::PRESETS;
 
 use super::{Rule, Transition};
-use crate::error::{Error, Result};
-use crate::text::{excerpt, strip_prefix_ignoring_case, strip_suffix_ignoring_case};
+use crate::base::error::{Error, Result};
+use crate::base::text::{excerpt, strip_prefix_ignoring_case, strip_suffix_ignoring_case};
 
 /// Suffixes that add states for annotation to a two-state rule, with how many states there are then.
 const ANNOTATED: [(&str, u16); 2] = [("History", 7), ("Super", 26)];

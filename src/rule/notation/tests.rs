@@ -4,9 +4,9 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD_NO_PAD;
 
 use super::*;
-use crate::error::ErrorKind;
+use crate::base::error::ErrorKind;
+use crate::base::random::Random;
 use crate::pattern::Pattern;
-use crate::random::Random;
 use crate::rule::Totalistic;
 use crate::testing::{assert_same_cells, picture, reference};
 

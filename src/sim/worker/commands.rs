@@ -5,15 +5,15 @@ use std::time::Duration;
 use num_bigint::BigUint;
 
 use super::Worker;
-use crate::control::Control;
+use crate::base::error::Result;
+use crate::base::{limits, number};
 use crate::engine::EngineKind;
-use crate::error::Result;
+use crate::platform::control::Control;
 use crate::sim::document::Document;
 use crate::sim::goal::Goal;
 use crate::sim::pace::Pace;
 use crate::sim::undo::Direction;
 use crate::sim::{Command, Notice};
-use crate::{limits, number};
 
 /// A command that needs the cells waits this long for a step or a rewind that was asked for just before it.
 const ORDER_WAIT: Duration = Duration::from_millis(50);
@@ -60,7 +60,7 @@ impl Worker {
                     }
                 }
             }
-            Command::SetInfo(info) => self.document.set_info(info)?,
+            Command::SetMetadata(metadata) => self.document.set_metadata(metadata)?,
             Command::Load { pattern, document } => self.paused().load(pattern, document)?,
             Command::Reset => self.paused().reset()?,
             Command::Undo => self.paused().travel(Direction::Undo)?,

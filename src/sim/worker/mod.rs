@@ -6,7 +6,7 @@ use std::any::Any;
 use std::mem::take;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use num_bigint::BigUint;
 
@@ -18,10 +18,11 @@ use super::report::{Allowance, RateMeter};
 use super::undo::Direction;
 use super::{Shown, Status};
 use crate::analysis::Motion;
-use crate::control::Control;
-use crate::error::{Error, ErrorKind, Result};
-use crate::number;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::number;
 use crate::pattern::Pattern;
+use crate::platform::clock::Instant;
+use crate::platform::control::Control;
 use crate::view::ViewRequest;
 
 const SLICE: Duration = Duration::from_millis(16);
@@ -289,7 +290,7 @@ impl Worker {
             timeline: timeline.range(),
             timeline_id: timeline.id(),
             is_timeline_clipped: timeline.clipped_at.is_some(),
-            last_edited: Pattern { info: sheet.info.clone(), ..timeline.first().clone() },
+            last_edited: Pattern { metadata: sheet.metadata.clone(), ..timeline.first().clone() },
             undo: undo.label(Direction::Undo),
             redo: undo.label(Direction::Redo),
             #[cfg(test)]

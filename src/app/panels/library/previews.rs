@@ -8,12 +8,12 @@ use rustc_hash::FxHashMap;
 
 use crate::app::job::Job;
 use crate::app::panels::thumbnail;
-use crate::control::Control;
-use crate::error::{Error, ErrorKind, Result};
-use crate::format::{self, Reading};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::number::short;
+use crate::format::{self, ReadOptions};
 use crate::library::ENTRIES;
-use crate::number::short;
 use crate::pattern::Pattern;
+use crate::platform::control::Control;
 
 /// A file that takes longer than this to read goes without a thumbnail.
 const PATIENCE: Duration = Duration::from_secs(2);
@@ -33,7 +33,8 @@ impl Source {
         match self {
             Self::BuiltIn(index) => Ok(ENTRIES[*index].pattern()),
             Self::File(path) => {
-                Ok(format::read_file(path, &Reading { control: control.clone(), ..Reading::default() })?.pattern)
+                Ok(format::read_file(path, &ReadOptions { control: control.clone(), ..ReadOptions::default() })?
+                    .pattern)
             }
         }
     }
@@ -84,7 +85,7 @@ impl Previews {
 
 impl Preview {
     fn of(pattern: &Pattern, ctx: &egui::Context, side: u32) -> Self {
-        let comment = pattern.info.comments.iter().find(|comment| !comment.trim().is_empty());
+        let comment = pattern.metadata.comments.iter().find(|comment| !comment.trim().is_empty());
         let description = format!(
             "{} cells, {}. {}",
             short(pattern.population()),

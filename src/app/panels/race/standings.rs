@@ -5,13 +5,13 @@ use egui_plot::{GridMark, Line, LineStyle, Plot, PlotBounds, Points, Text};
 
 use crate::app::panels::graph::round_step;
 use crate::bench::{Axis, Chart, Curve, Results};
-use crate::render::Chrome;
+use crate::render::ThemeColors;
 
 /// The plot takes what the ranking leaves of the panel, within these heights.
 const PLOT_HEIGHTS: (f32, f32) = (170.0, 340.0);
 const RANKING_HEIGHT: f32 = 230.0;
 
-pub(super) fn show(ui: &mut egui::Ui, results: &Results, colors: &Chrome) {
+pub(super) fn show(ui: &mut egui::Ui, results: &Results, colors: &ThemeColors) {
     let chart = Chart::new(results);
     let scale = if chart.generations.is_log || chart.seconds.is_log { ", logarithmic" } else { "" };
     ui.label(RichText::new(format!("Generations against seconds{scale}")).small().color(colors.faint));
@@ -21,10 +21,10 @@ pub(super) fn show(ui: &mut egui::Ui, results: &Results, colors: &Chrome) {
         ui.horizontal(|ui| {
             let colored = |words: &str| RichText::new(words).color(color(curve, colors));
             ui.add_sized([16.0, ui.available_height()], egui::Label::new(colored(&tag(curve))));
-            ui.label(colored(curve.lane.engine.name));
-            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| ui.label(results.score(curve.lane)));
+            ui.label(colored(curve.run.engine.name));
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| ui.label(results.score(curve.run)));
         });
-        let remarks = results.remarks(curve.lane);
+        let remarks = results.remarks(curve.run);
         if !remarks.is_empty() {
             ui.add_space(-ui.spacing().item_spacing.y - 2.0);
             ui.label(RichText::new(remarks.join("; ")).small().color(colors.faint));
@@ -34,7 +34,7 @@ pub(super) fn show(ui: &mut egui::Ui, results: &Results, colors: &Chrome) {
     ui.label(RichText::new(results.agreement.to_string()).small().color(verdict));
 }
 
-fn plot(ui: &mut egui::Ui, chart: &Chart<'_>, colors: &Chrome) {
+fn plot(ui: &mut egui::Ui, chart: &Chart<'_>, colors: &ThemeColors) {
     let (across, up) = (&chart.seconds, &chart.generations);
     let height = (ui.clip_rect().bottom() - ui.cursor().top() - RANKING_HEIGHT).clamp(PLOT_HEIGHTS.0, PLOT_HEIGHTS.1);
     let plot = Plot::new("race")
@@ -57,7 +57,7 @@ fn plot(ui: &mut egui::Ui, chart: &Chart<'_>, colors: &Chrome) {
         let tag_size = [across.span() * 0.04, up.span() * 0.07];
         let mut tags: Vec<[f64; 2]> = Vec::new();
         for curve in &chart.curves {
-            let (name, color) = (curve.lane.engine.name, color(curve, colors));
+            let (name, color) = (curve.run.engine.name, color(curve, colors));
             let line = |points: &[[f64; 2]]| Line::new(name, points.to_vec()).color(color).allow_band(false);
             plot.line(line(&curve.solid).width(1.5));
             plot.line(line(&curve.dotted).width(1.2).style(LineStyle::Dotted { spacing: 5.0 }));
@@ -85,13 +85,13 @@ fn grid(axis: &Axis, most: f64) -> Vec<GridMark> {
 
 /// What ties a curve to its row without relying on colour.
 fn tag(curve: &Curve<'_>) -> String {
-    match (curve.place, &curve.lane.ending) {
+    match (curve.place, &curve.run.ending) {
         (Some(place), _) => place.to_string(),
         (None, None) => "▶".into(),
         (None, Some(_)) => "×".into(),
     }
 }
 
-fn color(curve: &Curve<'_>, colors: &Chrome) -> Color32 {
+fn color(curve: &Curve<'_>, colors: &ThemeColors) -> Color32 {
     colors.series[curve.series % colors.series.len()]
 }

@@ -1,0 +1,72 @@
+//! The one error type: a broad kind for programs, and a single line for people.
+
+use std::fmt::Display;
+
+/// What went wrong, broadly.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The input is malformed.
+    Invalid,
+    /// The input is well formed, but the chosen engine, format or build cannot handle it.
+    Unsupported,
+    /// The input passes one of the documented limits.
+    Limit,
+    /// The work does not fit in the memory budget.
+    OutOfMemory,
+    /// Reading or writing failed.
+    Io,
+    /// The display or the graphics device is missing, or failed.
+    Device,
+    /// The work was cancelled.
+    Interrupted,
+}
+
+/// A failure, displayed as one line that names its cause.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    kind: ErrorKind,
+    message: String,
+}
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl Error {
+    /// What went wrong, broadly.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// Messages quote users' files, so this is where they are made safe for a terminal.
+    pub(crate) fn new(kind: ErrorKind, message: impl Display) -> Self {
+        Self { kind, message: crate::base::text::printable(&message.to_string()) }
+    }
+
+    pub(crate) fn invalid(message: impl Display) -> Self {
+        Self::new(ErrorKind::Invalid, message)
+    }
+
+    pub(crate) fn unsupported(message: impl Display) -> Self {
+        Self::new(ErrorKind::Unsupported, message)
+    }
+
+    pub(crate) fn limit(message: impl Display) -> Self {
+        Self::new(ErrorKind::Limit, message)
+    }
+
+    pub(crate) fn device(message: impl Display) -> Self {
+        Self::new(ErrorKind::Device, message)
+    }
+
+    /// Puts a place, such as a file's name, before the message.
+    pub(crate) fn at(self, place: impl Display) -> Self {
+        Self::new(self.kind, format!("{place}: {}", self.message))
+    }
+}
+
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        Self::new(ErrorKind::Io, error)
+    }
+}

@@ -1,0 +1,107 @@
+//! Large zeroed arrays, straight from the operating system.
+//!
+//! Unlike a `Vec`, an arena costs nothing until it is touched, grows without copying on Linux, gives its memory back
+//! when dropped, and asks for huge pages, without which the engines would spend much of their time on TLB misses.
+
+#![allow(unsafe_code)]
+
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut};
+
+use bytemuck::Zeroable;
+use memmap2::MmapMut;
+
+use crate::base::error::{Error, ErrorKind, Result};
+
+const HUGE_PAGE: usize = 2 << 20;
+
+/// A slice whose items start as zeros. They are never dropped.
+pub(crate) struct Arena<T> {
+    map: MmapMut,
+    /// The mapping's address, taken while it was held mutably, since items may be written through shared references.
+    address: usize,
+    len: usize,
+    items: PhantomData<T>,
+}
+
+impl<T: Zeroable> Arena<T> {
+    pub(crate) fn new(len: usize) -> Result<Self> {
+        const { assert!(align_of::<T>() <= 4096 && !std::mem::needs_drop::<T>()) };
+        let map = MmapMut::map_anon(Self::mapped_bytes(len)).map_err(refused)?;
+        let mut arena = Self { map, address: 0, len, items: PhantomData };
+        arena.settle();
+        Ok(arena)
+    }
+
+    /// Lengthens the arena with zeros. On an error it is unchanged.
+    pub(crate) fn grow(&mut self, len: usize) -> Result<()> {
+        let bytes = Self::mapped_bytes(len);
+        if bytes > self.map.len() {
+            #[cfg(target_os = "linux")]
+            // SAFETY: the mapping is anonymous, so all of it has memory behind it, and `&mut self` rules out borrows.
+            unsafe { self.map.remap(bytes, memmap2::RemapOptions::new().may_move(true)) }.map_err(refused)?;
+            #[cfg(not(target_os = "linux"))]
+            {
+                let mut larger = MmapMut::map_anon(bytes).map_err(refused)?;
+                larger[..self.map.len()].copy_from_slice(&self.map);
+                self.map = larger;
+            }
+            self.settle();
+        }
+        self.len = self.len.max(len);
+        Ok(())
+    }
+
+    /// Large mappings are whole huge pages, which is when the kernel aligns them.
+    fn mapped_bytes(len: usize) -> usize {
+        let bytes = len.saturating_mul(size_of::<T>()).clamp(1, isize::MAX as usize);
+        if bytes > HUGE_PAGE / 2 { bytes.next_multiple_of(HUGE_PAGE) } else { bytes }
+    }
+
+    fn settle(&mut self) {
+        self.address = self.map.as_mut_ptr().expose_provenance();
+        // Only a hint, which a kernel without huge pages turns down.
+        #[cfg(target_os = "linux")]
+        let _ = self.map.advise(memmap2::Advice::HugePage);
+    }
+}
+
+fn refused(error: std::io::Error) -> Error {
+    Error::new(ErrorKind::OutOfMemory, format!("the system has no more memory to give ({error})"))
+}
+
+impl<T> Deref for Arena<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        // SAFETY: the mapping is page-aligned and holds `len` items, each zeroed, which `Zeroable` allows, or written.
+        unsafe { std::slice::from_raw_parts(std::ptr::with_exposed_provenance(self.address), self.len) }
+    }
+}
+
+impl<T> DerefMut for Arena<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        // SAFETY: as for `deref`, and `&mut self` makes this the only borrow.
+        unsafe { std::slice::from_raw_parts_mut(std::ptr::with_exposed_provenance_mut(self.address), self.len) }
+    }
+}
+
+/// Starts loading `item` into the cache.
+#[inline(always)]
+pub(crate) fn prefetch<T>(item: &T) {
+    prefetch_address(std::ptr::from_ref(item).cast());
+}
+
+#[inline(always)]
+pub(crate) fn prefetch_address(address: *const u8) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has the instruction, and it has no effect but on the cache.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(address.cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
+}

@@ -1,0 +1,35 @@
+//! How much memory there is.
+
+use std::sync::LazyLock;
+
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::number;
+
+/// The machine's memory, or the less that a container or `ulimit -v` allows.
+static AVAILABLE: LazyLock<u64> = LazyLock::new(|| {
+    let mut system = sysinfo::System::new();
+    system.refresh_memory();
+    let container = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory);
+    let total = match system.total_memory().min(container) {
+        0 => 3 << 30,
+        total => total,
+    };
+    #[cfg(target_os = "linux")]
+    let total = total.min(rlimit::Resource::AS.get_soft().unwrap_or(u64::MAX));
+    total
+});
+
+/// A third, since saving or switching engines makes a copy of the cells beside an engine that may be full.
+pub(crate) fn default_budget() -> u64 {
+    *AVAILABLE / 3
+}
+
+/// Refuses a pattern that is being read or made, before the system would end the process for it.
+pub(crate) fn check_pattern(bytes: u64) -> Result<()> {
+    if bytes > *AVAILABLE / 2 {
+        let available = number::bytes(*AVAILABLE);
+        let cause = format!("the pattern is too large: it needs more than half of the {available} of memory here");
+        return Err(Error::new(ErrorKind::OutOfMemory, cause));
+    }
+    Ok(())
+}

@@ -1,0 +1,14 @@
+//! All that differs from one system to another: the clock, threads, files, memory and the graphics device.
+//!
+//! No other module, apart from the command line, reaches these through the standard library. So a port to another
+//! platform, such as the browser, replaces this folder.
+
+pub(crate) mod arena;
+pub(crate) mod clock;
+pub(crate) mod control;
+#[cfg(feature = "graphics")]
+pub(crate) mod device;
+pub(crate) mod memory;
+pub(crate) mod storage;
+pub(crate) mod task;
+pub(crate) mod threads;

@@ -1,0 +1,278 @@
+//! Files and folders. Saving never risks what is already there.
+//!
+//! Any call here can block for as long as a disk or a network does, so the window makes them only in tasks.
+
+use std::cell::Cell;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use tempfile::NamedTempFile;
+
+use crate::base::error::{Error, ErrorKind, Result};
+
+const TEMPORARY_PREFIX: &str = ".lifescope-";
+
+thread_local! {
+    static IS_FORBIDDEN: Cell<bool> = const { Cell::new(false) };
+}
+
+/// While this lives, a debug build panics if its thread uses storage. So every test of the window checks for that.
+pub(crate) struct Forbidden {
+    was_forbidden: bool,
+}
+
+impl Forbidden {
+    pub(crate) fn on_this_thread() -> Self {
+        Self { was_forbidden: IS_FORBIDDEN.replace(true) }
+    }
+}
+
+impl Drop for Forbidden {
+    fn drop(&mut self) {
+        IS_FORBIDDEN.set(self.was_forbidden);
+    }
+}
+
+#[track_caller]
+fn assert_allowed() {
+    debug_assert!(!IS_FORBIDDEN.get(), "the window's thread must leave storage to a task");
+}
+
+/// What a path leads to, after any links.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum EntryKind {
+    File,
+    Folder,
+    /// A pipe or a device.
+    Stream,
+    Missing,
+    /// There is no telling, as inside a folder that may not be read.
+    Unknown,
+}
+
+pub(crate) fn kind_of(path: &Path) -> EntryKind {
+    assert_allowed();
+    match fs::metadata(path) {
+        Ok(metadata) if metadata.is_file() => EntryKind::File,
+        Ok(metadata) if metadata.is_dir() => EntryKind::Folder,
+        Ok(_) => EntryKind::Stream,
+        Err(error) if error.kind() == io::ErrorKind::NotFound => EntryKind::Missing,
+        Err(_) => EntryKind::Unknown,
+    }
+}
+
+pub(crate) fn is_file(path: &Path) -> bool {
+    kind_of(path) == EntryKind::File
+}
+
+pub(crate) fn is_folder(path: &Path) -> bool {
+    kind_of(path) == EntryKind::Folder
+}
+
+pub(crate) fn exists(path: &Path) -> bool {
+    !matches!(kind_of(path), EntryKind::Missing | EntryKind::Unknown)
+}
+
+pub(crate) fn modified(path: &Path) -> Option<SystemTime> {
+    assert_allowed();
+    fs::metadata(path).ok()?.modified().ok()
+}
+
+/// The path with its links resolved, if it exists.
+pub(crate) fn real_path(path: &Path) -> Option<PathBuf> {
+    assert_allowed();
+    fs::canonicalize(path).ok()
+}
+
+/// The paths in a folder, in no order, leaving out any that cannot be read.
+pub(crate) fn list(folder: &Path) -> Result<impl Iterator<Item = PathBuf> + use<>> {
+    assert_allowed();
+    Ok(fs::read_dir(folder)?.flatten().map(|entry| entry.path()))
+}
+
+/// A file's bytes as a stream, and their number, which is 0 where it is not known.
+pub(crate) fn open(path: &Path) -> Result<(impl Read + use<>, u64)> {
+    assert_allowed();
+    let file = File::open(path)?;
+    let size = file.metadata().map_or(0, |metadata| metadata.len());
+    Ok((file, size))
+}
+
+/// All of a small file, or `None` if there is no such file.
+pub(crate) fn read(path: &Path) -> Result<Option<Vec<u8>>> {
+    assert_allowed();
+    match fs::read(path) {
+        Ok(bytes) => Ok(Some(bytes)),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(error.into()),
+    }
+}
+
+/// Makes the folder, and those above it, where they are missing.
+pub(crate) fn create_folder(folder: &Path) -> Result<()> {
+    assert_allowed();
+    Ok(fs::create_dir_all(folder)?)
+}
+
+pub(crate) fn rename(from: &Path, to: &Path) -> Result<()> {
+    assert_allowed();
+    Ok(fs::rename(from, to)?)
+}
+
+pub(crate) fn remove(file: &Path) -> Result<()> {
+    assert_allowed();
+    Ok(fs::remove_file(file)?)
+}
+
+/// A small file that no other process can lock until this is dropped, or its process ends in any way.
+pub(crate) struct LockedFile {
+    path: PathBuf,
+    file: File,
+}
+
+impl LockedFile {
+    /// A new file in `folder`, with random characters in the middle of its name.
+    pub(crate) fn create(folder: &Path, prefix: &str, suffix: &str) -> Result<Self> {
+        create_folder(folder)?;
+        let unique = tempfile::Builder::new().prefix(prefix).suffix(suffix).tempfile_in(folder)?;
+        let (file, path) = unique.keep().map_err(|failure| failure.error)?;
+        file.lock()?;
+        Ok(Self { path, file })
+    }
+
+    /// The file and its contents, unless it is locked already or cannot be read.
+    pub(crate) fn try_open(path: PathBuf) -> Option<(Self, Vec<u8>)> {
+        assert_allowed();
+        let mut file = File::options().read(true).write(true).open(&path).ok()?;
+        file.try_lock().ok()?;
+        let mut contents = Vec::new();
+        file.read_to_end(&mut contents).ok()?;
+        Some((Self { path, file }, contents))
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Writes in place, since a file renamed over this one would not be locked.
+    pub(crate) fn overwrite(&mut self, contents: &[u8]) -> Result<()> {
+        assert_allowed();
+        self.file.set_len(0)?;
+        self.file.rewind()?;
+        Ok(self.file.write_all(contents)?)
+    }
+
+    pub(crate) fn remove(self) -> Result<()> {
+        drop(self.file);
+        remove(&self.path)
+    }
+}
+
+/// Fills a temporary file beside `path` and renames it, so that a failure leaves the old file whole.
+pub(crate) fn write_atomically(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    assert_allowed();
+    replace(path, fill).map_err(|error| error.at(format!("cannot write {}", path.display())))
+}
+
+/// Finds out whether `path` can be saved to, before long work that would otherwise be lost.
+pub(crate) fn check_writable(path: &Path) -> Result<()> {
+    let outcome = match kind_of(path) {
+        EntryKind::Folder => Err(Error::invalid("it is a folder")),
+        EntryKind::Stream => Ok(()),
+        _ => temporary_for(path).map(drop),
+    };
+    outcome.map_err(|error| error.at(format!("cannot write {}", path.display())))
+}
+
+/// Removes the temporary files that killed processes have left in one of our own folders.
+pub(crate) fn remove_abandoned_temporaries(folder: &Path) {
+    const ABANDONED_AFTER: Duration = Duration::from_secs(3600);
+    let Ok(paths) = list(folder) else { return };
+    for path in paths {
+        let is_ours = path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(TEMPORARY_PREFIX));
+        let age = modified(&path).and_then(|time| time.elapsed().ok());
+        if is_ours && age > Some(ABANDONED_AFTER) {
+            // The next launch tries again.
+            let _ = remove(&path);
+        }
+    }
+}
+
+/// A new file, and the name that it is to take.
+fn temporary_for(path: &Path) -> Result<(NamedTempFile, PathBuf)> {
+    // Follow a link, so that it still points at the saved file afterwards.
+    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    // Renaming would get around the protection.
+    if fs::metadata(&target).is_ok_and(|old| old.permissions().readonly()) {
+        return Err(Error::new(ErrorKind::Io, "the file is read-only"));
+    }
+    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    // Opened by us so that it gets a new file's usual permissions, and errors do not name it.
+    let temporary = tempfile::Builder::new().prefix(TEMPORARY_PREFIX).make_in(folder, |name| File::create_new(name))?;
+    Ok((temporary, target))
+}
+
+fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    let existing = fs::metadata(path).ok();
+    if existing.as_ref().is_some_and(|old| !old.is_file()) {
+        // A pipe or a device has no contents to protect, and must not be renamed over.
+        return write_through(&File::create(path)?, fill);
+    }
+    let (temporary, target) = temporary_for(path)?;
+    write_through(temporary.as_file(), fill)?;
+    if let Some(old) = existing {
+        temporary.as_file().set_permissions(old.permissions())?;
+    }
+    temporary.as_file().sync_all()?;
+    temporary.persist(&target).map_err(|failure| Error::from(failure.error))?;
+    Ok(())
+}
+
+fn write_through(file: &File, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    let mut writer = BufWriter::new(file);
+    fill(&mut writer)?;
+    Ok(writer.flush()?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    #[cfg(debug_assertions)]
+    #[should_panic = "must leave storage to a task"]
+    fn a_forbidden_thread_is_caught() {
+        let _forbidden = Forbidden::on_this_thread();
+        exists(Path::new("."));
+    }
+
+    #[test]
+    fn only_old_temporary_files_are_removed() {
+        let folder = tempfile::tempdir().unwrap();
+        let files = [(".lifescope-old", 2, false), (".lifescope-new", 0, true), ("edits.mc", 2, true)];
+        for (name, hours, _) in files {
+            let modified = std::time::SystemTime::now() - Duration::from_secs(3600 * hours);
+            File::create(folder.path().join(name)).unwrap().set_modified(modified).unwrap();
+        }
+        remove_abandoned_temporaries(folder.path());
+        for (name, _, stays) in files {
+            assert_eq!(folder.path().join(name).exists(), stays, "{name}");
+        }
+    }
+
+    #[test]
+    fn a_failed_save_leaves_the_old_file_and_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("kept.rle");
+        write_atomically(&path, |out| Ok(out.write_all(b"old")?)).unwrap();
+        let error = write_atomically(&path, |out| {
+            out.write_all(b"new")?;
+            Err(std::io::Error::from(std::io::ErrorKind::StorageFull).into())
+        });
+        assert!(error.unwrap_err().to_string().contains("kept.rle"));
+        assert_eq!(fs::read(&path).unwrap(), b"old");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+}

@@ -1,0 +1,263 @@
+//! The one kind of background work: a [`Task`] with a typed result, which its owner polls when woken.
+
+use std::collections::VecDeque;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
+use std::time::Duration;
+
+use parking_lot::Mutex;
+
+use super::control::Control;
+use super::threads;
+use crate::base::error::{Error, Result};
+
+/// Called from any thread when there is something new to collect.
+pub(crate) type Wake = Arc<dyn Fn() + Send + Sync>;
+
+/// Starts tasks, and wakes their owner when they report or end.
+#[derive(Clone)]
+pub(crate) struct Tasks {
+    wake: Wake,
+    /// Each task holds a clone of the inner `Arc` until its work has ended and its handle has been dropped.
+    live: Arc<Arc<()>>,
+}
+
+/// Work that will give a `T`, and meanwhile reports its progress as a `P`. Dropping it cancels the work.
+pub(crate) struct Task<T, P = ()> {
+    context: Context<P>,
+    outcome: Receiver<Result<T>>,
+}
+
+/// A task as its work sees it.
+pub(crate) struct Context<P = ()> {
+    /// Stopped when the task is cancelled.
+    pub control: Control,
+    progress: Arc<Mutex<Option<P>>>,
+    wake: Wake,
+    live: Arc<()>,
+}
+
+/// The other end of a task whose work cannot begin yet.
+pub(crate) struct Starter<T, P = ()> {
+    context: Context<P>,
+    outcome: Sender<Result<T>>,
+}
+
+impl Tasks {
+    pub(crate) fn new(wake: Wake) -> Self {
+        Self { wake, live: Arc::default() }
+    }
+
+    pub(crate) fn spawn<T: Send + 'static, P: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Context<P>) -> Result<T> + Send + 'static,
+    ) -> Task<T, P> {
+        let (task, starter) = self.prepare();
+        starter.start(work);
+        task
+    }
+
+    /// A task that can be polled and cancelled now, and is given its work later.
+    pub(crate) fn prepare<T, P>(&self) -> (Task<T, P>, Starter<T, P>) {
+        let (sender, receiver) = mpsc::channel();
+        let context = Context {
+            control: Control::default(),
+            progress: Arc::default(),
+            wake: Arc::clone(&self.wake),
+            live: Arc::clone(&self.live),
+        };
+        (Task { context: context.share(), outcome: receiver }, Starter { context, outcome: sender })
+    }
+
+    /// Whether every task has ended and been dropped.
+    #[cfg(test)]
+    pub(crate) fn is_idle(&self) -> bool {
+        Arc::strong_count(&self.live) == 1
+    }
+}
+
+impl<T, P> Task<T, P> {
+    /// The outcome, once. A panic in the work is an error.
+    pub(crate) fn poll(&self) -> Option<Result<T>> {
+        match self.outcome.try_recv() {
+            Ok(outcome) => Some(outcome),
+            Err(TryRecvError::Empty) => None,
+            Err(TryRecvError::Disconnected) => Some(Err(fault())),
+        }
+    }
+
+    /// The outcome of the task in `slot`, if it has one, in which case the slot is emptied.
+    pub(crate) fn take_finished(slot: &mut Option<Self>) -> Option<Result<T>> {
+        let outcome = slot.as_ref()?.poll()?;
+        *slot = None;
+        Some(outcome)
+    }
+
+    /// Blocks, so it is only for starting up and shutting down. `None` if the time runs out.
+    pub(crate) fn wait(&self, longest: Duration) -> Option<Result<T>> {
+        match self.outcome.recv_timeout(longest) {
+            Ok(outcome) => Some(outcome),
+            Err(_) => self.poll(),
+        }
+    }
+
+    /// Asks the work to stop. It still gives an outcome.
+    pub(crate) fn cancel(&self) {
+        self.context.control.stop();
+    }
+
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.context.control.should_stop()
+    }
+
+    /// What the work reported last.
+    pub(crate) fn progress(&self) -> Option<P>
+    where
+        P: Clone,
+    {
+        self.context.progress.lock().clone()
+    }
+}
+
+impl<T, P> Drop for Task<T, P> {
+    fn drop(&mut self) {
+        self.cancel();
+    }
+}
+
+impl<P> Context<P> {
+    /// Each report may cost the window a frame, so frequent ones should go through [`Self::report_quietly`].
+    pub(crate) fn report(&self, progress: P) {
+        self.report_quietly(progress);
+        (self.wake)();
+    }
+
+    /// Reports without waking the owner, which looks when it chooses.
+    pub(crate) fn report_quietly(&self, progress: P) {
+        *self.progress.lock() = Some(progress);
+    }
+
+    fn share(&self) -> Self {
+        Self {
+            control: self.control.clone(),
+            progress: Arc::clone(&self.progress),
+            wake: Arc::clone(&self.wake),
+            live: Arc::clone(&self.live),
+        }
+    }
+}
+
+impl<T: Send + 'static, P: Send + 'static> Starter<T, P> {
+    pub(crate) fn start(self, work: impl FnOnce(&Context<P>) -> Result<T> + Send + 'static) {
+        let on_refusal = Self { context: self.context.share(), outcome: self.outcome.clone() };
+        let started = threads::spawn("task", move || {
+            let outcome = catch_unwind(AssertUnwindSafe(|| work(&self.context)));
+            self.finish(outcome.unwrap_or_else(|_| Err(fault())));
+        });
+        if let Err(error) = started {
+            on_refusal.finish(Err(error));
+        }
+    }
+
+    /// Ends the task with this outcome, in place of any work.
+    pub(crate) fn finish(self, outcome: Result<T>) {
+        let Context { wake, live, .. } = self.context;
+        drop(live);
+        // A task that has been dropped wants no outcome.
+        let _ = self.outcome.send(outcome);
+        wake();
+    }
+}
+
+type QueuedWork<T> = Box<dyn FnOnce() -> Result<T> + Send>;
+
+/// Tasks that run one at a time, in order, such as the writes to one file.
+pub(crate) struct TaskQueue<T> {
+    tasks: Tasks,
+    running: Option<Task<T>>,
+    waiting: VecDeque<QueuedWork<T>>,
+}
+
+impl<T: Send + 'static> TaskQueue<T> {
+    pub(crate) fn new(tasks: &Tasks) -> Self {
+        Self { tasks: tasks.clone(), running: None, waiting: VecDeque::new() }
+    }
+
+    pub(crate) fn push(&mut self, work: impl FnOnce() -> Result<T> + Send + 'static) {
+        self.waiting.push_back(Box::new(work));
+        self.start_next();
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.running.is_none()
+    }
+
+    /// The next outcome, if there is one yet. The queue moves on only when it is polled.
+    pub(crate) fn poll(&mut self) -> Option<Result<T>> {
+        let outcome = Task::take_finished(&mut self.running)?;
+        self.start_next();
+        Some(outcome)
+    }
+
+    /// Blocks for the next outcome, when shutting down. `None` if the queue is empty.
+    pub(crate) fn wait(&mut self) -> Option<Result<T>> {
+        let outcome = self.running.take()?.wait(Duration::MAX);
+        self.start_next();
+        outcome
+    }
+
+    fn start_next(&mut self) {
+        if self.running.is_none()
+            && let Some(work) = self.waiting.pop_front()
+        {
+            self.running = Some(self.tasks.spawn(|_| work()));
+        }
+    }
+}
+
+fn fault() -> Error {
+    Error::unsupported("that failed through a fault in Lifescope; the pattern is unchanged")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const PATIENCE: Duration = Duration::from_secs(60);
+
+    fn tasks() -> (Tasks, Receiver<()>) {
+        let (sender, wakes) = mpsc::channel();
+        (Tasks::new(Arc::new(move || _ = sender.send(()))), wakes)
+    }
+
+    #[test]
+    fn a_task_reports_progress_and_gives_its_outcome_after_a_cancel() {
+        let (tasks, wakes) = tasks();
+        let task = tasks.spawn(|context| {
+            context.report(7);
+            while !context.control.should_stop() {
+                std::thread::yield_now();
+            }
+            Ok("stopped")
+        });
+        wakes.recv_timeout(PATIENCE).unwrap();
+        assert_eq!((task.progress(), task.poll()), (Some(7), None));
+        task.cancel();
+        wakes.recv_timeout(PATIENCE).unwrap();
+        assert_eq!(task.poll(), Some(Ok("stopped")));
+        assert!(!tasks.is_idle());
+        drop(task);
+        assert!(tasks.is_idle());
+    }
+
+    #[test]
+    fn a_queue_keeps_its_order_and_carries_on_past_a_panic() {
+        let mut queue = TaskQueue::new(&tasks().0);
+        queue.push(|| Ok(1));
+        queue.push(|| panic!("on purpose"));
+        queue.push(|| Ok(3));
+        let outcomes: Vec<_> = std::iter::from_fn(|| queue.wait()).collect();
+        assert_eq!(outcomes, [Ok(1), Err(fault()), Ok(3)]);
+    }
+}

@@ -1,0 +1,145 @@
+use super::*;
+use crate::base::error::Error;
+use crate::engine::{Engine, Progress, Setup, Stats};
+use crate::pattern::Tree;
+use crate::platform::control::Control;
+use crate::sim::Speed;
+use crate::view::Canvas;
+
+const LAST_GOOD_GENERATION: u32 = 20;
+
+/// `tiles`, until it has run the last good generation.
+struct Faulty {
+    inner: Box<dyn Engine>,
+    remaining: BigUint,
+    fault: fn(&Control) -> Progress,
+}
+
+impl Faulty {
+    fn build(setup: Setup<'_>, fault: fn(&Control) -> Progress) -> Result<Box<dyn Engine>> {
+        Ok(Box::new(Self { inner: engine("tiles").start(setup)?, remaining: LAST_GOOD_GENERATION.into(), fault }))
+    }
+}
+
+impl Engine for Faulty {
+    fn advance(&mut self, generations: &BigUint, control: &Control) -> Progress {
+        if self.remaining == BigUint::ZERO {
+            return (self.fault)(control);
+        }
+        let progress = self.inner.advance(generations.min(&self.remaining), control);
+        self.remaining -= &progress.generations;
+        progress
+    }
+
+    fn snapshot(&mut self) -> Result<Tree> {
+        self.inner.snapshot()
+    }
+
+    fn population(&mut self) -> Result<BigUint> {
+        self.inner.population()
+    }
+
+    fn bounds(&mut self) -> Result<Option<Rect>> {
+        self.inner.bounds()
+    }
+
+    fn paint(&mut self, canvas: &mut Canvas) -> Result<()> {
+        self.inner.paint(canvas)
+    }
+
+    fn stats(&self) -> Stats {
+        self.inner.stats()
+    }
+}
+
+const PANICS: EngineKind = EngineKind {
+    name: "faulty",
+    key: None,
+    summary: "",
+    runs: |_| Ok(()),
+    build: |setup| Faulty::build(setup, |_| panic!("an index was out of bounds")),
+};
+const LOSES_DEVICE: EngineKind = EngineKind {
+    build: |setup| Faulty::build(setup, |_| Progress::failed(0u8, Error::device("the device was lost"))),
+    ..PANICS
+};
+const NEVER_FINISHES: EngineKind = EngineKind {
+    build: |setup| {
+        Faulty::build(setup, |control| {
+            while !control.should_stop() {
+                std::thread::sleep(Duration::from_millis(1));
+            }
+            Progress::done(0u8)
+        })
+    },
+    ..PANICS
+};
+
+#[test]
+fn after_a_panic_or_a_lost_device_the_run_carries_on_with_its_edits() {
+    for (kind, cause) in [(&PANICS, "an index was out of bounds"), (&LOSES_DEVICE, "the device was lost")] {
+        let mut session = Session::start(launch(soup(10, 10, "B3/S23", 3), kind));
+        let edited = session.draw(&[(0, 0), (7, 2)]).pattern();
+        session.play([Action::SetSpeed(Speed::Paced(500)), Action::ToggleRunning]);
+        let text =
+            session.event(|event| if let Event::Notice(notice) = event { Some(notice.text.clone()) } else { None });
+        assert!(
+            text.contains(cause) && text.contains("carrying on from generation") && text.ends_with("tiles"),
+            "{text}"
+        );
+        session.until(|status| status.generation > (2 * LAST_GOOD_GENERATION).into());
+        assert!(session.act(Action::ToggleRunning).follows_from(&edited).workbench.has_unsaved_edits());
+    }
+}
+
+#[cfg(feature = "graphics")]
+#[test]
+fn a_destroyed_graphics_device_hands_over_to_the_cpu() {
+    let (gpu, start) = (crate::platform::device::Gpu::separate().unwrap(), soup(10, 10, "B3/S23", 4));
+    let options = Options { gpu: Some(gpu.clone()), ..Options::default() };
+    let mut session = Session::start(Launch { options, ..launch(start.clone(), engine("gpu")) });
+    assert_eq!(session.go_to(9).act(Action::OneGenerationBack).follows_from(&start).generation(), 8);
+    session.act(Action::ToggleRunning).until(|status| status.generation > 10u8.into());
+    gpu.device.destroy();
+    session.says("carrying on").until(|status| status.engine.name == "tiles" && status.generation > 14u8.into());
+    session.act(Action::ToggleRunning).follows_from(&start);
+    session.workbench.set_options(Options::default());
+    session.go_to(40).follows_from(&start);
+}
+
+#[test]
+fn views_pause_and_switches_are_answered_in_the_middle_of_an_endless_generation() {
+    let start = Pattern::from(picture(GLIDER));
+    let mut session = Session::start(launch(start.clone(), &NEVER_FINISHES));
+    session.play([Action::SetSpeed(Speed::FlatOut), Action::ToggleRunning]);
+    session.until(|status| status.generation == LAST_GOOD_GENERATION.into());
+    for (corner, has_cells) in [(900, false), (0, true), (-900, false)] {
+        session.workbench.set_view(view(corner, corner));
+        session.frame_where(|shown| shown.frame.tiles.is_empty() != has_cells);
+    }
+    assert!(!session.act(Action::ToggleRunning).status().is_running);
+    session.workbench.act(Action::OneGeneration);
+    assert_eq!(session.act(Action::PickEngine(engine("tiles"))).follows_from(&start).generation(), 21);
+}
+
+#[test]
+fn running_out_of_memory_pauses_at_a_whole_generation() {
+    let start = Pattern::from(picture("oo")).with_rule("B1/S012345678".parse().unwrap());
+    let options = Options::default().with_threads(1).with_memory(128 << 10);
+    let mut session = Session::start(Launch { options, ..launch(start.clone(), engine("tiles")) });
+    session.play([Action::SetSpeed(Speed::FlatOut), Action::ToggleRunning]).says("32 KiB more is kept");
+    session.until(|status| !status.is_running);
+    let mut unlimited = crate::Universe::with_engine(&start, "tiles", &Options::default()).unwrap();
+    unlimited.advance(session.generation()).unwrap();
+    assert!(session.shows(&unlimited.pattern().unwrap().cells).generation() > 0);
+}
+
+#[test]
+fn a_pattern_that_no_engine_has_room_for_can_be_seen_and_undone() {
+    let options = Options::default().with_memory(64 << 10);
+    let mut session = Session::start(Launch { options, ..launch(picture(GLIDER), engine("tiles")) });
+    session.act(Action::Open(soup(2000, 2000, "B3/S23", 5), None)).says("memory budget");
+    session.workbench.set_view(view(0, 0));
+    session.frame_where(|shown| live_cells_in(shown).population() > 1000u32.into());
+    session.act(Action::Undo).go_to(4).shows(&at(GLIDER, 1, 1));
+}

@@ -1,0 +1,176 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+use crate::edit::Transform;
+use crate::pattern::Metadata;
+use crate::sim::Speed;
+
+#[test]
+fn every_engine_goes_back_by_one_and_scrubs_both_ways() {
+    let start = soup(12, 12, "B3/S23", 5);
+    for kind in cpu_engines() {
+        let options = Options { board: Some((80, 80)), ..launch(start.clone(), kind).options };
+        let mut session = Session::start(Launch { options, ..launch(start.clone(), kind) });
+        session.go_to(40);
+        for (actions, generation) in [
+            (vec![Action::OneGenerationBack], 39),
+            (vec![Action::OneGenerationBack; 3], 36),
+            (vec![Action::Scrub(7u8.into())], 7),
+            (vec![Action::Scrub(30u8.into()), Action::OneGeneration], 31),
+            (vec![Action::Scrub(999u32.into())], 40),
+        ] {
+            assert_eq!(session.play(actions).follows_from(&start).generation(), generation, "{}", kind.name);
+        }
+        assert_eq!(session.status().engine, kind);
+    }
+}
+
+#[test]
+fn the_timeline_begins_at_the_last_edit_and_undo_brings_back_the_one_before() {
+    let start = soup(12, 12, "B3/S23", 6);
+    let mut session = Session::new(start.clone());
+    let edited = session.go_to(30).go_to(20).draw(&[(0, 0), (6, 3)]).pattern();
+    assert_eq!(session.go_to(25).status().timeline, 20u8.into()..=25u8.into());
+    session.act(Action::Scrub(3u8.into())).shows(&edited.cells);
+    session.act(Action::OneGenerationBack).says("stops at generation 20").go_to(5).says("stops at generation 20");
+    assert_eq!(session.play(vec![Action::Undo; 3]).status().timeline, 0u8.into()..=30u8.into());
+    assert_eq!(session.act(Action::Scrub(3u8.into())).follows_from(&start).generation(), 3);
+}
+
+#[test]
+fn rewinding_shows_what_was_seen_across_finite_boards_and_switches() {
+    let options = Options { board: Some((12, 12)), ..Options::default() };
+    let mut session = Session::start(Launch { options, ..launch(picture(GLIDER), engine("tiles")) });
+    let mut seen = vec![picture(GLIDER)];
+    for (name, generations) in [("tiles", 60), ("single-array", 30), ("hashlife", 5), ("neighbor-tracking", 5)] {
+        session.act(Action::PickEngine(engine(name)));
+        seen.extend((0..generations).map(|_| session.act(Action::OneGeneration).pattern().cells));
+    }
+    assert_eq!(session.says("differs from the unbounded plane").status().population, 4u8.into());
+    // Undoing an edit restores the timeline without its checkpoints, so each generation below is a real replay.
+    for name in ["neighbor-tracking", "single-array", "tiles"] {
+        session.act(Action::PickEngine(engine(name))).draw(&[(0, 0)]).act(Action::Undo);
+        for generation in [88, 55, 99, 93, 61, 80, 12, 100] {
+            session.act(Action::Scrub(generation.into())).shows(&seen[generation]);
+        }
+    }
+    // Running on from the past without the board replaces the future that the board made.
+    session.act(Action::Scrub(65u8.into())).go_to(90).follows_from(&picture(GLIDER).into());
+    assert_eq!(*session.status().timeline.end(), 90u8.into());
+    session.act(Action::Scrub(85u8.into())).follows_from(&picture(GLIDER).into());
+}
+
+#[test]
+fn a_finite_board_is_replayed_in_place_past_its_edge() {
+    let options = Options { board: Some((12, 12)), ..Options::default() };
+    let mut session = Session::start(Launch { options, ..launch(picture(GLIDER), engine("single-array")) });
+    let block = session.go_to(50).pattern();
+    let clipped_at = session.status().clipped_at.clone().unwrap();
+    session.go_to(80).act(Action::Scrub(50u8.into())).shows(&block.cells);
+    assert_eq!((block.population(), session.status().clipped_at.clone()), (4u8.into(), Some(clipped_at.clone())));
+    assert_eq!(session.act(Action::Scrub(clipped_at - 1u8)).status().clipped_at, None);
+    session.follows_from(&picture(GLIDER).into());
+}
+
+#[test]
+fn reset_goes_to_the_last_edit_and_then_to_the_start_with_the_edits_made_there() {
+    let mut session = Session::new(Cells::default());
+    session.draw(&[(0, 0), (3, 0)]).go_to(9).act(Action::Reset).shows(&picture("oooo"));
+    assert_eq!((session.generation(), session.status().timeline.end()), (0, &9u8.into()));
+    let edited = session.go_to(5).draw(&[(9, 9)]).pattern();
+    assert!(session.go_to(8).act(Action::Reset).shows(&edited.cells).workbench.has_unsaved_edits());
+    session.act(Action::Reset).says("undo brings them back").shows(&picture("oooo"));
+    session.act(Action::Undo).shows(&edited.cells);
+}
+
+#[test]
+fn a_stroke_a_step_a_run_a_rule_and_a_load_are_each_undone_as_one() {
+    let mut session = Session::new(picture(GLIDER));
+    session.draw(&[(20, 0), (21, 0), (22, 0)]).play([Action::OneGeneration]).play([Action::OneGeneration]);
+    session.play([Action::SetSpeed(Speed::Paced(1000)), Action::ToggleRunning]);
+    session.until(|status| status.generation > 50u8.into());
+    session.play([Action::ToggleRunning, Action::SetRule("B36/S23".parse().unwrap()), Action::New]);
+    session.act(Action::Answer(Answer::Discard));
+    let labels = [(); 6].map(|()| (session.status().undo.unwrap(), session.act(Action::Undo).generation()));
+    let ran_to = labels[0].1;
+    let expected = [("opening", ran_to), ("rule change", ran_to), ("run", 2), ("run", 1), ("run", 0), ("drawing", 0)];
+    assert_eq!(labels, expected);
+    assert_eq!((session.status().undo, session.status().redo), (None, Some("drawing")));
+    assert_eq!(session.draw(&[(5, 5)]).status().redo, None);
+}
+
+#[test]
+fn history_keeps_to_its_share_of_memory_and_joins_runs_before_it_forgets_an_edit() {
+    let start = soup(256, 256, "B3/S23", 7);
+    let options = Options::default().with_threads(1).with_memory(2 << 20);
+    let mut session = Session::start(Launch { options, ..launch(start.clone(), engine("tiles")) });
+    let edited = session.draw(&[(0, 0)]).pattern();
+    for _ in 0..40 {
+        assert!(session.act(Action::OneGeneration).status().history_memory <= 512 << 10);
+    }
+    assert!(session.status().history_memory > 256 << 10);
+    session.act(Action::Scrub(2u8.into())).follows_from(&edited);
+    session.play(vec![Action::Undo; 20]).shows(&start.cells);
+}
+
+fn any_step() -> impl Strategy<Value = Vec<Action>> {
+    let cell = || (-20i64..20, -20i64..20);
+    let path = || prop::collection::vec(cell(), 1..4);
+    let transforms = [Transform::FlipLeftRight, Transform::FlipTopBottom, Transform::RotateClockwise];
+    let rules = ["B3/S23", "B36/S23", "B3/S23:T24,18", "B2-a/S12"];
+    let plain = [
+        Action::SelectAll,
+        Action::ShrinkSelection,
+        Action::ClearInside,
+        Action::ClearOutside,
+        Action::Cut,
+        Action::FillAtRandom(1.0),
+        Action::OneGeneration,
+        Action::OneGenerationBack,
+        Action::Reset,
+        Action::Undo,
+        Action::Redo,
+        Action::NextEngine,
+        Action::SetMetadata(Metadata { name: Some("renamed".into()), ..Metadata::default() }),
+        Action::Open(picture(GLIDER).into(), None),
+        Action::Answer(Answer::Discard),
+    ];
+    let with_tool = |tool, path: &[_]| [vec![Action::PickTool(tool)], drag(Button::Primary, path)].concat();
+    prop_oneof![
+        5 => prop::sample::select(plain.to_vec()).prop_map(|action| vec![action]),
+        3 => (prop::sample::select(vec![Tool::Draw, Tool::Erase, Tool::Select]), path())
+            .prop_map(move |(tool, path)| with_tool(tool, &path)),
+        1 => prop::sample::select(transforms.to_vec()).prop_map(|how| vec![Action::Transform(how)]),
+        1 => prop::sample::select(rules.to_vec()).prop_map(|rule| vec![Action::SetRule(rule.parse().unwrap())]),
+        1 => (0u8..12).prop_map(|generation| vec![Action::GoTo(generation.into())]),
+        1 => (prop::sample::select(vec![PasteMode::Or, PasteMode::Copy, PasteMode::Xor]), cell()).prop_map(|(mode, cell)| {
+            [vec![Action::SetPasteMode(mode), Action::Stamp(picture(GLIDER).into())], drag(Button::Primary, &[cell])].concat()
+        }),
+    ]
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(2), ..ProptestConfig::default() })]
+
+    #[test]
+    fn undoing_any_sequence_restores_the_start_and_redoing_restores_the_end(steps in prop::collection::vec(any_step(), 1..24)) {
+        let state = |session: &mut Session| {
+            let Pattern { cells, rule, generation, metadata } = session.pattern();
+            (cells, rule, generation, metadata, session.workbench.has_unsaved_edits())
+        };
+        let options = Options { board: Some((40, 40)), ..Options::default().with_threads(1) };
+        let mut session = Session::start(Launch { options, ..launch(soup(14, 14, "B3/S23", 8), engine("hash-map")) });
+        let start = state(&mut session);
+        for actions in steps {
+            session.play(actions);
+        }
+        let (end, mut undone) = (state(&mut session), 0);
+        while session.status().undo.is_some() {
+            session.act(Action::Undo);
+            undone += 1;
+        }
+        prop_assert_eq!(state(&mut session), start);
+        prop_assert_eq!(state(session.play(vec![Action::Redo; undone])), end);
+    }
+}

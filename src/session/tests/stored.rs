@@ -1,0 +1,152 @@
+use std::fs;
+use std::path::Path;
+
+use super::*;
+use crate::pattern::Metadata;
+
+/// As the first release wrote them. Every later release must read these.
+const SETTINGS_V1: &str = r#"{"version": 1, "theme": "high-contrast", "age_colors": true, "grid": false,
+    "library_folders": ["/patterns"], "recent_files": ["/patterns/gun.rle"]}"#;
+const AUTOSAVE_V1: [(&str, &str); 2] = [
+    ("edits-a1b2c3.json", r#"{"version":1,"name":"Ship","file":"/patterns/ship.rle"}"#),
+    ("edits-a1b2c3.mc", "[M2] (lifescope)\n#R B36/S23\n#G 7\n#N Ship\n.*$..*$***$\n4 0 0 0 1\n"),
+];
+
+fn folders(home: &Path) -> Folders {
+    Folders { config: home.join("config"), data: home.join("data") }
+}
+
+fn open(home: &Path) -> Session {
+    Session::start(Launch { folders: Some(folders(home)), ..launch(Cells::default(), engine("tiles")) })
+}
+
+fn store(path: &Path, text: &str) {
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    fs::write(path, text).unwrap();
+}
+
+fn autosave_count(home: &Path) -> usize {
+    let entries = fs::read_dir(folders(home).autosaves()).into_iter().flatten();
+    entries.filter(|entry| entry.as_ref().unwrap().path().extension().is_some_and(|ending| ending == "mc")).count()
+}
+
+#[test]
+fn settings_outlive_the_window_and_two_windows_keep_each_others() {
+    let home = tempfile::tempdir().unwrap();
+    let (mut first, mut second) = (open(home.path()), open(home.path()));
+    first.play([Setting::Theme(ThemeName::Light), Setting::AddLibraryFolder("/a".into())].map(Action::Set));
+    second.play(
+        [Setting::Grid(false), Setting::AgeColors(true), Setting::AddLibraryFolder("/b".into())].map(Action::Set),
+    );
+    first.act(Action::Set(Setting::RemoveLibraryFolder("/a".into())));
+    let settings = open(home.path()).workbench.settings().clone();
+    assert_eq!((settings.theme, settings.grid, settings.age_colors), (ThemeName::Light, false, true));
+    assert_eq!(settings.library_folders, [Path::new("/b")]);
+}
+
+#[test]
+fn version_1_settings_are_read_and_unknown_fields_kept() {
+    let home = tempfile::tempdir().unwrap();
+    let path = folders(home.path()).settings();
+    store(&path, &SETTINGS_V1.replacen('{', r#"{"sound": "on", "#, 1));
+    let mut session = open(home.path());
+    let settings = session.act(Action::Set(Setting::Grid(false))).workbench.settings().clone();
+    assert_eq!((settings.theme, settings.grid, settings.age_colors), (ThemeName::HighContrast, false, true));
+    assert_eq!(
+        [settings.library_folders, settings.recent_files],
+        [["/patterns"], ["/patterns/gun.rle"]].map(|paths| paths.map(PathBuf::from))
+    );
+    assert!(session.events.is_empty() && fs::read_to_string(path).unwrap().contains(r#""sound": "on""#));
+}
+
+#[test]
+fn damaged_or_newer_settings_are_set_aside_with_a_warning() {
+    let home = tempfile::tempdir().unwrap();
+    let path = folders(home.path()).settings();
+    let cases = [
+        ("{\"vers", "damaged"),
+        ("[]", "damaged"),
+        (r#"{"version":1,"grid":3}"#, "damaged"),
+        (r#"{"version":2}"#, "newer"),
+    ];
+    for (number, (text, fault)) in (1..).zip(cases) {
+        store(&path, text);
+        assert_eq!(open(home.path()).says(fault).workbench.settings(), &Settings::default());
+        assert_eq!(fs::read_to_string(path.with_file_name(format!("settings.unused-{number}.json"))).unwrap(), text);
+    }
+}
+
+#[test]
+fn folders_that_cannot_be_written_are_reported_and_work_goes_on() {
+    let home = tempfile::NamedTempFile::new().unwrap();
+    let mut session = open(home.path());
+    session.act(Action::Set(Setting::Grid(false))).says("settings will not be kept");
+    assert!(!session.draw(&[(0, 0)]).says("cannot autosave").shows(&picture("o")).workbench.settings().grid);
+}
+
+#[test]
+fn edits_are_offered_back_whole_until_they_are_saved_or_discarded() {
+    let home = tempfile::tempdir().unwrap();
+    let mut crashing = open(home.path());
+    let metadata = Metadata { name: Some("Wire".into()), author: Some("Ann".into()), comments: vec!["A note.".into()] };
+    crashing.go_to(3).play([Action::SetRule("B36/S23".parse().unwrap()), Action::SetMetadata(metadata)]);
+    let edited = crashing.draw(&[(-70, 41), (-60, 45)]).pattern();
+    drop(crashing);
+
+    assert!(open(home.path()).act(Action::Cancel).workbench.question().is_none());
+    // Recovered edits are still unsaved, so they survive a second crash.
+    for _ in 0..2 {
+        let mut session = open(home.path());
+        assert!(session.workbench.question().unwrap().text.contains("Wire"));
+        let recovered = session.act(Action::Answer(Answer::Accept)).shows(&edited.cells).pattern();
+        assert_eq!(
+            (&recovered.rule, &recovered.generation, &recovered.metadata),
+            (&edited.rule, &edited.generation, &edited.metadata)
+        );
+        assert!(session.act(Action::Undo).shows(&edited.cells).workbench.has_unsaved_edits());
+    }
+    let save = Action::SaveAs { path: home.path().join("wire.rle"), may_replace: false };
+    open(home.path()).act(Action::Answer(Answer::Accept)).act(save);
+    open(home.path()).draw(&[(0, 0)]).act(Action::Quit).act(Action::Answer(Answer::Discard));
+    assert_eq!(fs::read_dir(folders(home.path()).autosaves()).unwrap().count(), 0);
+}
+
+#[test]
+fn a_living_windows_edits_are_not_offered_and_abandoned_ones_go_to_one_window() {
+    let home = tempfile::tempdir().unwrap();
+    let mut living = open(home.path());
+    living.draw(&[(0, 0)]);
+    let deadline = Instant::now() + PATIENCE;
+    while autosave_count(home.path()) == 0 {
+        assert!(Instant::now() < deadline, "nothing was autosaved");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    let mut crashing = open(home.path());
+    assert_eq!(crashing.draw(&[(5, 5)]).workbench.question(), None);
+    drop(crashing);
+
+    let (mut first, second) = (open(home.path()), open(home.path()));
+    assert!(first.workbench.question().is_some() && second.workbench.question().is_none());
+    assert_eq!(first.act(Action::Answer(Answer::Discard)).workbench.question(), None);
+    drop(living);
+    open(home.path()).act(Action::Answer(Answer::Accept)).shows(&picture("o"));
+}
+
+#[test]
+fn a_version_1_autosave_is_recovered_and_a_newer_one_left_alone() {
+    let home = tempfile::tempdir().unwrap();
+    let folder = folders(home.path()).autosaves();
+    for (name, text) in AUTOSAVE_V1 {
+        store(&folder.join(name), &text.replace(r#""version":1"#, r#""version":2"#));
+    }
+    assert_eq!((open(home.path()).workbench.question(), autosave_count(home.path())), (None, 1));
+    for (name, text) in AUTOSAVE_V1 {
+        store(&folder.join(name), text);
+    }
+    let mut session = open(home.path());
+    assert_eq!(session.act(Action::Answer(Answer::Accept)).shows(&at(GLIDER, 0, 1)).generation(), 7);
+    assert_eq!(
+        (session.workbench.name().as_str(), session.workbench.file()),
+        ("Ship", Some(Path::new("/patterns/ship.rle")))
+    );
+}
