@@ -1,23 +1,11 @@
-//! The one list of engines, which feeds the keys, menus, commands, tests and benchmarks.
+//! The one list of engines, which feeds `auto`, the keys, menus, commands, tests and benchmarks.
 
-use super::{Engine, Setup, auto, classic, dense, hashlife, tiles};
+use super::interface::{Engine, Setup};
+use super::kind::{EngineKind, Role};
+use super::{auto, classic, dense, hashlife, tiles};
 use crate::base::error::{Error, Result};
-use crate::rule::Rule;
 
-/// An engine's entry in the registry.
-#[derive(Debug)]
-pub(crate) struct EngineKind {
-    pub name: &'static str,
-    /// The digit that picks it in the window.
-    pub key: Option<char>,
-    /// One sentence on how it works.
-    pub summary: &'static str,
-    /// `Err` completes the sentence "It runs only ...".
-    pub runs: fn(&Rule) -> Result<(), &'static str>,
-    /// Called only with a rule that it runs.
-    pub build: fn(Setup<'_>) -> Result<Box<dyn Engine>>,
-}
-
+/// Where several engines would do equally well, the earlier one is chosen.
 pub(crate) const ENGINES: &[&EngineKind] = &[
     &classic::cell_list::KIND,
     &classic::hash_map::KIND,
@@ -45,44 +33,23 @@ pub(crate) fn find(name: &str) -> Result<&'static EngineKind> {
     })
 }
 
-/// The engines to try, in order, after `failed` has panicked or lost its device.
+/// Builds an engine. If it does not run the rule, the error says which engine does.
+pub(super) fn start(kind: &EngineKind, setup: Setup<'_>) -> Result<Box<dyn Engine>> {
+    if let Err(refusal) = kind.require_rule(setup.rule) {
+        let advice = match ENGINES.iter().find(|able| able.is_fast_for(setup.rule) && !able.needs_device()) {
+            Some(able) => format!("use {} or {}", able.name, DEFAULT.name),
+            None => format!("use {}", DEFAULT.name),
+        };
+        return Err(Error::unsupported(format!("{refusal}; {advice}")));
+    }
+    kind.start(setup)
+}
+
+/// The engines to try, in order, after `failed` has panicked or lost its device: the fast ones that need no device,
+/// with `failed` itself last.
 pub(crate) fn replacements_for(failed: &EngineKind) -> Vec<&'static EngineKind> {
-    let mut kinds = vec![&tiles::KIND, &hashlife::KIND, &dense::KIND];
+    let is_replacement = |kind: &&EngineKind| kind.capabilities.role == Role::Fast && !kind.needs_device();
+    let mut kinds: Vec<_> = ENGINES.iter().copied().filter(is_replacement).collect();
     kinds.sort_by_key(|&kind| kind == failed);
     kinds
-}
-
-impl EngineKind {
-    /// Whether it is one of the simple algorithms that are there to be learnt from.
-    pub(crate) fn is_classic(&self) -> bool {
-        matches!(self.key, Some('1'..='6'))
-    }
-
-    /// `Err` completes the sentence "It runs only ...".
-    pub(crate) fn check_rule(&self, rule: &Rule) -> Result<(), &'static str> {
-        (self.runs)(rule)
-    }
-
-    /// Builds the engine, or says why not and which engine runs the rule.
-    pub(crate) fn start(&self, setup: Setup<'_>) -> Result<Box<dyn Engine>> {
-        (self.runs)(setup.rule).map_err(|only| {
-            let able = if setup.rule.grid().is_some() { dense::KIND.name } else { tiles::KIND.name };
-            Error::unsupported(format!(
-                "{} cannot run {}: it runs only {only}; use {able} or auto",
-                self.name, setup.rule
-            ))
-        })?;
-        (self.build)(setup)
-    }
-}
-
-impl PartialEq for EngineKind {
-    fn eq(&self, other: &Self) -> bool {
-        self.name == other.name
-    }
-}
-
-/// For [`EngineKind::runs`]: any rule, without a bounded grid.
-pub(super) fn unbounded(rule: &Rule) -> Result<(), &'static str> {
-    if rule.grid().is_none() { Ok(()) } else { Err("on the unbounded plane") }
 }

@@ -5,7 +5,11 @@ use std::time::Duration;
 
 use num_bigint::BigUint;
 
-use super::{Engine, EngineKind, Options, Setup, Stats, registry};
+use super::interface::{Engine, Setup};
+use super::kind::EngineKind;
+use super::options::Options;
+use super::registry;
+use super::stats::Stats;
 use crate::base::error::{Error, Result};
 use crate::base::geometry::{Point, Rect};
 use crate::base::limits;
@@ -96,7 +100,7 @@ impl Universe {
         let Cells { tree, anchor } = engine_cells(pattern)?;
         let setup = Setup { tree: &tree, rule: &pattern.rule, is_odd: pattern.generation.bit(0), options };
         Ok(Self {
-            engine: kind.start(setup)?,
+            engine: registry::start(kind, setup)?,
             kind,
             options: options.clone(),
             anchor,
@@ -162,7 +166,7 @@ impl Universe {
         let setup =
             Setup { tree: &tree, rule: &pattern.rule, is_odd: pattern.generation.bit(0), options: &self.options };
         if pattern.rule != self.rule || anchor != self.anchor || !self.engine.reload(setup)? {
-            self.engine = self.kind.start(setup)?;
+            self.engine = registry::start(self.kind, setup)?;
             self.engine.set_overlay(self.overlay);
         }
         (self.anchor, self.rule, self.metadata) = (anchor, pattern.rule.clone(), pattern.metadata.clone());

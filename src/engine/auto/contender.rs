@@ -7,7 +7,9 @@ use num_traits::ToPrimitive;
 
 use crate::base::error::Result;
 use crate::base::number::saturating_u64;
-use crate::engine::{Engine, EngineKind, Setup, hashlife};
+use crate::engine::hashlife;
+use crate::engine::interface::{Engine, Setup};
+use crate::engine::kind::EngineKind;
 use crate::platform::clock::Instant;
 use crate::platform::control::Control;
 

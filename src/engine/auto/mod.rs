@@ -13,7 +13,11 @@ use std::time::Duration;
 
 use num_bigint::BigUint;
 
-use super::{Engine, EngineKind, Figure, Options, Progress, Setup, Stats, dense, hashlife, tiles};
+use super::interface::{Engine, Progress, Setup};
+use super::kind::{Capabilities, EngineKind};
+use super::options::Options;
+use super::stats::{Figure, Stats};
+use super::{dense, hashlife, tiles};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::geometry::Rect;
 use crate::pattern::{Node, Tree};
@@ -29,6 +33,7 @@ pub(super) const KIND: EngineKind = EngineKind {
     key: Some('0'),
     summary: "Runs whichever fast engine is making the most progress, and tries the others from time to time.",
     runs: |_| Ok(()),
+    capabilities: Capabilities::DEFAULT,
     build: |setup| Ok(Box::new(Auto::new(setup)?)),
 };
 

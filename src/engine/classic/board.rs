@@ -18,7 +18,8 @@ use super::bytes::row_runs;
 use crate::base::error::Result;
 use crate::base::geometry::Area;
 use crate::base::number;
-use crate::engine::{Figure, Setup, Stats};
+use crate::engine::interface::Setup;
+use crate::engine::stats::{Figure, Stats};
 use crate::view::{Canvas, MarkKind};
 
 const DEFAULT_SIZE: (u64, u64) = (500, 500);

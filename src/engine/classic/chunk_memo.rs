@@ -19,7 +19,9 @@ use super::driver::{self, Algorithm, Halt, Pace};
 use super::plane::Plane;
 use crate::base::error::Result;
 use crate::base::geometry::Area;
-use crate::engine::{EngineKind, Figure, Setup, Stats};
+use crate::engine::interface::Setup;
+use crate::engine::kind::{Capabilities, EngineKind};
+use crate::engine::stats::{Figure, Stats};
 use crate::rule::Totalistic;
 use crate::view::{Canvas, MarkKind};
 
@@ -46,6 +48,7 @@ struct Score {
 
 impl Algorithm for ChunkMemo {
     const NAME: &'static str = "chunk-memo";
+    const CAPABILITIES: Capabilities = Capabilities { has_cache: true, ..Capabilities::DEFAULT };
 
     fn load(setup: Setup<'_>, rule: Totalistic, budget: Budget) -> Result<Self> {
         let side = setup.options.chunk.unwrap_or(DEFAULT_SIDE);

@@ -7,7 +7,10 @@ use super::census::Census;
 use crate::base::error::{Error, Result};
 use crate::base::geometry::{Area, MACHINE_REACH, Rect};
 use crate::base::number::saturating_u64;
-use crate::engine::{Engine, EngineKind, Progress, Setup, Stats, registry};
+use crate::engine::interface::{Engine, Progress, Setup};
+use crate::engine::kind::{Capabilities, EngineKind, Role};
+use crate::engine::rule_support;
+use crate::engine::stats::Stats;
 use crate::pattern::{Tree, TreeBuilder};
 use crate::platform::control::Control;
 use crate::rule::{Rule, Totalistic};
@@ -15,6 +18,7 @@ use crate::view::Canvas;
 
 pub(super) trait Algorithm: Send + Sized + 'static {
     const NAME: &'static str;
+    const CAPABILITIES: Capabilities = Capabilities::DEFAULT;
 
     fn load(setup: Setup<'_>, rule: Totalistic, budget: Budget) -> Result<Self>;
 
@@ -80,13 +84,20 @@ impl Pace<'_> {
 
 /// An algorithm's entry in the registry.
 pub(super) const fn kind<A: Algorithm>(key: char, summary: &'static str) -> EngineKind {
-    EngineKind { name: A::NAME, key: Some(key), summary, runs, build: build::<A> }
+    EngineKind {
+        name: A::NAME,
+        key: Some(key),
+        summary,
+        runs,
+        capabilities: Capabilities { role: Role::Classic, ..A::CAPABILITIES },
+        build: build::<A>,
+    }
 }
 
 const LIFE_LIKE: &str = "B/S rules on eight neighbours, without B0";
 
 fn runs(rule: &Rule) -> Result<(), &'static str> {
-    registry::unbounded(rule)?;
+    rule_support::unbounded(rule)?;
     rule.life_like().map(drop).ok_or(LIFE_LIKE)
 }
 

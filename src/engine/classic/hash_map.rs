@@ -14,7 +14,9 @@ use super::driver::{self, Algorithm, Halt, Pace};
 use super::sparse::{LiveCells, window_bit};
 use crate::base::error::Result;
 use crate::base::geometry::Area;
-use crate::engine::{EngineKind, Setup, Stats};
+use crate::engine::interface::Setup;
+use crate::engine::kind::EngineKind;
+use crate::engine::stats::Stats;
 use crate::rule::Totalistic;
 use crate::view::Canvas;
 

@@ -20,7 +20,9 @@ use super::bytes::{ByteRule, count_neighbors, neighbors_of, pack, pack_eight};
 use super::driver::{self, Algorithm, Halt, Pace};
 use crate::base::error::Result;
 use crate::base::geometry::Area;
-use crate::engine::{EngineKind, Figure, Setup, Stats};
+use crate::engine::interface::Setup;
+use crate::engine::kind::{Capabilities, EngineKind};
+use crate::engine::stats::{Figure, Stats};
 use crate::rule::Totalistic;
 use crate::view::{Canvas, MarkKind};
 
@@ -52,6 +54,7 @@ struct Work {
 
 impl Algorithm for NeighborTracking {
     const NAME: &'static str = "neighbor-tracking";
+    const CAPABILITIES: Capabilities = Capabilities { has_finite_board: true, ..Capabilities::DEFAULT };
 
     fn load(setup: Setup<'_>, rule: Totalistic, budget: Budget) -> Result<Self> {
         let board = Board::load(setup, None, ARRAYS, budget)?;

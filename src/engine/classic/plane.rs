@@ -17,7 +17,7 @@ use super::driver::{Halt, Pace};
 use super::{AROUND, Position};
 use crate::base::error::Result;
 use crate::base::geometry::Area;
-use crate::engine::Figure;
+use crate::engine::stats::Figure;
 use crate::pattern::{Leaf, Tree};
 use crate::rule::Totalistic;
 use crate::view::MarkKind;

@@ -10,7 +10,9 @@ use super::bytes::{ByteRule, count_neighbors};
 use super::driver::{self, Algorithm, Halt, Pace};
 use crate::base::error::Result;
 use crate::base::geometry::Area;
-use crate::engine::{EngineKind, Setup, Stats};
+use crate::engine::interface::Setup;
+use crate::engine::kind::{Capabilities, EngineKind};
+use crate::engine::stats::Stats;
 use crate::rule::Totalistic;
 use crate::view::Canvas;
 
@@ -30,6 +32,7 @@ struct SingleArray {
 
 impl Algorithm for SingleArray {
     const NAME: &'static str = "single-array";
+    const CAPABILITIES: Capabilities = Capabilities { has_finite_board: true, ..Capabilities::DEFAULT };
 
     fn load(setup: Setup<'_>, rule: Totalistic, budget: Budget) -> Result<Self> {
         Ok(Self { rule: ByteRule::new(rule), board: Board::load(setup, None, ARRAYS, budget)?, bands_done: 0 })

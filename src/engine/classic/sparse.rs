@@ -20,7 +20,7 @@ use super::budget::{Budget, list_bytes};
 use super::{AROUND, Position};
 use crate::base::error::Result;
 use crate::base::geometry::Area;
-use crate::engine::{Figure, Stats};
+use crate::engine::stats::{Figure, Stats};
 use crate::pattern::Tree;
 use crate::rule::Totalistic;
 use crate::view::{Canvas, MarkKind};

@@ -12,7 +12,10 @@ mod tests;
 
 use num_bigint::BigUint;
 
-use super::{Engine, EngineKind, Figure, Progress, Setup, Stats};
+use super::interface::{Engine, Progress, Setup};
+use super::kind::{Capabilities, EngineKind, Role};
+use super::rule_support;
+use super::stats::{Figure, Stats};
 use crate::base::error::{Error, Result};
 use crate::base::geometry::{Area, Rect};
 use crate::base::number::saturating_u64;
@@ -28,7 +31,8 @@ pub(super) const KIND: EngineKind = EngineKind {
     name: "dense",
     key: None,
     summary: "Steps a bounded grid as one packed rectangle, 512 cells an instruction, joining its edges by ghost cells.",
-    runs: |rule| rule.grid().map(|_| ()).ok_or("on bounded grids"),
+    runs: rule_support::bounded,
+    capabilities: Capabilities { role: Role::Fast, ..Capabilities::DEFAULT },
     build: |setup| Ok(Box::new(Dense::new(setup, false)?)),
 };
 

@@ -36,7 +36,10 @@ use self::pacer::Pacer;
 use self::reader::{Reader, Survey};
 use self::rounds::Rounds;
 use self::tiling::Tiling;
-use super::{Engine, EngineKind, Figure, Options, Progress, Setup, Stats};
+use super::interface::{Engine, Progress, Setup};
+use super::kind::{Capabilities, DeviceNeeds, EngineKind, Role};
+use super::options::Options;
+use super::stats::{Figure, Stats};
 use crate::base::error::{Error, Result};
 use crate::base::geometry::Rect;
 use crate::base::number::saturating_u64;
@@ -51,6 +54,11 @@ pub(crate) const KIND: EngineKind = EngineKind {
     key: Some('9'),
     summary: "Steps bit-packed tiles on the graphics card, 16 generations at a time, and skips the settled ones.",
     runs: |rule| counts_of(rule).map(drop),
+    capabilities: Capabilities {
+        role: Role::Fast,
+        device: Some(DeviceNeeds { least_pattern_bytes: 16 << 20, has_hardware }),
+        ..Capabilities::DEFAULT
+    },
     build: |setup| Ok(Box::new(GpuEngine::new(setup)?)),
 };
 

@@ -34,7 +34,10 @@ mod tests;
 use num_bigint::BigUint;
 use parking_lot::Mutex;
 
-use super::{Engine, EngineKind, Figure, Progress, Setup, Stats, registry};
+use super::interface::{Engine, Progress, Setup};
+use super::kind::{Capabilities, EngineKind, LeafCost, Role};
+use super::rule_support;
+use super::stats::{Figure, Stats};
 use crate::base::budget;
 use crate::base::error::{Error, Result};
 use crate::base::geometry::Rect;
@@ -53,7 +56,14 @@ pub(super) const KIND: EngineKind = EngineKind {
     name: "hashlife",
     key: Some('8'),
     summary: "Stores equal squares once in a quadtree and remembers each one's future, so repetition costs nothing.",
-    runs: registry::unbounded,
+    runs: rule_support::unbounded,
+    capabilities: Capabilities {
+        role: Role::Fast,
+        jumps: true,
+        has_cache: true,
+        leaf_cost: LeafCost::Shared,
+        ..Capabilities::DEFAULT
+    },
     build: |setup| Ok(Box::new(HashLife::new(setup)?)),
 };
 

@@ -24,7 +24,11 @@ mod tile;
 use num_bigint::BigUint;
 use parking_lot::Mutex;
 
-use super::{Engine, EngineKind, Figure, Progress, Setup, Stats, dense};
+use super::dense;
+use super::interface::{Engine, Progress, Setup};
+use super::kind::{Capabilities, EngineKind, Role};
+use super::rule_support;
+use super::stats::{Figure, Stats};
 use crate::base::error::Result;
 use crate::base::geometry::{Area, Rect};
 use crate::base::number::saturating_u64;
@@ -44,7 +48,8 @@ pub(super) const KIND: EngineKind = EngineKind {
     name: "tiles",
     key: Some('7'),
     summary: "Steps 48x48 tiles eight generations at a time, 512 cells an instruction, and lets settled tiles sleep.",
-    runs: |_| Ok(()),
+    runs: rule_support::any_grid,
+    capabilities: Capabilities { role: Role::Fast, delegates_grids: true, ..Capabilities::DEFAULT },
     build: |setup| if setup.rule.grid().is_some() { dense::stand_in(setup) } else { Ok(Box::new(Tiles::new(setup)?)) },
 };
 

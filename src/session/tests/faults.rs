@@ -1,6 +1,6 @@
 use super::*;
 use crate::base::error::Error;
-use crate::engine::{Engine, Progress, Setup, Stats};
+use crate::engine::{Capabilities, Engine, Progress, Setup, Stats};
 use crate::pattern::Tree;
 use crate::platform::control::Control;
 use crate::sim::Speed;
@@ -57,6 +57,7 @@ const PANICS: EngineKind = EngineKind {
     key: None,
     summary: "",
     runs: |_| Ok(()),
+    capabilities: Capabilities::DEFAULT,
     build: |setup| Faulty::build(setup, |_| panic!("an index was out of bounds")),
 };
 const LOSES_DEVICE: EngineKind = EngineKind {
