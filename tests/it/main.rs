@@ -6,6 +6,7 @@ mod formats;
 #[cfg(feature = "graphics")]
 mod gpu;
 mod identify;
+mod releases;
 #[cfg(feature = "graphics")]
 mod render;
 mod support;
