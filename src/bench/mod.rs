@@ -54,6 +54,7 @@ pub(crate) struct Race {
     pub pattern: Pattern,
     pub engines: Vec<&'static EngineKind>,
     pub goal: Goal,
+    /// Each engine is dropped before the next starts, so the whole race keeps within this memory.
     pub options: Options,
 }
 

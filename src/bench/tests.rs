@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 
 use super::lane::Sample;
 use super::*;
-use crate::engine::{Setup, registry};
+use crate::engine::{Setup, memory_probe, registry};
 use crate::testing::{picture, reference, soup};
 
 fn race(pattern: Pattern, engines: &[&str], goal: Goal) -> Race {
@@ -108,6 +108,24 @@ fn a_jumping_engine_is_given_growing_steps_past_64_bits() {
     let results = run(&race(glider(), &["hashlife", "auto"], Goal::Generations(BigUint::from(1u8) << 80)));
     assert!(results.runs.iter().all(|run| results.distance(run).bits() == 81));
     assert_eq!((results.agreement.furthest.bits(), results.agreement.dispute), (81, None));
+}
+
+#[test]
+fn a_race_holds_one_engine_at_a_time_within_its_memory() {
+    let mut race = race(soup(96, 96, "B3/S23", 1), &[], generations(4));
+    race.engines = vec![&memory_probe::KIND];
+    run(&race);
+    let one_engine = memory_probe::take_peak();
+
+    race.engines = vec![&memory_probe::KIND; 3];
+    assert!(run(&race).runs.iter().all(|run| run.ending == Some(Ending::Finished)));
+    assert_eq!(memory_probe::take_peak(), one_engine);
+
+    race.options.memory = one_engine / 2;
+    for run in run(&race).runs {
+        assert!(matches!(run.ending, Some(Ending::Failed(error)) if error.kind() == crate::ErrorKind::OutOfMemory));
+    }
+    assert!(memory_probe::take_peak() <= race.options.memory);
 }
 
 #[test]

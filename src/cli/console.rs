@@ -118,10 +118,15 @@ impl Progress {
             self.bar.set_message(message());
         }
     }
+
+    /// Erases the bar for good.
+    pub(super) fn clear(&self) {
+        self.bar.finish_and_clear();
+    }
 }
 
 impl Drop for Progress {
     fn drop(&mut self) {
-        self.bar.finish_and_clear();
+        self.clear();
     }
 }

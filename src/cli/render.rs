@@ -72,7 +72,7 @@ pub(super) fn execute(_args: Args) -> Result<()> {
 pub(super) fn execute(args: Args) -> Result<()> {
     use super::console;
     use crate::export::{Animation, ExportProgress, Framing, ImageSpec};
-    use crate::platform::storage::write_atomically;
+    use crate::platform::device::Gpu;
     use crate::render::{Appearance, Theme};
 
     let is_gif = args.is_gif().unwrap_or_else(|usage| super::exit_with_usage_error(usage));
@@ -82,7 +82,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
         "high-contrast" => Theme::HighContrast,
         _ => Theme::Dark,
     };
-    let film = ImageSpec {
+    let spec = ImageSpec {
         pattern: console::load(&args.pattern, args.common.rule.as_ref())?,
         engine: args.engine.kind(),
         options: args.common.options(),
@@ -92,12 +92,13 @@ pub(super) fn execute(args: Args) -> Result<()> {
         legend: !args.no_legend,
         scale: 1.0,
     };
-    let (gpu, control, progress) =
-        (crate::platform::device::Gpu::windowless()?, console::interrupt(), console::Progress::new());
+    let gpu = Gpu::windowless()?;
+    let control = console::interrupt();
+    let progress = console::Progress::new();
     let mut report = |stage: ExportProgress| progress.set(stage.share(), || stage.to_string());
-    let mut shoot = film.start(&gpu, &control, &mut report)?;
+    let mut exporter = spec.start(&gpu, &control, &mut report)?;
     if is_gif {
-        let reel = Animation {
+        let animation = Animation {
             frames: args.frames,
             seamless: args.frames.is_none(),
             step: args.step.unwrap_or(BigUint::from(1u8)),
@@ -105,15 +106,14 @@ pub(super) fn execute(args: Args) -> Result<()> {
             follow: args.follow,
             motion: None,
         };
-        shoot.save_gif(&reel, &args.output)?;
+        exporter.save_gif(&animation, &args.output)?;
     } else {
-        let picture = shoot.still()?;
-        write_atomically(&args.output, |out| picture.write_png(out))?;
+        exporter.save_png(&args.output)?;
     }
+    progress.clear();
 
-    let universe = shoot.universe;
-    drop(progress);
-    console::warn_if_clipped(&universe);
+    let universe = exporter.universe()?;
+    console::warn_if_clipped(universe);
     if args.overlay {
         let legend = crate::export::legend(universe.kind(), &universe.stats());
         let figures: Vec<_> = legend.figures.iter().map(|(label, value)| format!("{label} {value}")).collect();

@@ -15,6 +15,8 @@ mod gpu;
 mod hashlife;
 mod interface;
 mod kind;
+#[cfg(test)]
+pub(crate) mod memory_probe;
 mod options;
 pub(crate) mod registry;
 mod rule_support;

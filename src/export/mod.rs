@@ -1,5 +1,21 @@
 //! Pictures and animations of a pattern, for `render` and for the window.
+//!
+//! An [`ImageSpec`] starts an [`exporter`], which steps the pattern in a [`playback`], places the camera by its
+//! [`Framing`] and draws off screen. All the engines of one export keep within its `options.memory` together.
 
-mod film;
+mod animation;
+mod exporter;
+mod framing;
+mod legend;
+mod picture;
+mod playback;
+mod progress;
+#[cfg(test)]
+mod tests;
 
-pub(crate) use film::{Animation, ExportProgress, Framing, ImageSpec, fit_target, legend};
+pub(crate) use animation::Animation;
+pub(crate) use exporter::ImageSpec;
+pub(crate) use framing::{Framing, fit_target};
+pub(crate) use legend::legend;
+pub(crate) use picture::save_picture;
+pub(crate) use progress::ExportProgress;

@@ -40,7 +40,7 @@ pub(crate) struct Shading {
 
 impl Shading {
     /// The generations after which a change has left no trace.
-    pub(crate) const MEMORY: u64 = 256 / COOLING as u64;
+    pub(crate) const FADE_GENERATIONS: u32 = 256 / COOLING as u32;
 
     /// With no ages: every texel is cold.
     pub(crate) fn new(frame: &Frame) -> Self {

@@ -155,7 +155,7 @@ fn cells_cool_with_age_and_leave_fading_trails() {
     let mut shading = Shading::new(&frame(&cells([(0, 0), (-2, -2)]), &camera));
     let later = frame(&cells([(0, 0), (2, 0)]), &camera);
     let mut seen = Vec::new();
-    for _ in 0..=Shading::MEMORY {
+    for _ in 0..=Shading::FADE_GENERATIONS {
         shading = Shading::after(&shading, &later, true);
         let picture = screen.draw(&shading, &camera, None).unwrap();
         seen.push([(0, 0), (2, 0), (-2, -2)].map(|(x, y)| color_of(&picture, &camera, x, y)));

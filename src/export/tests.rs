@@ -1,0 +1,61 @@
+use glam::UVec2;
+
+use super::*;
+use crate::base::error::{ErrorKind, Result};
+use crate::engine::{Options, memory_probe};
+use crate::platform::control::Control;
+use crate::platform::device::Gpu;
+use crate::render::{Appearance, Theme};
+use crate::testing::soup;
+
+/// A fitted GIF, for which a second engine looks ahead at every frame.
+fn export_gif(memory: u64, control: &Control, report: &mut dyn FnMut(ExportProgress)) -> Result<Vec<u8>> {
+    let spec = ImageSpec {
+        pattern: soup(96, 96, "B3/S23", 1),
+        engine: &memory_probe::KIND,
+        options: Options::default().with_memory(memory),
+        skip: 2u8.into(),
+        framing: Framing::Fitted { size: UVec2::splat(128), zoom: None, center: None },
+        look: Appearance { theme: Theme::Dark, grid: true, major_lines: true, ages: false, overlay: true },
+        legend: false,
+        scale: 1.0,
+    };
+    let animation = Animation {
+        frames: Some(4),
+        seamless: false,
+        step: 1u8.into(),
+        frames_per_second: Animation::USUAL_RATE,
+        follow: false,
+        motion: None,
+    };
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("soup.gif");
+    spec.start(&Gpu::windowless()?, control, report)?.save_gif(&animation, &path)?;
+    Ok(std::fs::read(path).unwrap())
+}
+
+#[test]
+fn a_budget_too_small_for_two_engines_is_kept_and_gives_the_same_gif() {
+    let with_room = export_gif(1 << 30, &Control::default(), &mut |_| {}).unwrap();
+    let two_engines = memory_probe::take_peak();
+
+    let budget = two_engines * 9 / 10;
+    let without_room = export_gif(budget, &Control::default(), &mut |_| {}).unwrap();
+    let peak = memory_probe::take_peak();
+    assert!(0 < peak && peak <= budget, "{peak} bytes of {budget}");
+    assert!(without_room == with_room);
+}
+
+#[test]
+fn a_gif_of_quick_steps_stops_at_the_next_frame() {
+    let control = Control::default();
+    let mut frames_drawn = 0;
+    let outcome = export_gif(1 << 30, &control, &mut |progress| {
+        if let ExportProgress::Drawing { done, .. } = progress {
+            frames_drawn = done;
+            control.stop();
+        }
+    });
+    assert_eq!(outcome.unwrap_err().kind(), ErrorKind::Interrupted);
+    assert_eq!(frames_drawn, 1);
+}
