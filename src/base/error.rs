@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 
+use crate::base::text::printable;
+
 /// What went wrong, broadly.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -40,7 +42,7 @@ impl Error {
 
     /// Messages quote users' files, so this is where they are made safe for a terminal.
     pub(crate) fn new(kind: ErrorKind, message: impl Display) -> Self {
-        Self { kind, message: crate::base::text::printable(&message.to_string()) }
+        Self { kind, message: printable(&message.to_string()) }
     }
 
     pub(crate) fn invalid(message: impl Display) -> Self {

@@ -88,7 +88,7 @@ impl Rect {
     }
 
     pub(crate) fn contains(&self, cell: &Point) -> bool {
-        (&self.left..&self.right()).contains(&&cell.x) && (&self.top..&self.bottom()).contains(&&cell.y)
+        self.left <= cell.x && cell.x < self.right() && self.top <= cell.y && cell.y < self.bottom()
     }
 
     /// The smallest rectangle around both.
@@ -122,8 +122,11 @@ impl Rect {
 pub(crate) const MACHINE_REACH: i64 = 1 << 61;
 
 pub(crate) fn clamp_coordinate(value: &BigInt) -> i64 {
-    let beyond = if value.sign() == Sign::Minus { -MACHINE_REACH } else { MACHINE_REACH };
-    i64::try_from(value).map_or(beyond, |value| value.clamp(-MACHINE_REACH, MACHINE_REACH))
+    match i64::try_from(value) {
+        Ok(value) => value.clamp(-MACHINE_REACH, MACHINE_REACH),
+        Err(_) if value.sign() == Sign::Minus => -MACHINE_REACH,
+        Err(_) => MACHINE_REACH,
+    }
 }
 
 /// A rectangle in machine integers, for hot loops. `right` and `bottom` are just outside it.
@@ -154,15 +157,21 @@ impl Area {
 
     /// The cells in both, if there are any.
     pub(crate) fn intersection(self, other: Self) -> Option<Self> {
-        let (left, top) = (self.left.max(other.left), self.top.max(other.top));
-        let (right, bottom) = (self.right.min(other.right), self.bottom.min(other.bottom));
+        let left = self.left.max(other.left);
+        let top = self.top.max(other.top);
+        let right = self.right.min(other.right);
+        let bottom = self.bottom.min(other.bottom);
         (left < right && top < bottom).then_some(Self { left, top, right, bottom })
     }
 
     /// The smallest area around both.
     pub(crate) fn union(self, other: Self) -> Self {
-        let (left, top) = (self.left.min(other.left), self.top.min(other.top));
-        Self { left, top, right: self.right.max(other.right), bottom: self.bottom.max(other.bottom) }
+        Self {
+            left: self.left.min(other.left),
+            top: self.top.min(other.top),
+            right: self.right.max(other.right),
+            bottom: self.bottom.max(other.bottom),
+        }
     }
 
     /// The area with `margin` more cells on every side.

@@ -24,13 +24,13 @@ pub(crate) const POSITION_LOG2: u32 = 2000;
 pub(crate) const SPAN_LOG2: u32 = 60;
 /// Occupied groups of 64 cells in a format that lists rows. The full groups within one run count as one.
 pub(crate) const ROW_WORDS: u64 = 1 << 26;
-/// Those of them that may lie in one strip of sixteen rows, which is held unshared.
+/// Such groups in one strip of sixteen rows, which is held in memory without sharing.
 pub(crate) const STRIP_WORDS: u64 = 1 << 21;
 /// Occupied 16x16 blocks in a format that lists cells in any order.
 pub(crate) const SCATTERED_LEAVES: u64 = 1 << 22;
 /// Cells along one side of a bounded grid, as in Golly.
 pub(crate) const GRID_SIDE: u32 = 2_000_000_000;
-/// Occupied 16x16 blocks that a writer or an edit may go through one by one.
+/// Occupied 16x16 blocks that a writer or an edit may visit one by one.
 pub(crate) const EXPANDED_LEAVES: u64 = 1 << 24;
 /// Cells in a random soup or fill.
 pub(crate) const SOUP_CELLS: u64 = 1 << 32;

@@ -6,72 +6,116 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use crate::base::error::{Error, Result};
+use crate::base::text::is_digits;
 
 /// Keeps a typed power from taking long to compute; far above any generation or coordinate in range.
 const MOST_BITS: u64 = 1 << 16;
 
+/// Why a text is not a count.
+enum CountError {
+    Malformed,
+    TooLarge,
+}
+
 /// Reads `1000`, `1,000`, `1e6`, `2.5e9` or `2^100`.
 pub(crate) fn parse_count(text: &str) -> Result<BigUint> {
-    let invalid = || Error::invalid(format!("'{text}' is not a whole number such as 1000, 1e6 or 2^100"));
-    let too_large = || Error::limit(format!("'{text}' is too large"));
-    let whole = |digits: &str| {
-        let is_plain = !digits.is_empty() && digits.bytes().all(|b| b.is_ascii_digit());
-        if digits.len() as u64 > MOST_BITS {
-            return Err(too_large());
-        }
-        digits.parse::<BigUint>().ok().filter(|_| is_plain).ok_or_else(invalid)
-    };
-    let power = |base: BigUint, exponent: &str| match u32::try_from(whole(exponent)?) {
-        Ok(exponent) if base.bits() * u64::from(exponent) <= MOST_BITS => Ok(base.pow(exponent)),
-        _ => Err(too_large()),
-    };
+    parse_any_notation(text.trim()).map_err(|error| match error {
+        CountError::Malformed => Error::invalid(format!("'{text}' is not a whole number such as 1000, 1e6 or 2^100")),
+        CountError::TooLarge => Error::limit(format!("'{text}' is too large")),
+    })
+}
 
-    let typed = text.trim();
-    if let Some((base, exponent)) = typed.split_once('^') {
-        return power(whole(base.trim())?, exponent.trim());
+fn parse_any_notation(text: &str) -> Result<BigUint, CountError> {
+    if let Some((base, exponent)) = text.split_once('^') {
+        return power(parse_digits(base.trim())?, exponent.trim());
     }
-    if let Some((mantissa, exponent)) = typed.split_once(['e', 'E']) {
-        let (units, decimals) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-        let scaled = whole(&format!("{units}{decimals}"))? * power(10u8.into(), exponent)?;
-        let divisor = BigUint::from(10u8).pow(decimals.len() as u32);
-        return if &scaled % &divisor == BigUint::ZERO { Ok(scaled / divisor) } else { Err(invalid()) };
+    if let Some((mantissa, exponent)) = text.split_once(['e', 'E']) {
+        return parse_scientific(mantissa, exponent);
     }
     // "1,5" may mean one and a half, so separators count only between groups of three.
-    if typed.split([',', '_']).skip(1).any(|group| group.len() != 3) {
-        return Err(invalid());
+    if text.split([',', '_']).skip(1).any(|group| group.len() != 3) {
+        return Err(CountError::Malformed);
     }
-    whole(&typed.replace([',', '_'], ""))
+    parse_digits(&text.replace([',', '_'], ""))
+}
+
+fn parse_scientific(mantissa: &str, exponent: &str) -> Result<BigUint, CountError> {
+    let (units, decimals) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let scaled = parse_digits(&format!("{units}{decimals}"))? * power(10u8.into(), exponent)?;
+    let divisor = BigUint::from(10u8).pow(decimals.len() as u32);
+    if &scaled % &divisor != BigUint::ZERO {
+        return Err(CountError::Malformed);
+    }
+    Ok(scaled / divisor)
+}
+
+fn parse_digits(digits: &str) -> Result<BigUint, CountError> {
+    if digits.len() as u64 > MOST_BITS {
+        return Err(CountError::TooLarge);
+    }
+    if !is_digits(digits) {
+        return Err(CountError::Malformed);
+    }
+    digits.parse().map_err(|_| CountError::Malformed)
+}
+
+fn power(base: BigUint, exponent: &str) -> Result<BigUint, CountError> {
+    match u32::try_from(parse_digits(exponent)?) {
+        Ok(exponent) if base.bits() * u64::from(exponent) <= MOST_BITS => Ok(base.pow(exponent)),
+        _ => Err(CountError::TooLarge),
+    }
 }
 
 /// Reads `512MiB`, `4GiB`, `1.5G`, `200MB` or a number of bytes.
 pub(crate) fn parse_bytes(text: &str) -> Result<u64> {
     let invalid = || Error::invalid(format!("'{text}' is not a size such as 512MiB or 4GiB"));
     let typed = text.trim().to_ascii_lowercase();
-    let (amount, unit) = typed.split_at(typed.find(|c: char| c.is_ascii_alphabetic()).unwrap_or(typed.len()));
-    let power = unit.chars().next().and_then(|prefix| "kmgt".find(prefix)).map_or(0, |index| index as i32 + 1);
-    let base: f64 = match &unit[usize::from(power > 0)..] {
-        "b" => 1000.0,
-        "" => 1024.0,
-        "ib" if power > 0 => 1024.0,
-        _ => return Err(invalid()),
-    };
-    let size = amount.trim().parse::<f64>().map_err(|_| invalid())? * base.powi(power);
-    if (1.0..u64::MAX as f64).contains(&size) { Ok(size as u64) } else { Err(invalid()) }
+    let unit_start = typed.find(|c: char| c.is_ascii_alphabetic()).unwrap_or(typed.len());
+    let (amount, unit) = typed.split_at(unit_start);
+    let amount: f64 = amount.trim().parse().map_err(|_| invalid())?;
+    let size = amount * bytes_in_unit(unit).ok_or_else(invalid)?;
+    if !(1.0..u64::MAX as f64).contains(&size) {
+        return Err(invalid());
+    }
+    Ok(size as u64)
+}
+
+/// `unit` is in lower case. A prefix alone, such as `g`, is binary.
+fn bytes_in_unit(unit: &str) -> Option<f64> {
+    if unit.is_empty() || unit == "b" {
+        return Some(1.0);
+    }
+    let (prefix, suffix) = unit.split_at_checked(1)?;
+    let power = "kmgt".find(prefix)? as i32 + 1;
+    match suffix {
+        "b" => Some(1000f64.powi(power)),
+        "" | "ib" => Some(1024f64.powi(power)),
+        _ => None,
+    }
 }
 
 /// Reads `WxH`, both at least 1.
 pub(crate) fn parse_size(text: &str) -> Result<(u64, u64)> {
-    let side = |digits: &str| digits.trim().parse::<u64>().ok().filter(|&side| side > 0);
-    text.split_once(['x', 'X', '×'])
-        .and_then(|(width, height)| side(width).zip(side(height)))
-        .ok_or_else(|| Error::invalid(format!("'{text}' is not a size such as 500x500")))
+    if let Some((width, height)) = text.split_once(['x', 'X', '×'])
+        && let Ok(width @ 1..) = width.trim().parse()
+        && let Ok(height @ 1..) = height.trim().parse()
+    {
+        return Ok((width, height));
+    }
+    Err(Error::invalid(format!("'{text}' is not a size such as 500x500")))
 }
 
-/// An integer with its thousands apart: `1,234,567`.
+/// An integer's sign, which may be empty, and its digits.
+fn split_sign(integer: &str) -> (&str, &str) {
+    let digits = integer.trim_start_matches('-');
+    integer.split_at(integer.len() - digits.len())
+}
+
+/// An integer with commas between its thousands: `1,234,567`.
 pub(crate) fn grouped(integer: impl Display) -> String {
     let text = integer.to_string();
-    let digits = text.trim_start_matches('-');
-    let mut result = text[..text.len() - digits.len()].to_owned();
+    let (sign, digits) = split_sign(&text);
+    let mut result = sign.to_owned();
     for (index, digit) in digits.chars().enumerate() {
         if index > 0 && (digits.len() - index).is_multiple_of(3) {
             result.push(',');
@@ -84,14 +128,19 @@ pub(crate) fn grouped(integer: impl Display) -> String {
 /// An integer, grouped up to twelve digits and like `1.27e30` beyond.
 pub(crate) fn short(integer: impl Display) -> String {
     let text = integer.to_string();
-    let digits = text.trim_start_matches('-');
+    let (sign, digits) = split_sign(&text);
     if digits.len() <= 12 {
         return grouped(text);
     }
-    let sign = &text[..text.len() - digits.len()];
-    let leading = (digits.bytes().take(4).fold(0, |sum, digit| sum * 10 + u32::from(digit - b'0')) + 5) / 10;
-    let (leading, exponent) = if leading == 1000 { (100, digits.len()) } else { (leading, digits.len() - 1) };
-    format!("{sign}{}.{:02}e{exponent}", leading / 100, leading % 100)
+    let first_four = digits.bytes().take(4).fold(0, |sum, digit| sum * 10 + u32::from(digit - b'0'));
+    let mut hundredths = (first_four + 5) / 10;
+    let mut exponent = digits.len() - 1;
+    if hundredths == 1000 {
+        // Rounding has carried into a new digit.
+        hundredths = 100;
+        exponent += 1;
+    }
+    format!("{sign}{}.{:02}e{exponent}", hundredths / 100, hundredths % 100)
 }
 
 /// A size such as `1.5 GiB`.
@@ -102,7 +151,7 @@ pub(crate) fn bytes(size: u64) -> String {
     format!("{} {}", amount.trim_end_matches(".0"), UNITS[power])
 }
 
-/// A count in machine range, for work that goes one by one and so would never finish a larger one.
+/// The count, or `u64::MAX` if it is larger. For loops, which would never get that far anyway.
 pub(crate) fn saturating_u64(count: &BigUint) -> u64 {
     u64::try_from(count).unwrap_or(u64::MAX)
 }

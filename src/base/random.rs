@@ -23,8 +23,15 @@ impl Random {
             return u64::MAX;
         }
         // Each binary digit of the share, lowest first, averages the probability so far with 0 or 1.
-        (share.trailing_zeros()..8)
-            .fold(0, |word, digit| if share >> digit & 1 == 1 { word | self.bits() } else { word & self.bits() })
+        let mut word = 0;
+        for digit in share.trailing_zeros()..8 {
+            if share >> digit & 1 == 1 {
+                word |= self.bits();
+            } else {
+                word &= self.bits();
+            }
+        }
+        word
     }
 
     /// A number below `bound`.

@@ -1,15 +1,42 @@
-//! Handling text from users' files, and keeping it harmless.
+//! Small string helpers, mostly for text from users' files.
 
-/// `text` as one line, without the characters that steer a terminal or reorder what is displayed.
+/// How many characters of a file's text a message quotes.
+const EXCERPT_CHARACTERS: usize = 100;
+
+/// `text` as one line, without the characters that control a terminal or reorder what is displayed.
 pub(crate) fn printable(text: &str) -> String {
-    let is_break = |c: char| matches!(c, '\t' | '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}');
-    let steers = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    text.chars().map(|c| if is_break(c) { ' ' } else { c }).filter(|&c| !steers(c)).collect()
+    let mut line = String::with_capacity(text.len());
+    for c in text.chars() {
+        let is_break = matches!(c, '\t' | '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}');
+        let sets_direction = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if is_break {
+            line.push(' ');
+        } else if !c.is_control() && !sets_direction {
+            line.push(c);
+        }
+    }
+    line
 }
 
 /// The start of `text`, short enough to quote in a message.
 pub(crate) fn excerpt(text: &str) -> String {
-    text.char_indices().nth(100).map_or_else(|| text.to_owned(), |(end, _)| format!("{}...", &text[..end]))
+    match text.char_indices().nth(EXCERPT_CHARACTERS) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// Whether `text` is one or more ASCII digits and nothing else.
+pub(crate) fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+pub(crate) fn starts_with_digit(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_digit())
+}
+
+pub(crate) fn starts_with_ignoring_case(text: &str, prefix: &str) -> bool {
+    strip_prefix_ignoring_case(text, prefix).is_some()
 }
 
 pub(crate) fn strip_prefix_ignoring_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
