@@ -1,8 +1,10 @@
-//! A tree pinned to the plane.
+//! A tree placed on the plane.
 
 use num_bigint::BigUint;
 
-use super::{Blend, Mirror, Tree};
+use super::blend::Blend;
+use super::mirror::Mirror;
+use super::tree::Tree;
 use crate::base::geometry::{Point, Rect};
 
 /// A set of live cells: a tree, and the cell of the plane at which the tree has its origin.
@@ -59,8 +61,8 @@ impl Cells {
 
     pub(crate) fn blended(&self, other: &Self, blend: Blend) -> Self {
         // Realigning rebuilds a tree, so the larger one stays as it is.
-        let anchor =
-            if self.tree.root.population() >= other.tree.root.population() { &self.anchor } else { &other.anchor };
+        let is_larger = self.tree.root().population() >= other.tree.root().population();
+        let anchor = if is_larger { &self.anchor } else { &other.anchor };
         Self { tree: self.tree_at(anchor).blended(&other.tree_at(anchor), blend), anchor: anchor.clone() }
     }
 
@@ -93,7 +95,7 @@ impl FromIterator<(i64, i64)> for Cells {
 /// The same cells in the same places, wherever the anchors are.
 impl PartialEq for Cells {
     fn eq(&self, other: &Self) -> bool {
-        self.tree.root.population() == other.tree.root.population() && self.tree == other.tree_at(&self.anchor)
+        self.tree.root().population() == other.tree.root().population() && self.tree == other.tree_at(&self.anchor)
     }
 }
 

@@ -1,5 +1,7 @@
 //! The bit-packed square at the bottom of every tree.
 
+use num_bigint::BigInt;
+
 use crate::base::geometry::Area;
 
 /// 16x16 cells: rows from the top, with the leftmost cell of each in bit 0.
@@ -32,7 +34,10 @@ impl Leaf {
     pub(crate) fn cells(self) -> impl Iterator<Item = (i64, i64)> {
         (0..).zip(self.0).flat_map(|(y, mut row)| {
             std::iter::from_fn(move || {
-                let x = (row != 0).then(|| row.trailing_zeros())?;
+                if row == 0 {
+                    return None;
+                }
+                let x = row.trailing_zeros();
                 row &= row - 1;
                 Some((i64::from(x), y))
             })
@@ -54,8 +59,17 @@ impl Leaf {
     #[inline(always)]
     pub(crate) fn window(quadrants: [&Self; 4], x: usize, y: usize) -> Self {
         Self(std::array::from_fn(|row| {
-            let (west, row) = ((row + y) / 16 * 2, (row + y) % 16);
-            ((u32::from(quadrants[west].0[row]) | u32::from(quadrants[west + 1].0[row]) << 16) >> x) as u16
+            let source_row = row + y;
+            let west_quadrant = source_row / 16 * 2;
+            let west = u32::from(quadrants[west_quadrant].0[source_row % 16]);
+            let east = u32::from(quadrants[west_quadrant + 1].0[source_row % 16]);
+            ((west | east << 16) >> x) as u16
         }))
     }
+}
+
+/// The column or row of its leaf that a coordinate falls in. It must not be negative.
+pub(super) fn offset_in_leaf(coordinate: &BigInt) -> usize {
+    let lowest_digit = coordinate.iter_u32_digits().next().unwrap_or(0);
+    lowest_digit as usize % Leaf::SIDE as usize
 }

@@ -1,32 +1,39 @@
-//! Patterns as immutable values: the one currency between formats, engines, the clipboard and the history.
+//! Patterns as immutable values, which formats, engines, the clipboard and the history all exchange.
 //!
-//! A [`Tree`] is a quadtree with shared nodes, centred on its own origin. [`Cells`] pins one to the plane, and a
-//! [`Pattern`] adds the rule, the generation and the words. None is ever expanded cell by cell, since twenty lines
+//! A [`Tree`] is a quadtree with shared nodes, centred on its own origin. [`Cells`] places one on the plane, and a
+//! [`Pattern`] adds the rule, the generation and the metadata. None is ever expanded cell by cell, since twenty lines
 //! of macrocell can hold 10^12 cells, and all are cheap to clone.
+//!
+//! The recursions behind `Tree`'s methods have a file each, and know only nodes and their levels.
 
-mod build;
+mod blend;
+mod builder;
 mod cells;
-mod combine;
+mod count;
+mod fill;
+mod join;
 mod leaf;
+mod mirror;
 mod node;
 mod quadtree;
+mod shift;
+mod soup;
 #[cfg(test)]
 mod tests;
-mod transform;
 mod tree;
 
 use num_bigint::BigUint;
 
-pub(crate) use build::TreeBuilder;
+pub(crate) use blend::Blend;
+pub(crate) use builder::TreeBuilder;
 pub(crate) use cells::Cells;
-pub(crate) use combine::Blend;
 pub(crate) use leaf::Leaf;
+pub(crate) use mirror::Mirror;
 pub(crate) use node::Node;
 pub(crate) use quadtree::{Quadtree, bounds_of};
-pub(crate) use transform::Mirror;
 pub(crate) use tree::Tree;
 
-use crate::base::geometry::Rect;
+use crate::base::geometry::{Point, Rect};
 use crate::rule::Rule;
 
 /// Live cells on the plane, with their rule and generation. Cheap to clone, however large.
@@ -59,7 +66,7 @@ impl Pattern {
 
     /// Whether the cell in column `x` and row `y` is alive.
     pub fn is_alive(&self, x: i64, y: i64) -> bool {
-        self.cells.is_alive(&crate::base::geometry::Point::new(x, y))
+        self.cells.is_alive(&Point::new(x, y))
     }
 
     /// The generation that the cells belong to.

@@ -3,8 +3,8 @@
 use num_bigint::BigInt;
 use rustc_hash::FxHashSet;
 
-use super::{Leaf, Node, Tree};
-use crate::base::geometry::Rect;
+use super::leaf::Leaf;
+use crate::base::geometry::{Area, Rect};
 
 /// A quadtree centred on the origin, with 16x16 leaves and a root above them.
 pub(crate) trait Quadtree {
@@ -20,65 +20,58 @@ pub(crate) trait Quadtree {
     fn density(&self, node: Self::Node, level: u32) -> f32;
 }
 
-impl<'a> Quadtree for &'a Tree {
-    type Node = &'a Node;
+// The quadrants along each side of a node.
+const WEST: [usize; 2] = [0, 2];
+const EAST: [usize; 2] = [1, 3];
+const NORTH: [usize; 2] = [0, 1];
+const SOUTH: [usize; 2] = [2, 3];
 
-    fn root(&self) -> (&'a Node, u32) {
-        (&self.root, self.level)
-    }
-
-    fn id(&self, node: &Node) -> usize {
-        node.id()
-    }
-
-    fn children(&self, node: &'a Node) -> [&'a Node; 4] {
-        node.children().each_ref()
-    }
-
-    fn leaf(&self, node: &Node) -> Leaf {
-        *node.leaf()
-    }
-
-    fn density(&self, node: &Node, _level: u32) -> f32 {
-        node.density()
-    }
-}
-
-/// The smallest rectangle around the live cells, at a cost that follows the distinct nodes along its sides.
+/// The smallest rectangle around the live cells. The time is proportional to the distinct nodes along its sides.
 pub(crate) fn bounds_of(tree: &impl Quadtree) -> Option<Rect> {
     let (root, level) = tree.root();
     if tree.id(root) == 0 {
         return None;
     }
-    let left = margin(tree, [[0, 2], [1, 3]], |area| area.left);
-    let top = margin(tree, [[0, 1], [2, 3]], |area| area.top);
-    let right = margin(tree, [[1, 3], [0, 2]], |area| Leaf::SIDE - area.right);
-    let bottom = margin(tree, [[2, 3], [0, 1]], |area| Leaf::SIDE - area.bottom);
-    let (side, half) = (BigInt::from(1) << level, BigInt::from(1) << (level - 1));
+    let left = margin(tree, WEST, EAST, |area| area.left);
+    let top = margin(tree, NORTH, SOUTH, |area| area.top);
+    let right = margin(tree, EAST, WEST, |area| Leaf::SIDE - area.right);
+    let bottom = margin(tree, SOUTH, NORTH, |area| Leaf::SIDE - area.bottom);
+    let side = BigInt::from(1) << level;
+    let half = &side >> 1;
     Some(Rect::new(&left - &half, &top - &half, &side - left - right, &side - top - bottom))
 }
 
 /// The empty cells between one side of the root and the pattern, given the quadrants near that side and far from it.
-fn margin<T: Quadtree>(
-    tree: &T,
-    [near, far]: [[usize; 2]; 2],
-    in_leaf: impl Fn(crate::base::geometry::Area) -> i64,
-) -> BigInt {
+fn margin<T: Quadtree>(tree: &T, near: [usize; 2], far: [usize; 2], leaf_margin: impl Fn(Area) -> i64) -> BigInt {
     let (root, root_level) = tree.root();
     let mut margin = BigInt::ZERO;
-    let mut front = vec![root];
+    // The occupied nodes of one level that are nearest to the side.
+    let mut nearest = vec![root];
     for level in (Leaf::LEVEL..root_level).rev() {
-        let occupied = |quadrants: [usize; 2]| -> Vec<T::Node> {
-            let mut seen = FxHashSet::default();
-            let children = front.iter().flat_map(|&node| quadrants.map(|quadrant| tree.children(node)[quadrant]));
-            children.filter(|&child| tree.id(child) != 0 && seen.insert(tree.id(child))).collect()
-        };
-        let mut next = occupied(near);
-        if next.is_empty() {
+        let mut children = occupied_children(tree, &nearest, near);
+        if children.is_empty() {
             margin += BigInt::from(1) << level;
-            next = occupied(far);
+            children = occupied_children(tree, &nearest, far);
         }
-        front = next;
+        nearest = children;
     }
-    margin + front.iter().filter_map(|&node| tree.leaf(node).bounds(0, 0)).map(in_leaf).min().unwrap_or(0)
+    let leaf_bounds = nearest.iter().filter_map(|&node| tree.leaf(node).bounds(0, 0));
+    margin + leaf_bounds.map(leaf_margin).min().unwrap_or(0)
+}
+
+/// The distinct occupied nodes in these quadrants of the parents.
+fn occupied_children<T: Quadtree>(tree: &T, parents: &[T::Node], quadrants: [usize; 2]) -> Vec<T::Node> {
+    let mut seen = FxHashSet::default();
+    let mut occupied = Vec::new();
+    for &parent in parents {
+        let children = tree.children(parent);
+        for quadrant in quadrants {
+            let child = children[quadrant];
+            let id = tree.id(child);
+            if id != 0 && seen.insert(id) {
+                occupied.push(child);
+            }
+        }
+    }
+    occupied
 }

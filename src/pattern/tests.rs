@@ -1,11 +1,11 @@
-//! Holds the tree operations to the same operations on plain sets.
+//! Compares the tree operations with the same operations on plain sets.
 
 use std::collections::BTreeSet;
 
 use num_bigint::{BigInt, BigUint};
 
 use super::*;
-use crate::base::geometry::{Area, Point};
+use crate::base::geometry::Area;
 use crate::base::random::Random;
 use crate::testing::cell_set;
 
@@ -14,16 +14,19 @@ fn scatter(random: &mut Random) -> (Cells, BTreeSet<(i64, i64)>) {
     let reach = 2 << random.below(8);
     let count = random.below(200);
     let mut coordinate = || random.below(2 * reach) as i64 - reach as i64;
-    let (dx, dy) = (coordinate(), coordinate());
+    let dx = coordinate();
+    let dy = coordinate();
     let set: BTreeSet<_> = (0..count).map(|_| (coordinate(), coordinate())).collect();
-    (set.iter().map(|&(x, y)| (x - dx, y - dy)).collect::<Cells>().moved(&Point::new(dx, dy)), set)
+    let about_anchor: Cells = set.iter().map(|&(x, y)| (x - dx, y - dy)).collect();
+    (about_anchor.moved(&Point::new(dx, dy)), set)
 }
 
 #[test]
 fn operations_agree_with_sets() {
     let mut random = Random::new(1);
     for _ in 0..200 {
-        let ((a, set_a), (b, set_b)) = (scatter(&mut random), scatter(&mut random));
+        let (a, set_a) = scatter(&mut random);
+        let (b, set_b) = scatter(&mut random);
         assert_eq!(cell_set(&a), set_a);
         assert_eq!(a.population(), set_a.len().into());
         assert_eq!(a, set_a.iter().copied().collect());
@@ -45,7 +48,8 @@ fn operations_agree_with_sets() {
         let [left, top, width, height] = [(); 4].map(|()| random.below(80) as i64);
         let area = Area::new(left - 60, top - 60, width, height);
         let (inside, outside) = set_a.iter().partition(|&&(x, y)| area.contains(x, y));
-        assert_eq!((cell_set(&a.inside(&area.into())), cell_set(&a.outside(&area.into()))), (inside, outside));
+        assert_eq!(cell_set(&a.inside(&area.into())), inside);
+        assert_eq!(cell_set(&a.outside(&area.into())), outside);
     }
 }
 
