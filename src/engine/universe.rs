@@ -191,7 +191,7 @@ impl Universe {
     pub(crate) fn view(&mut self, request: &ViewRequest) -> Result<Frame> {
         let mut canvas = Canvas::new(request, &self.anchor);
         self.engine.paint(&mut canvas)?;
-        Ok(canvas.finish(self.rule.grid()))
+        Ok(Frame::of_canvas(canvas, self.rule.grid()))
     }
 
     pub(crate) fn kind(&self) -> &'static EngineKind {

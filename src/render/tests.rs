@@ -133,8 +133,9 @@ fn marks_tint_without_hiding_cells() {
     canvas.mark(Area::new(1, -2, 4, 4), MarkKind::Miss);
     canvas.mark(Area::new(0, 3, 1, 1), MarkKind::Count(8));
     canvas.mark(Area::new(-6, -4, 100, 100), MarkKind::BoardEdge);
-    let picture =
-        screen(Appearance { overlay: true, ..LOOK }).draw(&Shading::new(&canvas.finish(None)), &camera, None).unwrap();
+    let picture = screen(Appearance { overlay: true, ..LOOK })
+        .draw(&Shading::new(&Frame::of_canvas(canvas, None)), &camera, None)
+        .unwrap();
 
     let [hit, miss, on_hit, on_miss, bare] =
         [(-4, -1), (3, -1), (-3, 0), (2, 0), (0, -3)].map(|(x, y)| color_of(&picture, &camera, x, y));

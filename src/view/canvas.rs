@@ -3,15 +3,18 @@
 use num_bigint::BigInt;
 
 use super::marks::{MarkKind, Marks};
-use super::{Frame, TILE_SIDE, ViewRequest};
+use super::request::ViewRequest;
+use super::texels::{TILE_SIDE, TexelTiles};
+use super::tree_walk::{TexelWindow, visit_visible};
 use crate::base::geometry::{Area, MACHINE_REACH, Point, Rect, clamp_coordinate};
-use crate::pattern::Leaf;
+use crate::pattern::{Leaf, Quadtree};
 use crate::rule::Grid;
 
-const TILE_TEXELS: usize = TILE_SIDE * TILE_SIDE;
+/// Marked nodes are at least this many pixels across.
+const MARKED_NODE_PIXELS: f64 = 24.0;
 
-/// Collects cells, given in the engine's coordinates, into a [`Frame`]. Whatever is out of view is ignored, and no
-/// cell may be painted twice.
+/// Collects cells and marks, given in the engine's coordinates, for a [`super::Frame`]. Whatever is out of view is
+/// ignored, and no cell may be painted twice.
 pub(crate) struct Canvas {
     level: u32,
     anchor: Point,
@@ -21,21 +24,10 @@ pub(crate) struct Canvas {
     texels: Area,
     /// The cells covered, likewise.
     cells: Area,
-    size: [usize; 2],
-    /// For each tile of the view, 0 or one more than its place in `tiles`.
-    slots: Vec<u32>,
-    tiles: Vec<[u32; 2]>,
-    paint: Paint,
+    tiles: TexelTiles,
     marks: Marks,
+    texel_pixels: f32,
     overlay: bool,
-}
-
-/// The occupied tiles' texels, in the cheapest form that is exact at the level.
-enum Paint {
-    Bits(Vec<[u32; TILE_SIDE]>),
-    /// Up to the level of a leaf. A full leaf saturates, which no eye can tell.
-    Counts(Vec<[u8; TILE_TEXELS]>),
-    Densities(Vec<[f32; TILE_TEXELS]>),
 }
 
 impl Canvas {
@@ -43,26 +35,21 @@ impl Canvas {
     pub(crate) fn new(request: &ViewRequest, anchor: &Point) -> Self {
         let level = request.level;
         let corner = &request.corner - anchor;
-        let start = |cell: &BigInt| (cell >> level >> TILE_SIDE.ilog2()) * TILE_SIDE;
-        let first = Point::new(start(&corner.x), start(&corner.y));
-        let size =
-            [request.width, request.height].map(|texels| (texels as usize).next_multiple_of(TILE_SIDE) + TILE_SIDE);
-        let span = |texels: usize| BigInt::from(texels) << level;
+        let first_texel_of_tile = |cell: &BigInt| (cell >> level >> TILE_SIDE.ilog2()) * TILE_SIDE;
+        let first = Point::new(first_texel_of_tile(&corner.x), first_texel_of_tile(&corner.y));
+        // The extra tile makes up for starting before the corner.
+        let width = (request.width as usize).next_multiple_of(TILE_SIDE) + TILE_SIDE;
+        let height = (request.height as usize).next_multiple_of(TILE_SIDE) + TILE_SIDE;
+        let in_cells = |texels: usize| BigInt::from(texels) << level;
         Self {
             level,
             anchor: anchor.clone(),
-            texels: Area::new(clamp_coordinate(&first.x), clamp_coordinate(&first.y), size[0] as i64, size[1] as i64),
-            cells: Rect::new(&first.x << level, &first.y << level, span(size[0]), span(size[1])).clamped(),
+            texels: Area::new(clamp_coordinate(&first.x), clamp_coordinate(&first.y), width as i64, height as i64),
+            cells: Rect::new(&first.x << level, &first.y << level, in_cells(width), in_cells(height)).clamped(),
             first,
-            size,
-            slots: vec![0; size[0] * size[1] / TILE_TEXELS],
-            tiles: Vec::new(),
-            paint: match level {
-                0 => Paint::Bits(Vec::new()),
-                1..=Leaf::LEVEL => Paint::Counts(Vec::new()),
-                _ => Paint::Densities(Vec::new()),
-            },
-            marks: Marks::new(size, request.texel_pixels),
+            tiles: TexelTiles::new(level, [width, height]),
+            marks: Marks::new([width, height], request.texel_pixels),
+            texel_pixels: request.texel_pixels,
             overlay: request.overlay,
         }
     }
@@ -89,7 +76,7 @@ impl Canvas {
 
     /// Screen pixels across a cell.
     pub(crate) fn cell_pixels(&self) -> f64 {
-        f64::from(self.marks.texel_pixels) * 0.5f64.powi(self.level as i32)
+        f64::from(self.texel_pixels) * 0.5f64.powi(self.level as i32)
     }
 
     #[cfg(test)]
@@ -99,169 +86,91 @@ impl Canvas {
 
     /// Paints `count` live cells somewhere in a texel, counted from the engine's origin.
     pub(crate) fn add_count(&mut self, texel_x: i64, texel_y: i64, count: u64) {
-        if count == 0 || !self.texels.contains(texel_x, texel_y) {
-            return;
-        }
-        let (x, y) = ((texel_x - self.texels.left) as usize, (texel_y - self.texels.top) as usize);
-        let (tile, within) = self.locate(x, y);
-        match &mut self.paint {
-            Paint::Bits(tiles) => tiles[tile][y % TILE_SIDE] |= 1 << (x % TILE_SIDE),
-            Paint::Counts(tiles) => tiles[tile][within] = (u64::from(tiles[tile][within]) + count).min(255) as u8,
-            Paint::Densities(tiles) => {
-                // 4^-level, built from its exponent, and kept from vanishing.
-                let cell_share = f32::from_bits((127 - 2 * self.level.min(60)) << 23);
-                tiles[tile][within] += count as f32 * cell_share;
-            }
+        if count > 0 && self.texels.contains(texel_x, texel_y) {
+            self.tiles.add_count((texel_x - self.texels.left) as usize, (texel_y - self.texels.top) as usize, count);
         }
     }
 
     /// Paints a leaf whose top left cell is at multiples of 16. Far quicker than cell by cell.
     #[inline]
     pub(crate) fn add_leaf(&mut self, x: i64, y: i64, leaf: &Leaf) {
-        let (x, y) = (self.texel_of(x), self.texel_of(y));
+        let texel_x = self.texel_of(x);
+        let texel_y = self.texel_of(y);
         if self.level > Leaf::LEVEL {
-            self.add_count(x, y, leaf.population().into());
-        } else if self.texels.contains(x, y) && !leaf.is_empty() {
-            self.put_leaf((x - self.texels.left) as usize, (y - self.texels.top) as usize, leaf);
+            self.add_count(texel_x, texel_y, leaf.population().into());
+        } else if self.texels.contains(texel_x, texel_y) && !leaf.is_empty() {
+            self.tiles.add_leaf((texel_x - self.texels.left) as usize, (texel_y - self.texels.top) as usize, leaf);
         }
+    }
+
+    /// Paints a tree that is centred on the engine's origin.
+    pub(crate) fn add_tree<T: Quadtree>(&mut self, tree: &T) {
+        let window = TexelWindow { level: self.level, first: &self.first, size: self.tiles.size() };
+        visit_visible(tree, window, self.level.max(Leaf::LEVEL), |node, level, x, y| {
+            if self.level <= Leaf::LEVEL {
+                self.tiles.add_leaf(x as usize, y as usize, &tree.leaf(node));
+            } else {
+                let share_of_texel = 0.25f32.powi((self.level - level) as i32);
+                let density = tree.density(node, level) * share_of_texel;
+                self.tiles.add_density(x as usize, y as usize, density.max(f32::MIN_POSITIVE));
+            }
+        });
     }
 
     /// Adds an overlay mark. Marks too small to tell apart are merged.
     pub(crate) fn mark(&mut self, area: Area, kind: MarkKind) {
-        if area.intersection(self.cells).is_some() {
-            let scale = 0.5f64.powi(self.level as i32);
-            // The whole texels are subtracted as integers, so that marks are steady far from the origin.
-            let place = |cell: i64, first: i64| {
-                let texel = self.texel_of(cell);
-                (texel - first) as f64 + (cell - (texel << self.level.min(62))) as f64 * scale
-            };
-            let (left, top) = (self.texels.left, self.texels.top);
-            let edges = [(area.left, left), (area.top, top), (area.right, left), (area.bottom, top)];
-            self.marks.add(edges.map(|(cell, first)| place(cell, first)), kind);
+        if area.intersection(self.cells).is_none() {
+            return;
         }
-    }
-
-    /// Ends the painting, with the edge of the bounded grid if there is one.
-    pub(crate) fn finish(mut self, grid: Option<Grid>) -> Frame {
-        if let Some(grid) = grid {
-            let area = Rect::from(grid.area()).moved(&-&self.anchor).clamped();
-            self.mark(area, MarkKind::GridEdge);
-        }
-        let tone = |density: f32| if density > 0.0 { ((density.sqrt() * 255.0 + 0.5) as u8).max(1) } else { 0 };
-        let words = match self.paint {
-            Paint::Bits(tiles) => tiles.into_flattened(),
-            Paint::Counts(tiles) => {
-                let tones: [u8; 256] = std::array::from_fn(|count| tone(count as f32 / (1 << (2 * self.level)) as f32));
-                let fours = tiles.as_flattened().as_chunks::<4>().0;
-                fours.iter().map(|four| u32::from_le_bytes(four.map(|count| tones[usize::from(count)]))).collect()
-            }
-            Paint::Densities(tiles) => {
-                tiles.as_flattened().as_chunks::<4>().0.iter().map(|four| u32::from_le_bytes(four.map(tone))).collect()
-            }
+        let scale = 0.5f64.powi(self.level as i32);
+        // The whole texels are subtracted as integers, so that marks are steady far from the origin.
+        let texels_from = |first_texel: i64, cell: i64| {
+            let texel = self.texel_of(cell);
+            let cells_into_texel = cell - (texel << self.level.min(62));
+            (texel - first_texel) as f64 + cells_into_texel as f64 * scale
         };
-        Frame {
-            origin: &Point::new(self.first.x << self.level, self.first.y << self.level) + &self.anchor,
-            level: self.level,
-            size: self.size.map(|texels| texels as u32),
-            tiles: self.tiles,
-            words,
-            marks: self.marks.finish(),
-        }
+        let edges = [
+            texels_from(self.texels.left, area.left),
+            texels_from(self.texels.top, area.top),
+            texels_from(self.texels.left, area.right),
+            texels_from(self.texels.top, area.bottom),
+        ];
+        self.marks.add(edges, kind);
     }
 
-    /// The first texel, counted from the engine's origin, and the texels across and down.
-    pub(super) fn extent(&self) -> (&Point, [usize; 2]) {
-        (&self.first, self.size)
+    /// Marks the occupied nodes of a level that suits the zoom, and is at least `least_level`.
+    pub(crate) fn mark_tree<T: Quadtree>(
+        &mut self,
+        tree: &T,
+        least_level: u32,
+        kind: impl Fn(T::Node, u32) -> MarkKind,
+    ) {
+        let levels_above_texel = (MARKED_NODE_PIXELS / f64::from(self.texel_pixels)).log2().ceil() as u32;
+        let marked_level = (self.level + levels_above_texel).max(least_level);
+        let window = TexelWindow { level: self.level, first: &self.first, size: self.tiles.size() };
+        visit_visible(tree, window, marked_level, |node, level, x, y| {
+            let left = x as f64;
+            let top = y as f64;
+            let side = 2f64.powi(level.saturating_sub(self.level) as i32);
+            self.marks.add([left, top, left + side, top + side], kind(node, level));
+        });
     }
 
-    pub(super) fn marks(&mut self) -> &mut Marks {
-        &mut self.marks
+    pub(super) fn mark_grid_edge(&mut self, grid: Grid) {
+        let area = grid.rect().moved(&-&self.anchor).clamped();
+        self.mark(area, MarkKind::GridEdge);
     }
 
-    /// Paints a whole texel, counted from the canvas's corner, above the level of a leaf.
-    pub(super) fn put_density(&mut self, x: usize, y: usize, density: f32) {
-        let (tile, within) = self.locate(x, y);
-        if let Paint::Densities(tiles) = &mut self.paint {
-            tiles[tile][within] += density;
-        }
+    /// The cell of the plane at the top left of the first texel.
+    pub(super) fn origin(&self) -> Point {
+        &Point::new(&self.first.x << self.level, &self.first.y << self.level) + &self.anchor
     }
 
-    /// Paints a leaf at a texel counted from the canvas's corner, up to the level of a leaf.
-    #[inline]
-    pub(super) fn put_leaf(&mut self, x: usize, y: usize, leaf: &Leaf) {
-        let (tile, within) = self.locate(x, y);
-        match &mut self.paint {
-            Paint::Bits(tiles) => {
-                for (row, &cells) in tiles[tile][y % TILE_SIDE..].iter_mut().zip(&leaf.0) {
-                    *row |= u32::from(cells) << (x % TILE_SIDE);
-                }
-            }
-            Paint::Counts(tiles) => count_blocks(leaf, self.level, &mut tiles[tile][within..]),
-            Paint::Densities(_) => {}
-        }
+    pub(super) fn into_parts(self) -> (TexelTiles, Marks) {
+        (self.tiles, self.marks)
     }
 
     fn texel_of(&self, cell: i64) -> i64 {
         cell >> self.level.min(MACHINE_REACH.ilog2() + 1)
-    }
-
-    /// The tile that holds a texel, made if need be, and the texel's place in it.
-    #[inline]
-    fn locate(&mut self, x: usize, y: usize) -> (usize, usize) {
-        let (column, row) = (x / TILE_SIDE, y / TILE_SIDE);
-        let slot = &mut self.slots[row * (self.size[0] / TILE_SIDE) + column];
-        if *slot == 0 {
-            self.tiles.push([column as u32, row as u32]);
-            *slot = self.tiles.len() as u32;
-            match &mut self.paint {
-                Paint::Bits(tiles) => tiles.push([0; TILE_SIDE]),
-                Paint::Counts(tiles) => tiles.push([0; TILE_TEXELS]),
-                Paint::Densities(tiles) => tiles.push([0.0; TILE_TEXELS]),
-            }
-        }
-        (*slot as usize - 1, y % TILE_SIDE * TILE_SIDE + x % TILE_SIDE)
-    }
-}
-
-/// Writes the populations of a leaf's blocks of side 2^level into a tile, summing many at once within a word.
-#[inline]
-fn count_blocks(leaf: &Leaf, level: u32, tile: &mut [u8]) {
-    let fold = |word: u64, width: u32, mask: u64| (word & mask) + (word >> width & mask);
-    // Moves the nibbles of the low half apart into bytes.
-    let spread = |nibbles: u64| {
-        let wide = (nibbles | nibbles << 16) & 0x0000_ffff_0000_ffff;
-        let wide = (wide | wide << 8) & 0x00ff_00ff_00ff_00ff;
-        (wide | wide << 4) & 0x0f0f_0f0f_0f0f_0f0f
-    };
-    let pairs = leaf.words().map(|rows| fold(rows, 1, 0x5555_5555_5555_5555));
-    let fours = pairs.map(|pairs| fold(pairs, 2, 0x3333_3333_3333_3333));
-    match level {
-        1 => {
-            for (y, row) in (0..8).map(|y| (y, pairs[y / 2] >> (y % 2 * 32))) {
-                let [even, odd] = [row, row >> 2].map(|pairs| fold(pairs & 0x3333_3333, 16, 0xffff));
-                let counts = spread(even | odd << 16);
-                // The even blocks are in the low half and the odd ones in the high half: interleave them.
-                let apart = |bytes: u64| {
-                    let wide = (bytes | bytes << 16) & 0x0000_ffff_0000_ffff;
-                    (wide | wide << 8) & 0x00ff_00ff_00ff_00ff
-                };
-                let counts = apart(counts & 0xffff_ffff) | apart(counts >> 32) << 8;
-                tile[y * TILE_SIDE..][..8].copy_from_slice(&counts.to_le_bytes());
-            }
-        }
-        2 => {
-            for (y, &rows) in fours.iter().enumerate() {
-                let counts = fold(spread(fold(rows, 32, 0xffff_ffff)), 32, 0xffff_ffff) as u32;
-                tile[y * TILE_SIDE..][..4].copy_from_slice(&counts.to_le_bytes());
-            }
-        }
-        3 => {
-            for y in 0..2 {
-                let eights = fold(fours[2 * y] + fours[2 * y + 1], 4, 0x0f0f_0f0f_0f0f_0f0f);
-                let counts = fold(fold(eights, 32, 0xffff_ffff), 16, 0xffff) as u16;
-                tile[y * TILE_SIDE..][..2].copy_from_slice(&counts.to_le_bytes());
-            }
-        }
-        _ => tile[0] = leaf.population().min(255) as u8,
     }
 }

@@ -1,5 +1,7 @@
 //! The overlay's marks, merged where they would be too small to tell apart.
 
+use super::texels::TILE_SIDE;
+
 /// What an engine did in a place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum MarkKind {
@@ -23,7 +25,7 @@ pub(crate) enum MarkKind {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Mark {
-    /// Left, top, right and bottom in texels from the frame's origin. Sides far outside the frame are drawn in.
+    /// Left, top, right and bottom in texels from the frame's origin. Sides far outside the frame are clamped.
     pub edges: [f32; 4],
     pub kind: MarkKind,
     /// `None` for a single mark. For a merged one, the share of its square that the small marks cover; `kind` is
@@ -40,18 +42,18 @@ const MERGED_KINDS: [MarkKind; 6] =
     [MarkKind::Chunk, MarkKind::Asleep, MarkKind::Hit, MarkKind::Examined, MarkKind::Awake, MarkKind::Miss];
 
 pub(super) struct Marks {
-    pub texel_pixels: f32,
+    texel_pixels: f32,
     size: [usize; 2],
     single: Vec<Mark>,
     /// Texels across a bin: a power of two that divides a tile, so that bins keep still as the view pans.
     bin_side: usize,
-    /// The texels that each kind covers in each bin, once there is a small mark.
+    /// The texels that each kind covers in each bin, or nothing until there is a small mark.
     bins: Vec<[f32; MERGED_KINDS.len()]>,
 }
 
 impl Marks {
     pub(super) fn new(size: [usize; 2], texel_pixels: f32) -> Self {
-        let bin_side = ((MERGED_PIXELS / texel_pixels).ceil() as usize).clamp(1, super::TILE_SIDE).next_power_of_two();
+        let bin_side = ((MERGED_PIXELS / texel_pixels).ceil() as usize).clamp(1, TILE_SIDE).next_power_of_two();
         Self { texel_pixels, size, single: Vec::new(), bin_side, bins: Vec::new() }
     }
 
@@ -62,27 +64,43 @@ impl Marks {
         if is_legible || matches!(kind, MarkKind::BoardEdge | MarkKind::GridEdge) {
             let reach = 2.0 * self.size[0].max(self.size[1]) as f64;
             self.single.push(Mark { edges: edges.map(|edge| edge.clamp(-reach, reach) as f32), kind, coverage: None });
-        } else if let Some(slot) = MERGED_KINDS.iter().position(|&merged| merged == kind) {
+        } else if let Some(kind_index) = MERGED_KINDS.iter().position(|&merged| merged == kind) {
             let [columns, rows] = self.size.map(|texels| texels / self.bin_side);
             self.bins.resize(columns * rows, Default::default());
-            let bin_of = |texel: f64, count: usize| (texel as usize / self.bin_side).min(count - 1);
-            let bin = bin_of((top + bottom) / 2.0, rows) * columns + bin_of((left + right) / 2.0, columns);
-            self.bins[bin][slot] += (((right - left) * (bottom - top)) as f32).max(f32::MIN_POSITIVE);
+            // A small mark counts wholly towards the bin that holds its centre.
+            let column = (((left + right) / 2.0) as usize / self.bin_side).min(columns - 1);
+            let row = (((top + bottom) / 2.0) as usize / self.bin_side).min(rows - 1);
+            let area = ((right - left) * (bottom - top)) as f32;
+            self.bins[row * columns + column][kind_index] += area.max(f32::MIN_POSITIVE);
         }
     }
 
+    /// The merged marks, and then the single ones.
     pub(super) fn finish(self) -> Vec<Mark> {
-        let (columns, side) = (self.size[0] / self.bin_side, self.bin_side as f32);
-        let merged = self.bins.iter().enumerate().filter_map(|(bin, areas)| {
-            let (kind, _) = MERGED_KINDS
-                .into_iter()
-                .zip(areas)
-                .filter(|&(_, &area)| area > 0.0)
-                .max_by(|a, b| a.1.total_cmp(b.1))?;
-            let (x, y) = ((bin % columns) as f32 * side, (bin / columns) as f32 * side);
+        let columns = self.size[0] / self.bin_side;
+        let side = self.bin_side as f32;
+        let mut marks = Vec::new();
+        for (bin, areas) in self.bins.iter().enumerate() {
+            let Some(kind) = commonest_kind(areas) else { continue };
+            let x = (bin % columns) as f32 * side;
+            let y = (bin / columns) as f32 * side;
             let coverage = (areas.iter().sum::<f32>() / (side * side)).min(1.0);
-            Some(Mark { edges: [x, y, x + side, y + side], kind, coverage: Some(coverage) })
-        });
-        merged.chain(self.single.iter().copied()).collect()
+            marks.push(Mark { edges: [x, y, x + side, y + side], kind, coverage: Some(coverage) });
+        }
+        marks.extend(self.single);
+        marks
     }
+}
+
+/// `None` for an empty bin.
+fn commonest_kind(areas: &[f32; MERGED_KINDS.len()]) -> Option<MarkKind> {
+    let mut commonest = None;
+    let mut largest_area = 0.0;
+    for (kind, &area) in MERGED_KINDS.into_iter().zip(areas) {
+        if area > 0.0 && area >= largest_area {
+            commonest = Some(kind);
+            largest_area = area;
+        }
+    }
+    commonest
 }

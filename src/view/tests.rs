@@ -1,8 +1,8 @@
 use num_bigint::BigInt;
 
 use super::*;
-use crate::base::geometry::Area;
-use crate::pattern::Tree;
+use crate::base::geometry::{Area, Point};
+use crate::pattern::{Cells, Tree};
 use crate::testing::texels;
 
 fn request(corner: Point, level: u32) -> ViewRequest {
@@ -14,14 +14,20 @@ fn cells_leaves_and_trees_paint_the_same_picture() {
     let tree = Tree::soup(200, 150, 0.6, 3).unwrap().shifted(&Point::new(-90, -70));
     for level in 0..12 {
         let request = request(Point::new(-40 << level, -30 << level), level);
-        let [mut by_cell, mut by_leaf, mut by_tree] = [(); 3].map(|()| Canvas::new(&request, &Point::default()));
-        tree.cells().unwrap().for_each(|(x, y)| by_cell.add_cell(x, y));
-        tree.leaves().unwrap().for_each(|(x, y, leaf)| by_leaf.add_leaf(x, y, leaf));
+        let mut by_cell = Canvas::new(&request, &Point::default());
+        for (x, y) in tree.cells().unwrap() {
+            by_cell.add_cell(x, y);
+        }
+        let mut by_leaf = Canvas::new(&request, &Point::default());
+        for (x, y, leaf) in tree.leaves().unwrap() {
+            by_leaf.add_leaf(x, y, leaf);
+        }
+        let mut by_tree = Canvas::new(&request, &Point::default());
         by_tree.add_tree(&&tree);
-        let expected = texels(&by_cell.finish(None));
+        let expected = texels(&Frame::of_canvas(by_cell, None));
         assert!(!expected.is_empty());
-        assert_eq!(texels(&by_leaf.finish(None)), expected, "level {level}");
-        assert_eq!(texels(&by_tree.finish(None)), expected, "level {level}");
+        assert_eq!(texels(&Frame::of_canvas(by_leaf, None)), expected, "level {level}");
+        assert_eq!(texels(&Frame::of_canvas(by_tree, None)), expected, "level {level}");
     }
 }
 
@@ -46,5 +52,5 @@ fn small_marks_merge_into_their_commonest_kind() {
     canvas.mark(Area::new(320, 0, 160, 160), MarkKind::Miss);
     let merged = Mark { edges: [0.0, 0.0, 16.0, 16.0], kind: MarkKind::Hit, coverage: Some(3.0 / 256.0) };
     let single = Mark { edges: [20.0, 0.0, 30.0, 10.0], kind: MarkKind::Miss, coverage: None };
-    assert_eq!(canvas.finish(None).marks, [merged, single]);
+    assert_eq!(Frame::of_canvas(canvas, None).marks, [merged, single]);
 }
