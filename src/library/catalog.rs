@@ -1,5 +1,12 @@
 //! The built-in patterns. Each is a file in `patterns/` that opens with its title, discoverer and description.
 
+use super::query::Query;
+use crate::format;
+use crate::pattern::Pattern;
+
+/// What the window runs when it is given no pattern.
+pub(crate) const SHOWPIECE: &str = "rake-factory";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Category {
     StillLife,
@@ -39,7 +46,7 @@ pub(crate) struct Entry {
     pub discoverer: &'static str,
     /// One line.
     pub description: &'static str,
-    pub(super) rle: &'static str,
+    rle: &'static str,
 }
 
 macro_rules! entries {
@@ -60,15 +67,32 @@ pub(crate) const ENTRIES: &[Entry] = entries! {
     Growth: "ten-cell-growth" "tubstretcher" "spacefiller" "breeder" "rake-factory",
 };
 
+/// The built-in pattern of that name, whatever its capitals, spaces and hyphens.
+pub(crate) fn find(name: &str) -> Option<Pattern> {
+    let plain = |name: &str| name.to_lowercase().replace(['-', '_', ' '], "");
+    let wanted = plain(name);
+    ENTRIES.iter().find(|entry| plain(entry.name) == wanted).map(Entry::pattern)
+}
+
 impl Entry {
     const fn new(name: &'static str, category: Category, rle: &'static str) -> Self {
-        let (title, discoverer, description) = (tagged(rle, b'N'), tagged(rle, b'O'), tagged(rle, b'C'));
+        let title = tagged_line(rle, b'N');
+        let discoverer = tagged_line(rle, b'O');
+        let description = tagged_line(rle, b'C');
         Self { name, category, title, discoverer, description, rle }
+    }
+
+    pub(crate) fn pattern(&self) -> Pattern {
+        format::read_text(self.rle).expect("the tests read every built-in pattern").pattern
+    }
+
+    pub(crate) fn matches(&self, query: &Query) -> bool {
+        query.matches(&[self.name, self.title, self.category.label(), self.discoverer, self.description])
     }
 }
 
 /// The text of the first line that starts with `#`, `tag` and a space. A file without one fails the build.
-const fn tagged(rle: &str, tag: u8) -> &str {
+const fn tagged_line(rle: &str, tag: u8) -> &str {
     let bytes = rle.as_bytes();
     let mut start = 0;
     while !(bytes[start] == b'#' && bytes[start + 1] == tag && bytes[start + 2] == b' ') {
@@ -78,5 +102,8 @@ const fn tagged(rle: &str, tag: u8) -> &str {
     while !matches!(bytes[end], b'\r' | b'\n') {
         end += 1;
     }
-    rle.split_at(end).0.split_at(start + 3).1
+    // A constant function cannot index by a range.
+    let (up_to_end, _) = rle.split_at(end);
+    let (_, text) = up_to_end.split_at(start + "#N ".len());
+    text
 }

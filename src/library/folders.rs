@@ -1,21 +1,20 @@
-//! The pattern files in a folder, and where Golly keeps its own.
+//! Listing the pattern files in a folder.
 
 use std::collections::VecDeque;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use super::Query;
-use crate::base::error::{Error, Result};
-use crate::base::text::printable;
+use super::golly;
+use super::query::Query;
+use crate::base::error::Result;
+use crate::base::text::{printable, strip_suffix_ignoring_case};
 use crate::format::READ_ENDINGS;
 use crate::platform::control::Control;
+use crate::platform::storage::{self, EntryKind};
 
 /// Directory entries that one listing looks at, in case the folder is a whole disk.
 const MOST_ENTRIES: usize = 100_000;
-/// The parts of Golly's collection that are in two-state rules.
-const GOLLY_PARTS: [&str; 4] = ["Life", "Life-Like", "Non-Totalistic", "HashLife"];
 
 #[derive(Clone, Debug)]
 pub(crate) struct PatternFile {
@@ -40,41 +39,59 @@ pub(crate) struct Listing {
     pub is_partial: bool,
 }
 
+/// A folder that has yet to be listed.
+struct PendingFolder {
+    path: PathBuf,
+    /// As in [`PatternFile::place`].
+    place: String,
+}
+
 /// The pattern files in `folder` and below it. Hidden files, and inner folders that cannot be read, are left out.
 pub(crate) fn list(folder: &Path, control: &Control) -> Result<Listing> {
-    fs::read_dir(folder).map_err(|error| Error::from(error).at(format!("cannot read {}", folder.display())))?;
-    Ok(walk([(folder.to_owned(), String::new())].into(), MOST_ENTRIES, control))
+    if let Err(error) = storage::list(folder) {
+        return Err(error.at(format!("cannot read {}", folder.display())));
+    }
+    let top = PendingFolder { path: folder.to_owned(), place: String::new() };
+    Ok(walk([top].into(), MOST_ENTRIES, control))
 }
 
 /// Golly's two-state patterns, if it is installed in one of the usual places.
 pub(crate) fn list_golly(control: &Control) -> Option<Listing> {
-    let patterns = golly_patterns(&program_folders())?;
-    Some(walk(GOLLY_PARTS.map(|part| (patterns.join(part), part.to_owned())).into(), MOST_ENTRIES, control))
+    let patterns = golly::find_patterns(&golly::usual_parents())?;
+    let folders = golly::TWO_STATE_FOLDERS.map(|name| PendingFolder { path: patterns.join(name), place: name.into() });
+    Some(walk(folders.into(), MOST_ENTRIES, control))
 }
 
 /// Breadth first, so that a partial listing has the files nearest the top.
-fn walk(mut pending: VecDeque<(PathBuf, String)>, mut allowance: usize, control: &Control) -> Listing {
+fn walk(mut pending: VecDeque<PendingFolder>, mut entries_left: usize, control: &Control) -> Listing {
     let mut listing = Listing::default();
     let mut visited = FxHashSet::default();
-    'walk: while let Some((folder, place)) = pending.pop_front() {
+    'walk: while let Some(folder) = pending.pop_front() {
         // Links can lead in a circle.
-        if !fs::canonicalize(&folder).is_ok_and(|real| visited.insert(real)) {
+        let Some(real_path) = storage::real_path(&folder.path) else { continue };
+        let is_new = visited.insert(real_path);
+        if !is_new {
             continue;
         }
-        for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {
-            if allowance == 0 || control.should_stop() {
+        let Ok(paths) = storage::list(&folder.path) else { continue };
+        for path in paths {
+            if entries_left == 0 || control.should_stop() {
                 listing.is_partial = true;
                 break 'walk;
             }
-            allowance -= 1;
-            let (path, name) = (entry.path(), printable(&entry.file_name().to_string_lossy()));
+            entries_left -= 1;
+            let name = printable(&path.file_name().unwrap_or_default().to_string_lossy());
             if name.starts_with('.') {
                 continue;
             }
-            if path.is_dir() {
-                pending.push_back((path, if place.is_empty() { name } else { format!("{place}/{name}") }));
-            } else if let Some(stem) = pattern_stem(&name).filter(|_| path.is_file()) {
-                listing.files.push(PatternFile { path, name: stem.to_owned(), place: place.clone() });
+            let kind = storage::kind_of(&path);
+            if kind == EntryKind::Folder {
+                let place = if folder.place.is_empty() { name } else { format!("{}/{name}", folder.place) };
+                pending.push_back(PendingFolder { path, place });
+            } else if kind == EntryKind::File
+                && let Some(stem) = pattern_stem(&name)
+            {
+                listing.files.push(PatternFile { path, name: stem.to_owned(), place: folder.place.clone() });
             }
         }
     }
@@ -82,36 +99,17 @@ fn walk(mut pending: VecDeque<(PathBuf, String)>, mut allowance: usize, control:
     listing
 }
 
+/// The name without its endings, if those are a pattern file's.
 fn pattern_stem(file_name: &str) -> Option<&str> {
-    let (mut stem, mut ending) = file_name.rsplit_once('.')?;
-    if ending.eq_ignore_ascii_case("gz") {
-        (stem, ending) = stem.rsplit_once('.')?;
-    }
+    let inner_name = strip_suffix_ignoring_case(file_name, ".gz").unwrap_or(file_name);
+    let (stem, ending) = inner_name.rsplit_once('.')?;
     READ_ENDINGS.iter().any(|known| known.eq_ignore_ascii_case(ending)).then_some(stem)
-}
-
-/// Where Linux packages put Golly, and where users of Linux, macOS and Windows unpack its download.
-fn program_folders() -> Vec<PathBuf> {
-    let system = ["/usr/share", "/usr/local/share", "/opt", "/Applications"].map(PathBuf::from);
-    let windows = ["ProgramFiles", "ProgramFiles(x86)"].into_iter().filter_map(std::env::var_os).map(PathBuf::from);
-    let own = directories::BaseDirs::new().into_iter().flat_map(|base| {
-        let (home, data) = (base.home_dir(), base.data_local_dir());
-        [home.to_owned(), home.join("Applications"), data.to_owned(), data.join("Programs")]
-    });
-    system.into_iter().chain(windows).chain(own).collect()
-}
-
-/// The `Patterns` folder of a `golly` or `Golly-4.3-mac`; of the latest version, if there are several.
-fn golly_patterns(parents: &[PathBuf]) -> Option<PathBuf> {
-    parents.iter().find_map(|parent| {
-        let entries = fs::read_dir(parent).ok()?.flatten();
-        let installs = entries.filter(|entry| entry.file_name().to_string_lossy().to_lowercase().starts_with("golly"));
-        installs.map(|entry| entry.path().join("Patterns")).filter(|patterns| patterns.join("Life").is_dir()).max()
-    })
 }
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
     fn folder_with(files: &[&str]) -> tempfile::TempDir {
@@ -140,7 +138,8 @@ mod tests {
     fn a_missing_folder_is_named_and_a_vast_one_is_cut_short() {
         let folder = folder_with(&["a.rle", "b.rle", "c.rle"]);
         assert!(list(&folder.path().join("gone"), &Control::default()).unwrap_err().to_string().contains("gone"));
-        let listing = walk([(folder.path().to_owned(), String::new())].into(), 2, &Control::default());
+        let top = PendingFolder { path: folder.path().to_owned(), place: String::new() };
+        let listing = walk([top].into(), 2, &Control::default());
         assert_eq!((listing.files.len(), listing.is_partial), (2, true));
     }
 
@@ -153,7 +152,7 @@ mod tests {
             "other/Patterns/Life/a.rle",
         ]);
         let parents = [folder.path().join("missing"), folder.path().to_owned()];
-        assert_eq!(golly_patterns(&parents), Some(folder.path().join("Golly-4.3-mac/Patterns")));
-        assert_eq!(golly_patterns(&parents[..1]), None);
+        assert_eq!(golly::find_patterns(&parents), Some(folder.path().join("Golly-4.3-mac/Patterns")));
+        assert_eq!(golly::find_patterns(&parents[..1]), None);
     }
 }

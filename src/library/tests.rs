@@ -25,10 +25,11 @@ const QUADRATIC: &[(&str, u64, u64)] = &[("spacefiller", 100, 4), ("breeder", 15
 /// The gains in population over four periods.
 fn gains(name: &str, from: u64, period: u64) -> Vec<i64> {
     let mut universe = Universe::new(&find(name).unwrap()).unwrap();
-    let populations = [from, period, period, period, period].map(|generations| {
+    let mut populations = Vec::new();
+    for generations in [from, period, period, period, period] {
         universe.advance(generations).unwrap();
-        i64::try_from(universe.population().unwrap()).unwrap()
-    });
+        populations.push(i64::try_from(universe.population().unwrap()).unwrap());
+    }
     populations.windows(2).map(|pair| pair[1] - pair[0]).collect()
 }
 
@@ -77,10 +78,10 @@ fn guns_and_puffers_grow_by_the_same_amount_in_each_stated_period() {
 fn puffers_fly_at_half_the_speed_of_light() {
     for entry in ENTRIES.iter().filter(|entry| entry.category == Category::Puffer) {
         let mut universe = Universe::new(&entry.pattern()).unwrap();
-        let [then, now] = [(); 2].map(|()| {
-            universe.advance(480u32).unwrap();
-            universe.bounds().unwrap().unwrap()
-        });
+        universe.advance(480u32).unwrap();
+        let then = universe.bounds().unwrap().unwrap();
+        universe.advance(480u32).unwrap();
+        let now = universe.bounds().unwrap().unwrap();
         let advances =
             [&then.left - &now.left, &then.top - &now.top, now.right() - then.right(), now.bottom() - then.bottom()];
         assert_eq!(advances.into_iter().max(), Some(240.into()), "{}", entry.name);
