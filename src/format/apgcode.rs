@@ -3,120 +3,183 @@
 //! The cells are cut into strips five rows high, and each column of a strip is a digit in base 32. `w`, `x` and `y`
 //! stand for runs of empty columns, and `z` starts the next strip.
 
-use super::lines::Line;
-use super::notes::Notes;
-use super::read::Parser;
-use super::rows::Rows;
+use super::builders::rows::RowBuilder;
+use super::input::lines::TextLine;
+use super::parsing::info::FileInfo;
+use super::parsing::parser::Parser;
 use crate::base::error::{Error, Result};
-use crate::base::text::{excerpt, strip_prefix_ignoring_case};
+use crate::base::text::{excerpt, is_digits, strip_prefix_ignoring_case};
 use crate::pattern::Cells;
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 const STRIP_ROWS: i64 = 5;
-/// The empty columns that `y0` and `yz` stand for.
-const GAPS: std::ops::RangeInclusive<i64> = 4..=39;
+/// The empty columns that `y0` stands for.
+const LEAST_Y_GAP: i64 = 4;
+/// The empty columns that `yz` stands for.
+const MOST_Y_GAP: i64 = 39;
 
 /// Whether `text` starts like an apgcode, even one of the kinds that hold no cells.
 pub(crate) fn is_apgcode(text: &str) -> bool {
-    let is_numbered = |kind: &str| {
-        let (letters, number) = kind.split_at_checked(2).unwrap_or_default();
-        let is_known = ["xs", "xp", "xq", "yl"].iter().any(|known| letters.eq_ignore_ascii_case(known));
-        is_known && !number.is_empty() && number.bytes().all(|byte| byte.is_ascii_digit())
-    };
-    text == "PATHOLOGICAL"
-        || text.split_once('_').is_some_and(|(kind, _)| matches!(kind, "zz" | "ov") || is_numbered(kind))
+    let Some((prefix, _)) = text.split_once('_') else { return text == "PATHOLOGICAL" };
+    let is_numbered = |kind: &&str| strip_prefix_ignoring_case(prefix, kind).is_some_and(is_digits);
+    matches!(prefix, "zz" | "ov") || ["xs", "xp", "xq", "yl"].iter().any(is_numbered)
 }
 
 /// The cells of an apgcode, with the first column of the first strip at the origin.
 pub(crate) fn decode(code: &str) -> Result<Cells> {
     let code = code.to_ascii_lowercase();
-    let invalid = |cause: &str| Error::invalid(format!("invalid apgcode '{}': {cause}", excerpt(&code)));
-    let Some((_, digits)) = code.split_once('_').filter(|_| code.starts_with('x')) else {
-        let kind = code.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
-        return Err(Error::unsupported(format!("this kind of apgcode ({kind}) does not encode cells")));
+    let digits = match code.split_once('_') {
+        Some((prefix, digits)) if prefix.starts_with('x') => digits,
+        _ => {
+            let kind = code.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
+            return Err(Error::unsupported(format!("this kind of apgcode ({kind}) does not encode cells")));
+        }
     };
     if digits.contains('_') {
         return Err(Error::unsupported("this apgcode has several layers, so it is of a multi-state object"));
     }
-    if digits.is_empty() {
-        return Err(invalid("there are no cells after the '_'"));
-    }
-    let mut strips = vec![Vec::new()];
-    let mut symbols = digits.chars().map(|c| c.to_digit(36).ok_or_else(|| invalid(&format!("unexpected {c:?}"))));
-    let mut gap = 0;
-    while let Some(symbol) = symbols.next().transpose()? {
-        match symbol {
-            0 => gap += 1,
-            32 | 33 => gap += u64::from(symbol - 30),
-            34 => gap += 4 + u64::from(symbols.next().ok_or_else(|| invalid("it ends after a 'y'"))??),
-            35 => {
-                strips.push(Vec::new());
-                gap = 0;
+    let strips = parse_strips(digits)
+        .map_err(|cause| Error::invalid(format!("invalid apgcode '{}': {cause}", excerpt(&code))))?;
+
+    let mut rows = RowBuilder::default();
+    for strip in &strips {
+        for row in 0..STRIP_ROWS {
+            for column in strip {
+                rows.add_run(column.gap_before, false)?;
+                rows.add_run(1, column.cells >> row & 1 == 1)?;
             }
-            column => strips.last_mut().into_iter().for_each(|strip| strip.push((std::mem::take(&mut gap), column))),
+            rows.move_down(1)?;
         }
-    }
-    let mut rows = Rows::default();
-    for (strip, row) in strips.iter().flat_map(|strip| (0..STRIP_ROWS).map(move |row| (strip, row))) {
-        for &(gap, column) in strip {
-            rows.run(gap, false)?;
-            rows.run(1, column >> row & 1 == 1)?;
-        }
-        rows.down(1)?;
     }
     Ok(rows.finish()?.into())
 }
 
+/// An occupied column of a strip.
+struct StripColumn {
+    /// The empty columns between it and the one before.
+    gap_before: u64,
+    /// The top cell is bit 0.
+    cells: u32,
+}
+
+fn parse_strips(digits: &str) -> Result<Vec<Vec<StripColumn>>, String> {
+    if digits.is_empty() {
+        return Err("there are no cells after the '_'".into());
+    }
+    let value_of = |symbol: char| symbol.to_digit(36).ok_or_else(|| format!("unexpected {symbol:?}"));
+    let mut strips = Vec::new();
+    let mut strip = Vec::new();
+    let mut gap = 0;
+    let mut symbols = digits.chars();
+    while let Some(symbol) = symbols.next() {
+        match symbol {
+            '0' => gap += 1,
+            'w' => gap += 2,
+            'x' => gap += 3,
+            'y' => {
+                let length = symbols.next().ok_or("it ends after a 'y'")?;
+                gap += LEAST_Y_GAP as u64 + u64::from(value_of(length)?);
+            }
+            'z' => {
+                strips.push(strip);
+                strip = Vec::new();
+                gap = 0;
+            }
+            _ => {
+                strip.push(StripColumn { gap_before: gap, cells: value_of(symbol)? });
+                gap = 0;
+            }
+        }
+    }
+    strips.push(strip);
+    Ok(strips)
+}
+
+/// A live cell's place in the code. The fields are in the order that the code lists cells in.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct StripCell {
+    strip: i64,
+    x: i64,
+    row: i64,
+}
+
 /// The part of an apgcode after the `_`, for distinct cells in the orientation given and wherever they lie.
 pub(crate) fn wechsler(cells: &[(i64, i64)]) -> String {
-    let Some((left, top)) = cells.iter().copied().reduce(|a, b| (a.0.min(b.0), a.1.min(b.1))) else {
-        return "0".into();
-    };
-    let mut bits: Vec<_> =
-        cells.iter().map(|&(x, y)| ((y - top) / STRIP_ROWS, x - left, 1 << ((y - top) % STRIP_ROWS))).collect();
-    bits.sort_unstable();
+    let Some(left) = cells.iter().map(|&(x, _)| x).min() else { return "0".into() };
+    let top = cells.iter().map(|&(_, y)| y).min().unwrap_or_default();
+    let place =
+        |&(x, y): &(i64, i64)| StripCell { strip: (y - top) / STRIP_ROWS, x: x - left, row: (y - top) % STRIP_ROWS };
+    let mut cells: Vec<StripCell> = cells.iter().map(place).collect();
+    cells.sort_unstable();
+
     let mut code = String::new();
-    let (mut present_strip, mut next_x) = (0, 0);
-    for column in bits.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
-        let (strip, x, _) = column[0];
-        let mut gap = if strip == present_strip { x - next_x } else { x };
-        code.extend((present_strip..strip).map(|_| 'z'));
-        while gap >= *GAPS.start() {
-            let part = gap.min(*GAPS.end());
-            code.extend(['y', DIGITS[(part - GAPS.start()) as usize].into()]);
-            gap -= part;
+    let mut strip = 0;
+    let mut next_x = 0;
+    for column in cells.chunk_by(|a, b| a.strip == b.strip && a.x == b.x) {
+        let first = column[0];
+        while strip < first.strip {
+            code.push('z');
+            strip += 1;
+            next_x = 0;
         }
-        code += ["", "0", "w", "x"][gap as usize];
-        code.push(DIGITS[column.iter().fold(0, |digit, &(.., bit)| digit | bit)].into());
-        (present_strip, next_x) = (strip, x + 1);
+        push_gap(&mut code, first.x - next_x);
+        let digit = column.iter().fold(0, |digit, cell| digit | 1 << cell.row);
+        code.push(DIGITS[digit].into());
+        next_x = first.x + 1;
     }
     code
 }
 
+fn push_gap(code: &mut String, mut columns: i64) {
+    while columns >= LEAST_Y_GAP {
+        let part = columns.min(MOST_Y_GAP);
+        code.push('y');
+        code.push(DIGITS[(part - LEAST_Y_GAP) as usize].into());
+        columns -= part;
+    }
+    match columns {
+        1 => code.push('0'),
+        2 => code.push('w'),
+        3 => code.push('x'),
+        _ => {}
+    }
+}
+
+/// Reads a file that holds one apgcode.
 #[derive(Default)]
-pub(super) struct Reader(Option<Cells>);
+pub(super) struct ApgcodeParser {
+    cells: Option<Cells>,
+}
 
-impl Parser for Reader {
-    fn line(&mut self, line: Line<'_>, notes: &mut Notes) -> Result<()> {
-        match line.text {
-            "" => Ok(()),
-            text if text.starts_with('#') => notes.tagged(line),
-            _ if self.0.is_some() => Err(line.invalid("there is more after the apgcode")),
-            code => {
-                let cells = decode(code).map_err(|error| line.blame(error))?;
-                let population = cells.population().to_string();
-                let claimed = strip_prefix_ignoring_case(code, "xs").and_then(|rest| rest.split('_').next());
-                if let Some(claimed) = claimed.filter(|&claimed| claimed != population) {
-                    notes.warn(format!("the apgcode claims {} cells but holds {population}", excerpt(claimed)));
-                }
-                notes.name(code);
-                self.0 = Some(cells);
-                Ok(())
-            }
+impl Parser for ApgcodeParser {
+    fn read_line(&mut self, line: TextLine<'_>, info: &mut FileInfo) -> Result<()> {
+        if line.text.is_empty() {
+            return Ok(());
         }
+        if line.text.starts_with('#') {
+            return info.read_hash_line(line);
+        }
+        if self.cells.is_some() {
+            return Err(line.invalid("there is more after the apgcode"));
+        }
+        let cells = decode(line.text).map_err(|error| line.locate(error))?;
+        let population = cells.population().to_string();
+        if let Some(claimed) = claimed_population(line.text)
+            && claimed != population
+        {
+            info.warn(format!("the apgcode claims {} cells but holds {population}", excerpt(claimed)));
+        }
+        info.add_name(line.text);
+        self.cells = Some(cells);
+        Ok(())
     }
 
-    fn finish(self: Box<Self>, _notes: &mut Notes) -> Result<Cells> {
-        Ok(self.0.unwrap_or_default())
+    fn finish(self: Box<Self>, _info: &mut FileInfo) -> Result<Cells> {
+        Ok(self.cells.unwrap_or_default())
     }
+}
+
+/// The number in a still life's code, such as the 4 of `xs4_33`.
+fn claimed_population(code: &str) -> Option<&str> {
+    strip_prefix_ignoring_case(code, "xs")?.split('_').next()
 }

@@ -4,7 +4,9 @@ use std::io::Read;
 use std::path::Path;
 use std::str::FromStr;
 
-use super::{Format, Loaded, ReadOptions};
+use super::loaded::Loaded;
+use super::read::{ReadOptions, read, read_file, read_text};
+use super::write::{Format, to_text, write_file};
 use crate::base::error::Error;
 use crate::pattern::Pattern;
 
@@ -15,7 +17,7 @@ impl Pattern {
     /// # Errors
     /// If reading fails, or the input is malformed, too large, or in a rule that Lifescope does not run.
     pub fn read(source: impl Read) -> Result<Loaded, Error> {
-        super::read(source, &ReadOptions::default())
+        read(source, &ReadOptions::default())
     }
 
     /// Reads a file, whatever its name, as [`Self::read`] does.
@@ -23,7 +25,7 @@ impl Pattern {
     /// # Errors
     /// As for [`Self::read`], with the file's name in the message.
     pub fn open(path: impl AsRef<Path>) -> Result<Loaded, Error> {
-        super::read_file(path.as_ref(), &ReadOptions::default())
+        read_file(path.as_ref(), &ReadOptions::default())
     }
 
     /// Saves in the [`Format`] that the name ends in, gzipped if `.gz` follows. Returns warnings, such as that the
@@ -33,7 +35,7 @@ impl Pattern {
     /// If the ending is unknown, the pattern is too large for the format, or writing fails. A file that was already
     /// there is then unharmed.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<Vec<String>, Error> {
-        super::write_file(self, path.as_ref())
+        write_file(self, path.as_ref())
     }
 
     /// The text of a file that holds the pattern.
@@ -41,7 +43,7 @@ impl Pattern {
     /// # Errors
     /// If the pattern is too large for the format.
     pub fn to_text(&self, format: Format) -> Result<String, Error> {
-        super::to_text(self, format)
+        to_text(self, format)
     }
 }
 
@@ -50,6 +52,6 @@ impl FromStr for Pattern {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        Ok(super::read_text(text)?.pattern)
+        Ok(read_text(text)?.pattern)
     }
 }

@@ -1,170 +1,269 @@
 //! Macrocell, which lists a quadtree's distinct nodes, children first. It is never expanded.
+//!
+//! Nodes are numbered from 1 by their lines, and 0 is an empty node. A line is either an 8x8 block in `.`, `*` and `$`,
+//! or a level and the numbers of four children. A multi-state file has no blocks: its nodes of level 1 list states.
 
 use std::io::Write;
 
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
-use super::lines::Line;
-use super::nodes::{self, SharedNodes};
-use super::notes::Notes;
-use super::read::Parser;
-use super::runs::unexpected;
-use super::states::States;
-use super::write::write_words;
+use super::builders::nodes::{SharedNodes, check_node_count};
+use super::input::lines::TextLine;
+use super::output::metadata::{HASH_TAGS, write_metadata};
+use super::parsing::info::FileInfo;
+use super::parsing::parser::{Parser, unexpected_character};
+use super::parsing::states::StateMap;
 use crate::base::error::{Error, Result};
 use crate::base::geometry::Point;
 use crate::base::limits;
-use crate::base::text::strip_prefix_ignoring_case;
+use crate::base::text::{starts_with_ignoring_case, strip_prefix_ignoring_case};
 use crate::pattern::{Cells, Leaf, Node, Pattern, Tree};
 
-/// The level of the leaves of a two-state file.
 const BLOCK_LEVEL: u32 = 3;
-
-/// The top left cell of the root's south-east quadrant.
-fn anchor() -> Point {
-    Point::new(0, 1)
-}
+const BLOCK_SIDE: usize = 8;
 
 /// Up to 8x8 cells: a byte to a row from the top, with the leftmost cell in bit 0.
 type Block = u64;
 
-fn leaf_of(blocks: [Block; 4]) -> Leaf {
-    let rows = blocks.map(Block::to_le_bytes);
-    Leaf(std::array::from_fn(|y| u16::from_le_bytes([rows[y / 8 * 2][y % 8], rows[y / 8 * 2 + 1][y % 8]])))
+/// The top left cell of the root's south-east quadrant, as in Golly.
+fn anchor() -> Point {
+    Point::new(0, 1)
 }
 
-fn blocks_of(leaf: &Leaf) -> [Block; 4] {
-    let row = |quadrant: usize, y: usize| leaf.0[quadrant / 2 * 8 + y].to_le_bytes()[quadrant % 2];
-    std::array::from_fn(|quadrant| Block::from_le_bytes(std::array::from_fn(|y| row(quadrant, y))))
+fn leaf_of_blocks(quadrants: [Block; 4]) -> Leaf {
+    let [north_west, north_east, south_west, south_east] = quadrants.map(Block::to_le_bytes);
+    let mut leaf = Leaf::EMPTY;
+    for y in 0..BLOCK_SIDE {
+        leaf.0[y] = u16::from_le_bytes([north_west[y], north_east[y]]);
+        leaf.0[BLOCK_SIDE + y] = u16::from_le_bytes([south_west[y], south_east[y]]);
+    }
+    leaf
+}
+
+fn block_of_leaf(leaf: &Leaf, quadrant: usize) -> Block {
+    let top = quadrant / 2 * BLOCK_SIDE;
+    Block::from_le_bytes(std::array::from_fn(|y| leaf.0[top + y].to_le_bytes()[quadrant % 2]))
 }
 
 /// Four squares of `level`, which is below [`BLOCK_LEVEL`], as one.
-fn join_blocks([nw, ne, sw, se]: [Block; 4], level: u32) -> Block {
+fn join_blocks([north_west, north_east, south_west, south_east]: [Block; 4], level: u32) -> Block {
     let side = 1 << level;
-    nw | ne << side | (sw | se << side) << (8 * side)
-}
-
-/// A node of the file, in sixteen bytes.
-#[derive(Clone)]
-enum Square {
-    Small { level: u8, is_used: bool, block: Block },
-    Large { level: u16, is_used: bool, node: Node },
-}
-
-#[derive(Default)]
-pub(super) struct Reader {
-    squares: Vec<Square>,
-    nodes: SharedNodes,
-    states: Option<States>,
-    has_timeline: bool,
-}
-
-impl Reader {
-    fn square(&mut self, text: &str, states: &mut States) -> Result<Square> {
-        if !text.starts_with(|c: char| c.is_ascii_digit()) {
-            return Ok(Square::Small { level: BLOCK_LEVEL as u8, is_used: false, block: parse_block(text)? });
-        }
-        let mut words = text.split_ascii_whitespace();
-        let numbers = [(); 5].map(|()| words.next().and_then(|word| word.parse::<u64>().ok()));
-        let ([Some(level), Some(nw), Some(ne), Some(sw), Some(se)], None) = (numbers, words.next()) else {
-            return Err(Error::invalid("a node line needs five numbers: a level and four children"));
-        };
-        let level = match u32::try_from(level) {
-            Ok(0) => return Err(Error::invalid("a node cannot have level 0")),
-            Ok(level @ ..=limits::TREE_LEVEL) => level,
-            _ => return Err(too_deep()),
-        };
-        let (mut blocks, mut nodes) = ([0; 4], [Node::EMPTY; 4]);
-        for (quadrant, child) in [nw, ne, sw, se].into_iter().enumerate() {
-            if level == 1 {
-                blocks[quadrant] = states.is_alive(child)?.into();
-            } else if child != 0 {
-                (blocks[quadrant], nodes[quadrant]) = self.child(child, level - 1)?;
-            }
-        }
-        let node = match level {
-            ..=BLOCK_LEVEL => {
-                return Ok(Square::Small { level: level as u8, is_used: false, block: join_blocks(blocks, level - 1) });
-            }
-            Leaf::LEVEL => self.nodes.leaf(leaf_of(blocks))?,
-            _ => self.nodes.branch(nodes)?,
-        };
-        Ok(Square::Large { level: level as u16, is_used: false, node })
-    }
-
-    fn child(&mut self, number: u64, expected: u32) -> Result<(Block, Node)> {
-        let square = usize::try_from(number - 1).ok().and_then(|index| self.squares.get_mut(index));
-        let (level, is_used, cells) = match square {
-            None => return Err(Error::invalid(format!("node {number} is used before it is defined"))),
-            Some(Square::Small { level, is_used, block }) => (u32::from(*level), is_used, (*block, Node::EMPTY)),
-            Some(Square::Large { level, is_used, node }) => (u32::from(*level), is_used, (0, node.clone())),
-        };
-        if level != expected {
-            return Err(Error::invalid(format!("child node {number} has the wrong level: {level}, not {expected}")));
-        }
-        *is_used = true;
-        Ok(cells)
-    }
+    let north = north_west | north_east << side;
+    let south = south_west | south_east << side;
+    north | south << (side * BLOCK_SIDE)
 }
 
 fn too_deep() -> Error {
     Error::limit(format!("the tree is too deep: the limit is {} levels", limits::TREE_LEVEL))
 }
 
-fn parse_block(text: &str) -> Result<Block> {
-    let (mut block, mut x, mut y) = (0, 0, 0);
-    for symbol in text.chars() {
-        match symbol {
-            '.' | '*' if x >= 8 || y >= 8 => return Err(Error::invalid("a leaf is larger than 8x8")),
-            '.' | '*' => (block, x) = (block | Block::from(symbol == '*') << (8 * y + x), x + 1),
-            '$' => (x, y) = (0, y + 1),
-            _ => return Err(unexpected(symbol)),
-        }
-    }
-    Ok(block)
+#[derive(Default)]
+pub(super) struct MacrocellParser {
+    nodes: NumberedNodes,
+    /// Present once the data has begun.
+    states: Option<StateMap>,
+    has_timeline: bool,
 }
 
-impl Parser for Reader {
-    fn line(&mut self, line: Line<'_>, notes: &mut Notes) -> Result<()> {
-        let after = |tag| strip_prefix_ignoring_case(line.text, tag);
-        let is_number = |text: &&str| text.trim_start().starts_with(|c: char| c.is_ascii_digit() || c == '-');
-        if let Some(generation) = after("#G").filter(is_number) {
-            notes.set_generation(generation).map_err(|error| line.blame(error))?;
-        } else if line.text.starts_with("#FRAME") {
-            self.has_timeline = true;
-        } else if line.text.starts_with('#') {
-            notes.tagged(line)?;
-        } else if !line.text.is_empty() && (after("[M2]").is_none() || !self.squares.is_empty()) {
-            let mut states = self.states.map_or_else(|| notes.states(), Ok)?;
-            let square = self.square(line.text, &mut states).map_err(|error| line.blame(error))?;
-            nodes::check_count(self.squares.len() as u64 + 1)?;
-            self.squares.push(square);
-            self.states = Some(states);
+impl Parser for MacrocellParser {
+    fn read_line(&mut self, line: TextLine<'_>, info: &mut FileInfo) -> Result<()> {
+        if line.text.starts_with('#') {
+            return self.read_hash_line(line, info);
         }
+        let is_signature = self.states.is_none() && starts_with_ignoring_case(line.text, "[M2]");
+        if is_signature || line.text.is_empty() {
+            return Ok(());
+        }
+        let states = match &mut self.states {
+            Some(states) => states,
+            None => self.states.insert(info.state_map()?),
+        };
+        let node = self.nodes.parse(line.text, states).map_err(|error| line.locate(error))?;
+        check_node_count(self.nodes.list.len() as u64 + 1)?;
+        self.nodes.list.push(node);
         Ok(())
     }
 
-    fn finish(mut self: Box<Self>, notes: &mut Notes) -> Result<Cells> {
-        notes.is_positioned = true;
-        let (Some(root), Some(states)) = (self.squares.pop(), self.states) else { return Ok(Cells::default()) };
-        states.report(notes);
-        let is_unused = |square: &Square| matches!(square, Square::Small { is_used, .. } | Square::Large { is_used, .. } if !is_used);
-        if self.has_timeline {
-            notes.warn("the file holds a timeline, of which only the last frame was read");
-        } else if self.squares.iter().any(is_unused) {
-            notes.warn("some nodes are not part of the last one, so the file may be cut short");
+    fn finish(mut self: Box<Self>, info: &mut FileInfo) -> Result<Cells> {
+        info.is_positioned = true;
+        let Some(root) = self.nodes.list.pop() else { return Ok(Cells::default()) };
+        if let Some(states) = &self.states {
+            info.warn_about_states(states);
         }
-        let (leaf, level) = match root {
-            Square::Large { level, node, .. } if u32::from(level) > Leaf::LEVEL => {
-                return Ok(Cells { tree: Tree::new(node, level.into()), anchor: anchor() });
-            }
-            Square::Large { node, .. } => (*node.leaf(), Leaf::LEVEL),
-            Square::Small { level, block, .. } => (leaf_of([block, 0, 0, 0]), level.into()),
-        };
-        let half = 1 << (level - 1);
-        Ok(Cells { tree: leaf.cells().map(|(x, y)| (x - half, y - half)).collect(), anchor: anchor() })
+        if self.has_timeline {
+            info.warn("the file holds a timeline, of which only the last frame was read");
+        } else if !self.nodes.list.iter().all(FileNode::is_used) {
+            info.warn("some nodes are not part of the last one, so the file may be cut short");
+        }
+        Ok(Cells { tree: root.into_tree(), anchor: anchor() })
     }
+}
+
+impl MacrocellParser {
+    fn read_hash_line(&mut self, line: TextLine<'_>, info: &mut FileInfo) -> Result<()> {
+        if let Some(generation) = strip_prefix_ignoring_case(line.text, "#G")
+            && generation.trim_start().starts_with(|c: char| c.is_ascii_digit() || c == '-')
+        {
+            info.set_generation(generation).map_err(|error| line.locate(error))
+        } else if line.text.starts_with("#FRAME") {
+            self.has_timeline = true;
+            Ok(())
+        } else {
+            info.read_hash_line(line)
+        }
+    }
+}
+
+/// A node of the file. There may be millions, so the shared fields are in each variant, where they fit in 16 bytes.
+enum FileNode {
+    /// Smaller than our leaves.
+    Small {
+        level: u16,
+        is_used: bool,
+        block: Block,
+    },
+    Large {
+        level: u16,
+        is_used: bool,
+        node: Node,
+    },
+}
+
+impl FileNode {
+    fn small(level: u32, block: Block) -> Self {
+        Self::Small { level: level as u16, is_used: false, block }
+    }
+
+    fn large(level: u32, node: Node) -> Self {
+        Self::Large { level: level as u16, is_used: false, node }
+    }
+
+    fn level(&self) -> u32 {
+        match *self {
+            Self::Small { level, .. } | Self::Large { level, .. } => level.into(),
+        }
+    }
+
+    fn is_used(&self) -> bool {
+        match *self {
+            Self::Small { is_used, .. } | Self::Large { is_used, .. } => is_used,
+        }
+    }
+
+    fn mark_used(&mut self) {
+        match self {
+            Self::Small { is_used, .. } | Self::Large { is_used, .. } => *is_used = true,
+        }
+    }
+
+    /// The tree that has this as its root.
+    fn into_tree(self) -> Tree {
+        let level = self.level();
+        let leaf = match self {
+            Self::Large { node, .. } if level >= Tree::LEAST_LEVEL => return Tree::new(node, level),
+            Self::Large { node, .. } => *node.leaf(),
+            Self::Small { block, .. } => leaf_of_blocks([block, 0, 0, 0]),
+        };
+        // Too small to be a root, so its cells are centred one by one.
+        let half = 1 << (level - 1);
+        leaf.cells().map(|(x, y)| (x - half, y - half)).collect()
+    }
+}
+
+/// A line such as `5 0 0 2 4`.
+struct BranchLine {
+    level: u64,
+    children: [u64; 4],
+}
+
+impl BranchLine {
+    fn parse(text: &str) -> Option<Self> {
+        let mut words = text.split_ascii_whitespace();
+        let mut next_number = || words.next()?.parse().ok();
+        let level = next_number()?;
+        let children = [next_number()?, next_number()?, next_number()?, next_number()?];
+        words.next().is_none().then_some(Self { level, children })
+    }
+}
+
+/// The nodes that have been read, in the order of their numbers.
+#[derive(Default)]
+struct NumberedNodes {
+    list: Vec<FileNode>,
+    shared: SharedNodes,
+}
+
+impl NumberedNodes {
+    fn parse(&mut self, text: &str, states: &mut StateMap) -> Result<FileNode> {
+        if !text.starts_with(|c: char| c.is_ascii_digit()) {
+            return Ok(FileNode::small(BLOCK_LEVEL, parse_block(text)?));
+        }
+        let Some(line) = BranchLine::parse(text) else {
+            return Err(Error::invalid("a node line needs five numbers: a level and four children"));
+        };
+        match u32::try_from(line.level) {
+            Ok(0) => Err(Error::invalid("a node cannot have level 0")),
+            Ok(level @ ..=limits::TREE_LEVEL) => self.join(level, line.children, states),
+            _ => Err(too_deep()),
+        }
+    }
+
+    fn join(&mut self, level: u32, children: [u64; 4], states: &mut StateMap) -> Result<FileNode> {
+        // The children are all blocks or all nodes, depending on the level.
+        let mut blocks = [0; 4];
+        let mut nodes = [Node::EMPTY; 4];
+        for (quadrant, number) in children.into_iter().enumerate() {
+            if level == 1 {
+                blocks[quadrant] = states.reduce(number)?.into();
+            } else if number != 0 {
+                match self.use_child(number, level - 1)? {
+                    FileNode::Small { block, .. } => blocks[quadrant] = *block,
+                    FileNode::Large { node, .. } => nodes[quadrant] = node.clone(),
+                }
+            }
+        }
+        Ok(match level {
+            ..=BLOCK_LEVEL => FileNode::small(level, join_blocks(blocks, level - 1)),
+            Leaf::LEVEL => FileNode::large(level, self.shared.leaf(leaf_of_blocks(blocks))?),
+            _ => FileNode::large(level, self.shared.branch(nodes)?),
+        })
+    }
+
+    fn use_child(&mut self, number: u64, expected: u32) -> Result<&FileNode> {
+        let Some(child) = usize::try_from(number - 1).ok().and_then(|index| self.list.get_mut(index)) else {
+            return Err(Error::invalid(format!("node {number} is used before it is defined")));
+        };
+        let level = child.level();
+        if level != expected {
+            return Err(Error::invalid(format!("child node {number} has the wrong level: {level}, not {expected}")));
+        }
+        child.mark_used();
+        Ok(child)
+    }
+}
+
+fn parse_block(text: &str) -> Result<Block> {
+    let mut block = 0;
+    let mut x = 0;
+    let mut y = 0;
+    for symbol in text.chars() {
+        match symbol {
+            '.' | '*' => {
+                if x >= BLOCK_SIDE || y >= BLOCK_SIDE {
+                    return Err(Error::invalid("a leaf is larger than 8x8"));
+                }
+                block |= Block::from(symbol == '*') << (y * BLOCK_SIDE + x);
+                x += 1;
+            }
+            '$' => {
+                x = 0;
+                y += 1;
+            }
+            _ => return Err(unexpected_character(symbol)),
+        }
+    }
+    Ok(block)
 }
 
 pub(super) fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
@@ -172,30 +271,43 @@ pub(super) fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
     if tree.level() > limits::TREE_LEVEL {
         return Err(too_deep());
     }
-    writeln!(out, "[M2] (Lifescope {})\n#R {}", env!("CARGO_PKG_VERSION"), pattern.rule)?;
+    writeln!(out, "[M2] (Lifescope {})", env!("CARGO_PKG_VERSION"))?;
+    writeln!(out, "#R {}", pattern.rule)?;
     if pattern.generation != BigUint::ZERO {
         writeln!(out, "#G {}", pattern.generation)?;
     }
-    write_words(&pattern.metadata, ["#N ", "#O ", "#C "], out)?;
-    let (blocks, branches, visited) = Default::default();
-    Writer { out, blocks, branches, visited }.node(tree.root(), tree.level()).map(drop)
+    write_metadata(&pattern.metadata, &HASH_TAGS, out)?;
+    NodeWriter::new(out).write_node(tree.root(), tree.level())?;
+    Ok(())
 }
 
-/// Numbers the nodes by their content, since equal squares of a tree need not share memory.
-struct Writer<'a> {
+/// Writes each distinct node once. Nodes are compared by content, since equal squares need not share memory.
+///
+/// Each `write_` method returns the number of what it was given, whether that is new or not.
+struct NodeWriter<'a> {
     out: &'a mut dyn Write,
-    blocks: FxHashMap<Block, u32>,
-    /// The children's numbers imply the level.
-    branches: FxHashMap<[u32; 4], u32>,
+    block_numbers: FxHashMap<Block, u32>,
+    /// By the children's numbers, which imply the level.
+    branch_numbers: FxHashMap<[u32; 4], u32>,
+    /// By [`Node::id`], so that a shared node is walked only once.
     visited: FxHashMap<usize, u32>,
 }
 
-impl Writer<'_> {
-    fn next_number(&self) -> u32 {
-        (self.blocks.len() + self.branches.len() + 1) as u32
+impl<'a> NodeWriter<'a> {
+    fn new(out: &'a mut dyn Write) -> Self {
+        Self {
+            out,
+            block_numbers: FxHashMap::default(),
+            branch_numbers: FxHashMap::default(),
+            visited: FxHashMap::default(),
+        }
     }
 
-    fn node(&mut self, node: &Node, level: u32) -> Result<u32> {
+    fn next_number(&self) -> u32 {
+        (self.block_numbers.len() + self.branch_numbers.len() + 1) as u32
+    }
+
+    fn write_node(&mut self, node: &Node, level: u32) -> Result<u32> {
         if node.is_empty() {
             return Ok(0);
         }
@@ -205,40 +317,51 @@ impl Writer<'_> {
         let mut children = [0; 4];
         for (quadrant, child) in children.iter_mut().enumerate() {
             *child = match level {
-                Leaf::LEVEL => self.block(blocks_of(node.leaf())[quadrant])?,
-                _ => self.node(&node.children()[quadrant], level - 1)?,
+                Leaf::LEVEL => self.write_block(block_of_leaf(node.leaf(), quadrant))?,
+                _ => self.write_node(&node.children()[quadrant], level - 1)?,
             };
         }
-        let number = self.branch(level, children)?;
+        let number = self.write_branch(level, children)?;
         if node.is_shared() {
             self.visited.insert(node.id(), number);
         }
         Ok(number)
     }
 
-    fn branch(&mut self, level: u32, children @ [nw, ne, sw, se]: [u32; 4]) -> Result<u32> {
-        if let Some(&number) = self.branches.get(&children) {
+    fn write_branch(&mut self, level: u32, children: [u32; 4]) -> Result<u32> {
+        if let Some(&number) = self.branch_numbers.get(&children) {
             return Ok(number);
         }
         let number = self.next_number();
-        self.branches.insert(children, number);
-        writeln!(self.out, "{level} {nw} {ne} {sw} {se}")?;
+        self.branch_numbers.insert(children, number);
+        let [north_west, north_east, south_west, south_east] = children;
+        writeln!(self.out, "{level} {north_west} {north_east} {south_west} {south_east}")?;
         Ok(number)
     }
 
-    fn block(&mut self, block: Block) -> Result<u32> {
-        if let Some(&number) = self.blocks.get(&block).or((block == 0).then_some(&0)) {
+    fn write_block(&mut self, block: Block) -> Result<u32> {
+        if block == 0 {
+            return Ok(0);
+        }
+        if let Some(&number) = self.block_numbers.get(&block) {
             return Ok(number);
         }
         let number = self.next_number();
-        self.blocks.insert(block, number);
-        let mut line = Vec::with_capacity(73);
-        for row in &block.to_le_bytes()[..8 - block.leading_zeros() as usize / 8] {
-            line.extend((0..8 - row.leading_zeros()).map(|x| if row >> x & 1 == 1 { b'*' } else { b'.' }));
-            line.push(b'$');
-        }
-        line.push(b'\n');
-        self.out.write_all(&line)?;
+        self.block_numbers.insert(block, number);
+        self.out.write_all(&block_line(block))?;
         Ok(number)
     }
+}
+
+/// Leaves out the dead cells at the end of each row, and the empty rows at the bottom.
+fn block_line(block: Block) -> Vec<u8> {
+    let mut line = Vec::with_capacity((BLOCK_SIDE + 1) * BLOCK_SIDE + 1);
+    let height = BLOCK_SIDE - block.leading_zeros() as usize / BLOCK_SIDE;
+    for row in &block.to_le_bytes()[..height] {
+        let width = u8::BITS - row.leading_zeros();
+        line.extend((0..width).map(|x| if row >> x & 1 == 1 { b'*' } else { b'.' }));
+        line.push(b'$');
+    }
+    line.push(b'\n');
+    line
 }

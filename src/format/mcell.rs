@@ -3,95 +3,128 @@
 use num_bigint::BigInt;
 use num_integer::Integer;
 
-use super::lines::Line;
-use super::notes::Notes;
-use super::place;
-use super::read::Parser;
-use super::runs::{Dialect, Runs};
-use super::states::States;
+use super::input::lines::TextLine;
+use super::parsing::info::FileInfo;
+use super::parsing::parser::Parser;
+use super::parsing::runs::{Dialect, RunDecoder};
+use super::parsing::states::StateMap;
+use super::placement::grid_corner;
 use crate::base::error::{Error, Result};
 use crate::base::geometry::Point;
 use crate::base::number;
 use crate::base::text::excerpt;
 use crate::pattern::Cells;
-use crate::rule::Rule;
+use crate::rule::{Grid, Rule};
+
+/// What follows a keyword, and where.
+#[derive(Clone)]
+struct KeywordValue {
+    text: String,
+    line_number: u64,
+}
 
 #[derive(Default)]
-pub(super) struct Reader {
-    /// The family of rules and its line, unless it is one whose rules are survival and birth counts.
-    other_game: Option<(String, u64)>,
-    /// The first of `#RULE` and `#GOLLY`, and its line.
-    rule: Option<(String, u64)>,
+pub(super) struct MCellParser {
+    /// From `#GAME`, if it names a family whose rules are not survival and birth counts.
+    unsupported_game: Option<KeywordValue>,
+    /// From the first `#RULE` or `#GOLLY`.
+    rule: Option<KeywordValue>,
+    /// The width and height from `#BOARD`.
     board: Option<(u64, u64)>,
     wraps: bool,
-    runs: Option<Runs>,
+    /// Present once the data has begun.
+    runs: Option<RunDecoder>,
 }
 
-impl Reader {
-    fn settle_rule(&self, notes: &mut Notes) {
-        if let Some((game, line)) = &self.other_game {
-            let refusal = format!("unsupported rule: Lifescope does not run MCell's '{}' rules", excerpt(game));
-            return notes.set_parsed_rule(Err(Error::unsupported(refusal)), *line);
-        }
-        let (mut rule, line) = self.rule.clone().unwrap_or_else(|| (Rule::default().to_string(), 1));
-        if let Some((width, height)) = self.board.filter(|_| !rule.contains(':')) {
-            rule += &format!(":{}{width},{height}", if self.wraps { 'T' } else { 'P' });
-        }
-        notes.set_rule(&rule, line);
-    }
-
-    fn data(&mut self, line: Line<'_>, notes: &mut Notes) -> Result<()> {
-        if self.runs.is_none() {
-            self.settle_rule(notes);
-            // Under a two-state rule, MCell's other states are just the ages of live cells.
-            let states = notes.states()?;
-            self.runs = Some(Runs::new(Dialect::MCell, if states.are_two() { States::ages() } else { states }));
-        }
-        match self.runs.as_mut().map(|runs| runs.feed(line)).transpose()?.flatten() {
-            Some(rest) if !rest.is_empty() => Err(line.invalid("unexpected '!' in the cell data")),
-            _ => Ok(()),
-        }
-    }
-}
-
-impl Parser for Reader {
-    fn line(&mut self, line: Line<'_>, notes: &mut Notes) -> Result<()> {
+impl Parser for MCellParser {
+    fn read_line(&mut self, line: TextLine<'_>, info: &mut FileInfo) -> Result<()> {
         if line.is_continuation {
-            return self.data(line, notes);
+            return self.read_data(line, info);
         }
         let (keyword, rest) = line.text.split_once(char::is_whitespace).unwrap_or((line.text, ""));
         let value = rest.trim_start();
+        let kept_value = || KeywordValue { text: value.to_owned(), line_number: line.number };
         match keyword.to_ascii_uppercase().as_str() {
-            "#L" => self.data(Line { text: value, ..line }, notes)?,
-            "#D" => notes.comment(&line.text[keyword.len()..]),
-            "#GAME" if self.rule.is_none() && !["life", "generations"].contains(&&*value.to_ascii_lowercase()) => {
-                self.other_game = Some((value.to_owned(), line.number));
+            "#L" => self.read_data(TextLine { text: value, ..line }, info)?,
+            "#D" => info.add_comment(&line.text[keyword.len()..]),
+            "#GAME" if self.rule.is_none() && !has_counting_rules(value) => self.unsupported_game = Some(kept_value()),
+            "#RULE" if self.rule.is_none() => self.rule = Some(kept_value()),
+            "#GOLLY" if self.rule.is_none() => {
+                // This rule is in Golly's notation, whatever the game.
+                self.rule = Some(kept_value());
+                self.unsupported_game = None;
             }
-            "#GOLLY" if self.rule.is_none() => (self.rule, self.other_game) = (Some((value.into(), line.number)), None),
-            "#RULE" if self.rule.is_none() => self.rule = Some((value.into(), line.number)),
             "#BOARD" => {
                 let invalid = |_| line.invalid(format!("'{}' is not a board such as 100x80", excerpt(value)));
                 self.board = Some(number::parse_size(value).map_err(invalid)?);
             }
             "#WRAP" => self.wraps = value == "1",
-            other if other.starts_with("#L") => {
-                return Err(line.invalid("expected a space after #L"));
-            }
+            other if other.starts_with("#L") => return Err(line.invalid("expected a space after #L")),
             other if other.is_empty() || other.starts_with('#') => {}
             _ => return Err(line.invalid("every line of an MCell file starts with a keyword such as #L")),
         }
         Ok(())
     }
 
-    fn finish(self: Box<Self>, notes: &mut Notes) -> Result<Cells> {
-        self.settle_rule(notes);
-        let rule = notes.rule()?;
+    fn finish(self: Box<Self>, info: &mut FileInfo) -> Result<Cells> {
+        self.report_rule(info);
+        let rule = info.rule()?;
         let runs = self.runs.ok_or_else(|| Error::invalid("no pattern data: there is no #L line"))?;
-        let cells = Cells::from(runs.finish(notes)?);
-        let (Some(grid), Some(bounds), Some(_)) = (rule.grid(), cells.bounds(), self.board) else { return Ok(cells) };
-        let margin = |side: u32, used: &BigInt| (BigInt::from(side) + 1u8 - used).div_floor(&2.into());
-        let margins = Point::new(margin(grid.width, &bounds.width), margin(grid.height, &bounds.height));
-        notes.is_positioned = true;
-        Ok(cells.moved(&(&place::corner(grid) + &margins)))
+        let cells = Cells::from(runs.finish(info)?);
+        if self.board.is_some()
+            && let Some(grid) = rule.grid()
+            && let Some(bounds) = cells.bounds()
+        {
+            info.is_positioned = true;
+            return Ok(cells.moved(&corner_on_board(&bounds.width, &bounds.height, grid)));
+        }
+        Ok(cells)
     }
+}
+
+impl MCellParser {
+    /// Gives `info` the rule that the keywords so far amount to.
+    fn report_rule(&self, info: &mut FileInfo) {
+        if let Some(game) = &self.unsupported_game {
+            let message = format!("unsupported rule: Lifescope does not run MCell's '{}' rules", excerpt(&game.text));
+            info.refuse_rule(Error::unsupported(message), game.line_number);
+            return;
+        }
+        let life = || KeywordValue { text: Rule::default().to_string(), line_number: 1 };
+        let mut rule = self.rule.clone().unwrap_or_else(life);
+        if let Some((width, height)) = self.board
+            && !rule.text.contains(':')
+        {
+            let topology = if self.wraps { 'T' } else { 'P' };
+            rule.text += &format!(":{topology}{width},{height}");
+        }
+        info.set_rule(&rule.text, rule.line_number);
+    }
+
+    fn read_data(&mut self, line: TextLine<'_>, info: &mut FileInfo) -> Result<()> {
+        let runs = match &mut self.runs {
+            Some(runs) => runs,
+            None => {
+                self.report_rule(info);
+                // Under a two-state rule, MCell's other states are just the ages of live cells.
+                let states = info.state_map()?;
+                let states = if states.has_two_states() { StateMap::of_ages() } else { states };
+                self.runs.insert(RunDecoder::new(Dialect::MCell, states))
+            }
+        };
+        match runs.decode(line)? {
+            Some(after_end) if !after_end.is_empty() => Err(line.invalid("unexpected '!' in the cell data")),
+            _ => Ok(()),
+        }
+    }
+}
+
+fn has_counting_rules(game: &str) -> bool {
+    game.eq_ignore_ascii_case("life") || game.eq_ignore_ascii_case("generations")
+}
+
+/// Centres a pattern of this size. A spare cell goes to the left and top margins.
+fn corner_on_board(width: &BigInt, height: &BigInt, grid: Grid) -> Point {
+    let margin = |side: u32, used: &BigInt| (BigInt::from(side) + 1u8 - used).div_floor(&2.into());
+    &grid_corner(grid) + &Point::new(margin(grid.width, width), margin(grid.height, height))
 }

@@ -2,15 +2,15 @@
 
 use std::io::Write;
 
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigUint;
 
-use super::lines::Line;
-use super::notes::Notes;
-use super::place;
-use super::read::Parser;
-use super::runs::{self, Dialect, Runs};
-use super::spans::Spans;
-use super::write::write_words;
+use super::input::lines::TextLine;
+use super::output::live_runs::LiveRuns;
+use super::output::metadata::{HASH_TAGS, write_metadata};
+use super::parsing::info::FileInfo;
+use super::parsing::parser::Parser;
+use super::parsing::runs::{Dialect, RunDecoder, looks_like_runs};
+use super::placement::{centered_corner, grid_corner};
 use crate::base::error::{Error, Result};
 use crate::base::geometry::{Point, Rect};
 use crate::base::text::strip_prefix_ignoring_case;
@@ -18,172 +18,251 @@ use crate::pattern::{Cells, Pattern};
 use crate::rule::Rule;
 
 const LINE_WIDTH: usize = 70;
+/// How many of a header's spaces are tried as the end of its rule. Each try goes through the whole line.
+const MOST_SPACES_TRIED: usize = 8;
 
-/// A line of data may start with `x` too, so it takes the `=`.
+/// The size that a header claims. It is only a hint, and never clips the data.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct HeaderSize {
+    width: u64,
+    height: u64,
+}
+
+/// A line of data may start with `x` too, so only the `=` makes a header.
 pub(super) fn is_header(text: &str) -> bool {
     text.strip_prefix(['x', 'X']).is_some_and(|rest| rest.trim_start().starts_with('='))
 }
 
-/// The width and height that a header claims, if both are numbers.
-pub(super) fn header_size(text: &str) -> Option<(u64, u64)> {
-    let (width, rest) = size_field(text, "x")?;
-    width.parse().ok().zip(size_field(rest, "y")?.0.parse().ok())
+/// `None` unless both the width and the height are numbers.
+pub(super) fn header_size(header: &str) -> Option<HeaderSize> {
+    let (width, rest) = split_size_field(header, "x")?;
+    let (height, _) = split_size_field(rest, "y")?;
+    Some(HeaderSize { width: width.parse().ok()?, height: height.parse().ok()? })
 }
 
 /// The value of `name = value` at the start of `text`, and what follows it.
-fn size_field<'a>(text: &'a str, name: &str) -> Option<(&'a str, &'a str)> {
-    let rest = strip_prefix_ignoring_case(text.trim_start_matches(is_separator), name)?;
-    let rest = rest.trim_start().strip_prefix('=')?.trim_start();
-    let end = rest.find(is_separator).into_iter().chain(rest.find(['y', 'Y', 'r', 'R'])).min();
-    Some(rest.split_at(end.unwrap_or(rest.len())))
+fn split_size_field<'a>(text: &'a str, name: &str) -> Option<(&'a str, &'a str)> {
+    let after_name = strip_prefix_ignoring_case(text.trim_start_matches(is_separator), name)?;
+    let rest = after_name.trim_start().strip_prefix('=')?.trim_start();
+    // With no separator, as in "x=3y=3rule=B3/S23", the next field's name ends the value.
+    let end = rest.find(|c| is_separator(c) || matches!(c, 'y' | 'Y' | 'r' | 'R')).unwrap_or(rest.len());
+    Some(rest.split_at(end))
 }
 
 fn is_separator(c: char) -> bool {
     c.is_whitespace() || c == ',' || c == ';'
 }
 
-/// A header's rule, which may be empty, and any data that lost its line break and follows on the same line.
-fn header_tail(text: &str) -> (&str, &str) {
-    let rest = ["x", "y"].iter().fold(text, |text, name| size_field(text, name).map_or(text, |(_, rest)| rest));
-    let rest = rest.trim_matches(is_separator);
-    let rest = match rest.as_bytes().windows(4).position(|word| word.eq_ignore_ascii_case(b"rule")) {
-        Some(at) => rest[at + 4..].trim_start().trim_start_matches(['=', ':']).trim_start(),
-        None if rest.contains(['$', '!']) && runs::are_runs(rest) => return ("", rest),
-        None => rest,
-    };
-    if !rest.contains(['$', '!']) {
-        return (rest, "");
+/// What follows the size in a header. Either part may be empty.
+struct HeaderTail<'a> {
+    rule: &'a str,
+    /// Cell data that has lost the line break before it.
+    data: &'a str,
+}
+
+impl<'a> HeaderTail<'a> {
+    fn of(header: &'a str) -> Self {
+        let mut tail = header;
+        for name in ["x", "y"] {
+            if let Some((_, rest)) = split_size_field(tail, name) {
+                tail = rest;
+            }
+        }
+        tail = tail.trim_matches(is_separator);
+
+        if let Some(start) = tail.to_ascii_lowercase().find("rule") {
+            let after_name = &tail[start + "rule".len()..];
+            return Self::starting_with_rule(after_name.trim_start().trim_start_matches(['=', ':']).trim_start());
+        }
+        if tail.contains(['$', '!']) && looks_like_runs(tail) {
+            return Self { rule: "", data: tail };
+        }
+        Self::starting_with_rule(tail)
     }
-    let mut splits =
-        rest.match_indices(' ').take(8).map(|(at, _)| (rest[..at].trim_end_matches(is_separator), &rest[at..]));
-    splits.find(|(rule, data)| rule.parse::<Rule>().is_ok() && runs::are_runs(data)).unwrap_or((rest, ""))
+
+    /// A rule may have spaces in it, so the data starts at the first space that makes sense of both sides.
+    fn starting_with_rule(text: &'a str) -> Self {
+        if text.contains(['$', '!']) {
+            for (space, _) in text.match_indices(' ').take(MOST_SPACES_TRIED) {
+                let rule = text[..space].trim_end_matches(is_separator);
+                let data = &text[space..];
+                if rule.parse::<Rule>().is_ok() && looks_like_runs(data) {
+                    return Self { rule, data };
+                }
+            }
+        }
+        Self { rule: text, data: "" }
+    }
 }
 
 #[derive(Default)]
-pub(super) struct Reader {
+pub(super) struct RleParser {
     has_header: bool,
-    size: Option<(u64, u64)>,
+    size: Option<HeaderSize>,
     /// Present once the data has begun.
-    runs: Option<Runs>,
+    runs: Option<RunDecoder>,
     data_lines: u64,
+    /// Whether the closing `!` has been read.
     has_ended: bool,
 }
 
-impl Reader {
-    fn data(&mut self, line: Line<'_>, notes: &mut Notes) -> Result<()> {
-        let runs = match &mut self.runs {
-            Some(runs) => runs,
-            none => none.insert(Runs::new(Dialect::Rle, notes.states()?)),
-        };
-        self.data_lines += u64::from(!line.is_continuation);
-        if let Some(rest) = runs.feed(line)? {
-            self.has_ended = true;
-            commentary(rest.trim_start(), notes);
+impl Parser for RleParser {
+    fn read_line(&mut self, line: TextLine<'_>, info: &mut FileInfo) -> Result<()> {
+        if line.text.is_empty() {
+            Ok(())
+        } else if self.has_ended {
+            read_trailing_text(line.text, info);
+            Ok(())
+        } else if line.text.starts_with('#') {
+            info.read_hash_line(line)
+        } else if is_header(line.text) {
+            self.read_header(line, info)
+        } else {
+            self.read_data(line, info)
+        }
+    }
+
+    fn finish(self: Box<Self>, info: &mut FileInfo) -> Result<Cells> {
+        let anchor = self.place_first_cell(info)?;
+        if let Some(runs) = &self.runs {
+            self.check_row_count(runs.row() + 1, info)?;
+        }
+        match self.runs {
+            Some(runs) => Ok(Cells { tree: runs.finish(info)?, anchor }),
+            None if self.size == Some(HeaderSize { width: 0, height: 0 }) => Ok(Cells::default()),
+            None => Err(Error::invalid("no pattern data: nothing follows the RLE header")),
+        }
+    }
+}
+
+impl RleParser {
+    fn read_header(&mut self, line: TextLine<'_>, info: &mut FileInfo) -> Result<()> {
+        if self.has_header || self.runs.is_some() {
+            return Err(line.invalid("another header starts before the pattern has ended with '!'"));
+        }
+        self.has_header = true;
+        self.size = header_size(line.text);
+        let tail = HeaderTail::of(line.text);
+        if !tail.rule.is_empty() {
+            info.set_rule(tail.rule, line.number);
+        }
+        if !tail.data.is_empty() {
+            self.read_data(TextLine { text: tail.data, ..line }, info)?;
         }
         Ok(())
     }
 
-    /// Where the first cell of the first row goes.
-    fn origin(&self, notes: &mut Notes) -> Result<Point> {
-        notes.is_positioned = true;
-        let (None, Some(grid)) = (&notes.position, notes.rule()?.grid()) else {
-            return Ok(notes.position.clone().unwrap_or_default());
+    fn read_data(&mut self, line: TextLine<'_>, info: &mut FileInfo) -> Result<()> {
+        let runs = match &mut self.runs {
+            Some(runs) => runs,
+            None => self.runs.insert(RunDecoder::new(Dialect::Rle, info.state_map()?)),
         };
-        let size = self.size.filter(|&(width, height)| width > 0 && height > 0);
-        let centered = size.and_then(|(width, height)| place::centered_corner(&width.into(), &height.into(), grid));
-        notes.is_positioned = centered.is_some();
-        Ok(centered.unwrap_or_else(|| place::corner(grid)))
+        if !line.is_continuation {
+            self.data_lines += 1;
+        }
+        if let Some(after_end) = runs.decode(line)? {
+            self.has_ended = true;
+            read_trailing_text(after_end.trim_start(), info);
+        }
+        Ok(())
+    }
+
+    /// Where the first cell of the first row goes. Tells `info` whether the file decided that.
+    fn place_first_cell(&self, info: &mut FileInfo) -> Result<Point> {
+        let grid = info.rule()?.grid();
+        info.is_positioned = true;
+        if let Some(position) = &info.position {
+            return Ok(position.clone());
+        }
+        let Some(grid) = grid else { return Ok(Point::default()) };
+        if let Some(HeaderSize { width, height }) = self.size
+            && width > 0
+            && height > 0
+            && let Some(corner) = centered_corner(&width.into(), &height.into(), grid)
+        {
+            return Ok(corner);
+        }
+        info.is_positioned = false;
+        Ok(grid_corner(grid))
+    }
+
+    /// Looks for signs that the data is cut short, or is not RLE at all.
+    fn check_row_count(&self, rows: u64, info: &mut FileInfo) -> Result<()> {
+        let lacks_row_ends = rows == 1 && self.data_lines > 1;
+        if lacks_row_ends && !self.has_header && !self.has_ended {
+            let message = "not a pattern file: a picture uses '.' and 'O', and RLE ends its rows with '$'";
+            return Err(Error::invalid(message));
+        }
+        let Some(HeaderSize { height, .. }) = self.size else { return Ok(()) };
+        if rows < height && !self.has_ended {
+            info.warn(format!("the data stops in row {rows} of {height} with no closing '!', so it may be cut short"));
+        } else if rows < height && lacks_row_ends {
+            info.warn(format!("the header gives {height} rows, but the data has no '$' and was read as one"));
+        }
+        Ok(())
     }
 }
 
 /// Keeps what follows the closing `!` as comments, whatever it looks like.
-fn commentary(text: &str, notes: &mut Notes) {
+fn read_trailing_text(text: &str, info: &mut FileInfo) {
     if !text.is_empty() {
-        notes.comment(["#C ", "#c ", "#D "].iter().find_map(|tag| text.strip_prefix(tag)).unwrap_or(text));
+        let untagged = ["#C ", "#c ", "#D "].iter().find_map(|tag| text.strip_prefix(tag));
+        info.add_comment(untagged.unwrap_or(text));
     }
 }
 
-impl Parser for Reader {
-    fn line(&mut self, line: Line<'_>, notes: &mut Notes) -> Result<()> {
-        match line.text {
-            "" => {}
-            text if self.has_ended => commentary(text, notes),
-            text if text.starts_with('#') => notes.tagged(line)?,
-            text if is_header(text) && (self.has_header || self.runs.is_some()) => {
-                return Err(line.invalid("another header starts before the pattern has ended with '!'"));
-            }
-            text if is_header(text) => {
-                (self.has_header, self.size) = (true, header_size(text));
-                let (rule, data) = header_tail(text);
-                if !rule.is_empty() {
-                    notes.set_rule(rule, line.number);
-                }
-                if !data.is_empty() {
-                    self.data(Line { text: data, ..line }, notes)?;
-                }
-            }
-            _ => self.data(line, notes)?,
-        }
-        Ok(())
-    }
-
-    fn finish(self: Box<Self>, notes: &mut Notes) -> Result<Cells> {
-        let anchor = self.origin(notes)?;
-        let Some(runs) = self.runs else {
-            let no_data = || Error::invalid("no pattern data: nothing follows the RLE header");
-            return if self.size == Some((0, 0)) { Ok(Cells::default()) } else { Err(no_data()) };
-        };
-        let rows = runs.row() + 1;
-        if !self.has_header && !self.has_ended && rows == 1 && self.data_lines > 1 {
-            return Err(Error::invalid(
-                "not a pattern file: a picture uses '.' and 'O', and RLE ends its rows with '$'",
-            ));
-        }
-        if let Some((_, height)) = self.size.filter(|&(_, height)| !self.has_ended && rows < height) {
-            notes.warn(format!("the data stops in row {rows} of {height} with no closing '!', so it may be cut short"));
-        } else if let Some((_, height)) =
-            self.size.filter(|&(_, height)| rows == 1 && height > 1 && self.data_lines > 1)
-        {
-            notes.warn(format!("the header gives {height} rows, but the data has no '$' and was read as one"));
-        }
-        Ok(Cells { tree: runs.finish(notes)?, anchor })
-    }
+pub(super) fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
+    let runs = LiveRuns::new(&pattern.cells)?;
+    write_header(pattern, &runs.bounds, out)?;
+    let mut writer = RunWriter { out, line: Vec::with_capacity(2 * LINE_WIDTH) };
+    runs.for_each_relative(|run| {
+        writer.write_run(run.rows_down, b'$')?;
+        writer.write_run(run.dead, b'b')?;
+        writer.write_run(run.alive, b'o')
+    })?;
+    writer.finish()
 }
 
-pub(super) fn write(pattern: &Pattern, spans: &Spans, out: &mut dyn Write) -> Result<()> {
-    let Rect { left, top, width, height } = &spans.bounds;
-    let Pattern { rule, generation, .. } = pattern;
+fn write_header(pattern: &Pattern, bounds: &Rect, out: &mut dyn Write) -> Result<()> {
+    let Rect { left, top, width, height } = bounds;
+    let Pattern { rule, generation, metadata, .. } = pattern;
     // Golly heeds this line only at the very top. Without it, a pattern on a bounded grid would be centred.
     if *generation != BigUint::ZERO {
         writeln!(out, "#CXRLE Pos={left},{top} Gen={generation}")?;
-    } else if *left != BigInt::ZERO || *top != BigInt::ZERO || rule.grid().is_some() {
+    } else if bounds.top_left() != Point::default() || rule.grid().is_some() {
         writeln!(out, "#CXRLE Pos={left},{top}")?;
     }
-    write_words(&pattern.metadata, ["#N ", "#O ", "#C "], out)?;
-    writeln!(out, "x = {width}, y = {height}, rule = {rule}")?;
+    write_metadata(metadata, &HASH_TAGS, out)?;
+    Ok(writeln!(out, "x = {width}, y = {height}, rule = {rule}")?)
+}
 
-    let mut line = Vec::with_capacity(2 * LINE_WIDTH);
-    let mut put = |count: u64, symbol: u8| -> Result<()> {
-        let start = line.len();
+/// Writes runs in lines of at most [`LINE_WIDTH`], breaking only between them.
+struct RunWriter<'a> {
+    out: &'a mut dyn Write,
+    line: Vec<u8>,
+}
+
+impl RunWriter<'_> {
+    #[inline]
+    fn write_run(&mut self, count: u64, symbol: u8) -> Result<()> {
+        let run_start = self.line.len();
         match count {
             0 => {}
-            1 => line.push(symbol),
-            2..10 => line.extend([b'0' + count as u8, symbol]),
-            _ => write!(line, "{count}{}", char::from(symbol))?,
+            1 => self.line.push(symbol),
+            2..10 => self.line.extend([b'0' + count as u8, symbol]),
+            _ => write!(self.line, "{count}{}", char::from(symbol))?,
         }
-        if line.len() > LINE_WIDTH {
-            line.insert(start, b'\n');
-            out.write_all(&line[..=start])?;
-            line.drain(..=start);
+        if self.line.len() > LINE_WIDTH {
+            self.line.insert(run_start, b'\n');
+            self.out.write_all(&self.line[..=run_start])?;
+            self.line.drain(..=run_start);
         }
         Ok(())
-    };
-    spans.for_each_gap(|rows, dead, alive| {
-        put(rows, b'$')?;
-        put(dead, b'b')?;
-        put(alive, b'o')
-    })?;
-    put(1, b'!')?;
-    line.push(b'\n');
-    Ok(out.write_all(&line)?)
+    }
+
+    fn finish(mut self) -> Result<()> {
+        self.write_run(1, b'!')?;
+        self.line.push(b'\n');
+        Ok(self.out.write_all(&self.line)?)
+    }
 }

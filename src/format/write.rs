@@ -6,18 +6,16 @@ use std::path::Path;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
-use super::spans::Spans;
-use super::{coordinates, macrocell, picture, rle};
+use super::output::metadata::GOLLY_LINE_BYTES;
+use super::{life106, macrocell, plaintext, rle};
 use crate::base::error::{Error, Result};
 use crate::base::geometry::Rect;
 use crate::base::limits;
-use crate::base::text::printable;
-use crate::pattern::{Metadata, Pattern};
+use crate::pattern::Pattern;
 use crate::platform::storage;
 use crate::rule::Rule;
 
-/// Golly reads what passes this many bytes of a line as a new line.
-const GOLLY_LINE_BYTES: usize = 20_000;
+const BUFFER_BYTES: usize = 1 << 16;
 /// Golly reads cells one by one only this far from the origin.
 const GOLLY_REACH: i64 = 1_000_000_000;
 
@@ -60,14 +58,17 @@ impl Format {
     /// The format that a file's name asks for, and whether it asks for gzip.
     pub(crate) fn of_path(path: &Path) -> Result<(Self, bool)> {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-        let inner = name.strip_suffix(".gz").unwrap_or(&name);
-        let ending = inner.rsplit_once('.').map_or("", |(_, ending)| ending);
-        let format = Self::ALL.into_iter().find(|format| format.endings().contains(&ending)).ok_or_else(|| {
-            let endings = Self::ALL.map(|format| format!(".{}", format.endings()[0])).join(", ");
-            let cause = format!("unknown format: end the name in one of {endings}, with .gz after it to compress");
-            Error::invalid(cause).at(format!("cannot write {}", path.display()))
-        })?;
-        Ok((format, inner != name))
+        let inner_name = name.strip_suffix(".gz").unwrap_or(&name);
+        let is_gzipped = inner_name != name;
+        let ending = inner_name.rsplit_once('.').map_or("", |(_, ending)| ending);
+        match Self::ALL.into_iter().find(|format| format.endings().contains(&ending)) {
+            Some(format) => Ok((format, is_gzipped)),
+            None => {
+                let endings = Self::ALL.map(|format| format!(".{}", format.endings()[0])).join(", ");
+                let cause = format!("unknown format: end the name in one of {endings}, with .gz after it to compress");
+                Err(Error::invalid(cause).at(format!("cannot write {}", path.display())))
+            }
+        }
     }
 
     /// What the user should know before relying on `pattern` in this format.
@@ -77,51 +78,68 @@ impl Format {
         if matches!(self, Self::Plaintext | Self::Life106) && pattern.rule != Rule::default() {
             warnings.push(format!("{name} has no place for the rule {}; use RLE to keep it", pattern.rule));
         }
-        let reach = Rect::new(-GOLLY_REACH, -GOLLY_REACH, 2 * GOLLY_REACH + 1, 2 * GOLLY_REACH + 1);
-        let is_beyond_golly = pattern.bounds().is_some_and(|bounds| match self {
-            Self::Rle | Self::Life106 => !reach.encloses(&bounds),
-            Self::Plaintext => bounds.width >= GOLLY_LINE_BYTES.into(),
-            Self::Macrocell => false,
-        });
-        if is_beyond_golly {
-            warnings
-                .push(format!("the pattern reaches too far for Golly to read it as {name}; macrocell (.mc) suits it"));
+        if pattern.bounds().is_some_and(|bounds| !self.golly_can_read(&bounds)) {
+            let warning =
+                format!("the pattern reaches too far for Golly to read it as {name}; macrocell (.mc) suits it");
+            warnings.push(warning);
         }
         warnings
     }
 
-    /// Returns whether the file is too large for us to read back. It is written all the same, since it may be the
-    /// only copy of a long run.
-    pub(crate) fn write(self, pattern: &Pattern, out: &mut dyn Write) -> Result<bool> {
-        let mut out = BufWriter::with_capacity(1 << 16, Counted { out, bytes: 0, lines: 0 });
+    fn golly_can_read(self, bounds: &Rect) -> bool {
         match self {
-            Self::Rle => rle::write(pattern, &Spans::new(&pattern.cells)?, &mut out),
-            Self::Macrocell => macrocell::write(pattern, &mut out),
-            Self::Plaintext => picture::write_plaintext(pattern, &Spans::new(&pattern.cells)?, &mut out),
-            Self::Life106 => coordinates::write(pattern, &Spans::new(&pattern.cells)?, &mut out),
-        }?;
-        let Counted { bytes, lines, .. } = out.into_inner().map_err(IntoInnerError::into_error)?;
-        let most_lines = if self == Self::Macrocell { limits::FILE_NODES } else { limits::FILE_LINES };
-        Ok(bytes > limits::FILE_BYTES || lines > most_lines)
+            Self::Rle | Self::Life106 => {
+                let side = 2 * GOLLY_REACH + 1;
+                Rect::new(-GOLLY_REACH, -GOLLY_REACH, side, side).encloses(bounds)
+            }
+            Self::Plaintext => bounds.width < GOLLY_LINE_BYTES.into(),
+            Self::Macrocell => true,
+        }
     }
+
+    /// A file that is too large for us to read back is written all the same: it may be the only copy of a long run.
+    pub(crate) fn write(self, pattern: &Pattern, out: &mut dyn Write) -> Result<WrittenSize> {
+        let mut buffered = BufWriter::with_capacity(BUFFER_BYTES, CountingWriter { out, bytes: 0, lines: 0 });
+        match self {
+            Self::Rle => rle::write(pattern, &mut buffered)?,
+            Self::Macrocell => macrocell::write(pattern, &mut buffered)?,
+            Self::Plaintext => plaintext::write(pattern, &mut buffered)?,
+            Self::Life106 => life106::write(pattern, &mut buffered)?,
+        }
+        let written = buffered.into_inner().map_err(IntoInnerError::into_error)?;
+        let most_lines = if self == Self::Macrocell { limits::FILE_NODES } else { limits::FILE_LINES };
+        if written.bytes > limits::FILE_BYTES || written.lines > most_lines {
+            return Ok(WrittenSize::TooLargeToRead);
+        }
+        Ok(WrittenSize::Readable)
+    }
+}
+
+/// How a file that has been written compares with our limits for reading.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum WrittenSize {
+    Readable,
+    TooLargeToRead,
 }
 
 /// Saves in the format that the name asks for, and returns warnings. On an error, a file already there is unharmed.
 pub(crate) fn write_file(pattern: &Pattern, path: &Path) -> Result<Vec<String>> {
     let (format, is_gzipped) = Format::of_path(path)?;
-    let mut is_oversized = false;
+    let mut size = WrittenSize::Readable;
     storage::write_atomically(path, |out| {
         if is_gzipped {
             let mut gzip = GzEncoder::new(out, Compression::default());
-            is_oversized = format.write(pattern, &mut gzip)?;
+            size = format.write(pattern, &mut gzip)?;
             gzip.try_finish()?;
         } else {
-            is_oversized = format.write(pattern, out)?;
+            size = format.write(pattern, out)?;
         }
         Ok(())
     })?;
     let mut warnings = format.losses(pattern);
-    warnings.extend(is_oversized.then(|| "the file is whole, but larger than Lifescope's limit for reading".into()));
+    if size == WrittenSize::TooLargeToRead {
+        warnings.push("the file is whole, but larger than Lifescope's limit for reading".to_owned());
+    }
     Ok(warnings)
 }
 
@@ -131,35 +149,17 @@ pub(crate) fn to_text(pattern: &Pattern, format: Format) -> Result<String> {
     String::from_utf8(bytes).map_err(Error::invalid)
 }
 
-/// Writes the name, the author and the comments, each line after its tag, so that none can be taken for data.
-pub(super) fn write_words(metadata: &Metadata, [name, author, comment]: [&str; 3], out: &mut dyn Write) -> Result<()> {
-    let headings = [(name, &metadata.name), (author, &metadata.author)].into_iter();
-    let headings = headings.filter_map(|(tag, text)| Some((tag, text.as_ref()?)));
-    for (tag, text) in headings.chain(metadata.comments.iter().map(|text| (comment, text))) {
-        let mut rest = &*printable(text);
-        loop {
-            let piece;
-            (piece, rest) = rest.split_at(rest.floor_char_boundary(GOLLY_LINE_BYTES / 2));
-            writeln!(out, "{}", format!("{tag}{piece}").trim_end())?;
-            if rest.is_empty() {
-                break;
-            }
-        }
-    }
-    Ok(())
-}
-
-struct Counted<'a> {
+struct CountingWriter<'a> {
     out: &'a mut dyn Write,
     bytes: u64,
     lines: u64,
 }
 
-impl Write for Counted<'_> {
+impl Write for CountingWriter<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let length = self.out.write(bytes)?;
         self.bytes += length as u64;
-        self.lines += bytes[..length].iter().filter(|&&byte| byte == b'\n').count() as u64;
+        self.lines += memchr::memchr_iter(b'\n', &bytes[..length]).count() as u64;
         Ok(length)
     }
 

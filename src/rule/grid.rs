@@ -33,12 +33,10 @@ pub(crate) enum Topology {
 impl Grid {
     /// The grid's cells. An unbounded side spans the whole machine range.
     pub(crate) fn area(self) -> Area {
-        let span = |side: u32| match i64::from(side) {
-            0 => (-MACHINE_REACH, 2 * MACHINE_REACH),
-            side => (-(side / 2), side),
-        };
-        let ((left, width), (top, height)) = (span(self.width), span(self.height));
-        Area::new(left, top, width, height)
+        let length = |side: u32| if side == 0 { 2 * MACHINE_REACH } else { i64::from(side) };
+        let width = length(self.width);
+        let height = length(self.height);
+        Area::new(-(width / 2), -(height / 2), width, height)
     }
 
     pub(crate) fn rect(self) -> Rect {
@@ -53,10 +51,14 @@ impl Grid {
     /// The cell that stands at `(x, y)`, which is on the grid or one step outside it. `None` is always dead.
     pub(crate) fn resolve(self, x: i64, y: i64) -> Option<(i64, i64)> {
         let area = self.area();
-        let (width, height) = (area.width(), area.height());
-        let (u, v) = (x - area.left, y - area.top);
+        let width = area.width();
+        let height = area.height();
+        // The position measured from the grid's top left cell.
+        let u = x - area.left;
+        let v = y - area.top;
         // Each is -1, 0 or 1: which edge was crossed.
-        let (across, down) = (u.div_euclid(width), v.div_euclid(height));
+        let across = u.div_euclid(width);
+        let down = v.div_euclid(height);
         let (u, v) = match self.topology {
             _ if across == 0 && down == 0 => (u, v),
             Topology::Plane => return None,
@@ -64,6 +66,7 @@ impl Grid {
             Topology::Klein { reversed: Axis::X, shifted } if down != 0 => (width - 1 - i64::from(shifted) - u, v),
             Topology::Klein { reversed: Axis::Y, shifted } if across != 0 => (u, height - 1 - i64::from(shifted) - v),
             Topology::Klein { .. } => (u, v),
+            // Past a corner lies the corner cell itself.
             Topology::CrossSurface | Topology::Sphere if across != 0 && down != 0 => (u - across, v - down),
             Topology::CrossSurface if down != 0 => (width - 1 - u, v),
             Topology::CrossSurface => (u, height - 1 - v),

@@ -4,11 +4,15 @@ mod grid;
 mod notation;
 mod transition;
 
+use std::fmt;
+use std::str::FromStr;
 use std::sync::Arc;
 
 pub(crate) use grid::{Axis, Grid, Topology};
-pub(crate) use notation::*;
+pub(crate) use notation::PRESETS;
 pub(crate) use transition::{Totalistic, Transition};
+
+use crate::base::error::{Error, Result};
 
 /// A two-state rule, on the unbounded plane or on a bounded grid.
 ///
@@ -22,6 +26,13 @@ pub struct Rule {
     grid: Option<Grid>,
 }
 
+/// A rule as a file gives it.
+pub(crate) struct RuleWithStates {
+    pub rule: Rule,
+    /// How many states the file's cells may have. Beyond two, the odd states are the live ones.
+    pub states: u16,
+}
+
 impl Default for Rule {
     fn default() -> Self {
         Self { name: "B3/S23".into(), transition: Totalistic::LIFE.into(), grid: None }
@@ -29,6 +40,12 @@ impl Default for Rule {
 }
 
 impl Rule {
+    pub(crate) fn parse_with_states(text: &str) -> Result<RuleWithStates> {
+        let parsed = notation::parse(text)?;
+        let rule = Self { name: parsed.body.name.into(), transition: parsed.body.transition, grid: parsed.grid };
+        Ok(RuleWithStates { rule, states: parsed.states })
+    }
+
     pub(crate) fn grid(&self) -> Option<Grid> {
         self.grid
     }
@@ -44,18 +61,38 @@ impl Rule {
     pub(crate) fn phases(&self) -> [Transition; 2] {
         const ALL: usize = Transition::NEIGHBORHOODS - 1;
         let rule = self.transition;
-        match (rule.next(0), rule.next(ALL)) {
-            (false, _) => [rule; 2],
-            (true, true) => [Transition::from_fn(|cells| !rule.next(cells ^ ALL)); 2],
-            (true, false) => {
-                [Transition::from_fn(|cells| !rule.next(cells)), Transition::from_fn(|cells| rule.next(cells ^ ALL))]
-            }
+        if !rule.next(0) {
+            return [rule; 2];
         }
+        let background_stays_alive = rule.next(ALL);
+        if background_stays_alive {
+            return [Transition::from_fn(|cells| !rule.next(cells ^ ALL)); 2];
+        }
+        let from_dead_background = Transition::from_fn(|cells| !rule.next(cells));
+        let from_live_background = Transition::from_fn(|cells| rule.next(cells ^ ALL));
+        [from_dead_background, from_live_background]
     }
 
     /// The birth and survival counts, if the same eight-neighbour counts decide every generation.
     pub(crate) fn life_like(&self) -> Option<Totalistic> {
         let [even, odd] = self.phases();
-        even.totalistic().filter(|_| even == odd)
+        if even == odd { even.totalistic() } else { None }
+    }
+}
+
+impl FromStr for Rule {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Ok(Self::parse_with_states(text)?.rule)
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.grid {
+            Some(grid) => out.pad(&format!("{}:{grid}", self.name)),
+            None => out.pad(&self.name),
+        }
     }
 }

@@ -28,15 +28,20 @@ impl Transition {
 
     /// The same rule as counts, if only the number of live neighbours matters.
     pub(crate) fn totalistic(&self) -> Option<Totalistic> {
-        let counts = |center: usize| {
-            let with_neighbors = |count: usize| {
-                let packed = (1 << count) - 1;
-                (packed & 0x0f) | (packed & 0xf0) << 1 | center
-            };
-            (0..=8).map(|count| u16::from(self.next(with_neighbors(count))) << count).sum()
-        };
-        let candidate = Totalistic { birth: counts(0), survival: counts(Self::CENTER) };
+        let candidate = Totalistic { birth: self.sample_counts(0), survival: self.sample_counts(Self::CENTER) };
         (Self::from(candidate) == *self).then_some(candidate)
+    }
+
+    /// The numbers of neighbours that give a live cell, judged by one arrangement of each. `center` is 0 or `CENTER`.
+    fn sample_counts(&self, center: usize) -> u16 {
+        let mut counts = 0;
+        for count in 0..=8 {
+            // The lowest `count` bits, passing over that of the centre.
+            let ones = (1 << count) - 1;
+            let neighbors = (ones & 0x0f) | (ones & 0xf0) << 1;
+            counts |= u16::from(self.next(neighbors | center)) << count;
+        }
+        counts
     }
 }
 
@@ -52,7 +57,8 @@ impl Totalistic {
 
     #[inline]
     pub(crate) fn next(self, alive: bool, neighbors: u32) -> bool {
-        (if alive { self.survival } else { self.birth }) >> neighbors & 1 == 1
+        let counts = if alive { self.survival } else { self.birth };
+        counts >> neighbors & 1 == 1
     }
 }
 

@@ -67,7 +67,7 @@ fn whatever_is_dropped_or_doubtful_gets_a_warning() {
 }
 
 #[test]
-fn words_are_gathered_from_every_kind_of_comment() {
+fn metadata_is_gathered_from_every_kind_of_comment() {
     let metadata =
         loaded("#N One\n#N Two\n#O Me\n#C   indented\n#Created today\n#C\no! after\n#C more").pattern.metadata;
     assert_eq!((metadata.name.as_deref(), metadata.author.as_deref()), (Some("One"), Some("Me")));
@@ -115,13 +115,24 @@ fn long_runs_are_never_expanded() {
 fn random_runs_of_every_length_land_where_they_should() {
     let mut random = Random::new(3);
     for _ in 0..100 {
-        let (mut text, mut expected, mut x, mut y) = ("x = 0, y = 0\n".to_owned(), Vec::new(), 0, 0);
+        let mut text = "x = 0, y = 0\n".to_owned();
+        let mut expected = Vec::new();
+        let mut x = 0;
+        let mut y = 0;
         for _ in 0..60 {
             let scale = [1, 3, 70, 700][random.below(4) as usize];
-            let (count, symbol) = (1 + random.below(scale) as i64, ["o", "b", "o\n", "$"][random.below(4) as usize]);
-            let count = if symbol == "$" { count % 20 + 1 } else { count };
-            expected.extend((x..x + count).filter(|_| symbol.starts_with('o')).map(|x| (x, y)));
-            (x, y) = if symbol == "$" { (0, y + count) } else { (x + count, y) };
+            let mut count = 1 + random.below(scale) as i64;
+            let symbol = ["o", "b", "o\n", "$"][random.below(4) as usize];
+            if symbol.starts_with('o') {
+                expected.extend((x..x + count).map(|x| (x, y)));
+            }
+            if symbol == "$" {
+                count = count % 20 + 1;
+                x = 0;
+                y += count;
+            } else {
+                x += count;
+            }
             text += &format!("{count}{symbol}");
         }
         assert_same_cells(&loaded(&text).pattern.cells, &expected.into_iter().collect(), &text);

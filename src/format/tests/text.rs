@@ -41,7 +41,7 @@ impl Read for Trickle<'_> {
 #[test]
 fn every_format_survives_every_way_of_saving() {
     type Saving = fn(&str) -> Vec<u8>;
-    let savings: [(&str, Saving); 16] = [
+    let savings: [(&str, Saving); 18] = [
         ("plain", |text| text.into()),
         ("CRLF", |text| text.replace('\n', "\r\n").into()),
         ("CR", |text| text.replace('\n', "\r").into()),
@@ -51,6 +51,8 @@ fn every_format_survives_every_way_of_saving() {
         ("UTF-16LE", |text| utf16(&format!("\u{feff}{text}"), u16::to_le_bytes)),
         ("UTF-16BE", |text| utf16(&format!("\u{feff}{text}"), u16::to_be_bytes)),
         ("unmarked UTF-16", |text| utf16(text, u16::to_le_bytes)),
+        ("unmarked UTF-16BE", |text| utf16(text, u16::to_be_bytes)),
+        ("UTF-16 and an odd byte", |text| [utf16(text, u16::to_le_bytes), b"\n".into()].concat()),
         ("Latin-1", |text| text.replace(' ', "\u{a0}").chars().map(|c| c as u8).collect()),
         ("indented", |text| format!("\n \n\t{}", text.replace('\n', "  \n\t")).into()),
         ("from a web page", |text| text.replace(' ', "\u{a0}").replace('\n', "\u{200b}\n").into()),
@@ -73,9 +75,11 @@ fn every_format_survives_every_way_of_saving() {
 
 #[test]
 fn windows_punctuation_is_read_and_control_characters_are_dropped() {
-    let metadata =
-        read(&b"#N \x93Bob\x92s\x94 \x1b[2J\x07\n#C \x9f\no!"[..], &ReadOptions::default()).unwrap().pattern.metadata;
-    assert_eq!((metadata.name.as_deref(), &*metadata.comments[0]), (Some("“Bob’s” [2J"), "Ÿ"));
+    let metadata = read(&b"#N \x93Bob\x92s\x94 \x1b[2J\x07\n#C \x9f\x81\no!"[..], &ReadOptions::default())
+        .unwrap()
+        .pattern
+        .metadata;
+    assert_eq!((metadata.name.as_deref(), &*metadata.comments[0]), (Some("“Bob’s” [2J"), "Ÿ?"));
 }
 
 #[test]
@@ -105,14 +109,15 @@ fn a_surrogate_pair_may_straddle_two_reads() {
 fn reading_reports_progress_and_can_be_cancelled() {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, "obo$\n".repeat(100_000)).unwrap();
-    let (control, last_share) = (Control::default(), std::cell::Cell::new(0.0));
+    let control = Control::default();
+    let last_share = std::cell::Cell::new(0.0);
     let on_progress = |share| {
         last_share.set(share);
         if share > 0.5 {
             control.stop();
         }
     };
-    let reading = ReadOptions { rule: None, control: control.clone(), on_progress: Some(&on_progress) };
-    assert_eq!(crate::format::read_file(file.path(), &reading).unwrap_err().kind(), ErrorKind::Interrupted);
+    let options = ReadOptions { rule: None, control: control.clone(), on_progress: Some(&on_progress) };
+    assert_eq!(crate::format::read_file(file.path(), &options).unwrap_err().kind(), ErrorKind::Interrupted);
     assert!((0.5..0.7).contains(&last_share.get()));
 }

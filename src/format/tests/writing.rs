@@ -11,8 +11,8 @@ use crate::format::{Format, to_text};
 use crate::pattern::{Blend, Metadata, Pattern, Tree};
 use crate::testing::assert_same_cells;
 
-/// Words that would be data, or a directive, if they lost their tag.
-const TRICKY_WORDS: [&str; 9] = [
+/// Comments that would be data, or a directive, if they lost their tag.
+const TRICKY_COMMENTS: [&str; 9] = [
     "x = 3, y = 3, rule = B2/S",
     "3o$3o!",
     "XRLE Pos=5,5",
@@ -24,7 +24,7 @@ const TRICKY_WORDS: [&str; 9] = [
     "naïve 生命",
 ];
 
-/// Holds a round trip to everything that the format has a place for.
+/// Checks that a round trip keeps everything that the format has a place for.
 #[track_caller]
 fn check_round_trip(pattern: &Pattern, format: Format) {
     let text = to_text(pattern, format).unwrap();
@@ -47,19 +47,23 @@ fn random_pattern(random: &mut Random) -> Pattern {
     for _ in 0..random.below(4) {
         let density = [0.01, 0.5, 0.98, 1.0][random.below(4) as usize];
         let patch = Tree::soup(1 + random.below(150), 1 + random.below(40), density, random.bits()).unwrap();
-        let [x, y] = [(); 2].map(|()| random.below(300) as i64 - 150);
+        let x = random.below(300) as i64 - 150;
+        let y = random.below(300) as i64 - 150;
         cells = cells.blended(&Cells::from(patch).moved(&Point::new(x, y)), Blend::Xor);
     }
     let rules = ["B3/S23", "B2-a/S12", "B03/S23H", "MAPAAD/+w", "B36/S23:T700+3,500", "B3/S23:K600*,700"];
     let rule: crate::rule::Rule = rules[random.below(6) as usize].parse().unwrap();
     if rule.grid().is_none() {
-        let [x, y] = [(); 2].map(|()| BigInt::from(random.bits() as i64 >> 60) << random.below(130));
+        let x = BigInt::from(random.bits() as i64 >> 60) << random.below(130);
+        let y = BigInt::from(random.bits() as i64 >> 60) << random.below(130);
         cells = cells.moved(&Point { x, y });
     }
     let generation = BigUint::from(random.below(3)) << random.below(200);
-    let mut words = || TRICKY_WORDS[random.below(9) as usize].to_owned();
-    let [name, author] = [(); 2].map(|()| Some(words()).filter(|text| !text.is_empty() && text.trim() == text));
-    let comments = std::iter::repeat_with(words).take_while(|text| text.is_ascii()).collect();
+    let mut random_text = || TRICKY_COMMENTS[random.below(9) as usize].to_owned();
+    let is_valid_name = |text: &String| !text.is_empty() && text.trim() == text;
+    let name = Some(random_text()).filter(is_valid_name);
+    let author = Some(random_text()).filter(is_valid_name);
+    let comments = std::iter::repeat_with(random_text).take_while(|text| text.is_ascii()).collect();
     Pattern { cells, rule, generation, metadata: Metadata { name, author, comments } }
 }
 
@@ -68,7 +72,9 @@ fn random_patterns_come_back_from_every_format() {
     let mut random = Random::new(11);
     for _ in 0..120 {
         let pattern = random_pattern(&mut random);
-        Format::ALL.into_iter().for_each(|format| check_round_trip(&pattern, format));
+        for format in Format::ALL {
+            check_round_trip(&pattern, format);
+        }
     }
 }
 
@@ -78,10 +84,10 @@ fn each_format_is_written_in_its_usual_style() {
     let cells = glider_at(-1, 1).blended(&[(-1, 6)].into_iter().collect(), Blend::Or);
     let pattern = Pattern { cells, generation: 8u8.into(), metadata, ..Pattern::default() };
     let [rle, macrocell, plaintext, list] = Format::ALL.map(|format| to_text(&pattern, format).unwrap());
-    let words = "#N Glider\n#O Guy\n#C c/4\n";
-    assert_eq!(rle, format!("#CXRLE Pos=-1,1 Gen=8\n{words}x = 3, y = 6, rule = B3/S23\nbo$2bo$3o3$o!\n"));
+    let tagged = "#N Glider\n#O Guy\n#C c/4\n";
+    assert_eq!(rle, format!("#CXRLE Pos=-1,1 Gen=8\n{tagged}x = 3, y = 6, rule = B3/S23\nbo$2bo$3o3$o!\n"));
     let nodes = "$$.......*$$$.......*$\n4 0 1 0 0\n*$.*$**$\n4 3 0 0 0\n5 0 0 2 4\n";
-    assert_eq!(macrocell.split_once('\n').unwrap().1, format!("#R B3/S23\n#G 8\n{words}{nodes}"));
+    assert_eq!(macrocell.split_once('\n').unwrap().1, format!("#R B3/S23\n#G 8\n{tagged}{nodes}"));
     assert_eq!(plaintext, "!Name: Glider\n!Author: Guy\n! c/4\n.O\n..O\nOOO\n.\n.\nO\n");
     assert_eq!(list, "#Life 1.06\n0 1\n1 2\n-1 3\n0 3\n1 3\n-1 6\n");
 }

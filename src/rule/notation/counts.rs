@@ -1,73 +1,118 @@
 //! Rules given as neighbour counts for birth and survival, each perhaps narrowed by Hensel's letters.
 
-use super::{Neighborhood, Refusal, hensel};
-use crate::rule::Transition;
+use super::body::{BodyError, RuleBody};
+use super::hensel;
+use super::neighborhood::Neighborhood;
+use crate::rule::transition::Transition;
+
+const TAGS: [char; 2] = ['b', 's'];
 
 /// For each number of neighbours, the arrangements that are included, as a set from [`hensel`].
 type Conditions = [u16; 9];
 
 /// Reads `b3/s23`, `s23/b3`, `b3s23`, `23/3` and the like, in lower case.
-pub(super) fn parse(text: &str) -> Result<(String, Transition), Refusal> {
-    let (text, neighborhood, suffix) = match (text.strip_suffix('h'), text.strip_suffix('v')) {
-        (Some(text), _) => (text, Neighborhood::Hexagonal, "H"),
-        (_, Some(text)) => (text, Neighborhood::VonNeumann, "V"),
-        _ => (text, Neighborhood::Moore, ""),
+pub(super) fn parse(text: &str) -> Result<RuleBody, BodyError> {
+    let (text, neighborhood) = split_neighborhood(text);
+    if looks_like_a_name(text) {
+        return Err(BodyError::UnknownName);
+    }
+    let Some((birth, survival)) = split_lists(text) else {
+        return Err(BodyError::malformed("expected birth and survival counts such as B3/S23"));
     };
-    let (birth, survival) = split(text)?;
-    let (birth, survival) = (conditions(birth, neighborhood)?, conditions(survival, neighborhood)?);
+    let birth = parse_list(birth, neighborhood)?;
+    let survival = parse_list(survival, neighborhood)?;
     let transition = Transition::from_fn(|cells| {
         let conditions = if cells & Transition::CENTER == 0 { &birth } else { &survival };
         let neighbors = cells & neighborhood.mask();
         conditions[neighbors.count_ones() as usize] & hensel::arrangement(neighbors) != 0
     });
-    Ok((format!("B{}/S{}{suffix}", spell(&birth), spell(&survival)), transition))
+    let name = format!("B{}/S{}{}", spell(&birth), spell(&survival), neighborhood.suffix());
+    Ok(RuleBody { name, transition })
 }
 
-/// The birth list and the survival list.
-fn split(text: &str) -> Result<(&str, &str), Refusal> {
-    let after_tag = text.strip_prefix(['b', 's']).unwrap_or(text);
-    let is_word = after_tag.starts_with(|c: char| !c.is_ascii_digit() && !"bs/_".contains(c));
-    if is_word || (text.len() > 2 && !text.contains(|c: char| c.is_ascii_digit() || c == '/')) {
-        return Err(Refusal::Unknown);
+fn split_neighborhood(text: &str) -> (&str, Neighborhood) {
+    if let Some(lists) = text.strip_suffix('h') {
+        (lists, Neighborhood::Hexagonal)
+    } else if let Some(lists) = text.strip_suffix('v') {
+        (lists, Neighborhood::VonNeumann)
+    } else {
+        (text, Neighborhood::Moore)
     }
-    let malformed = || Refusal::Malformed("expected birth and survival counts such as B3/S23".into());
+}
+
+fn looks_like_a_name(text: &str) -> bool {
+    let after_tag = text.strip_prefix(TAGS).unwrap_or(text);
+    let starts_like_a_word = after_tag.starts_with(|c: char| !c.is_ascii_digit() && !"bs/_".contains(c));
+    let has_counts_or_slash = text.contains(|c: char| c.is_ascii_digit() || c == '/');
+    starts_like_a_word || (text.len() > 2 && !has_counts_or_slash)
+}
+
+/// The birth list and the survival list, without their tags.
+fn split_lists(text: &str) -> Option<(&str, &str)> {
     let parts: Vec<&str> = text.split(['/', '_']).collect();
     let (first, second) = match parts[..] {
         // A Generations rule with two states is an ordinary one.
         [first, second] | [first, second, "2" | "c2" | "g2"] => (first, second),
-        [_] if after_tag != text => text.split_at(after_tag.find(['b', 's']).map_or(text.len(), |at| at + 1)),
-        _ => return Err(malformed()),
+        // With no separator, the second tag starts the second list.
+        [_] => match text.strip_prefix(TAGS)?.find(TAGS) {
+            Some(index) => text.split_at(index + 1),
+            None => (text, ""),
+        },
+        _ => return None,
     };
-    let (birth, survival) =
-        if first.starts_with('b') || second.starts_with('s') { (first, second) } else { (second, first) };
-    let lists = (birth.strip_prefix('b').unwrap_or(birth), survival.strip_prefix('s').unwrap_or(survival));
-    if lists.0.contains(['b', 's']) || lists.1.contains(['b', 's']) { Err(malformed()) } else { Ok(lists) }
+    // With no tags, survival comes first.
+    let is_birth_first = first.starts_with('b') || second.starts_with('s');
+    let birth = if is_birth_first { first } else { second };
+    let survival = if is_birth_first { second } else { first };
+
+    let birth = birth.strip_prefix('b').unwrap_or(birth);
+    let survival = survival.strip_prefix('s').unwrap_or(survival);
+    if birth.contains(TAGS) || survival.contains(TAGS) {
+        return None;
+    }
+    Some((birth, survival))
 }
 
-fn conditions(list: &str, neighborhood: Neighborhood) -> Result<Conditions, Refusal> {
+/// Reads a list such as `2-a34q`.
+fn parse_list(list: &str, neighborhood: Neighborhood) -> Result<Conditions, BodyError> {
     let most = neighborhood.mask().count_ones();
     let mut conditions = Conditions::default();
     let mut rest = list;
-    while let Some(digit) = rest.chars().next() {
-        let count = digit.to_digit(10).ok_or_else(|| Refusal::Malformed(format!("unexpected '{digit}'")))?;
-        if count > most {
-            return Err(Refusal::Malformed(format!("neighbour count {count}, but a cell has {most} neighbours")));
-        }
-        let letters;
-        (letters, rest) = rest[1..].split_at(rest[1..].find(|c: char| c.is_ascii_digit()).unwrap_or(rest.len() - 1));
-        conditions[count as usize] |= match neighborhood {
-            _ if letters.is_empty() => u16::MAX,
-            Neighborhood::Moore => hensel::parse(count as usize, letters).map_err(Refusal::Malformed)?,
-            Neighborhood::Hexagonal if letters.chars().all(|c| "-omp".contains(c)) => {
-                return Err(Refusal::Family("non-totalistic hexagonal"));
-            }
-            _ => return Err(Refusal::Malformed("a rule that ends in H or V takes only digits".into())),
+    while let Some(symbol) = rest.chars().next() {
+        let Some(count) = symbol.to_digit(10) else {
+            return Err(BodyError::malformed(format!("unexpected '{symbol}'")));
         };
+        if count > most {
+            return Err(BodyError::malformed(format!("neighbour count {count}, but a cell has {most} neighbours")));
+        }
+        rest = &rest[1..];
+        let next_count = rest.find(|c: char| c.is_ascii_digit()).unwrap_or(rest.len());
+        conditions[count as usize] |= parse_letters(count as usize, &rest[..next_count], neighborhood)?;
+        rest = &rest[next_count..];
     }
     Ok(conditions)
 }
 
+/// The arrangements of `count` neighbours that `letters` include. No letters include them all.
+fn parse_letters(count: usize, letters: &str, neighborhood: Neighborhood) -> Result<u16, BodyError> {
+    if letters.is_empty() {
+        return Ok(u16::MAX);
+    }
+    match neighborhood {
+        Neighborhood::Moore => hensel::parse(count, letters).map_err(BodyError::Malformed),
+        Neighborhood::Hexagonal if letters.chars().all(|c| "-omp".contains(c)) => {
+            Err(BodyError::UnsupportedFamily("non-totalistic hexagonal"))
+        }
+        _ => Err(BodyError::malformed("a rule that ends in H or V takes only digits")),
+    }
+}
+
 fn spell(conditions: &Conditions) -> String {
-    let included = conditions.iter().enumerate().filter(|&(_, &set)| set != 0);
-    included.map(|(count, &set)| format!("{count}{}", hensel::spell(count, set))).collect()
+    let mut text = String::new();
+    for (count, &set) in conditions.iter().enumerate() {
+        if set != 0 {
+            text += &format!("{count}{}", hensel::spell(count, set));
+        }
+    }
+    text
 }

@@ -4,45 +4,65 @@ use std::fmt;
 
 use crate::base::limits;
 use crate::base::number::grouped;
-use crate::rule::{Axis, Grid, Topology};
+use crate::base::text::is_digits;
+use crate::rule::grid::{Axis, Grid, Topology};
 
-/// One size of a grid, with the marks on the edges of that length.
+/// One size of a grid, with how the edges of that length are joined.
 #[derive(Clone, Copy, Default)]
-struct Side {
+struct GridSide {
     length: u32,
     is_reversed: bool,
     shift: i64,
 }
 
-impl Side {
+impl GridSide {
+    /// Reads `100`, `100*`, `100-5` and the like.
     fn parse(text: &str) -> Result<Self, String> {
-        let malformed = || "expected a grid such as :T100,80".to_owned();
-        let (length, shift) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
-        let digits = length.strip_suffix('*').unwrap_or(length);
         if text.is_empty() {
             return Ok(Self::default());
         }
-        if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        let malformed = || "expected a grid such as :T100,80".to_owned();
+        let (size, shift) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
+        let digits = size.strip_suffix('*').unwrap_or(size);
+        if !is_digits(digits) {
             return Err(malformed());
         }
-        let too_long = || format!("a grid's side is limited to {}", grouped(limits::GRID_SIDE));
-        let side = digits.parse().ok().filter(|&side| side <= limits::GRID_SIDE).ok_or_else(too_long)?;
-        let shift: i64 = if shift.is_empty() { 0 } else { shift.parse().map_err(|_| malformed())? };
-        Ok(Self { length: side, is_reversed: digits != length, shift: shift.checked_rem(side.into()).unwrap_or(shift) })
+        let Ok(length @ ..=limits::GRID_SIDE) = digits.parse() else {
+            return Err(format!("a grid's side is limited to {}", grouped(limits::GRID_SIDE)));
+        };
+        let mut shift: i64 = if shift.is_empty() { 0 } else { shift.parse().map_err(|_| malformed())? };
+        if length > 0 {
+            shift %= i64::from(length);
+        }
+        Ok(Self { length, is_reversed: size.ends_with('*'), shift })
     }
 }
 
 /// Reads what follows the colon. `None` is the unbounded plane.
 pub(super) fn parse(text: &str) -> Result<Option<Grid>, String> {
     let mut chars = text.chars();
-    let Some(kind) = chars.next().map(|kind| kind.to_ascii_uppercase()) else { return Ok(None) };
-    let sizes = chars.as_str().trim_end_matches(',');
-    let (x, y) = match sizes.split_once(',') {
-        Some((x, y)) => (Side::parse(x)?, Side::parse(y)?),
-        None => Side::parse(sizes).map(|x| (x, Side { length: x.length, ..Side::default() }))?,
-    };
-    let (is_unbounded, is_shifted) = (x.length == 0 || y.length == 0, x.shift != 0 || y.shift != 0);
-    let topology = match kind {
+    let Some(kind) = chars.next() else { return Ok(None) };
+    let [x, y] = parse_sides(chars.as_str().trim_end_matches(','))?;
+    let topology = topology(kind.to_ascii_uppercase(), x, y)?;
+    if x.length == 0 && y.length == 0 {
+        return Ok(None);
+    }
+    Ok(Some(Grid { width: x.length, height: y.length, topology }))
+}
+
+/// The width and the height. One length stands for both.
+fn parse_sides(text: &str) -> Result<[GridSide; 2], String> {
+    if let Some((x, y)) = text.split_once(',') {
+        return Ok([GridSide::parse(x)?, GridSide::parse(y)?]);
+    }
+    let x = GridSide::parse(text)?;
+    Ok([x, GridSide { length: x.length, ..GridSide::default() }])
+}
+
+fn topology(kind: char, x: GridSide, y: GridSide) -> Result<Topology, &'static str> {
+    let is_unbounded = x.length == 0 || y.length == 0;
+    let is_shifted = x.shift != 0 || y.shift != 0;
+    match kind {
         'P' | 'T' | 'C' | 'S' if x.is_reversed || y.is_reversed => Err("only a Klein bottle (K) takes a '*'"),
         'P' | 'C' | 'S' if is_shifted => Err("only a torus (T) or a Klein bottle (K) can be shifted"),
         'P' => Ok(Topology::Plane),
@@ -50,18 +70,18 @@ pub(super) fn parse(text: &str) -> Result<Option<Grid>, String> {
         'T' if is_shifted && is_unbounded => Err("a shifted torus cannot have an unbounded side"),
         'T' => Ok(Topology::Torus { shift_x: x.shift, shift_y: y.shift }),
         'K' if is_unbounded => Err("a Klein bottle cannot have an unbounded side"),
-        'K' => klein_bottle(x, y),
+        'K' if x.is_reversed => klein_bottle(Axis::X, x, y),
+        'K' => klein_bottle(Axis::Y, y, x),
         'C' if is_unbounded => Err("a cross-surface cannot have an unbounded side"),
         'C' => Ok(Topology::CrossSurface),
         'S' if is_unbounded || x.length != y.length => Err("a sphere takes one size, which is not 0"),
         'S' => Ok(Topology::Sphere),
         _ => Err("a grid starts with P, T, K, C or S"),
-    }?;
-    Ok((x.length != 0 || y.length != 0).then_some(Grid { width: x.length, height: y.length, topology }))
+    }
 }
 
-fn klein_bottle(x: Side, y: Side) -> Result<Topology, &'static str> {
-    let (reversed, along, other) = if x.is_reversed { (Axis::X, x, y) } else { (Axis::Y, y, x) };
+/// `along` is the side that runs along the `reversed` axis.
+fn klein_bottle(reversed: Axis, along: GridSide, other: GridSide) -> Result<Topology, &'static str> {
     if other.is_reversed {
         return Err("a Klein bottle has one '*'; reversing both pairs of edges makes a cross-surface (C)");
     }

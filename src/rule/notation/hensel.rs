@@ -4,7 +4,7 @@
 
 use std::sync::LazyLock;
 
-use crate::rule::Transition;
+use crate::rule::transition::Transition;
 
 const NW: usize = 256;
 const N: usize = 128;
@@ -15,6 +15,7 @@ const SW: usize = 4;
 const S: usize = 2;
 const SE: usize = 1;
 const CLOCKWISE: [usize; 8] = [N, NE, E, SE, S, SW, W, NW];
+const ALL_NEIGHBORS: usize = N | NE | E | SE | S | SW | W | NW;
 
 /// One example of each letter, for up to four neighbours. Those for five to seven are the complements.
 #[rustfmt::skip]
@@ -34,37 +35,42 @@ const EXAMPLES: [&[(char, usize)]; 5] = [
     ],
 ];
 
+/// The letters for `count` neighbours, each after its bit.
 fn letters(count: usize) -> impl Iterator<Item = (u16, char)> {
     EXAMPLES[count.min(8 - count)].iter().enumerate().map(|(index, &(letter, _))| (1 << index, letter))
 }
 
 /// The set that holds just the arrangement of these neighbours.
 pub(super) fn arrangement(neighbors: usize) -> u16 {
-    static SETS: LazyLock<[u16; Transition::NEIGHBORHOODS]> = LazyLock::new(|| {
-        let mut sets = [1; Transition::NEIGHBORHOODS];
-        for (count, examples) in EXAMPLES.iter().enumerate() {
-            for (index, &(_, example)) in examples.iter().enumerate() {
-                for image in images(example) {
-                    sets[image] = 1 << index;
-                    if count < 4 {
-                        sets[CLOCKWISE.iter().sum::<usize>() - image] = 1 << index;
-                    }
+    static ARRANGEMENTS: LazyLock<[u16; Transition::NEIGHBORHOODS]> = LazyLock::new(arrangement_table);
+    ARRANGEMENTS[neighbors]
+}
+
+fn arrangement_table() -> [u16; Transition::NEIGHBORHOODS] {
+    // No neighbours and all eight have one arrangement each, with no letter.
+    let mut sets = [1; Transition::NEIGHBORHOODS];
+    for (count, examples) in EXAMPLES.iter().enumerate() {
+        for (index, &(_, example)) in examples.iter().enumerate() {
+            for neighbors in rotations_and_reflections(example) {
+                sets[neighbors] = 1 << index;
+                if count < 4 {
+                    sets[ALL_NEIGHBORS ^ neighbors] = 1 << index;
                 }
             }
         }
-        sets
-    });
-    SETS[neighbors]
+    }
+    sets
 }
 
-/// The four rotations, each plain and reflected.
-fn images(neighbors: usize) -> impl Iterator<Item = usize> {
-    [0, 2, 4, 6].into_iter().flat_map(move |turn| {
-        [1, 7].map(|direction| {
-            let occupied = (0..8).filter(|&place| neighbors & CLOCKWISE[place] != 0);
-            occupied.map(|place| CLOCKWISE[(turn + direction * place) % 8]).sum()
-        })
-    })
+fn rotations_and_reflections(neighbors: usize) -> [usize; 8] {
+    let mut results = [0; 8];
+    for place in (0..8).filter(|&place| neighbors & CLOCKWISE[place] != 0) {
+        for quarter_turns in 0..4 {
+            results[quarter_turns] |= CLOCKWISE[(2 * quarter_turns + place) % 8];
+            results[4 + quarter_turns] |= CLOCKWISE[(2 * quarter_turns + 8 - place) % 8];
+        }
+    }
+    results
 }
 
 /// Reads what follows a count: `ak` for only those, `-ak` for all the others.
@@ -75,19 +81,34 @@ pub(super) fn parse(count: usize, text: &str) -> Result<u16, String> {
     }
     let mut set = 0;
     for typed in listed.chars() {
-        let known = letters(count).find(|&(_, letter)| letter == typed);
-        set |= known.ok_or_else(|| format!("'{typed}' is not one of the letters for {count} neighbours"))?.0;
+        let Some((bit, _)) = letters(count).find(|&(_, letter)| letter == typed) else {
+            return Err(format!("'{typed}' is not one of the letters for {count} neighbours"));
+        };
+        set |= bit;
     }
-    Ok(if listed == text { set } else { letters(count).map(|(bit, _)| bit & !set).sum() })
+    if text.starts_with('-') {
+        let all: u16 = letters(count).map(|(bit, _)| bit).sum();
+        return Ok(all & !set);
+    }
+    Ok(set)
 }
 
 /// The shorter spelling of a set that is not empty; nothing for a full one.
 pub(super) fn spell(count: usize, set: u16) -> String {
-    let listing = |set: u16| letters(count).filter(|(bit, _)| set & bit != 0).map(|(_, letter)| letter).collect();
-    let (included, excluded): (String, String) = (listing(set), listing(!set));
-    match excluded.len() {
-        0 => excluded,
-        length if length + 1 < included.len() => format!("-{excluded}"),
-        _ => included,
+    let mut included = String::new();
+    let mut excluded = String::new();
+    for (bit, letter) in letters(count) {
+        if set & bit != 0 {
+            included.push(letter);
+        } else {
+            excluded.push(letter);
+        }
+    }
+    if excluded.is_empty() {
+        String::new()
+    } else if excluded.len() + 1 < included.len() {
+        format!("-{excluded}")
+    } else {
+        included
     }
 }

@@ -3,11 +3,9 @@
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use base64::{Engine, alphabet};
 
-use super::{Neighborhood, Refusal};
-use crate::rule::Transition;
-
-const LENGTHS: [(usize, Neighborhood); 3] =
-    [(86, Neighborhood::Moore), (22, Neighborhood::Hexagonal), (6, Neighborhood::VonNeumann)];
+use super::body::{BodyError, RuleBody};
+use super::neighborhood::Neighborhood;
+use crate::rule::transition::Transition;
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &alphabet::STANDARD,
@@ -17,21 +15,50 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
 );
 
 /// Reads what follows `MAP`.
-pub(super) fn parse(text: &str) -> Result<(String, Transition), Refusal> {
-    let neighborhood_of = |data: &str| LENGTHS.iter().find(|(length, _)| *length == data.len()).map(|&(_, kind)| kind);
-    let data = text.trim_end_matches('=');
-    let Some(neighborhood) = neighborhood_of(data) else {
-        return match text.rsplit_once('/').filter(|(data, _)| neighborhood_of(data.trim_end_matches('=')).is_some()) {
-            Some((data, "2")) => parse(data),
-            Some((_, states)) if states.parse::<u16>().is_ok() => Err(Refusal::Family("Generations")),
-            _ => Err(Refusal::Malformed(format!("MAP data has a length of 86, 22 or 6, not {}", data.len()))),
-        };
-    };
-    let table = BASE64.decode(data).map_err(|_| Refusal::Malformed("the MAP data is not base64".into()))?;
-    let used = neighborhood.mask() | Transition::CENTER;
+pub(super) fn parse(text: &str) -> Result<RuleBody, BodyError> {
+    let data = without_padding(text);
+    if let Some(neighborhood) = neighborhood_of(data) {
+        return decode(data, neighborhood);
+    }
+    // The slash is a base64 digit too, so it starts a number of states only if the length was wrong.
+    if let Some((data, states)) = text.rsplit_once('/')
+        && let Some(neighborhood) = neighborhood_of(without_padding(data))
+    {
+        if states == "2" {
+            return decode(without_padding(data), neighborhood);
+        }
+        if states.parse::<u16>().is_ok() {
+            return Err(BodyError::UnsupportedFamily("Generations"));
+        }
+    }
+    Err(BodyError::malformed(format!("MAP data has a length of 86, 22 or 6, not {}", data.len())))
+}
+
+fn without_padding(data: &str) -> &str {
+    data.trim_end_matches('=')
+}
+
+fn neighborhood_of(data: &str) -> Option<Neighborhood> {
+    match data.len() {
+        86 => Some(Neighborhood::Moore),
+        22 => Some(Neighborhood::Hexagonal),
+        6 => Some(Neighborhood::VonNeumann),
+        _ => None,
+    }
+}
+
+fn decode(data: &str, neighborhood: Neighborhood) -> Result<RuleBody, BodyError> {
+    let table = BASE64.decode(data).map_err(|_| BodyError::malformed("the MAP data is not base64"))?;
+    let used_cells = neighborhood.mask() | Transition::CENTER;
     let transition = Transition::from_fn(|cells| {
-        let index = (0..9).rev().filter(|bit| used >> bit & 1 == 1).fold(0, |index, bit| index << 1 | cells >> bit & 1);
+        // The table's index is made of only the cells that the rule looks at.
+        let mut index = 0;
+        for bit in (0..9).rev() {
+            if used_cells >> bit & 1 == 1 {
+                index = index << 1 | cells >> bit & 1;
+            }
+        }
         table[index / 8] >> (7 - index % 8) & 1 == 1
     });
-    Ok((format!("MAP{data}"), transition))
+    Ok(RuleBody { name: format!("MAP{data}"), transition })
 }

@@ -37,7 +37,8 @@ pub(crate) const PRESETS: &[Preset] = &[
     preset("Just Friends", "B2-a/S12", "Birth needs two neighbours that are not side by side"),
 ];
 
-/// More names, in the form that [`key`] gives. The last are known so that their family can be named.
+/// More names, in the form that [`key`] gives. The last four cannot be run, and are here so that the
+/// error can name their family.
 const ALIASES: &[(&str, &str)] = &[
     ("conway", "B3/S23"),
     ("conwayslife", "B3/S23"),
@@ -77,6 +78,9 @@ fn key(name: &str) -> String {
 
 pub(super) fn find(name: &str) -> Option<&'static str> {
     let wanted = key(name);
-    let preset = PRESETS.iter().find(|preset| key(preset.name) == wanted).map(|preset| preset.rule);
-    preset.or_else(|| ALIASES.iter().find(|(alias, _)| *alias == wanted).map(|&(_, rule)| rule))
+    if let Some(preset) = PRESETS.iter().find(|preset| key(preset.name) == wanted) {
+        return Some(preset.rule);
+    }
+    let (_, rule) = ALIASES.iter().find(|(alias, _)| *alias == wanted)?;
+    Some(rule)
 }

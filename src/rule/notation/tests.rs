@@ -7,7 +7,7 @@ use super::*;
 use crate::base::error::ErrorKind;
 use crate::base::random::Random;
 use crate::pattern::Pattern;
-use crate::rule::Totalistic;
+use crate::rule::{Rule, Totalistic, Transition};
 use crate::testing::{assert_same_cells, picture, reference};
 
 const LIFE_AS_MAP: &str = "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA";
@@ -43,7 +43,9 @@ fn every_spelling_gives_the_canonical_one() {
     ];
     for &(canonical, others) in spellings {
         assert_eq!(rule(canonical).to_string(), canonical);
-        others.iter().for_each(|text| assert_eq!(rule(text), rule(canonical), "{text}"));
+        for text in others {
+            assert_eq!(rule(text), rule(canonical), "{text}");
+        }
     }
     assert_eq!(rule("Life"), Rule::default());
 }
@@ -112,7 +114,7 @@ fn refusals_name_their_cause() {
 }
 
 #[test]
-fn letters_part_the_neighborhoods_into_the_51_isotropic_classes() {
+fn letters_divide_the_neighborhoods_into_the_51_isotropic_classes() {
     let class = |cells: usize| (cells.count_ones(), hensel::arrangement(cells));
     let moved = |cells: usize, places: [usize; 9]| (0..9).map(|bit| (cells >> bit & 1) << places[bit]).sum();
     let mut sizes = BTreeMap::new();
@@ -159,7 +161,8 @@ fn whatever_parses_prints_as_the_same_rule() {
     let sides = ["0", "1", "7", "20", "20*", "20*+1", "20+5", "9-30"];
     let mut parsed = 0;
     for _ in 0..3000 {
-        let [birth, survival] = [(); 2].map(|()| [(); 3].map(|()| pick(&conditions)).concat());
+        let birth = [pick(&conditions), pick(&conditions), pick(&conditions)].concat();
+        let survival = [pick(&conditions), pick(&conditions), pick(&conditions)].concat();
         let grid = format!("{}{},{}", pick(&["P", "T", "K", "C", "S"]), pick(&sides), pick(&sides));
         let suffix = pick(&["", "", "", "", "H", "V", "History"]);
         let Ok(first) = format!("B{birth}/S{survival}{suffix}:{grid}").parse::<Rule>() else { continue };

@@ -1,0 +1,13 @@
+//! The result of reading a pattern.
+
+use crate::pattern::Pattern;
+
+/// A pattern that has been read, with what its user should be told.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Loaded {
+    /// The pattern.
+    pub pattern: Pattern,
+    /// Whatever was ignored or looked wrong, such as data that seems to be cut short, a line for each.
+    pub warnings: Vec<String>,
+}

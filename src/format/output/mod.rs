@@ -1,0 +1,4 @@
+//! What the formats' writers share.
+
+pub(super) mod live_runs;
+pub(super) mod metadata;

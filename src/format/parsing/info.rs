@@ -1,0 +1,231 @@
+//! What a file says besides its cells: metadata, rule, generation and position, mostly on lines that start with `#`.
+
+use num_bigint::BigUint;
+
+use super::coordinates::CoordinateText;
+use super::states::StateMap;
+use crate::base::error::{Error, Result};
+use crate::base::geometry::Point;
+use crate::base::text::{excerpt, printable, strip_prefix_ignoring_case};
+use crate::base::{limits, number};
+use crate::format::input::lines::{TextLine, at_line};
+use crate::format::loaded::Loaded;
+use crate::pattern::{Cells, Metadata, Pattern};
+use crate::rule::{Rule, RuleWithStates};
+
+/// The LifeViewer commands that add cells.
+const DRAWING_COMMANDS: [&str; 3] = ["PASTE", "RLE", "RANDOMIZE"];
+
+/// Gathers all but the cells while a file is read, along with the warnings.
+#[derive(Default)]
+pub(crate) struct FileInfo {
+    metadata: Metadata,
+    comment_bytes: u64,
+    warnings: Vec<String>,
+    /// The rule that the file gives, if any. A fault in it is reported only if the rule comes to be used.
+    file_rule: Option<Result<RuleWithStates>>,
+    /// The user's replacement for it.
+    chosen_rule: Option<Rule>,
+    /// Whether there has been an Xlife `#I file x y` line.
+    has_includes: bool,
+    generation: BigUint,
+    /// From `#CXRLE Pos=x,y`.
+    pub position: Option<Point>,
+    /// From the latest `#P x y` or `#R x y`.
+    pub block_corner: Option<Point>,
+    /// Whether the file says where its cells go, so that they should stay there on a grid that the user chose.
+    pub is_positioned: bool,
+}
+
+impl FileInfo {
+    pub(crate) fn new(chosen_rule: Option<Rule>) -> Self {
+        Self { chosen_rule, ..Self::default() }
+    }
+
+    /// Takes in a line that starts with `#`. Whatever is not understood is a comment.
+    pub(crate) fn read_hash_line(&mut self, line: TextLine<'_>) -> Result<()> {
+        let body = &line.text[1..];
+        if let Some(fields) = strip_prefix_ignoring_case(body, "CXRLE") {
+            return self.read_cxrle_fields(fields).map_err(|error| line.locate(error));
+        }
+        let mut chars = body.chars();
+        let tag = chars.next().unwrap_or('C').to_ascii_uppercase();
+        let rest = chars.as_str();
+        if matches!(tag, 'P' | 'R')
+            && let Some(coordinates) = CoordinateText::split(rest.trim())
+        {
+            self.block_corner = Some(coordinates.to_point().map_err(|error| line.locate(error))?);
+            return Ok(());
+        }
+
+        // In "#Rotated by hand", the R is not a tag.
+        let stands_alone = rest.is_empty() || rest.starts_with(char::is_whitespace);
+        match tag {
+            'P' | 'R' if rest.is_empty() => self.block_corner = Some(Point::default()),
+            'P' if stands_alone && starts_like_a_number(rest) => {
+                return Err(line.invalid("expected two coordinates after #P"));
+            }
+            'R' if self.file_rule.is_none() && (stands_alone || rest.parse::<Rule>().is_ok()) => {
+                self.set_rule(rest, line.number);
+            }
+            'I' if stands_alone && is_xlife_include(rest) => {
+                self.has_includes = true;
+                self.add_comment(body);
+            }
+            'N' if stands_alone => self.add_name(rest),
+            'O' if stands_alone => self.add_author(rest),
+            'C' | 'D' if stands_alone => self.add_comment(rest),
+            _ => self.add_comment(body),
+        }
+        Ok(())
+    }
+
+    /// Reads `Pos=x,y Gen=n`.
+    fn read_cxrle_fields(&mut self, fields: &str) -> Result<()> {
+        let fields = fields.to_ascii_lowercase();
+        if let Some(position) = cxrle_value(&fields, "pos") {
+            let Some(coordinates) = CoordinateText::split(&position) else {
+                return Err(Error::invalid("expected a position such as Pos=-3,4"));
+            };
+            self.position = Some(coordinates.to_point()?);
+        }
+        if let Some(generation) = cxrle_value(&fields, "gen") {
+            self.set_generation(&generation)?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn set_generation(&mut self, text: &str) -> Result<()> {
+        let invalid = |_| Error::invalid(format!("'{}' is not a generation", excerpt(text.trim())));
+        self.generation = number::parse_count(text).map_err(invalid)?;
+        limits::check_generation(&self.generation)
+    }
+
+    pub(crate) fn set_rule(&mut self, text: &str, line_number: u64) {
+        self.file_rule = Some(Rule::parse_with_states(text).map_err(|error| at_line(line_number, error)));
+    }
+
+    /// Records that the file's rule is one that cannot be run.
+    pub(crate) fn refuse_rule(&mut self, error: Error, line_number: u64) {
+        self.file_rule = Some(Err(at_line(line_number, error)));
+    }
+
+    /// The rule that the pattern will run in.
+    pub(crate) fn rule(&self) -> Result<Rule> {
+        if let Some(rule) = &self.chosen_rule {
+            return Ok(rule.clone());
+        }
+        match &self.file_rule {
+            Some(Ok(parsed)) => Ok(parsed.rule.clone()),
+            Some(Err(error)) => Err(error.clone()),
+            None => Ok(Rule::default()),
+        }
+    }
+
+    /// What the states in the file's data mean.
+    pub(crate) fn state_map(&self) -> Result<StateMap> {
+        match &self.file_rule {
+            Some(Ok(parsed)) => Ok(StateMap::of_known_rule(parsed.states)),
+            Some(Err(_)) if self.chosen_rule.is_some() => Ok(StateMap::of_unknown_rule()),
+            Some(Err(error)) => Err(error.clone()),
+            None => Ok(StateMap::of_known_rule(2)),
+        }
+    }
+
+    /// A second name is kept as a comment.
+    pub(crate) fn add_name(&mut self, text: &str) {
+        match self.metadata.name {
+            Some(_) => self.add_comment(text),
+            None => self.metadata.name = tidied(text),
+        }
+    }
+
+    /// A second author is kept as a comment.
+    pub(crate) fn add_author(&mut self, text: &str) {
+        match self.metadata.author {
+            Some(_) => self.add_comment(text),
+            None => self.metadata.author = tidied(text),
+        }
+    }
+
+    /// Only the first leading space is dropped, since any more may be lining up a diagram.
+    pub(crate) fn add_comment(&mut self, text: &str) {
+        if self.comment_bytes > limits::COMMENT_BYTES {
+            return;
+        }
+        self.comment_bytes += (size_of::<String>() + text.len()) as u64;
+        let text = printable(text);
+        let comment = text.strip_prefix(' ').unwrap_or(&text).trim_end();
+        self.metadata.comments.push(comment.to_owned());
+    }
+
+    pub(crate) fn warn(&mut self, warning: impl AsRef<str>) {
+        self.warnings.push(printable(warning.as_ref()));
+    }
+
+    pub(crate) fn warn_about_states(&mut self, states: &StateMap) {
+        if let Some(warning) = states.warning() {
+            self.warn(warning);
+        }
+    }
+
+    pub(crate) fn into_loaded(mut self, cells: Cells, rule: Rule) -> Loaded {
+        if self.comment_bytes > limits::COMMENT_BYTES {
+            self.warn(format!("only the first {} of comments were kept", number::bytes(limits::COMMENT_BYTES)));
+        }
+        if self.has_includes {
+            self.warn("the files that #I lines include were not read, so their cells are missing");
+        }
+        if let Some(command) = find_drawing_command(&self.metadata.comments) {
+            self.warn(format!("the LifeViewer command {command} was ignored, so the cells that it adds are missing"));
+        }
+        let pattern = Pattern { cells, rule, generation: self.generation, metadata: self.metadata };
+        Loaded { pattern, warnings: self.warnings }
+    }
+}
+
+/// A name or an author as it is kept, unless it is blank.
+fn tidied(text: &str) -> Option<String> {
+    let text = printable(text).trim().to_owned();
+    if text.is_empty() { None } else { Some(text) }
+}
+
+/// Counts the minus signs and dashes of word processors too.
+fn starts_like_a_number(text: &str) -> bool {
+    text.trim_start().starts_with(|c: char| c.is_ascii_digit() || "+-−–".contains(c))
+}
+
+/// Whether what follows `#I` is a file's name and then a number.
+fn is_xlife_include(text: &str) -> bool {
+    text.split_whitespace().nth(1).is_some_and(|x| x.parse::<i64>().is_ok())
+}
+
+/// What stands between `key=` and the next key.
+fn cxrle_value(fields: &str, key: &str) -> Option<String> {
+    let (_, after_key) = fields.split_once(key)?;
+    let words = after_key.trim_start().strip_prefix('=')?.split_whitespace();
+    let value: Vec<&str> = words.take_while(|word| !word.starts_with(char::is_alphabetic)).collect();
+    Some(value.join(" "))
+}
+
+/// The first drawing command that is inside a LifeViewer script, `[[ ... ]]`, and outside quotes.
+fn find_drawing_command(comments: &[String]) -> Option<&'static str> {
+    let mut is_in_script = false;
+    let mut is_quoted = false;
+    for word in comments.iter().flat_map(|comment| comment.split_whitespace()) {
+        if word == "[[" {
+            is_in_script = true;
+        } else if word == "]]" {
+            is_in_script = false;
+            is_quoted = false;
+        } else if is_in_script {
+            if word.matches('"').count() % 2 == 1 {
+                is_quoted = !is_quoted;
+            }
+            if !is_quoted && let Some(command) = DRAWING_COMMANDS.into_iter().find(|&command| command == word) {
+                return Some(command);
+            }
+        }
+    }
+    None
+}

@@ -1,0 +1,8 @@
+//! What the formats' parsers share.
+
+pub(super) mod coordinates;
+pub(super) mod info;
+pub(super) mod parser;
+pub(super) mod picture;
+pub(super) mod runs;
+pub(super) mod states;
