@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 use super::options::Options;
 use super::stats::Stats;
 use crate::base::error::{Error, Result};
-use crate::base::geometry::Rect;
+use crate::base::geometry::{Area, Rect};
 use crate::pattern::Tree;
 use crate::platform::control::Control;
 use crate::rule::Rule;
@@ -41,6 +41,15 @@ impl Progress {
     }
 }
 
+/// The fixed rectangle that a finite engine keeps its cells in.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct FiniteBoard {
+    /// In the engine's own coordinates.
+    pub area: Area,
+    /// Generations from the load to the first that differs from the unbounded plane, once that has been reached.
+    pub clipped_after: Option<u64>,
+}
+
 /// A Life algorithm holding one generation. It keeps to the memory budget by itself.
 pub(crate) trait Engine: Send {
     /// Advances by `generations`, or by fewer if `control` says to stop or something fails.
@@ -62,11 +71,28 @@ pub(crate) trait Engine: Send {
 
     fn stats(&self) -> Stats;
 
+    /// The board, if the engine's kind declares a finite one.
+    fn board(&self) -> Option<FiniteBoard> {
+        None
+    }
+
     /// Starts or stops recording what marks need, for engines where that has a cost.
     fn set_overlay(&mut self, _is_on: bool) {}
 
-    /// Changes the budget for further growth, so that `auto` can share one among the engines that it tries.
+    /// Changes the budget for further growth, up or down. It must be cheap: `auto` calls it every few milliseconds.
     fn set_budget(&mut self, _bytes: u64) {}
+
+    /// Frees what can be computed again, until the engine is within its budget or has none left. `Ok(false)` says that
+    /// it cannot do so in place; if its kind declares a cache, it is then rebuilt from a snapshot.
+    fn trim_cache(&mut self) -> Result<bool> {
+        Ok(false)
+    }
+
+    /// Roughly how much of its memory only a larger pattern would use, such as the slots of freed tiles. A lower budget
+    /// gets that back by rebuilding the engine.
+    fn spare_bytes(&self) -> u64 {
+        0
+    }
 
     /// Swaps in other cells under the same rule and options, if the engine has something worth keeping, such as a
     /// cache or a board. `Ok(false)` asks for a new engine instead. On an error the old cells stay.

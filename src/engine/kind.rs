@@ -26,7 +26,8 @@ pub(crate) struct Capabilities {
     pub role: Role,
     /// It advances in jumps that show no progress until they end, and that get cheaper per generation as they grow.
     pub jumps: bool,
-    /// It fills its budget with results that can be computed again, and that a rebuilt engine does not have.
+    /// It fills its budget with results that can be computed again. They make it faster as it runs, are worth keeping
+    /// through an edit, and are dropped when the budget is lowered.
     pub has_cache: bool,
     pub leaf_cost: LeafCost,
     /// It keeps the cells on a board of fixed size, whose edge can clip the pattern.

@@ -1,7 +1,10 @@
 //! The algorithms that step a pattern, behind one trait.
 //!
-//! An engine sees a [`Tree`](crate::pattern::Tree) about its own origin and counts generations from 0. [`Universe`] wraps one with the
-//! pattern's place, generation and metadata. To add an engine, write its file and a line in [`registry`].
+//! An engine sees a [`Tree`](crate::pattern::Tree) about its own origin and counts generations from 0. [`Universe`]
+//! wraps one with the pattern's place, generation and metadata.
+//!
+//! To add an engine, implement [`interface::Engine`], declare its [`EngineKind`], and list it in [`registry`]. If its
+//! role is [`kind::Role::Fast`], `auto` then uses it too.
 
 mod auto;
 mod classic;
@@ -20,6 +23,7 @@ pub(crate) mod memory_probe;
 mod options;
 pub(crate) mod registry;
 mod rule_support;
+mod shrink;
 mod stats;
 mod tiles;
 mod universe;

@@ -21,16 +21,21 @@ pub(crate) const ENGINES: &[&EngineKind] = &[
     DEFAULT,
 ];
 
-pub(crate) const DEFAULT: &EngineKind = &auto::KIND;
+pub(crate) const DEFAULT: &EngineKind = &auto::kind(build_auto);
+
+fn build_auto(setup: Setup<'_>) -> Result<Box<dyn Engine>> {
+    Ok(Box::new(auto::Auto::new(ENGINES, setup)?))
+}
 
 pub(crate) fn find(name: &str) -> Result<&'static EngineKind> {
-    ENGINES.iter().copied().find(|kind| kind.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
-        if name.eq_ignore_ascii_case("gpu") {
-            return Error::unsupported("the gpu engine needs a build with the `graphics` feature");
-        }
-        let names: Vec<_> = ENGINES.iter().map(|kind| kind.name).collect();
-        Error::invalid(format!("there is no engine '{name}'; choose from {}", names.join(", ")))
-    })
+    if let Some(kind) = ENGINES.iter().find(|kind| kind.name.eq_ignore_ascii_case(name)) {
+        return Ok(kind);
+    }
+    if name.eq_ignore_ascii_case("gpu") {
+        return Err(Error::unsupported("the gpu engine needs a build with the `graphics` feature"));
+    }
+    let names: Vec<_> = ENGINES.iter().map(|kind| kind.name).collect();
+    Err(Error::invalid(format!("there is no engine '{name}'; choose from {}", names.join(", "))))
 }
 
 /// Builds an engine. If it does not run the rule, the error says which engine does.
@@ -52,4 +57,42 @@ pub(crate) fn replacements_for(failed: &EngineKind) -> Vec<&'static EngineKind> 
     let mut kinds: Vec<_> = ENGINES.iter().copied().filter(is_replacement).collect();
     kinds.sort_by_key(|&kind| kind == failed);
     kinds
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::{Options, Universe};
+    use crate::testing::soup;
+
+    fn names(kinds: impl IntoIterator<Item = &'static EngineKind>) -> Vec<&'static str> {
+        kinds.into_iter().map(|kind| kind.name).collect()
+    }
+
+    #[test]
+    fn the_classic_engines_are_those_on_keys_1_to_6() {
+        let keys = ENGINES.iter().filter(|kind| kind.is_classic()).map(|kind| kind.key.unwrap());
+        assert_eq!(keys.collect::<String>(), "123456");
+    }
+
+    #[test]
+    fn a_failed_engine_is_replaced_on_the_cpu_and_by_itself_last() {
+        assert_eq!(names(replacements_for(DEFAULT)), ["tiles", "hashlife", "dense"]);
+        assert_eq!(names(replacements_for(&tiles::KIND)), ["hashlife", "dense", "tiles"]);
+    }
+
+    #[test]
+    fn a_refusal_names_the_engine_that_is_made_for_the_rule() {
+        let refusal = |engine, rule| {
+            Universe::with_engine(&soup(4, 4, rule, 1), engine, &Options::default()).unwrap_err().to_string()
+        };
+        assert_eq!(
+            refusal("hashlife", "B3/S23:T8,8"),
+            "hashlife cannot run B3/S23:T8,8: it runs only on the unbounded plane; use dense or auto"
+        );
+        assert_eq!(
+            refusal("dense", "B3/S23"),
+            "dense cannot run B3/S23: it runs only on bounded grids; use tiles or auto"
+        );
+    }
 }

@@ -2,253 +2,335 @@
 //!
 //! The *leader* holds the generation that everyone sees. In a *trial*, a *challenger* starts from a copy and runs in
 //! slices between the leader's, so the picture never stalls. It takes over if it is clearly faster, and otherwise its
-//! work is thrown away, so a trial cannot change a result. [`referee`] holds the rules, which know no engine.
+//! work is thrown away, so a trial cannot change a result.
+//!
+//! [`candidates`] says which engines to try, [`schedule`] when, and [`timed`] how fast they are. None of them knows
+//! an engine by name: the registry passes its list in, and each entry declares its capabilities.
 
-mod contender;
-mod referee;
+mod candidates;
+mod schedule;
 #[cfg(test)]
 mod tests;
+mod timed;
 
+use std::mem;
 use std::time::Duration;
 
 use num_bigint::BigUint;
 
 use super::interface::{Engine, Progress, Setup};
-use super::kind::{Capabilities, EngineKind};
+use super::kind::{Capabilities, EngineKind, LeafCost};
 use super::options::Options;
+use super::rule_support;
+use super::shrink::shrink_to_budget;
 use super::stats::{Figure, Stats};
-use super::{dense, hashlife, tiles};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::geometry::Rect;
-use crate::pattern::{Node, Tree};
+use crate::pattern::Tree;
 use crate::platform::clock::Instant;
 use crate::platform::control::Control;
 use crate::rule::Rule;
 use crate::view::Canvas;
-use contender::Contender;
-use referee::{Referee, Verdict};
+use candidates::Candidates;
+use schedule::{TrialOutcome, TrialSchedule};
+use timed::{RunAs, TimedEngine};
 
-pub(super) const KIND: EngineKind = EngineKind {
-    name: "auto",
-    key: Some('0'),
-    summary: "Runs whichever fast engine is making the most progress, and tries the others from time to time.",
-    runs: |_| Ok(()),
-    capabilities: Capabilities::DEFAULT,
-    build: |setup| Ok(Box::new(Auto::new(setup)?)),
-};
+/// `auto`'s entry in the registry. `build` passes the registry's engines to [`Auto::new`].
+pub(super) const fn kind(build: fn(Setup<'_>) -> Result<Box<dyn Engine>>) -> EngineKind {
+    EngineKind {
+        name: "auto",
+        key: Some('0'),
+        summary: "Runs whichever fast engine is making the most progress, and tries the others from time to time.",
+        runs: rule_support::any_grid,
+        capabilities: Capabilities { has_cache: true, ..Capabilities::DEFAULT },
+        build,
+    }
+}
 
-/// How long an engine runs before the referee looks again.
+/// How long an engine runs before the schedule is consulted again.
 const SLICE: Duration = Duration::from_millis(4);
-/// A pattern of up to this many leaves is expanded without a second thought.
-const FEW_LEAVES: u64 = 1 << 14;
 /// About how long it takes to move a leaf from one engine to another.
-const LEAF_LOAD: Duration = Duration::from_nanos(400);
+const LEAF_LOAD_TIME: Duration = Duration::from_nanos(400);
+/// A leader with a cache would fill any budget, so one part in this many is kept back for trials.
+const TRIAL_RESERVE_DIVISOR: u64 = 8;
 
-struct Auto {
-    leader: Contender,
-    /// The last engine to lose, kept between trials only if it has a cache to keep.
-    challenger: Option<Contender>,
-    is_on_trial: bool,
-    referee: Referee,
+pub(super) struct Auto {
+    candidates: Candidates,
+    leader: TimedEngine,
+    /// The engine on trial.
+    challenger: Option<TimedEngine>,
+    /// Between trials: the last engine to lose, if it has a cache that would serve its next trial.
+    idle: Option<TimedEngine>,
+    schedule: TrialSchedule,
+    /// The generation at which the leader took over from an engine that had run out of memory.
+    fell_back_at: Option<BigUint>,
     rule: Rule,
     options: Options,
-    /// Whether generation 0, as contenders count, is odd.
-    is_odd: bool,
+    /// Whether the generation at which `auto` was loaded is odd.
+    is_loaded_odd: bool,
     overlay: bool,
     switches: u64,
 }
 
 impl Auto {
-    fn new(setup: Setup<'_>) -> Result<Self> {
-        let leaves = setup.tree.leaf_count();
-        let is_mostly_repeats = || leaves > FEW_LEAVES && leaves > 2 * setup.tree.bytes() / Node::BYTES;
-        let kinds: &[&EngineKind] = match setup.rule.grid() {
-            Some(_) => &[&dense::KIND],
-            None if is_mostly_repeats() => &[&hashlife::KIND, &tiles::KIND],
-            None => &[&tiles::KIND, &hashlife::KIND],
-        };
-        let start = |kind| Contender::start(kind, setup, BigUint::ZERO);
-        let leader = kinds[1..].iter().fold(start(kinds[0]), |leader, kind| leader.or_else(|_| start(kind)))?;
+    pub(super) fn new(registry: &[&'static EngineKind], setup: Setup<'_>) -> Result<Self> {
+        let candidates = Candidates::new(registry, setup.rule);
         Ok(Self {
-            leader,
+            leader: start_first_able(&candidates.starting_order(setup.tree), setup)?,
+            candidates,
             challenger: None,
-            is_on_trial: false,
-            referee: Referee::default(),
+            idle: None,
+            schedule: TrialSchedule::default(),
+            fell_back_at: None,
             rule: setup.rule.clone(),
             options: setup.options.clone(),
-            is_odd: setup.is_odd,
+            is_loaded_odd: setup.is_odd,
             overlay: false,
             switches: 0,
         })
     }
 
-    /// Gives the leader a slice. If it runs out of memory, the challenger's share and then another engine are tried.
-    fn lead(&mut self, goal: &BigUint, control: &Control) -> Result<()> {
-        // HashLife would fill any budget with its cache, and leave no room to try anything else.
-        let kept_back =
-            if self.leader.is_hashlife() && self.referee.expects_trial() { self.options.memory / 8 } else { 0 };
-        let others = self.challenger.as_ref().map_or(0, Contender::memory).max(kept_back);
-        self.leader.engine.set_budget(self.options.memory.saturating_sub(others));
-        let started = Instant::now();
-        let outcome = self.leader.run(goal, None, &control.within(SLICE));
-        self.referee.led(started.elapsed(), self.leader.is_hashlife());
-        match outcome {
-            Err(error) if error.kind() == ErrorKind::OutOfMemory && others > 0 => {
-                (self.challenger, self.is_on_trial) = (None, false);
-                // HashLife needs the room that it keeps back for trials. Another leader needed only the loser's.
-                if self.leader.is_hashlife() {
-                    self.referee.suspend()
-                } else {
-                    self.referee.end_trial()
-                }
-                Ok(())
-            }
-            Err(error) if error.kind() == ErrorKind::OutOfMemory => self.fall_back(error),
-            outcome => outcome,
+    /// Gives the leader a slice, and then a challenger one if it is due.
+    fn run_slices(&mut self, goal: &BigUint, longest_step: &BigUint, control: &Control) -> Result<()> {
+        self.run_leader(goal, control)?;
+        // Trials are paid for out of the leader's time, so they also run when it has finished or been stopped.
+        if self.schedule.is_challengers_turn() {
+            self.run_trial(goal, longest_step, control)?;
         }
+        Ok(())
     }
 
-    /// Hands the whole budget to the other engine, unless that one has already run out at this generation.
-    fn fall_back(&mut self, error: Error) -> Result<()> {
-        if self.rule.grid().is_some() || self.leader.is_last_resort() {
+    /// If the leader runs out of memory, it first gets what was set aside for others, and then another engine is tried.
+    fn run_leader(&mut self, goal: &BigUint, control: &Control) -> Result<()> {
+        let set_aside = self.bytes_set_aside();
+        self.leader.engine.set_budget(self.options.memory.saturating_sub(set_aside));
+        let started = Instant::now();
+        let outcome = self.leader.run(goal, RunAs::Leader, &control.within(SLICE));
+        self.schedule.add_leader_time(started.elapsed(), self.leader.has_cache());
+
+        let Err(error) = outcome else { return Ok(()) };
+        if error.kind() != ErrorKind::OutOfMemory {
             return Err(error);
         }
-        let tree = self.leader.engine.snapshot()?;
-        let other = if self.leader.is_hashlife() { &tiles::KIND } else { &hashlife::KIND };
-        let mut successor = self.start(other, &tree, self.options.memory).map_err(|_| error)?;
-        successor.mark_last_resort();
-        self.crown(successor);
-        self.challenger = None;
+        if set_aside == 0 {
+            return self.fall_back(error);
+        }
+        self.drop_others();
+        if self.leader.has_cache() {
+            // It needs the reserve for trials too.
+            self.schedule.suspend();
+        } else {
+            self.schedule.end_trial();
+        }
         Ok(())
     }
 
-    /// Gives a challenger a slice, starting a trial if none is on.
-    fn challenge(&mut self, goal: &BigUint, request: &BigUint, control: &Control) -> Result<()> {
+    /// Hands the whole budget to another engine, unless that was already done at this generation.
+    fn fall_back(&mut self, error: Error) -> Result<()> {
+        if self.fell_back_at.as_ref() == Some(&self.leader.generation) {
+            return Err(error);
+        }
+        let Some(kind) = self.candidates.fallback_for(self.leader.kind) else { return Err(error) };
+        let tree = self.leader.engine.snapshot()?;
+        let Ok(successor) = self.start_beside_leader(kind, &tree, self.options.memory) else { return Err(error) };
+        self.replace_leader(successor);
+        self.drop_others();
+        self.fell_back_at = Some(self.leader.generation.clone());
+        Ok(())
+    }
+
+    /// Gives the challenger a slice, or starts a trial if none is on.
+    fn run_trial(&mut self, goal: &BigUint, longest_step: &BigUint, control: &Control) -> Result<()> {
         let started = Instant::now();
-        let verdict = if self.is_on_trial { self.run_challenger(goal, request, control) } else { self.start_trial()? };
-        match verdict {
-            Verdict::Undecided => {}
-            Verdict::Lost => self.end_trial(),
-            Verdict::Won => self.take_over()?,
+        let outcome = match self.challenger.take() {
+            Some(challenger) => self.run_challenger(challenger, goal, longest_step, control),
+            None => self.start_trial()?,
+        };
+        match outcome {
+            TrialOutcome::Undecided => {}
+            TrialOutcome::Lost => self.end_trial(),
+            TrialOutcome::Won => self.promote_challenger()?,
         }
-        self.referee.tried(started.elapsed());
+        self.schedule.add_trial_time(started.elapsed());
         Ok(())
     }
 
-    fn start_trial(&mut self) -> Result<Verdict> {
-        let Some(kind) = self.next_challenger() else { return Ok(Verdict::Lost) };
-        let room = self.room();
+    fn start_trial(&mut self) -> Result<TrialOutcome> {
+        let Some(kind) = self.next_challenger() else { return Ok(TrialOutcome::Lost) };
         let leaves = self.leader.estimate_leaves()?;
-        if kind != &hashlife::KIND && leaves / 9 > room / tiles::TILE_BYTES {
-            return Ok(Verdict::Lost);
+        if let LeafCost::Bytes(each) = kind.capabilities.leaf_cost
+            && leaves > self.challengers_room() / each
+        {
+            return Ok(TrialOutcome::Lost);
         }
-        if !self.referee.save_up(LEAF_LOAD.mul_f64(leaves as f64)) {
-            return Ok(Verdict::Undecided);
+        self.schedule.save_for(LEAF_LOAD_TIME.mul_f64(leaves as f64));
+        if self.schedule.is_saving() {
+            return Ok(TrialOutcome::Undecided);
         }
         let tree = self.leader.engine.snapshot()?;
-        let kept = self.challenger.take().filter(|kept| kept.kind == kind);
-        self.challenger = match kept {
-            Some(kept) => self.catch_up(kept, &tree),
-            None => self.start(kind, &tree, if kind == &hashlife::KIND { self.options.memory } else { room }).ok(),
-        };
-        self.is_on_trial = self.challenger.is_some();
-        self.referee.begin_trial();
-        Ok(if self.is_on_trial { Verdict::Undecided } else { Verdict::Lost })
+        self.challenger = self.load_challenger(kind, &tree);
+        self.schedule.begin_trial();
+        Ok(if self.challenger.is_some() { TrialOutcome::Undecided } else { TrialOutcome::Lost })
     }
 
-    /// The engines take turns. A graphics device is asked for only once a large run has gone on for a while, since
-    /// loading a driver takes about 100 MiB.
-    fn next_challenger(&mut self) -> Option<&'static EngineKind> {
-        let mut kinds =
-            if self.rule.grid().is_some() { vec![&dense::KIND] } else { vec![&tiles::KIND, &hashlife::KIND] };
-        #[cfg(feature = "graphics")]
-        if self.referee.is_long_run()
-            && self.leader.memory() > 16 << 20
-            && !self.leader.is_hashlife()
-            && (super::gpu::KIND.runs)(&self.rule).is_ok()
-            && super::gpu::has_hardware(&self.options)
-        {
-            kinds.push(&super::gpu::KIND);
+    /// The candidates take turns. A graphics device is considered only once the run has gone on for a while, and only
+    /// if the leader's memory tells the pattern's size, which a cache would hide.
+    fn next_challenger(&self) -> Option<&'static EngineKind> {
+        let mut kinds = self.candidates.on_cpu().to_vec();
+        if self.schedule.is_long_run() && !self.leader.has_cache() {
+            kinds.extend(self.candidates.worth_a_device(self.leader.memory(), &self.options));
         }
         kinds.retain(|&kind| kind != self.leader.kind);
-        kinds.get(self.referee.trials() as usize % kinds.len().max(1)).copied()
-    }
-
-    fn run_challenger(&mut self, goal: &BigUint, request: &BigUint, control: &Control) -> Verdict {
-        let (room, cache) = (self.room(), self.referee.cache_allowance(self.leader.memory()));
-        let Some(challenger) = &mut self.challenger else { return Verdict::Lost };
-        challenger.engine.set_budget(if challenger.is_hashlife() { room.min(cache) } else { room });
-        // It is held to steps of the caller's size, since those are what it would have to take as the leader.
-        if challenger.run(goal, Some(request), &control.within(SLICE)).is_err() {
-            self.challenger = None;
-            return Verdict::Lost;
+        if kinds.is_empty() {
+            return None;
         }
-        self.referee.judge(self.leader.rate_at_best(), challenger.rate_at_least())
+        Some(kinds[self.schedule.trials() as usize % kinds.len()])
     }
 
-    /// What a challenger may use of the budget, leaving the leader some to grow in.
-    fn room(&self) -> u64 {
-        self.options.memory.saturating_sub(self.leader.memory()) / 4 * 3
+    /// An engine of `kind` that holds the leader's cells, if it fits in the budget beside the leader.
+    fn load_challenger(&mut self, kind: &'static EngineKind, tree: &Tree) -> Option<TimedEngine> {
+        let reusable = self.idle.take().filter(|idle| idle.kind == kind);
+        let challenger = match reusable {
+            Some(idle) => self.catch_up(idle, tree)?,
+            None => {
+                // A cache is laid out for the budget that it would have as the leader, and limited as it runs.
+                let budget = if kind.capabilities.has_cache { self.options.memory } else { self.challengers_room() };
+                self.start_beside_leader(kind, tree, budget).ok()?
+            }
+        };
+        let fits = self.leader.memory() + challenger.memory() <= self.options.memory;
+        fits.then_some(challenger)
     }
 
-    fn take_over(&mut self) -> Result<()> {
-        let mut winner = self.challenger.take();
-        if winner.as_ref().is_some_and(|winner| winner.generation < self.leader.generation) {
-            let tree = self.leader.engine.snapshot()?;
-            winner = winner.and_then(|winner| self.catch_up(winner, &tree));
+    /// A challenger that fails is dropped.
+    fn run_challenger(
+        &mut self,
+        mut challenger: TimedEngine,
+        goal: &BigUint,
+        longest_step: &BigUint,
+        control: &Control,
+    ) -> TrialOutcome {
+        let mut budget = self.challengers_room();
+        if challenger.has_cache() {
+            budget = budget.min(self.schedule.cache_allowance(self.leader.memory()));
         }
+        challenger.engine.set_budget(budget);
+        if challenger.run(goal, RunAs::Challenger { longest_step }, &control.within(SLICE)).is_err() {
+            return TrialOutcome::Lost;
+        }
+        let outcome = self.schedule.judge(self.leader.rate_at_most(), challenger.rate_at_least());
+        self.challenger = Some(challenger);
+        outcome
+    }
+
+    /// Ends a trial that the challenger has won. If it cannot be brought up to date, the leader stays.
+    fn promote_challenger(&mut self) -> Result<()> {
+        let winner = match self.challenger.take() {
+            Some(winner) if winner.generation < self.leader.generation => {
+                let tree = self.leader.engine.snapshot()?;
+                self.catch_up(winner, &tree)
+            }
+            up_to_date => up_to_date,
+        };
         if let Some(winner) = winner {
-            self.crown(winner);
+            let loser = self.replace_leader(winner);
+            self.retire(loser);
         }
-        self.end_trial();
+        self.schedule.end_trial();
         Ok(())
     }
 
-    fn crown(&mut self, mut winner: Contender) {
-        winner.engine.set_overlay(self.overlay);
-        self.challenger = Some(std::mem::replace(&mut self.leader, winner));
+    /// Returns the old leader.
+    fn replace_leader(&mut self, mut successor: TimedEngine) -> TimedEngine {
+        successor.engine.set_overlay(self.overlay);
         self.switches += 1;
+        self.fell_back_at = None;
+        mem::replace(&mut self.leader, successor)
     }
 
     fn end_trial(&mut self) {
-        self.challenger.take_if(|loser| !loser.is_hashlife());
-        self.is_on_trial = false;
-        self.referee.end_trial();
+        if let Some(loser) = self.challenger.take() {
+            self.retire(loser);
+        }
+        self.schedule.end_trial();
     }
 
-    fn start(&self, kind: &'static EngineKind, tree: &Tree, memory: u64) -> Result<Contender> {
-        let options = self.options.clone().with_memory(memory);
-        Contender::start(kind, Setup { options: &options, ..self.setup(tree) }, self.leader.generation.clone())
+    fn retire(&mut self, loser: TimedEngine) {
+        if loser.has_cache() {
+            self.idle = Some(loser);
+        }
     }
 
-    fn catch_up(&self, mut contender: Contender, tree: &Tree) -> Option<Contender> {
-        contender.load(self.setup(tree), self.leader.generation.clone()).ok().map(|()| contender)
+    fn drop_others(&mut self) {
+        self.challenger = None;
+        self.idle = None;
+    }
+
+    /// The bytes held by engines other than the leader.
+    fn others_memory(&self) -> u64 {
+        let memory = |engine: &Option<TimedEngine>| engine.as_ref().map_or(0, TimedEngine::memory);
+        memory(&self.challenger) + memory(&self.idle)
+    }
+
+    /// The part of the budget that the leader may not use.
+    fn bytes_set_aside(&self) -> u64 {
+        let needs_reserve = self.leader.has_cache() && !self.schedule.is_suspended();
+        let reserve = if needs_reserve { self.options.memory / TRIAL_RESERVE_DIVISOR } else { 0 };
+        self.others_memory().max(reserve)
+    }
+
+    /// Three quarters of the free budget, which leaves the leader some to grow in.
+    fn challengers_room(&self) -> u64 {
+        self.options.memory.saturating_sub(self.leader.memory()) / 4 * 3
+    }
+
+    /// Starts an engine on `tree`, the leader's cells.
+    fn start_beside_leader(&self, kind: &'static EngineKind, tree: &Tree, budget: u64) -> Result<TimedEngine> {
+        let options = self.options.clone().with_memory(budget);
+        TimedEngine::start(kind, Setup { options: &options, ..self.setup(tree) }, self.leader.generation.clone())
+    }
+
+    /// Gives an engine `tree`, the leader's cells. `None` if it cannot take them.
+    fn catch_up(&self, mut engine: TimedEngine, tree: &Tree) -> Option<TimedEngine> {
+        engine.load(self.setup(tree), self.leader.generation.clone()).ok()?;
+        Some(engine)
     }
 
     fn setup<'a>(&'a self, tree: &'a Tree) -> Setup<'a> {
-        Setup { tree, rule: &self.rule, is_odd: self.is_odd ^ self.leader.generation.bit(0), options: &self.options }
+        Setup { tree, rule: &self.rule, is_odd: self.is_odd(), options: &self.options }
     }
+
+    fn is_odd(&self) -> bool {
+        self.is_loaded_odd ^ self.leader.generation.bit(0)
+    }
+}
+
+/// The first of `kinds` that takes the pattern, or the last one's refusal.
+fn start_first_able(kinds: &[&'static EngineKind], setup: Setup<'_>) -> Result<TimedEngine> {
+    let mut refusal = None;
+    for kind in kinds {
+        match TimedEngine::start(kind, setup, BigUint::ZERO) {
+            Ok(engine) => return Ok(engine),
+            Err(error) => refusal = Some(error),
+        }
+    }
+    Err(refusal.unwrap_or_else(|| Error::unsupported(format!("no fast engine runs {}", setup.rule))))
 }
 
 impl Engine for Auto {
     fn advance(&mut self, generations: &BigUint, control: &Control) -> Progress {
         let start = self.leader.generation.clone();
         let goal = &start + generations;
-        // A challenger that is ahead of a nearer goal could not hand over the generation that is asked for.
-        if self.is_on_trial && self.challenger.as_ref().is_some_and(|challenger| challenger.generation > goal) {
+        // A challenger that is already past the goal could not hand over the generation that is asked for.
+        if self.challenger.as_ref().is_some_and(|challenger| challenger.generation > goal) {
             self.end_trial();
         }
-        let error = loop {
-            let mut outcome = self.lead(&goal, control);
-            // Trials are paid for out of the leader's time, so they also run when it has finished or been stopped.
-            if outcome.is_ok() && self.referee.is_challengers_turn() {
-                outcome = self.challenge(&goal, generations, control);
+        loop {
+            let error = self.run_slices(&goal, generations, control).err();
+            if error.is_some() || self.leader.generation == goal || control.should_stop() {
+                return Progress { generations: &self.leader.generation - start, error };
             }
-            if outcome.is_err() || self.leader.generation == goal || control.should_stop() {
-                break outcome.err();
-            }
-        };
-        Progress { generations: &self.leader.generation - start, error }
+        }
     }
 
     fn snapshot(&mut self) -> Result<Tree> {
@@ -269,10 +351,11 @@ impl Engine for Auto {
 
     fn stats(&self) -> Stats {
         let mut stats = self.leader.engine.stats();
-        stats.memory += self.challenger.as_ref().map_or(0, Contender::memory);
-        stats.figures.push(("time on trials", Figure::Share(self.referee.share_spent())));
+        stats.memory += self.others_memory();
+        stats.figures.push(("time on trials", Figure::Share(self.schedule.share_spent())));
         stats.figures.push(("switches", Figure::Count(self.switches)));
-        Stats { choice: Some(self.leader.kind.name), ..stats }
+        stats.choice = Some(self.leader.kind.name);
+        stats
     }
 
     fn set_overlay(&mut self, is_on: bool) {
@@ -280,13 +363,45 @@ impl Engine for Auto {
         self.leader.engine.set_overlay(is_on);
     }
 
-    /// Edits and rewinds keep the leader, and with it any cache. A pattern that it cannot take starts afresh.
-    fn reload(&mut self, setup: Setup<'_>) -> Result<bool> {
-        let is_kept = self.leader.is_hashlife() && self.leader.load(setup, BigUint::ZERO).is_ok();
-        if is_kept {
-            (self.is_odd, self.challenger, self.is_on_trial) = (setup.is_odd, None, false);
-            self.referee = Referee::default();
+    fn set_budget(&mut self, bytes: u64) {
+        if bytes > self.options.memory {
+            // What failed for want of memory is worth another try.
+            self.schedule.resume();
+            self.fell_back_at = None;
         }
-        Ok(is_kept)
+        self.options.memory = bytes;
+        self.leader.engine.set_budget(bytes.saturating_sub(self.bytes_set_aside()));
+    }
+
+    /// The other engines go first, and the leader's cache only if that is not enough.
+    fn trim_cache(&mut self) -> Result<bool> {
+        if self.challenger.is_some() {
+            self.schedule.end_trial();
+        }
+        self.drop_others();
+        self.leader.engine.set_budget(self.options.memory);
+        let is_odd = self.is_odd();
+        let leader = &mut self.leader;
+        let rebuilt = shrink_to_budget(&mut *leader.engine, leader.kind, &self.rule, is_odd, &self.options)?;
+        if let Some(mut rebuilt) = rebuilt {
+            rebuilt.set_overlay(self.overlay);
+            *leader = TimedEngine::new(leader.kind, rebuilt, leader.generation.clone());
+        }
+        Ok(true)
+    }
+
+    /// Edits and rewinds keep a leader that has a cache. With any other, or if it refuses, `auto` starts afresh.
+    fn reload(&mut self, setup: Setup<'_>) -> Result<bool> {
+        if !self.leader.has_cache() {
+            return Ok(false);
+        }
+        if self.leader.load(setup, BigUint::ZERO).is_err() {
+            return Ok(false);
+        }
+        self.is_loaded_odd = setup.is_odd;
+        self.drop_others();
+        self.schedule = TrialSchedule::default();
+        self.fell_back_at = None;
+        Ok(true)
     }
 }

@@ -1,58 +1,71 @@
 use super::*;
 use crate::base::budget;
+use crate::base::random::Random;
 use crate::engine::fast_tests::start;
+use crate::engine::kind::{DeviceNeeds, Role};
+use crate::engine::registry::ENGINES;
+use crate::engine::{hashlife, tiles};
 use crate::pattern::{Cells, Pattern};
 use crate::testing::{assert_same_cells, picture, reference, soup};
 
-/// Plays out a minute of imagined time between two engines of steady speeds. Returns the referee and the switches.
-fn play(mut rates: [f64; 2], noise: f64) -> (Referee, u32) {
-    let (mut referee, mut switches, mut random) = (Referee::default(), 0, crate::base::random::Random::new(1));
+fn auto_among(registry: &[&'static EngineKind], pattern: &Pattern, options: &Options) -> Auto {
+    Auto::new(registry, Setup { tree: &pattern.cells.tree, rule: &pattern.rule, is_odd: false, options }).unwrap()
+}
+
+/// A trillion live cells, in a tree of a few nodes.
+fn vast_block() -> Pattern {
+    Cells::filled(&Rect::new(0, 0, 1 << 20, 1 << 20)).into()
+}
+
+/// Simulates a minute between two engines of steady speeds. Returns the schedule and the number of switches.
+fn simulate(mut leader_rate: f64, mut challenger_rate: f64, noise: f64) -> (TrialSchedule, u32) {
+    let mut schedule = TrialSchedule::default();
+    let mut switches = 0;
+    let mut random = Random::new(1);
+    let mut measure = |rate: f64| rate * (1.0 + noise * random.below(100) as f64 / 100.0);
     for _ in 0..15_000 {
-        referee.led(SLICE, false);
-        if referee.is_challengers_turn() {
-            let measured = rates.map(|rate| rate * (1.0 + noise * random.below(100) as f64 / 100.0));
-            let verdict = referee.judge(measured[0], measured[1]);
-            if verdict != Verdict::Undecided {
-                referee.end_trial();
+        schedule.add_leader_time(SLICE, false);
+        if schedule.is_challengers_turn() {
+            let outcome = schedule.judge(measure(leader_rate), measure(challenger_rate));
+            if outcome != TrialOutcome::Undecided {
+                schedule.end_trial();
             }
-            if verdict == Verdict::Won {
-                rates.swap(0, 1);
+            if outcome == TrialOutcome::Won {
+                mem::swap(&mut leader_rate, &mut challenger_rate);
                 switches += 1;
             }
-            referee.tried(SLICE);
+            schedule.add_trial_time(SLICE);
         }
     }
-    (referee, switches)
+    (schedule, switches)
 }
 
 #[test]
-fn the_referee_picks_the_faster_once_and_bounds_its_trials() {
-    for (rates, expected_switches) in [([1.0, 100.0], 1), ([100.0, 1.0], 0), ([1.0, 1.1], 0)] {
-        let (referee, switches) = play(rates, 0.3);
-        assert_eq!(switches, expected_switches, "{rates:?}");
-        assert!(referee.trials() >= 5 && referee.share_spent() < 0.08, "{}", referee.share_spent());
+fn the_schedule_picks_the_faster_once_and_bounds_its_trials() {
+    for (leader_rate, challenger_rate, expected_switches) in [(1.0, 100.0, 1), (100.0, 1.0, 0), (1.0, 1.1, 0)] {
+        let (schedule, switches) = simulate(leader_rate, challenger_rate, 0.3);
+        assert_eq!(switches, expected_switches, "{leader_rate} against {challenger_rate}");
+        assert!(schedule.trials() >= 5 && schedule.share_spent() < 0.08, "{}", schedule.share_spent());
     }
     // Even measurements that are off by a factor of four bring only a few switches.
-    assert!(play([1.0, 1.0], 3.0).1 <= 10);
+    let (_, switches) = simulate(1.0, 1.0, 3.0);
+    assert!(switches <= 10);
 }
 
 #[test]
 fn switching_at_any_generation_changes_nothing() {
     for rule in ["B3/S23", "B03/S23"] {
         let pattern = soup(24, 24, rule, 1);
-        let options = Options::default();
-        let mut auto =
-            Auto::new(Setup { tree: &pattern.cells.tree, rule: &pattern.rule, is_odd: false, options: &options })
-                .unwrap();
+        let mut auto = auto_among(ENGINES, &pattern, &Options::default());
         let mut generation = 0;
         for step in [3u64, 8, 1, 5, 2] {
             // The challenger starts here, falls behind, and is brought up to date when it takes over.
             let before = auto.leader.kind;
-            auto.referee = Referee::default();
-            assert_eq!(auto.start_trial(), Ok(Verdict::Undecided));
+            auto.schedule = TrialSchedule::default();
+            assert_eq!(auto.start_trial(), Ok(TrialOutcome::Undecided));
             generation += step;
-            auto.leader.run(&generation.into(), None, &Control::default()).unwrap();
-            auto.take_over().unwrap();
+            auto.leader.run(&generation.into(), RunAs::Leader, &Control::default()).unwrap();
+            auto.promote_challenger().unwrap();
             assert_ne!(auto.leader.kind, before);
             assert_same_cells(&auto.snapshot().unwrap().into(), &reference(&pattern, generation).cells, rule);
         }
@@ -69,27 +82,27 @@ fn a_methuselah_goes_to_hashlife_for_a_trillion_generations() {
 
 #[test]
 fn the_first_choice_fits_the_pattern_and_the_grid() {
-    let vast = Pattern::from(Cells::filled(&Rect::new(0, 0, 1 << 20, 1 << 20)));
-    assert_eq!(start(&vast, "auto", &Options::default()).engine_label(), "auto (hashlife)");
+    assert_eq!(start(&vast_block(), "auto", &Options::default()).engine_label(), "auto (hashlife)");
     assert_eq!(start(&soup(9, 9, "B3/S23:T9,9", 0), "auto", &Options::default()).engine_label(), "auto (dense)");
 }
 
 #[test]
 fn a_challenger_that_is_too_quick_to_time_has_a_rate() {
-    let (tree, options) = (picture(".o. ..o ooo").tree, Options::default());
+    let tree = picture(".o. ..o ooo").tree;
+    let options = Options::default();
     let setup = Setup { tree: &tree, rule: &Rule::default(), is_odd: false, options: &options };
-    let mut challenger = Contender::start(&hashlife::KIND, setup, BigUint::ZERO).unwrap();
-    assert_eq!((challenger.rate_at_least(), challenger.rate_at_best()), (0.0, f64::INFINITY));
-    challenger.run(&16u8.into(), None, &Control::default()).unwrap();
+    let mut challenger = TimedEngine::start(&hashlife::KIND, setup, BigUint::ZERO).unwrap();
+    assert_eq!((challenger.rate_at_least(), challenger.rate_at_most()), (0.0, f64::INFINITY));
+    challenger.run(&16u8.into(), RunAs::Leader, &Control::default()).unwrap();
     assert!(challenger.rate_at_least() > 0.0);
 }
 
 #[test]
 fn switching_between_cancelled_odd_steps_in_a_small_budget_changes_nothing() {
-    let (pattern, mut random) = (soup(96, 96, "B3/S23", 2), crate::base::random::Random::new(2));
-    let options = Options::default().with_memory(192 << 10);
-    let setup = Setup { tree: &pattern.cells.tree, rule: &pattern.rule, is_odd: false, options: &options };
-    let (mut auto, mut expected) = (Auto::new(setup).unwrap(), pattern.clone());
+    let pattern = soup(96, 96, "B3/S23", 2);
+    let mut random = Random::new(2);
+    let mut auto = auto_among(ENGINES, &pattern, &Options::default().with_memory(192 << 10));
+    let mut expected = pattern.clone();
     for step in [37u64, 129, 63, 255, 1, 91] {
         let goal = &auto.leader.generation + step;
         while auto.leader.generation < goal {
@@ -103,4 +116,105 @@ fn switching_between_cancelled_odd_steps_in_a_small_budget_changes_nothing() {
         auto.fall_back(budget::exceeded("the test", 0)).unwrap();
         assert_ne!(auto.leader.kind, before);
     }
+}
+
+#[test]
+fn a_lower_budget_takes_the_challenger_first_and_then_the_leaders_cache() {
+    let pattern = soup(64, 64, "B03/S23", 3);
+    let mut auto = auto_among(&[&hashlife::KIND, &tiles::KIND], &pattern, &Options::default().with_threads(1));
+    auto.start_trial().unwrap();
+    auto.promote_challenger().unwrap();
+    auto.leader.run(&1001u32.into(), RunAs::Leader, &Control::default()).unwrap();
+    let cells: Cells = auto.snapshot().unwrap().into();
+    auto.schedule = TrialSchedule::default();
+    auto.start_trial().unwrap();
+    let with_cache = auto.leader.memory();
+    assert!(auto.leader.has_cache() && auto.stats().memory > with_cache);
+
+    auto.set_budget(with_cache);
+    auto.trim_cache().unwrap();
+    assert_eq!(auto.stats().memory, with_cache);
+
+    auto.set_budget(with_cache / 2);
+    auto.trim_cache().unwrap();
+    assert!(auto.stats().memory <= with_cache / 2);
+    // The rule alternates, so this shows that the new leader knows that its generation is odd.
+    assert_eq!(auto.advance(&3u8.into(), &Control::default()).error, None);
+    let expected = reference(&Pattern { cells, generation: 1001u32.into(), ..pattern }, 3);
+    assert_same_cells(&auto.snapshot().unwrap().into(), &expected.cells, "after a rebuild");
+}
+
+/// Engines that the registry has never heard of. Each borrows its code from a real one.
+mod made_up {
+    use super::*;
+
+    const FAST: Capabilities = Capabilities { role: Role::Fast, ..Capabilities::DEFAULT };
+
+    const fn on_device(least_pattern_bytes: u64, has_hardware: fn(&Options) -> bool) -> Capabilities {
+        Capabilities { device: Some(DeviceNeeds { least_pattern_bytes, has_hardware }), ..FAST }
+    }
+
+    const PACKED: EngineKind = EngineKind { name: "packed", capabilities: FAST, ..tiles::KIND };
+    const SHARING: EngineKind = EngineKind { name: "sharing", ..hashlife::KIND };
+
+    /// Those that must be passed over come first.
+    pub(super) const REGISTRY: &[&EngineKind] = &[
+        &EngineKind { name: "teaching", capabilities: Capabilities { role: Role::Classic, ..FAST }, ..PACKED },
+        &EngineKind { name: "manual", capabilities: Capabilities::DEFAULT, ..PACKED },
+        &EngineKind { name: "no-hardware", capabilities: on_device(0, |_| false), ..PACKED },
+        &EngineKind { name: "huge-card", capabilities: on_device(u64::MAX, |_| panic!("looked for")), ..PACKED },
+        &EngineKind { name: "card", capabilities: on_device(0, |_| true), ..PACKED },
+        &EngineKind {
+            name: "delegating",
+            runs: rule_support::bounded,
+            capabilities: Capabilities { delegates_grids: true, ..FAST },
+            ..PACKED
+        },
+        &EngineKind { name: "grids", runs: rule_support::bounded, ..PACKED },
+        &SHARING,
+        &PACKED,
+        &EngineKind { name: "streams", ..SHARING },
+    ];
+}
+
+fn made_up_auto(pattern: &Pattern) -> Auto {
+    auto_among(made_up::REGISTRY, pattern, &Options::default())
+}
+
+/// The challengers of the next `trials` trials, in alphabetical order.
+fn challengers(auto: &mut Auto, trials: usize) -> Vec<&'static str> {
+    let mut names = Vec::new();
+    for _ in 0..trials {
+        names.push(auto.next_challenger().unwrap().name);
+        auto.end_trial();
+    }
+    names.sort_unstable();
+    names
+}
+
+#[test]
+fn made_up_engines_are_started_by_capability() {
+    assert_eq!(made_up_auto(&soup(9, 9, "B3/S23", 0)).leader.kind.name, "packed");
+    assert_eq!(made_up_auto(&vast_block()).leader.kind.name, "sharing");
+    assert_eq!(made_up_auto(&soup(9, 9, "B3/S23:T9,9", 0)).leader.kind.name, "grids");
+}
+
+#[test]
+fn made_up_engines_take_turns_on_trial_and_a_device_joins_a_long_run() {
+    let mut auto = made_up_auto(&soup(9, 9, "B3/S23", 0));
+    assert_eq!(challengers(&mut auto, 4), ["sharing", "sharing", "streams", "streams"]);
+    auto.schedule.add_leader_time(Duration::from_secs(1), false);
+    assert_eq!(challengers(&mut auto, 3), ["card", "sharing", "streams"]);
+
+    auto.fall_back(budget::exceeded("the test", 0)).unwrap();
+    assert_eq!(auto.leader.kind.name, "sharing");
+    assert_eq!(challengers(&mut auto, 4), ["packed", "packed", "streams", "streams"]);
+}
+
+#[test]
+fn a_made_up_engine_that_jumps_wins_a_long_run() {
+    let mut auto = made_up_auto(&picture(".o. ..o ooo").into());
+    let progress = auto.advance(&1_000_000_000_000u64.into(), &Control::default().within(Duration::from_secs(60)));
+    assert_eq!(progress.generations, 1_000_000_000_000u64.into());
+    assert!(auto.leader.kind.capabilities.jumps, "{}", auto.leader.kind.name);
 }

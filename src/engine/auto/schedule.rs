@@ -1,0 +1,152 @@
+//! When to try another engine, for how long, and when it has won.
+//!
+//! Trials are paid for with time: they earn a share of all that the leader runs, and wait until they can afford to go
+//! on. The share falls with each trial.
+
+use std::time::Duration;
+
+/// A challenger must be this many times as fast, so that two close engines do not take turns.
+const MARGIN: f64 = 1.5;
+/// The time that trials earn for each second of the leader's, at first and at the least.
+const FIRST_SHARE: f64 = 0.3;
+const LEAST_SHARE: f64 = 0.04;
+/// Each trial multiplies the share by this.
+const SHARE_DECAY: f64 = 0.7;
+/// So does a leader with a cache: its rivals need no time to warm up, and at its worst it is only a few times slower.
+const CACHING_LEADER_FACTOR: f64 = 0.25;
+/// What trials may spend before they have earned it.
+const CREDIT: Duration = Duration::from_millis(20);
+/// A run shorter than this is over before a trial could pay.
+const HEAD_START: Duration = Duration::from_millis(3);
+/// A run this long may load a graphics driver for a trial.
+const LONG_RUN: Duration = Duration::from_secs(1);
+/// Each trial may run twice as long as the last, since a cache needs time to warm up.
+const FIRST_TRIAL: Duration = Duration::from_millis(40);
+const LONGEST_TRIAL: Duration = Duration::from_secs(20);
+/// A cache fills any budget, so on trial it gets as much as the leader has, and at least this.
+const LEAST_CACHE: u64 = 12 << 20;
+/// It gets that much again for each such period of the run, since some patterns pay only with a large cache.
+const CACHE_PERIOD: Duration = Duration::from_secs(3);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum TrialOutcome {
+    Undecided,
+    Won,
+    Lost,
+}
+
+#[derive(Default)]
+pub(super) struct TrialSchedule {
+    leader_time: Duration,
+    earned: Duration,
+    /// On all trials, with their loading.
+    spent: Duration,
+    /// Earned, but given up to keep trials apart.
+    waived: Duration,
+    /// The cost of loading the next challenger, while that is more than has been earned.
+    saving_for: Duration,
+    /// `spent` when the present trial's challenger was ready.
+    trial_start: Option<Duration>,
+    trials: u32,
+    /// Set when memory is too short for two engines.
+    is_suspended: bool,
+}
+
+impl TrialSchedule {
+    pub(super) fn add_leader_time(&mut self, time: Duration, leader_has_cache: bool) {
+        let mut share = FIRST_SHARE * SHARE_DECAY.powi(self.trials as i32);
+        if leader_has_cache {
+            share *= CACHING_LEADER_FACTOR;
+        }
+        self.leader_time += time;
+        self.earned += time.mul_f64(share.max(LEAST_SHARE));
+    }
+
+    /// The first time that is added in a trial is its loading, which does not count toward its length.
+    pub(super) fn add_trial_time(&mut self, time: Duration) {
+        self.spent += time;
+        if self.trial_start.is_none() {
+            self.trial_start = Some(self.spent);
+        }
+    }
+
+    pub(super) fn is_challengers_turn(&self) -> bool {
+        !self.is_suspended && self.leader_time >= HEAD_START && self.affords(self.saving_for)
+    }
+
+    /// Notes what the next trial costs to start. If that has not been earned, the challenger gets no turn until it has.
+    pub(super) fn save_for(&mut self, cost: Duration) {
+        self.saving_for = if self.affords(cost) { Duration::ZERO } else { cost };
+    }
+
+    pub(super) fn is_saving(&self) -> bool {
+        !self.saving_for.is_zero()
+    }
+
+    pub(super) fn begin_trial(&mut self) {
+        self.trial_start = None;
+    }
+
+    /// Compares the most that the leader's rate may be with the least that the challenger's is.
+    pub(super) fn judge(&self, leader_rate: f64, challenger_rate: f64) -> TrialOutcome {
+        if challenger_rate > MARGIN * leader_rate {
+            TrialOutcome::Won
+        } else if self.trial_time() >= self.trial_length() {
+            TrialOutcome::Lost
+        } else {
+            TrialOutcome::Undecided
+        }
+    }
+
+    /// The next trial waits a while, so that one that ends early is not followed at once by another.
+    pub(super) fn end_trial(&mut self) {
+        self.waived += self.trial_length().saturating_sub(self.trial_time()) / 2;
+        self.trial_start = None;
+        self.trials += 1;
+    }
+
+    pub(super) fn suspend(&mut self) {
+        self.is_suspended = true;
+    }
+
+    pub(super) fn resume(&mut self) {
+        self.is_suspended = false;
+    }
+
+    pub(super) fn is_suspended(&self) -> bool {
+        self.is_suspended
+    }
+
+    /// The bytes that a challenger may fill with its cache.
+    pub(super) fn cache_allowance(&self, leader_bytes: u64) -> u64 {
+        let periods = self.leader_time.div_duration_f64(CACHE_PERIOD).max(1.0);
+        (leader_bytes.max(LEAST_CACHE) as f64 * periods) as u64
+    }
+
+    /// How many have ended.
+    pub(super) fn trials(&self) -> u32 {
+        self.trials
+    }
+
+    pub(super) fn is_long_run(&self) -> bool {
+        self.leader_time >= LONG_RUN
+    }
+
+    /// The part of all the time so far that went on trials.
+    pub(super) fn share_spent(&self) -> f64 {
+        let total = self.spent + self.leader_time;
+        self.spent.div_duration_f64(total.max(Duration::from_nanos(1)))
+    }
+
+    fn affords(&self, cost: Duration) -> bool {
+        (self.spent + self.waived).saturating_add(cost) < self.earned + CREDIT
+    }
+
+    fn trial_time(&self) -> Duration {
+        self.trial_start.map_or(Duration::ZERO, |start| self.spent - start)
+    }
+
+    fn trial_length(&self) -> Duration {
+        FIRST_TRIAL.saturating_mul(2u32.saturating_pow(self.trials)).min(LONGEST_TRIAL)
+    }
+}
