@@ -53,21 +53,24 @@ pub(super) fn random_rule(random: &mut Random) -> String {
         return format!("MAP{data}A");
     }
     let (most, suffix) = [(8, ""), (6, "H"), (4, "V"), (8, "")][family];
-    let mut counts = || -> String {
-        let mut text = String::new();
-        for count in 0..=most {
-            if random.below(3) == 0 {
-                let letters = if family == 3 && (2..=6).contains(&count) {
-                    ["", "ak", "-ci", "en"][random.below(4) as usize]
-                } else {
-                    ""
-                };
-                text += &format!("{count}{letters}");
+    let has_letters = family == 3;
+    let birth = random_counts(random, most, has_letters);
+    let survival = random_counts(random, most, has_letters);
+    format!("B{birth}/S{survival}{suffix}")
+}
+
+/// About a third of the counts up to `most`.
+fn random_counts(random: &mut Random, most: u32, has_letters: bool) -> String {
+    let mut text = String::new();
+    for count in 0..=most {
+        if random.below(3) == 0 {
+            text += &count.to_string();
+            if has_letters && (2..=6).contains(&count) {
+                text += ["", "ak", "-ci", "en"][random.below(4) as usize];
             }
         }
-        text
-    };
-    format!("B{}/S{}{suffix}", counts(), counts())
+    }
+    text
 }
 
 #[test]

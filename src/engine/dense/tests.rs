@@ -10,7 +10,8 @@ use crate::testing::{picture, soup};
 fn random_rules_and_grids_follow_the_reference() {
     let mut random = Random::new(3);
     for seed in 0..60 {
-        let (width, height) = (2 + 2 * random.below(40), 1 + random.below(20));
+        let width = 2 + 2 * random.below(40);
+        let height = 1 + random.below(20);
         let grids = [
             format!("P{width},{height}"),
             format!("T{width},{height}"),

@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
+use super::layout::CORE;
 use super::set::TileSet;
-use super::tile::{CORE, DIRECTIONS, Rim, SEEN_FROM, Window};
+use super::tile::{DIRECTIONS, Rim, SEEN_FROM, TileWindow, opposite};
 use crate::base::budget;
 use crate::base::error::Result;
 use crate::base::geometry::Area;
@@ -11,44 +12,50 @@ use crate::pattern::{Leaf, Tree};
 use crate::platform::arena::Arena;
 
 /// What a tile takes, with its links, its place and its share of the index.
-pub(crate) const TILE_BYTES: u64 = (size_of::<Window>() + 2 * size_of::<Rim>() + 128) as u64;
+pub(super) const TILE_BYTES: u64 = (size_of::<TileWindow>() + 2 * size_of::<Rim>() + 128) as u64;
+const LEAVES_PER_TILE: u64 = (CORE / Leaf::SIDE).pow(2) as u64;
+/// Tile numbers are 32 bits, and one is [`MISSING`].
+const MOST_TILES: u64 = u32::MAX as u64 - 1;
 /// Stands for every missing tile: it is empty, and never stepped.
 pub(super) const MISSING: u32 = 0;
 
 /// A tile's column and row.
-type Place = (i64, i64);
+type TilePosition = (i64, i64);
 
 /// Parallel arrays, indexed by tile number. The hash map is touched only to make or free a tile.
-pub(super) struct Field {
-    windows: Arena<Window>,
-    /// The rims that this round reads, and those that it writes. A sleeping tile's two are the same.
-    rims: [Arena<Rim>; 2],
+pub(super) struct TileField {
+    windows: Arena<TileWindow>,
+    /// The rims that a round reads, and those that it writes. A sleeping tile's two are the same.
+    rims: Arena<Rim>,
+    next_rims: Arena<Rim>,
+    /// The neighbour in each direction.
     links: Vec<[u32; 8]>,
     /// `None` for a free number.
-    places: Vec<Option<Place>>,
-    index: FxHashMap<Place, u32>,
+    places: Vec<Option<TilePosition>>,
+    index: FxHashMap<TilePosition, u32>,
     free: Vec<u32>,
     pub budget: u64,
 }
 
 /// The field's arrays, borrowed for a round.
-pub(super) struct Arrays<'a> {
-    pub windows: &'a mut [Window],
+pub(super) struct RoundArrays<'a> {
+    pub windows: &'a mut [TileWindow],
     pub rims: &'a [Rim],
     pub next_rims: &'a mut [Rim],
     pub links: &'a [[u32; 8]],
 }
 
-impl Field {
+impl TileField {
     pub(super) fn new(tree: &Tree, budget: u64) -> Result<Self> {
-        let least_tiles = tree.leaf_count() / 9;
+        let least_tiles = tree.leaf_count() / LEAVES_PER_TILE;
         if least_tiles > budget / TILE_BYTES {
             return Err(budget::exceeded("the pattern is too large for tiles (try hashlife): it", budget));
         }
         let room = least_tiles as usize + 64;
         let mut field = Self {
             windows: Arena::new(room)?,
-            rims: [Arena::new(room)?, Arena::new(room)?],
+            rims: Arena::new(room)?,
+            next_rims: Arena::new(room)?,
             links: vec![[MISSING; 8]],
             places: vec![None],
             index: FxHashMap::default(),
@@ -61,7 +68,8 @@ impl Field {
         }
         for tile in 0..field.places.len() {
             let rim = field.windows[tile].rim();
-            (field.rims[0][tile], field.rims[1][tile]) = (rim, rim);
+            field.rims[tile] = rim;
+            field.next_rims[tile] = rim;
         }
         Ok(field)
     }
@@ -81,23 +89,29 @@ impl Field {
     }
 
     pub(super) fn has_room_for(&self, tiles: usize) -> bool {
-        (self.len() + tiles) as u64 <= (self.budget / TILE_BYTES).min(u64::from(u32::MAX) - 1)
+        (self.len() + tiles) as u64 <= (self.budget / TILE_BYTES).min(MOST_TILES)
     }
 
     /// The tiles in ascending order.
     pub(super) fn tiles(&self) -> impl Iterator<Item = u32> {
-        (0..).zip(&self.places).filter_map(|(tile, place)| place.map(|_| tile))
+        (0..).zip(&self.places).filter_map(|(tile, place)| place.is_some().then_some(tile))
     }
 
     /// The tiles that overlap `area`, at a cost that follows the smaller of the area and the field.
     pub(super) fn tiles_in(&self, area: Area) -> Vec<u32> {
         let columns = area.left.div_euclid(CORE)..=(area.right - 1).div_euclid(CORE);
         let rows = area.top.div_euclid(CORE)..=(area.bottom - 1).div_euclid(CORE);
-        if (area.width() / CORE + 2).saturating_mul(area.height() / CORE + 2) < self.len() as i64 / 4 {
+        let most_places = (area.width() / CORE + 2).saturating_mul(area.height() / CORE + 2);
+        // Looking up a place costs about as much as testing four tiles.
+        if most_places < self.len() as i64 / 4 {
             let places = rows.flat_map(|row| columns.clone().map(move |column| (column, row)));
             return places.filter_map(|place| self.index.get(&place).copied()).collect();
         }
         self.tiles().filter(|&tile| self.core(tile).intersection(area).is_some()).collect()
+    }
+
+    pub(super) fn is_empty(&self, tile: u32) -> bool {
+        self.windows[tile as usize].is_empty()
     }
 
     pub(super) fn core(&self, tile: u32) -> Area {
@@ -108,21 +122,24 @@ impl Field {
     /// A tile's cells, as leaves with their positions.
     pub(super) fn leaves(&self, tile: u32) -> impl Iterator<Item = (i64, i64, Leaf)> {
         let Area { left, top, .. } = self.core(tile);
-        (0..)
-            .zip(self.windows[tile as usize].leaves())
-            .map(move |(at, leaf)| (left + at % 3 * 16, top + at / 3 * 16, leaf))
+        let leaves = (0..).zip(self.windows[tile as usize].leaves());
+        leaves.map(move |(index, leaf)| (left + index % 3 * Leaf::SIDE, top + index / 3 * Leaf::SIDE, leaf))
     }
 
-    /// Every window, where those that are no tile's have empty cores.
-    pub(super) fn windows(&self) -> &[Window] {
+    /// Every window. Those of free numbers have empty cores.
+    pub(super) fn windows(&self) -> &[TileWindow] {
         &self.windows[..self.numbers()]
     }
 
     /// Lends the arrays for a round, after which the rims that it wrote are the ones to read.
-    pub(super) fn with_arrays(&mut self, round: impl FnOnce(Arrays<'_>)) {
-        let [rims, next_rims] = &mut self.rims;
-        round(Arrays { windows: &mut self.windows, rims, next_rims, links: &self.links });
-        self.rims.swap(0, 1);
+    pub(super) fn with_arrays(&mut self, round: impl FnOnce(RoundArrays<'_>)) {
+        round(RoundArrays {
+            windows: &mut self.windows,
+            rims: &self.rims,
+            next_rims: &mut self.next_rims,
+            links: &self.links,
+        });
+        std::mem::swap(&mut self.rims, &mut self.next_rims);
     }
 
     /// A tile's neighbour, made if it is missing.
@@ -151,9 +168,10 @@ impl Field {
         // Downward, so that the lowest numbers are reused first.
         for tile in (0..self.numbers() as u32).rev() {
             let Some(place) = self.places[tile as usize] else { continue };
-            if !awake.contains(tile) && self.windows[tile as usize].is_empty() {
-                for (direction, neighbor) in std::mem::take(&mut self.links[tile as usize]).into_iter().enumerate() {
-                    self.links[neighbor as usize][7 - direction] = MISSING;
+            if !awake.contains(tile) && self.is_empty(tile) {
+                let neighbors = std::mem::replace(&mut self.links[tile as usize], [MISSING; 8]);
+                for (direction, neighbor) in neighbors.into_iter().enumerate() {
+                    self.links[neighbor as usize][opposite(direction)] = MISSING;
                 }
                 self.index.remove(&place);
                 self.places[tile as usize] = None;
@@ -162,18 +180,22 @@ impl Field {
         }
     }
 
-    fn tile_at(&mut self, place: Place) -> Result<u32> {
+    /// The tile at `place`, made if it is missing.
+    fn tile_at(&mut self, place: TilePosition) -> Result<u32> {
         if let Some(&tile) = self.index.get(&place) {
             return Ok(tile);
         }
         if !self.has_room_for(1) {
             return Err(budget::exceeded("the pattern, in tiles,", self.budget));
         }
-        let tile = self.free.pop().map_or_else(|| self.new_number(), Ok)?;
+        let tile = match self.free.pop() {
+            Some(tile) => tile,
+            None => self.new_number()?,
+        };
         for direction in 0..8 {
             if let Some(&neighbor) = self.index.get(&beside(place, direction)) {
                 self.links[tile as usize][direction] = neighbor;
-                self.links[neighbor as usize][7 - direction] = tile;
+                self.links[neighbor as usize][opposite(direction)] = tile;
             }
         }
         self.places[tile as usize] = Some(place);
@@ -184,7 +206,9 @@ impl Field {
     fn new_number(&mut self) -> Result<u32> {
         let number = self.numbers();
         if number == self.windows.len() {
-            self.rims.iter_mut().try_for_each(|rims| rims.grow(2 * number))?;
+            // The windows grow last, so that a failure part way is retried.
+            self.rims.grow(2 * number)?;
+            self.next_rims.grow(2 * number)?;
             self.windows.grow(2 * number)?;
         }
         self.links.push([MISSING; 8]);
@@ -193,6 +217,7 @@ impl Field {
     }
 }
 
-fn beside((column, row): Place, direction: usize) -> Place {
-    (column + DIRECTIONS[direction].0, row + DIRECTIONS[direction].1)
+fn beside((column, row): TilePosition, direction: usize) -> TilePosition {
+    let (dx, dy) = DIRECTIONS[direction];
+    (column + dx, row + dy)
 }

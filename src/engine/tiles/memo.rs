@@ -6,62 +6,82 @@
 
 #![allow(clippy::needless_range_loop, reason = "iterator adapters would not be compiled for the instruction set")]
 
-use super::tile::{CORE_COLUMNS, HALO};
+use super::layout::{CORE_COLUMNS, HALO};
 use crate::kernel::{Block, Lanes, Logic};
 
+/// The cache is set-associative.
 const SETS: usize = 2048;
 const WAYS: usize = 4;
 const BLOCKS: usize = 1 << 14;
 const SIGHTINGS: usize = 1 << 14;
-pub(super) const BYTES: u64 = size_of::<Tables>() as u64;
+pub(super) const BYTES: u64 = size_of::<MemoTables>() as u64;
 
-/// Questions between judgements of whether asking pays. It does if a quarter of them hit.
-const TRIAL: u32 = 4096;
-/// Visits without asking after the first poor trial, and at the most; each poor trial doubles them.
-const FIRST_REST: u32 = TRIAL / 4;
-const LONGEST_REST: u32 = 64 * TRIAL;
+/// The hit rate is checked after this many lookups. The memo pays if a quarter of them hit.
+const SAMPLE: u32 = 4096;
+/// Visits that skip the memo after the first poor sample, and at the most. Each poor sample doubles them.
+const FIRST_REST: u32 = SAMPLE / 4;
+const LONGEST_REST: u32 = 64 * SAMPLE;
 
 #[derive(Clone, Copy, bytemuck::Zeroable)]
-struct Tables {
+struct MemoTables {
     /// Vectors of windows and outcomes. Most of a sparse window's are empty, and all of those share block 0.
     blocks: [Block; BLOCKS],
-    /// The blocks of a window, and of its outcome.
-    entries: [[[[u16; 8]; 2]; WAYS]; SETS],
+    entries: [[WindowEntry; WAYS]; SETS],
     /// Never 0 for an entry in use.
     tags: [[u32; WAYS]; SETS],
     /// Hashes seen once. Only a window that is seen again is stored, so chaos does not push out what recurs.
     sightings: [u16; SIGHTINGS],
 }
 
-pub(super) struct Memo {
-    /// Made when first asked, since most runs are too short to need them.
-    tables: Option<Box<Tables>>,
+impl MemoTables {
+    /// Returns the vector's index. An empty one is written too, to save a branch, but its block is not kept.
+    #[inline(always)]
+    fn add_block<V: Lanes>(&mut self, used_blocks: &mut usize, vector: V) -> u16 {
+        self.blocks[*used_blocks % BLOCKS].0 = vector.words();
+        let index = if vector.is_zero() { 0 } else { *used_blocks as u16 };
+        *used_blocks += usize::from(!vector.is_zero());
+        index
+    }
+}
+
+/// Indexes into [`MemoTables::blocks`].
+#[derive(Clone, Copy, bytemuck::Zeroable)]
+struct WindowEntry {
+    window: [u16; 8],
+    outcome: [u16; 8],
+}
+
+pub(super) struct WindowMemo {
+    /// Made at the first lookup, since most runs are too short to need them.
+    tables: Option<Box<MemoTables>>,
     used_blocks: usize,
-    asked: u32,
+    /// In the present sample.
+    lookups: u32,
     hits: u32,
-    /// Visits until it is next asked.
+    /// Visits until the next lookup.
     resting: u64,
     next_rest: u32,
 }
 
-impl Memo {
+impl WindowMemo {
     pub(super) fn new(is_allowed: bool) -> Self {
-        let resting = if is_allowed { TRIAL.into() } else { u64::MAX };
-        Self { tables: None, used_blocks: 1, asked: 0, hits: 0, resting, next_rest: FIRST_REST }
+        let resting = if is_allowed { SAMPLE.into() } else { u64::MAX };
+        Self { tables: None, used_blocks: 1, lookups: 0, hits: 0, resting, next_rest: FIRST_REST }
     }
 
     pub(super) fn bytes(&self) -> u64 {
         if self.tables.is_some() { BYTES } else { 0 }
     }
 
-    /// Call once for each visit.
+    /// Call once for each visit. Returns whether that visit should go through the memo.
     #[inline(always)]
-    pub(super) fn is_worth_asking(&mut self) -> bool {
-        if self.asked == TRIAL {
-            let has_paid = self.hits >= TRIAL / 4;
+    pub(super) fn count_visit(&mut self) -> bool {
+        if self.lookups == SAMPLE {
+            let has_paid = self.hits >= SAMPLE / 4;
             self.resting = if has_paid { 0 } else { self.next_rest.into() };
             self.next_rest = if has_paid { FIRST_REST } else { (2 * self.next_rest).min(LONGEST_REST) };
-            (self.asked, self.hits) = (0, 0);
+            self.lookups = 0;
+            self.hits = 0;
         }
         self.resting = self.resting.saturating_sub(1);
         self.resting == 0
@@ -71,18 +91,23 @@ impl Memo {
     #[inline(always)]
     pub(super) fn advance<V: Lanes, L: Logic>(&mut self, logic: &mut L, cells: [V; 8], is_odd: bool) -> [V; 8] {
         let tables = self.tables.get_or_insert_with(bytemuck::zeroed_box);
-        self.asked += 1;
+        self.lookups += 1;
         let hash = hash(&cells);
-        let (set, tag) = (hash as usize % SETS, (hash >> 32) as u32 & !3 | 2 | u32::from(is_odd));
+        let set = hash as usize % SETS;
+        // Bit 1 tells it from a vacant entry, and bit 0 is the generation's parity.
+        let tag = (hash >> 32) as u32 & !3 | 2 | u32::from(is_odd);
 
-        let (mut matches, mut vacancies) = (0u32, 0u32);
+        // A bit for each way.
+        let mut matches = 0u32;
+        let mut vacancies = 0u32;
         for way in 0..WAYS {
             matches |= u32::from(tables.tags[set][way] == tag) << way;
             vacancies |= u32::from(tables.tags[set][way] == 0) << way;
         }
         if matches != 0 {
-            let [window, outcome] = &tables.entries[set][matches.trailing_zeros() as usize % WAYS];
-            let (mut differences, mut recalled) = (V::splat(0), cells);
+            let WindowEntry { window, outcome } = &tables.entries[set][matches.trailing_zeros() as usize % WAYS];
+            let mut differences = V::splat(0);
+            let mut recalled = cells;
             for v in 0..8 {
                 differences = differences.or(cells[v].xor(V::load(&tables.blocks[usize::from(window[v]) % BLOCKS].0)));
                 recalled[v] = V::load(&tables.blocks[usize::from(outcome[v]) % BLOCKS].0);
@@ -95,21 +120,23 @@ impl Memo {
 
         let mut outcome = logic.advance(cells, HALO, is_odd);
         let sighting = &mut tables.sightings[(hash >> 16) as usize % SIGHTINGS];
-        if std::mem::replace(sighting, (hash >> 48) as u16) == (hash >> 48) as u16 {
+        let fingerprint = (hash >> 48) as u16;
+        let was_seen = *sighting == fingerprint;
+        *sighting = fingerprint;
+        if was_seen {
+            // An entry takes up to 16 blocks. When they run out, the cache starts afresh.
             if self.used_blocks + 16 > BLOCKS {
                 tables.tags.fill([0; WAYS]);
                 self.used_blocks = 1;
             }
             let core = V::load(&[0, !0, !0, !0, !0, !0, !0, 0]).and(V::splat(CORE_COLUMNS));
-            let way = (vacancies | 1 << WAYS << (self.asked as usize % WAYS)).trailing_zeros() as usize % WAYS;
+            // The first vacant way, or else each in turn, chosen without a branch.
+            let way = (vacancies | 1 << WAYS << (self.lookups as usize % WAYS)).trailing_zeros() as usize % WAYS;
             tables.tags[set][way] = tag;
             for v in 0..8 {
                 outcome[v] = outcome[v].and(core);
-                for (part, vector) in [(0, cells[v]), (1, outcome[v])] {
-                    tables.blocks[self.used_blocks % BLOCKS].0 = vector.words();
-                    tables.entries[set][way][part][v] = if vector.is_zero() { 0 } else { self.used_blocks as u16 };
-                    self.used_blocks += usize::from(!vector.is_zero());
-                }
+                tables.entries[set][way].window[v] = tables.add_block(&mut self.used_blocks, cells[v]);
+                tables.entries[set][way].outcome[v] = tables.add_block(&mut self.used_blocks, outcome[v]);
             }
         }
         outcome
@@ -119,7 +146,8 @@ impl Memo {
 #[inline(always)]
 fn hash<V: Lanes>(cells: &[V; 8]) -> u64 {
     const SALT: u64 = 0x9e37_79b9_7f4a_7c15;
-    let (mut even, mut odd) = (cells[0], cells[1]);
+    let mut even = cells[0];
+    let mut odd = cells[1];
     for pair in 1..4 {
         even = even.rotate_left(13).add(cells[2 * pair]);
         odd = odd.rotate_left(19).add(cells[2 * pair + 1]);

@@ -14,6 +14,7 @@
 //! ```
 
 mod field;
+mod layout;
 mod memo;
 mod round;
 mod set;
@@ -37,12 +38,10 @@ use crate::pattern::Tree;
 use crate::platform::control::Control;
 use crate::platform::threads::LazyPool;
 use crate::view::{Canvas, MarkKind};
-use field::Field;
-use memo::Memo;
-use round::Worker;
-use tile::HALO;
-
-pub(super) use field::TILE_BYTES;
+use field::{TILE_BYTES, TileField};
+use layout::HALO;
+use memo::WindowMemo;
+use round::TileWorker;
 
 pub(super) const KIND: EngineKind = EngineKind {
     name: "tiles",
@@ -57,22 +56,28 @@ pub(super) const KIND: EngineKind = EngineKind {
 const PARALLEL_TILES: usize = 192;
 /// Tile visits between looks at the clock.
 const POLL_VISITS: usize = 512;
+/// Empty tiles are freed once there have been this many visits for each tile.
+const VISITS_PER_SWEEP: usize = 32;
+/// The workers get memos if the budget is this many times their size, and keep them down to the second figure.
+const BUDGET_TO_GAIN_MEMOS: u64 = 8;
+const BUDGET_TO_KEEP_MEMOS: u64 = 2;
 
 struct Tiles {
-    state: State,
+    stepper: TileStepper,
     /// The part of the budget that is set aside for the workers' memos.
     memo_bytes: u64,
     pool: LazyPool,
 }
 
-struct State {
-    field: Field,
+/// All that rounds work on. It is apart from the pool, so that it can be borrowed by work that the pool runs.
+struct TileStepper {
+    field: TileField,
     /// One for each thread.
-    workers: Vec<Mutex<Worker>>,
+    workers: Vec<Mutex<TileWorker>>,
     /// The tiles to step in the next round, in ascending order.
     awake: Vec<u32>,
-    /// The generations in the last round. Sleep holds only for multiples of it, and 0 wakes every tile.
-    stride: u32,
+    /// The generations in the last round. Sleep holds only for multiples of it, and with `None` no tile is asleep.
+    stride: Option<u32>,
     is_odd: bool,
     /// Whether even and odd generations follow different rules.
     alternates: bool,
@@ -84,32 +89,45 @@ impl Tiles {
     fn new(setup: Setup<'_>) -> Result<Self> {
         let kernel = Kernel::new(setup.rule, setup.options.simd);
         let [even, odd] = setup.rule.phases();
-        let memo_bytes = Some(memo::BYTES * setup.options.threads as u64)
-            .filter(|bytes| 8 * bytes <= setup.options.memory)
-            .unwrap_or(0);
-        let state = State {
-            field: Field::new(setup.tree, setup.options.memory - memo_bytes)?,
-            workers: (0..setup.options.threads)
-                .map(|_| Mutex::new(Worker::new(kernel.clone(), Memo::new(memo_bytes > 0))))
-                .collect(),
+        let all_memos = memo::BYTES * setup.options.threads as u64;
+        let has_memos = BUDGET_TO_GAIN_MEMOS * all_memos <= setup.options.memory;
+        let memo_bytes = if has_memos { all_memos } else { 0 };
+        let new_worker = || Mutex::new(TileWorker::new(kernel.clone(), WindowMemo::new(has_memos)));
+        let stepper = TileStepper {
+            field: TileField::new(setup.tree, setup.options.memory - memo_bytes)?,
+            workers: std::iter::repeat_with(new_worker).take(setup.options.threads).collect(),
             awake: Vec::new(),
-            stride: 0,
+            stride: None,
             is_odd: setup.is_odd,
             alternates: even != odd,
             sweep_in: 0,
         };
-        Ok(Self { state, memo_bytes, pool: LazyPool::new(setup.options.threads) })
+        Ok(Self { stepper, memo_bytes, pool: LazyPool::new(setup.options.threads) })
+    }
+
+    /// Gives the workers memos, or takes them away, to suit a new budget.
+    fn fit_memos(&mut self, budget: u64) {
+        let all_memos = memo::BYTES * self.stepper.workers.len() as u64;
+        let had_memos = self.memo_bytes > 0;
+        let factor = if had_memos { BUDGET_TO_KEEP_MEMOS } else { BUDGET_TO_GAIN_MEMOS };
+        let has_memos = factor * all_memos <= budget && self.stepper.field.bytes() + all_memos <= budget;
+        if has_memos != had_memos {
+            self.memo_bytes = if has_memos { all_memos } else { 0 };
+            for worker in &mut self.stepper.workers {
+                worker.get_mut().memo = WindowMemo::new(has_memos);
+            }
+        }
     }
 }
 
-impl State {
-    /// Runs rounds until `left` is 0, the control says to stop, or the other side of `is_parallel` would do better.
+impl TileStepper {
+    /// Runs rounds until `left` is 0, all tiles sleep, the control says to stop, or `is_parallel` no longer suits.
     fn run(&mut self, left: &mut u64, control: &Control, is_parallel: bool) -> Result<()> {
         let mut visits = 0;
         while *left > 0 {
             let stride = (*left).min(HALO.into()) as u32;
             self.prepare(stride)?;
-            if self.awake.is_empty() && stride == HALO {
+            if self.is_all_asleep() {
                 break;
             }
             visits += self.awake.len();
@@ -117,8 +135,12 @@ impl State {
             round::step(&mut self.field, &self.awake, &mut self.workers, stride, self.is_odd, is_parallel);
             *left -= u64::from(stride);
             self.is_odd ^= stride % 2 == 1;
+
+            let woken = self.collect_wakes();
             // Without room for the next round's tiles, the last round still stands. A later call tries again.
-            self.collect_wakes().or_else(|error| if *left == 0 { Ok(()) } else { Err(error) })?;
+            if *left > 0 {
+                woken?;
+            }
 
             if visits >= POLL_VISITS {
                 visits = 0;
@@ -131,20 +153,32 @@ impl State {
         Ok(())
     }
 
+    /// Whether any number of whole rounds would change nothing.
+    fn is_all_asleep(&self) -> bool {
+        self.stride == Some(HALO) && self.awake.is_empty()
+    }
+
+    fn is_awake(&self, tile: u32) -> bool {
+        self.stride.is_none() || self.awake.binary_search(&tile).is_ok()
+    }
+
     fn wants_threads(&self) -> bool {
         self.workers.len() > 1 && self.awake.len() >= PARALLEL_TILES
     }
 
     /// Wakes every tile if their sleep says nothing about a round of `stride` generations.
     fn prepare(&mut self, stride: u32) -> Result<()> {
-        let sleep_holds =
-            self.stride != 0 && stride.is_multiple_of(self.stride) && !(self.alternates && self.stride % 2 == 1);
+        let sleep_holds = self.stride.is_some_and(|last| {
+            let rule_has_changed = self.alternates && last % 2 == 1;
+            stride.is_multiple_of(last) && !rule_has_changed
+        });
         if !sleep_holds {
-            self.stride = 0;
+            // So that a failure here is retried.
+            self.stride = None;
             self.field.surround_live_cells()?;
             self.awake = self.field.tiles().collect();
         }
-        self.stride = stride;
+        self.stride = Some(stride);
         Ok(())
     }
 
@@ -152,36 +186,45 @@ impl State {
     fn collect_wakes(&mut self) -> Result<()> {
         let (first, others) = self.workers.split_first_mut().expect("there is at least one thread");
         let first = first.get_mut();
-        others.iter_mut().for_each(|other| first.absorb(other.get_mut()));
+        for other in others {
+            first.absorb(other.get_mut());
+        }
 
         // Tiles that a glider has just left are often needed again, so they are freed in occasional sweeps.
-        let is_due = self.sweep_in == 0 || (first.woken.is_empty() && !self.awake.is_empty());
-        if is_due || !self.field.has_room_for(first.missing_count()) {
+        let has_just_settled = first.woken.is_empty() && !self.awake.is_empty();
+        if self.sweep_in == 0 || has_just_settled || !self.field.has_room_for(first.most_missing()) {
             self.field.free_empty_tiles(&first.woken);
-            self.sweep_in = 32 * self.field.len() + self.field.numbers();
+            self.sweep_in = VISITS_PER_SWEEP * self.field.len() + self.field.numbers();
         }
         let made = first.make_missing(&mut self.field);
         first.woken.drain_into(&mut self.awake);
-        made.inspect_err(|_| self.stride = 0)
+        if made.is_err() {
+            // The list is incomplete, so the next round must wake every tile.
+            self.stride = None;
+        }
+        made
     }
 }
 
 impl Engine for Tiles {
     fn advance(&mut self, generations: &BigUint, control: &Control) -> Progress {
+        let stepper = &mut self.stepper;
         let asked = saturating_u64(generations);
         let mut left = asked;
         loop {
-            let state = &mut self.state;
-            if state.stride == HALO && state.awake.is_empty() && generations - (asked - left) >= HALO.into() {
-                // All is asleep, so any number of whole rounds changes nothing.
+            if stepper.is_all_asleep() {
                 let rest = generations - (asked - left);
-                let mut remainder = saturating_u64(&(&rest % HALO));
-                let error = state.run(&mut remainder, control, false).err();
-                return Progress { generations: generations - remainder, error };
+                if rest >= HALO.into() {
+                    // Only the generations beyond the last whole round need stepping.
+                    let mut remainder = saturating_u64(&(rest % HALO));
+                    let error = stepper.run(&mut remainder, control, false).err();
+                    return Progress { generations: generations - remainder, error };
+                }
             }
-            let outcome = match state.wants_threads().then(|| self.pool.get()).flatten() {
-                Some(pool) => pool.install(|| state.run(&mut left, control, true)),
-                None => state.run(&mut left, control, false),
+            let pool = if stepper.wants_threads() { self.pool.get() } else { None };
+            let outcome = match pool {
+                Some(pool) => pool.install(|| stepper.run(&mut left, control, true)),
+                None => stepper.run(&mut left, control, false),
             };
             if outcome.is_err() || left == 0 || control.should_stop() {
                 return Progress { generations: (asked - left).into(), error: outcome.err() };
@@ -190,52 +233,67 @@ impl Engine for Tiles {
     }
 
     fn snapshot(&mut self) -> Result<Tree> {
-        let field = &self.state.field;
+        let field = &self.stepper.field;
         Ok(Tree::from_leaves(field.tiles().flat_map(|tile| field.leaves(tile))))
     }
 
     fn population(&mut self) -> Result<BigUint> {
-        Ok(self.state.workers[0].get_mut().kernel.run(tile::Population(self.state.field.windows())).into())
+        let kernel = &mut self.stepper.workers[0].get_mut().kernel;
+        Ok(kernel.run(tile::CountLiveCells(self.stepper.field.windows())).into())
     }
 
     fn bounds(&mut self) -> Result<Option<Rect>> {
-        let field = &self.state.field;
+        let field = &self.stepper.field;
         let mut bounds: Option<Area> = None;
         for tile in field.tiles() {
-            let core = field.core(tile);
-            if bounds.is_none_or(|bounds| bounds.union(core) != bounds) {
-                bounds =
-                    field.leaves(tile).filter_map(|(x, y, leaf)| leaf.bounds(x, y)).chain(bounds).reduce(Area::union);
+            let is_inside = bounds.is_some_and(|bounds| bounds.union(field.core(tile)) == bounds);
+            if is_inside {
+                continue;
+            }
+            for (x, y, leaf) in field.leaves(tile) {
+                if let Some(live) = leaf.bounds(x, y) {
+                    bounds = Some(bounds.map_or(live, |bounds| bounds.union(live)));
+                }
             }
         }
         Ok(bounds.map(Rect::from))
     }
 
     fn paint(&mut self, canvas: &mut Canvas) -> Result<()> {
-        let State { field, awake, stride, .. } = &self.state;
+        let field = &self.stepper.field;
         for tile in field.tiles_in(canvas.cells()) {
-            field.leaves(tile).for_each(|(x, y, leaf)| canvas.add_leaf(x, y, &leaf));
+            for (x, y, leaf) in field.leaves(tile) {
+                canvas.add_leaf(x, y, &leaf);
+            }
             if canvas.wants_marks() {
-                let is_awake = *stride == 0 || awake.binary_search(&tile).is_ok();
-                canvas.mark(field.core(tile), if is_awake { MarkKind::Awake } else { MarkKind::Asleep });
+                let kind = if self.stepper.is_awake(tile) { MarkKind::Awake } else { MarkKind::Asleep };
+                canvas.mark(field.core(tile), kind);
             }
         }
         Ok(())
     }
 
     fn set_budget(&mut self, bytes: u64) {
-        self.state.field.budget = bytes.saturating_sub(self.memo_bytes);
+        self.fit_memos(bytes);
+        self.stepper.field.budget = bytes.saturating_sub(self.memo_bytes);
+    }
+
+    /// The tiles that have been freed, and those that the next sweep would free.
+    fn spare_bytes(&self) -> u64 {
+        let field = &self.stepper.field;
+        let in_use = field.tiles().filter(|&tile| !field.is_empty(tile) || self.stepper.is_awake(tile));
+        field.bytes() - in_use.count() as u64 * TILE_BYTES
     }
 
     fn stats(&self) -> Stats {
-        let State { field, awake, stride, .. } = &self.state;
-        let awake = if *stride == 0 { field.len() } else { awake.len() } as u64;
+        let TileStepper { field, awake, stride, .. } = &self.stepper;
+        let awake = if stride.is_none() { field.len() } else { awake.len() } as u64;
         let figures = vec![
             ("tiles", Figure::Count(field.len() as u64)),
             ("awake", Figure::Count(awake)),
             ("asleep", Figure::share(field.len() as u64 - awake, field.len() as u64)),
         ];
-        let memos: u64 = self.state.workers.iter().map(|worker| worker.lock().memo.bytes()).sum();
+        let memos: u64 = self.stepper.workers.iter().map(|worker| worker.lock().memo.bytes()).sum();
         Stats { memory: field.bytes() + memos, figures, ..Stats::default() }
     }
 }

@@ -2,28 +2,33 @@
 
 use parking_lot::Mutex;
 
-use super::field::{Arrays, Field, MISSING};
-use super::memo::Memo;
+use super::field::{MISSING, RoundArrays, TileField};
+use super::layout::HALO;
+use super::memo::WindowMemo;
 use super::set::TileSet;
-use super::tile::{Blocks, HALO, SEEN_FROM};
+use super::tile::{Blocks, SEEN_FROM};
 use crate::base::error::Result;
 use crate::kernel::{Kernel, Lanes, Logic, Task};
 
 /// The least tiles that are worth handing to another thread.
-const LEAST_SHARE: usize = 48;
+const LEAST_BATCH: usize = 48;
+/// Several batches for each thread even out their loads.
+const BATCHES_PER_THREAD: usize = 8;
+/// A field of up to this many tiles is in the cache already, and needs no prefetching.
+const CACHED_TILES: usize = 512;
 
 /// What one thread needs for a round, and what it finds out about the next.
 #[repr(align(128))]
-pub(super) struct Worker {
+pub(super) struct TileWorker {
     pub kernel: Kernel,
-    pub memo: Memo,
+    pub memo: WindowMemo,
     pub woken: TileSet,
     /// Tiles that changed in sight of a missing neighbour, with the blocks that changed.
     beside_missing: Vec<(u32, Blocks)>,
 }
 
-impl Worker {
-    pub(super) fn new(kernel: Kernel, memo: Memo) -> Self {
+impl TileWorker {
+    pub(super) fn new(kernel: Kernel, memo: WindowMemo) -> Self {
         Self { kernel, memo, woken: TileSet::default(), beside_missing: Vec::new() }
     }
 
@@ -33,12 +38,12 @@ impl Worker {
     }
 
     /// The most tiles that [`Self::make_missing`] will make.
-    pub(super) fn missing_count(&self) -> usize {
+    pub(super) fn most_missing(&self) -> usize {
         8 * self.beside_missing.len()
     }
 
     /// Makes and wakes the missing tiles whose halos changed.
-    pub(super) fn make_missing(&mut self, field: &mut Field) -> Result<()> {
+    pub(super) fn make_missing(&mut self, field: &mut TileField) -> Result<()> {
         for (tile, changed) in self.beside_missing.drain(..) {
             for direction in (0..8).filter(|&direction| changed & SEEN_FROM[direction] != 0) {
                 let neighbor = field.neighbor(tile, direction)?;
@@ -52,65 +57,69 @@ impl Worker {
 
 /// Steps the `awake` tiles. A parallel round must be called from a pool with a thread for each worker.
 pub(super) fn step(
-    field: &mut Field,
+    field: &mut TileField,
     awake: &[u32],
-    workers: &mut [Mutex<Worker>],
+    workers: &mut [Mutex<TileWorker>],
     generations: u32,
     is_odd: bool,
     is_parallel: bool,
 ) {
     let numbers = field.numbers();
     let busy = if is_parallel { workers.len() } else { 1 };
-    workers[..busy].iter_mut().for_each(|worker| worker.get_mut().woken.reserve(numbers));
+    for worker in &mut workers[..busy] {
+        worker.get_mut().woken.reserve(numbers);
+    }
     field.with_arrays(|arrays| {
-        let share = Share { arrays, first: 0, awake, generations, is_odd };
+        let batch = TileBatch { arrays, first: 0, awake, generations, is_odd };
         if is_parallel {
-            share.divide(workers, (awake.len() / (8 * workers.len())).max(LEAST_SHARE));
+            batch.divide(workers, (awake.len() / (BATCHES_PER_THREAD * workers.len())).max(LEAST_BATCH));
         } else {
-            share.visit(workers[0].get_mut());
+            batch.visit(workers[0].get_mut());
         }
     });
 }
 
 /// Some awake tiles, with the part of the written arrays that starts at tile `first` and holds them.
-struct Share<'a> {
-    arrays: Arrays<'a>,
+struct TileBatch<'a> {
+    arrays: RoundArrays<'a>,
     first: usize,
     awake: &'a [u32],
     generations: u32,
     is_odd: bool,
 }
 
-impl Share<'_> {
+impl TileBatch<'_> {
     /// The awake list is sorted, so halving it halves the arrays too, and no two threads write the same tile.
-    fn divide(self, workers: &[Mutex<Worker>], grain: usize) {
+    fn divide(self, workers: &[Mutex<TileWorker>], grain: usize) {
         if self.awake.len() < 2 * grain {
             return self.visit(&mut workers[rayon::current_thread_index().unwrap_or(0)].lock());
         }
-        let Self { arrays: Arrays { windows, rims, next_rims, links }, first, awake, generations, is_odd } = self;
+        let Self { arrays: RoundArrays { windows, rims, next_rims, links }, first, awake, generations, is_odd } = self;
         let (awake, later) = awake.split_at(awake.len() / 2);
         let middle = later[0] as usize;
         let (windows, later_windows) = windows.split_at_mut(middle - first);
         let (next_rims, later_rims) = next_rims.split_at_mut(middle - first);
-        let share = |windows, next_rims, first, awake| Share {
-            arrays: Arrays { windows, rims, next_rims, links },
+        let batch = |windows, next_rims, first, awake| TileBatch {
+            arrays: RoundArrays { windows, rims, next_rims, links },
             first,
             awake,
             generations,
             is_odd,
         };
-        let (early, late) = (share(windows, next_rims, first, awake), share(later_windows, later_rims, middle, later));
+        let early = batch(windows, next_rims, first, awake);
+        let late = batch(later_windows, later_rims, middle, later);
         rayon::join(|| early.divide(workers, grain), || late.divide(workers, grain));
     }
 
-    fn visit(self, Worker { kernel, memo, woken, beside_missing }: &mut Worker) {
-        kernel.run(Visits { share: self, memo, woken, beside_missing });
+    fn visit(self, TileWorker { kernel, memo, woken, beside_missing }: &mut TileWorker) {
+        kernel.run(Visits { batch: self, memo, woken, beside_missing });
     }
 }
 
+/// The inner loop, which the kernel compiles for each instruction set.
 struct Visits<'a> {
-    share: Share<'a>,
-    memo: &'a mut Memo,
+    batch: TileBatch<'a>,
+    memo: &'a mut WindowMemo,
     woken: &'a mut TileSet,
     beside_missing: &'a mut Vec<(u32, Blocks)>,
 }
@@ -120,10 +129,9 @@ impl Task for Visits<'_> {
 
     #[inline(always)]
     fn run<V: Lanes, L: Logic>(self, logic: &mut L) {
-        let Share { arrays: Arrays { windows, rims, next_rims, links }, first, awake, generations, is_odd } =
-            self.share;
-        // A small field is in the cache already.
-        let looks_ahead = links.len() > 512;
+        let TileBatch { arrays: RoundArrays { windows, rims, next_rims, links }, first, awake, generations, is_odd } =
+            self.batch;
+        let looks_ahead = links.len() > CACHED_TILES;
         for (turn, &tile) in awake.iter().enumerate() {
             if looks_ahead && let Some(&coming) = awake.get(turn + 1) {
                 let coming = coming as usize;
@@ -142,7 +150,9 @@ impl Task for Visits<'_> {
                 *rim = &rims[neighbor as usize];
             }
             let at = tile as usize - first;
-            let memo = if generations == HALO && self.memo.is_worth_asking() { Some(&mut *self.memo) } else { None };
+            // The memo holds only whole rounds.
+            let uses_memo = if generations == HALO { self.memo.count_visit() } else { false };
+            let memo = if uses_memo { Some(&mut *self.memo) } else { None };
             let changed = windows[at].visit::<V, L>(logic, memo, halo, &mut next_rims[at], generations, is_odd);
 
             if changed != 0 {

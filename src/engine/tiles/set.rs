@@ -34,7 +34,7 @@ impl TileSet {
         self.flags.iter().all(|&group| group == [0; 8])
     }
 
-    /// Moves every tile of `other`, which has no more room than this set, into it.
+    /// Moves every tile of `other` into this set, which must have at least as much room.
     pub(super) fn absorb(&mut self, other: &mut Self) {
         other.drain_words(|index, word| {
             self.words[index] |= word;
@@ -54,7 +54,10 @@ impl TileSet {
     }
 
     fn drain_words(&mut self, mut take: impl FnMut(usize, u64)) {
-        for (group, flags) in self.flags.iter_mut().enumerate().filter(|(_, flags)| **flags != [0; 8]) {
+        for (group, flags) in self.flags.iter_mut().enumerate() {
+            if *flags == [0; 8] {
+                continue;
+            }
             let mut flags = u64::from_le_bytes(std::mem::take(flags));
             while flags != 0 {
                 let index = group * 8 + flags.trailing_zeros() as usize / 8;

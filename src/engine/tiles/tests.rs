@@ -1,9 +1,11 @@
 use num_bigint::BigUint;
 
-use super::{TILE_BYTES, memo};
+use super::field::TILE_BYTES;
+use super::memo;
 use crate::base::error::ErrorKind;
 use crate::base::geometry::{Point, Rect};
 use crate::engine::fast_tests::{check, count, every_path, start};
+use crate::engine::kind::LeafCost;
 use crate::engine::{Options, Universe};
 use crate::pattern::{Blend, Cells, Pattern, Tree};
 use crate::testing::{assert_same_cells, picture, reference, soup};
@@ -63,21 +65,26 @@ fn running_out_of_memory_leaves_a_whole_generation() {
 
 #[test]
 fn a_run_that_reaches_its_end_does_not_fail_for_want_of_the_next_round() {
-    let (pattern, options) = (soup(30, 30, "B2/S", 1), Options::default().with_memory(9 * TILE_BYTES));
+    let pattern = soup(30, 30, "B2/S", 1);
+    let options = Options::default().with_memory(9 * TILE_BYTES);
     let mut universe = start(&pattern, "tiles", &options);
     universe.advance(1000u32).unwrap_err();
     assert!(*universe.generation() > BigUint::ZERO);
     start(&pattern, "tiles", &options).advance(universe.generation().clone()).unwrap();
 }
 
-#[test]
-fn recalled_windows_follow_the_reference() {
-    // Pulsars on the seams, in a rule of each family: no tile sleeps, and every window recurs.
+/// Pulsars on the seams, so that no tile sleeps and every window recurs.
+fn pulsars() -> Cells {
     let pulsar = crate::library::find("pulsar").unwrap().cells;
     let places = (0..16).map(|index| Point::new(index % 4 * 48 + 41, index / 4 * 48 + 43));
     let field = places.fold(Cells::default(), |field, place| field.blended(&pulsar.moved(&place), Blend::Or));
+    field.tree_at(&Point::default()).into()
+}
+
+#[test]
+fn recalled_windows_follow_the_reference() {
     for rule in ["B3/S23", "B38/S238", "B37e/S23"] {
-        let pattern = Pattern { rule: rule.parse().unwrap(), ..Cells::from(field.tree_at(&Point::default())).into() };
+        let pattern = Pattern { rule: rule.parse().unwrap(), ..pulsars().into() };
         assert_same_cells(&reference(&pattern, 3).cells, &pattern.cells, rule);
         for options in every_path(&[1]) {
             let mut universe = start(&pattern, "tiles", &options);
@@ -91,13 +98,30 @@ fn recalled_windows_follow_the_reference() {
 #[test]
 fn the_memo_tells_odd_generations_from_even_ones() {
     let pattern = soup(200, 200, "B03/S23", 1);
-    let mut universes = [1 << 30, 4 << 20]
-        .map(|bytes| start(&pattern, "tiles", &Options::default().with_threads(1).with_memory(bytes)));
+    let start_in = |bytes| start(&pattern, "tiles", &Options::default().with_threads(1).with_memory(bytes));
+    let mut with_memo = start_in(1 << 30);
+    let mut without = start_in(4 << 20);
     for step in [1201u32, 401, 401] {
-        universes.iter_mut().for_each(|universe| universe.advance(step).unwrap());
-        let [with, without] = universes.each_mut().map(|universe| universe.pattern().unwrap().cells);
-        assert_same_cells(&with, &without, "B0");
+        with_memo.advance(step).unwrap();
+        without.advance(step).unwrap();
+        assert_same_cells(&with_memo.pattern().unwrap().cells, &without.pattern().unwrap().cells, "B0");
     }
-    let [with, without] = universes.map(|universe| universe.stats().memory);
-    assert_eq!(with, without + memo::BYTES);
+    assert_eq!(with_memo.memory(), without.memory() + memo::BYTES);
+}
+
+#[test]
+fn the_memo_goes_with_a_small_budget_and_comes_back_with_a_large_one() {
+    let mut universe = start(&pulsars().into(), "tiles", &Options::default().with_threads(1));
+    for (budget, has_memo) in [(1 << 30, true), (memo::BYTES, false), (1 << 30, true)] {
+        universe.set_budget(budget).unwrap();
+        assert!(universe.memory() <= budget);
+        universe.advance(6000u32).unwrap();
+        assert_eq!(universe.memory() > memo::BYTES, has_memo, "in {budget} bytes");
+        assert_same_cells(&universe.pattern().unwrap().cells, &pulsars(), "pulsars");
+    }
+}
+
+#[test]
+fn the_declared_cost_of_a_leaf_is_its_share_of_a_tile() {
+    assert_eq!(super::KIND.capabilities.leaf_cost, LeafCost::Bytes(TILE_BYTES / 9));
 }

@@ -1,34 +1,37 @@
 //! One tile's cells, and a visit to them.
 
-use super::memo::Memo;
+use super::layout::{CORE, CORE_COLUMNS, HALO};
+use super::memo::WindowMemo;
 use crate::kernel::{Block, Lanes, Logic, Task};
 use crate::pattern::Leaf;
 use crate::platform::arena::prefetch;
 
-/// The halo's depth, and so the most generations in a visit.
-pub(super) const HALO: u32 = 8;
-pub(super) const CORE: i64 = 48;
-/// The core's columns in a row of the window.
-pub(super) const CORE_COLUMNS: u64 = 0x00ff_ffff_ffff_ff00;
-
-/// The first and the last eight of those.
+/// The first and the last eight of the core's columns.
 const SIDE_COLUMNS: u64 = 0x00ff_0000_0000_ff00;
 
-/// The steps to the eight neighbours. Opposite directions add up to 7.
+/// The steps to the eight neighbours. A *direction* is an index into it.
 pub(super) const DIRECTIONS: [(i64, i64); 8] = [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
+
+pub(super) const fn opposite(direction: usize) -> usize {
+    DIRECTIONS.len() - 1 - direction
+}
 
 /// A set of the window's 8x8 blocks, with bit `8 * row + column` for each.
 pub(super) type Blocks = u64;
 const CORE_BLOCKS: Blocks = 0x007e_7e7e_7e7e_7e00;
 /// The blocks of the core that lie in each neighbour's halo.
 pub(super) const SEEN_FROM: [Blocks; 8] = {
-    let (north, south, west, east) = (0x7e << 8, 0x7e << 48, 0x0002_0202_0202_0200, 0x0040_4040_4040_4000);
+    let north = 0x7e << 8;
+    let south = 0x7e << 48;
+    let west = 0x0002_0202_0202_0200;
+    let east = 0x0040_4040_4040_4000;
     [north & west, north, north & east, west, east, south & west, south, south & east]
 };
 
-/// 64x64 cells laid out for [`Logic::advance`]. Between visits only the core has meaning.
+/// 64x64 cells laid out for [`Logic::advance`]: row `y` is lane `y / 8` of vector `y % 8`, so lanes 1 to 6 hold the
+/// core. Between visits only the core has meaning.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
-pub(super) struct Window([Block; 8]);
+pub(super) struct TileWindow([Block; 8]);
 
 /// The outer eight cells of a core, packed into four cache lines.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
@@ -48,14 +51,19 @@ const fn rotation(vector: usize) -> u32 {
 impl Rim {
     #[inline(always)]
     pub(super) fn prefetch(&self) {
-        [&self.sides[0], &self.sides[1], &self.north, &self.south].into_iter().for_each(prefetch);
+        prefetch(&self.sides[0]);
+        prefetch(&self.sides[1]);
+        prefetch(&self.north);
+        prefetch(&self.south);
     }
 }
 
-impl Window {
+impl TileWindow {
     #[inline(always)]
     pub(super) fn prefetch(&self) {
-        self.0.iter().for_each(prefetch);
+        for block in &self.0 {
+            prefetch(block);
+        }
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -89,9 +97,14 @@ impl Window {
 
     /// The blocks of the core that have live cells.
     pub(super) fn occupied(&self) -> Blocks {
-        let band = |lane: usize| self.0.iter().fold(0, |any, block| any | block.0[lane]).to_le_bytes();
-        let bytes = (0..8).flat_map(band).enumerate();
-        bytes.fold(0, |blocks, (block, cells)| blocks | u64::from(cells != 0) << block) & CORE_BLOCKS
+        let mut blocks = 0;
+        for lane in 0..8 {
+            let any_row = self.0.iter().fold(0, |any, block| any | block.0[lane]);
+            for (column, cells) in any_row.to_le_bytes().into_iter().enumerate() {
+                blocks |= u64::from(cells != 0) << (8 * lane + column);
+            }
+        }
+        blocks & CORE_BLOCKS
     }
 
     pub(super) fn rim(&self) -> Rim {
@@ -108,7 +121,7 @@ impl Window {
     pub(super) fn visit<V: Lanes, L: Logic>(
         &mut self,
         logic: &mut L,
-        memo: Option<&mut Memo>,
+        memo: Option<&mut WindowMemo>,
         [nw, n, ne, w, e, sw, s, se]: [&Rim; 8],
         rim: &mut Rim,
         generations: u32,
@@ -121,6 +134,7 @@ impl Window {
             let east = V::load(&e.sides[half].0).with_ends(ne.sides[half].0[6], se.sides[half].0[1]);
             sides[half] = V::splat(0x00ff_00ff_00ff_00ff).select(west.rotate_left(16), east.rotate_left(48));
         }
+        // The core, between the north and south rims, and then between those sides.
         let mut cells = [sides[0]; 8];
         for v in 0..8 {
             let middle = V::load(&self.0[v].0).with_ends(n.south.0[v], s.north.0[v]);
@@ -132,6 +146,7 @@ impl Window {
             None => logic.advance(cells, generations, is_odd),
         };
 
+        // Store the cells, noting what changed, and pack their side bytes for the new rim.
         let mut changes = V::splat(0);
         for v in 0..8 {
             changes = changes.or(cells[v].xor(V::load(&self.0[v].0)));
@@ -150,9 +165,9 @@ impl Window {
 }
 
 /// Counts live cells, as a task so that it gets the processor's own bit count.
-pub(super) struct Population<'a>(pub &'a [Window]);
+pub(super) struct CountLiveCells<'a>(pub &'a [TileWindow]);
 
-impl Task for Population<'_> {
+impl Task for CountLiveCells<'_> {
     type Output = u64;
 
     #[inline(always)]
