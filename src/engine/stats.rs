@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use crate::base::geometry::Area;
 use crate::base::number;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -11,10 +10,6 @@ pub(crate) struct Stats {
     pub memory: u64,
     /// Labelled figures for the overlay's legend, apart from memory.
     pub figures: Vec<(&'static str, Figure)>,
-    /// A finite engine's board, in its own coordinates.
-    pub board: Option<Area>,
-    /// On a finite board: generations from the load to the first that differs from the unbounded plane.
-    pub clipped_after: Option<u64>,
     /// The engine that `auto` is using.
     pub choice: Option<&'static str>,
     /// The graphics adapter that does the stepping.
@@ -30,7 +25,7 @@ pub(crate) enum Figure {
 }
 
 impl Figure {
-    /// `part` of `whole`, and 0 of nothing.
+    /// `part / whole`, or 0 if both are 0.
     pub(crate) fn share(part: u64, whole: u64) -> Self {
         Self::Share(part as f64 / whole.max(1) as f64)
     }

@@ -120,10 +120,13 @@ impl Universe {
         }
         let progress = self.engine.advance(&(target - &self.generation), control);
         self.generation += progress.generations;
-        progress.error.map_or(Ok(()), Err)
+        match progress.error {
+            Some(error) => Err(error),
+            None => Ok(()),
+        }
     }
 
-    /// Runs to generation `target`, and shows itself to `on_progress` a few times a second on the way.
+    /// Runs to generation `target`, and calls `on_progress` a few times a second on the way.
     ///
     /// If `control` stops it first, the error is of kind `Interrupted`, and it holds the last whole generation.
     pub(crate) fn run_to(
@@ -142,8 +145,10 @@ impl Universe {
         Ok(())
     }
 
-    /// Changes the memory budget. An engine that then holds more drops what it has cached, but never any cells, so
-    /// [`Self::memory`] can stay above the budget. On an error nothing is lost.
+    /// Changes the memory budget. An engine that then holds more frees its cache and its spare room, but never any
+    /// cells, so [`Self::memory`] can stay above the budget. On an error nothing is lost.
+    ///
+    /// Freeing memory may rebuild the engine, which loses an unfinished jump and briefly needs a copy of the cells.
     pub(crate) fn set_budget(&mut self, bytes: u64) -> Result<()> {
         self.options.memory = bytes;
         self.engine.set_budget(bytes);
@@ -157,7 +162,7 @@ impl Universe {
 
     /// A finite engine's board, on the plane.
     pub(crate) fn board(&self) -> Option<Rect> {
-        Some(Rect::from(self.stats().board?).moved(&self.anchor))
+        Some(Rect::from(self.engine.board()?.area).moved(&self.anchor))
     }
 
     /// Swaps in another pattern, keeping the engine's caches where it can. On an error nothing changes.
@@ -165,12 +170,17 @@ impl Universe {
         let Cells { tree, anchor } = engine_cells(pattern)?;
         let setup =
             Setup { tree: &tree, rule: &pattern.rule, is_odd: pattern.generation.bit(0), options: &self.options };
-        if pattern.rule != self.rule || anchor != self.anchor || !self.engine.reload(setup)? {
+        let can_reload = pattern.rule == self.rule && anchor == self.anchor;
+        let is_reloaded = if can_reload { self.engine.reload(setup)? } else { false };
+        if !is_reloaded {
             self.engine = registry::start(self.kind, setup)?;
             self.engine.set_overlay(self.overlay);
         }
-        (self.anchor, self.rule, self.metadata) = (anchor, pattern.rule.clone(), pattern.metadata.clone());
-        (self.generation, self.loaded_at) = (pattern.generation.clone(), pattern.generation.clone());
+        self.anchor = anchor;
+        self.rule = pattern.rule.clone();
+        self.metadata = pattern.metadata.clone();
+        self.generation = pattern.generation.clone();
+        self.loaded_at = pattern.generation.clone();
         Ok(())
     }
 
@@ -209,12 +219,15 @@ impl Universe {
     /// The engine's name, with its present choice if it makes one: `auto (tiles)`.
     pub(crate) fn engine_label(&self) -> String {
         let name = self.kind.name;
-        self.stats().choice.map_or_else(|| name.to_owned(), |choice| format!("{name} ({choice})"))
+        match self.stats().choice {
+            Some(choice) => format!("{name} ({choice})"),
+            None => name.to_owned(),
+        }
     }
 
     /// The first generation at which a finite board's edge made the cells differ from the unbounded plane.
     pub(crate) fn clipped_at(&self) -> Option<BigUint> {
-        self.stats().clipped_after.map(|generations| &self.loaded_at + generations)
+        Some(&self.loaded_at + self.engine.board()?.clipped_after?)
     }
 }
 

@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 
 use super::Notice;
 use crate::base::error::{Error, Result};
-use crate::base::geometry::{Point, Rect};
+use crate::base::geometry::Rect;
 use crate::engine::{EngineKind, Options, Stats, Universe, registry};
 use crate::pattern::Pattern;
 use crate::platform::control::Control;
@@ -18,8 +18,6 @@ pub(super) struct Host {
     options: Options,
     overlay: bool,
     state: State,
-    /// The cell of the plane at which the engine has its origin.
-    anchor: Point,
     pub notices: Vec<Notice>,
 }
 
@@ -32,9 +30,8 @@ enum State {
 
 impl Host {
     pub(super) fn start(pattern: Pattern, kind: &'static EngineKind, options: Options) -> Result<Self> {
-        let anchor = pattern.cells.anchor.clone();
         let state = State::Loaded(Box::new(Universe::start(&pattern, kind, &options)?), Some(pattern));
-        Ok(Self { kind, options, overlay: false, state, anchor, notices: Vec::new() })
+        Ok(Self { kind, options, overlay: false, state, notices: Vec::new() })
     }
 
     pub(super) fn kind(&self) -> &'static EngineKind {
@@ -162,7 +159,7 @@ impl Host {
 
     /// A finite engine's board, on the plane.
     pub(super) fn board(&self) -> Option<Rect> {
-        Some(Rect::from(self.universe()?.stats().board?).moved(&self.anchor))
+        self.universe()?.board()
     }
 
     pub(super) fn stats(&self) -> Stats {
@@ -189,7 +186,7 @@ impl Host {
 
     fn adopt(&mut self, mut universe: Universe, pattern: Pattern) {
         universe.set_overlay(self.overlay);
-        (self.kind, self.anchor) = (universe.kind(), pattern.cells.anchor.clone());
+        self.kind = universe.kind();
         self.state = State::Loaded(Box::new(universe), Some(pattern));
     }
 }

@@ -2,65 +2,85 @@
 //!
 //! ```text
 //! . . . . . . .
-//! . m m m m m .     o  the board
-//! . m o o o m .     m  the moat: stepped like the board, and then cleared
-//! . m m m m m .     .  always dead, so that the moat has neighbours
+//! . g g g g g .     o  the board
+//! . g o o o g .     g  the guard ring: stepped like the board, and then cleared
+//! . g g g g g .     .  always dead, so that the guard ring has neighbours
 //! . . . . . . .
 //! ```
 //!
-//! A birth in the moat is one that the unbounded plane has and the board lacks. Until the first, the two are the same.
+//! A birth in the guard ring is one that the unbounded plane has and the board lacks. Until the first such birth, the
+//! two are the same.
 
 use std::mem;
 use std::ops::Range;
 
-use super::budget::Budget;
 use super::bytes::row_runs;
+use super::memory::MemoryLimit;
 use crate::base::error::Result;
 use crate::base::geometry::Area;
 use crate::base::number;
-use crate::engine::interface::Setup;
+use crate::engine::interface::{FiniteBoard, Setup};
 use crate::engine::stats::{Figure, Stats};
 use crate::view::{Canvas, MarkKind};
 
 const DEFAULT_SIZE: (u64, u64) = (500, 500);
+/// The guard ring, and the dead ring outside it.
 const MARGIN: i64 = 2;
+/// Keeps coordinates from overflowing. No budget holds such a board.
+const LONGEST_SIDE: u64 = 1 << 60;
 /// Cells scanned at once: few enough to stay in the processor's nearest cache.
 const BAND: usize = 1 << 13;
-/// A rough time for a band, for the [`super::driver::Pace`].
+/// A rough time for a band, for the [`super::driver::Poller`].
 pub(super) const BAND_NANOSECONDS: usize = BAND / 8;
 
-pub(super) struct Board {
+pub(super) struct ByteBoard {
     pub area: Area,
     pub stride: usize,
     pub cells: Vec<u8>,
     pub next: Vec<u8>,
-    pub budget: Budget,
+    pub budget: MemoryLimit,
     /// How many arrays of this size the engine has.
     arrays: u64,
+    /// Counted from the load, as is the next.
     generation: u64,
     clipped_after: Option<u64>,
 }
 
-impl Board {
-    /// Lays a board about the pattern, or where the `old` one was if the pattern is still there.
-    pub(super) fn load(setup: Setup<'_>, old: Option<Area>, arrays: u64, budget: Budget) -> Result<Self> {
-        budget.admit(setup.tree.root().population().saturating_mul(arrays))?;
-        let live = setup.tree.cells()?;
-        let bounds = setup.tree.bounds().map(|bounds| bounds.clamped());
-        let (width, height) = setup.options.board.unwrap_or(DEFAULT_SIZE);
-        let fresh = centered(bounds.unwrap_or(Area::new(0, 0, 0, 0)), width, height);
-        let kept = old.and_then(|old| bounds.map_or(Some(old), |bounds| stretched(old, bounds)));
+impl ByteBoard {
+    /// Lays a board about the pattern, for an engine with this many arrays.
+    pub(super) fn load(setup: Setup<'_>, arrays: u64, budget: MemoryLimit) -> Result<Self> {
+        Self::lay(setup, None, arrays, budget)
+    }
 
-        let length =
-            |area: Area| (area.grown(MARGIN).width() as u64).saturating_mul(area.grown(MARGIN).height() as u64);
-        let area = kept.filter(|&kept| length(kept).saturating_mul(arrays) <= budget.bytes).unwrap_or(fresh);
-        let array = || {
-            let fits = length(area).saturating_mul(arrays) <= budget.bytes;
-            let zeros = fits.then(|| bytemuck::allocation::try_zeroed_vec(length(area) as usize).ok()).flatten();
-            zeros.ok_or_else(|| budget.refusal(&format!("a board of {}", size(area))))
+    /// Swaps in other cells. The board stays where it is if they are still on it, and grows to hold them.
+    pub(super) fn reload(&mut self, setup: Setup<'_>) -> Result<()> {
+        // The present size is allowed even if the budget has been lowered below it.
+        let allowed = MemoryLimit { bytes: self.budget.bytes.max(self.bytes()), ..self.budget };
+        let board = Self::lay(setup, Some(self.area), self.arrays, allowed)?;
+        *self = Self { budget: self.budget, ..board };
+        Ok(())
+    }
+
+    fn lay(setup: Setup<'_>, old: Option<Area>, arrays: u64, budget: MemoryLimit) -> Result<Self> {
+        budget.check_load(setup.tree.root().population().saturating_mul(arrays))?;
+        let live = setup.tree.cells()?;
+        let fits = |area| array_length(area).saturating_mul(arrays) <= budget.bytes;
+        let area = choose_area(setup, old, fits);
+        let refusal = || budget.refusal(&format!("a board of {}", size(area)));
+        if !fits(area) {
+            return Err(refusal());
+        }
+        let new_array = || bytemuck::allocation::try_zeroed_vec(array_length(area) as usize).map_err(|()| refusal());
+        let mut board = Self {
+            area,
+            stride: area.grown(MARGIN).width() as usize,
+            cells: new_array()?,
+            next: new_array()?,
+            budget,
+            arrays,
+            generation: 0,
+            clipped_after: None,
         };
-        let (stride, cells, next) = (area.grown(MARGIN).width() as usize, array()?, array()?);
-        let mut board = Self { area, stride, cells, next, budget, arrays, generation: 0, clipped_after: None };
         for (x, y) in live {
             let index = board.index(x, y);
             board.cells[index] = 1;
@@ -72,24 +92,27 @@ impl Board {
         (y - self.area.top + MARGIN) as usize * self.stride + (x - self.area.left + MARGIN) as usize
     }
 
-    /// The nth stretch of a scan over the board and its moat.
+    /// The nth band of a scan over the board and its guard ring.
     pub(super) fn band(&self, n: usize) -> Option<Range<usize>> {
-        let (start, end) = (self.stride + 1 + n * BAND, self.cells.len() - self.stride - 1);
+        let start = self.stride + 1 + n * BAND;
+        let end = self.cells.len() - self.stride - 1;
         (start < end).then(|| start..end.min(start + BAND))
     }
 
     /// Kills what was born outside the board in `next`, and notes the first generation in which anything was.
-    pub(super) fn clear_moat(&mut self) {
-        let (stride, length) = (self.stride, self.next.len());
+    pub(super) fn clear_guard_ring(&mut self) {
+        let stride = self.stride;
         let mut births = 0;
-        for row in [stride, length - 2 * stride] {
-            self.next[row..][..stride].iter_mut().for_each(|cell| births |= mem::take(cell));
+        for row_start in [stride, self.next.len() - 2 * stride] {
+            for cell in &mut self.next[row_start..][..stride] {
+                births |= mem::take(cell);
+            }
         }
         for row in self.next.chunks_exact_mut(stride) {
             births |= mem::take(&mut row[1]) | mem::take(&mut row[stride - 2]);
         }
-        if births != 0 {
-            self.clipped_after.get_or_insert(self.generation + 1);
+        if births != 0 && self.clipped_after.is_none() {
+            self.clipped_after = Some(self.generation + 1);
         }
     }
 
@@ -112,30 +135,57 @@ impl Board {
 
     pub(super) fn stats(&self) -> Stats {
         let scanned = if self.generation == 0 { 0 } else { (self.area.width() * self.area.height()) as u64 };
-        Stats {
-            memory: self.cells.len() as u64 * self.arrays,
-            figures: vec![("board", Figure::Text(size(self.area))), ("cells scanned", Figure::Count(scanned))],
-            board: Some(self.area),
-            clipped_after: self.clipped_after.filter(|&first| first <= self.generation),
-            ..Stats::default()
-        }
+        let figures = vec![("board", Figure::Text(size(self.area))), ("cells scanned", Figure::Count(scanned))];
+        Stats { memory: self.bytes(), figures, ..Stats::default() }
     }
+
+    pub(super) fn describe(&self) -> FiniteBoard {
+        // A paused step may have found the clipping of a generation that is not yet shown.
+        FiniteBoard { area: self.area, clipped_after: self.clipped_after.filter(|&first| first <= self.generation) }
+    }
+
+    fn bytes(&self) -> u64 {
+        self.cells.len() as u64 * self.arrays
+    }
+}
+
+/// The `old` board stretched to hold the pattern, if that is possible and `fits`, or else a new one about the pattern.
+fn choose_area(setup: Setup<'_>, old: Option<Area>, fits: impl Fn(Area) -> bool) -> Area {
+    let bounds = setup.tree.bounds().map(|bounds| bounds.clamped());
+    let kept = match (old, bounds) {
+        (Some(old), Some(bounds)) => stretched(old, bounds),
+        _ => old,
+    };
+    if let Some(kept) = kept
+        && fits(kept)
+    {
+        return kept;
+    }
+    let (width, height) = setup.options.board.unwrap_or(DEFAULT_SIZE);
+    centered(bounds.unwrap_or(Area::new(0, 0, 0, 0)), width, height)
+}
+
+fn array_length(board: Area) -> u64 {
+    let with_margin = board.grown(MARGIN);
+    (with_margin.width() as u64).saturating_mul(with_margin.height() as u64)
 }
 
 /// A board of the given size about `bounds`. A side that is too short for them grows, with room to spare.
 fn centered(bounds: Area, width: u64, height: u64) -> Area {
-    let side = |extent: i64, asked: u64| match asked.min(1 << 60) as i64 {
-        asked if asked >= extent => asked,
-        _ => extent + 2 * spare_room(extent),
+    let side = |extent: i64, asked: u64| {
+        let asked = asked.min(LONGEST_SIDE) as i64;
+        if asked >= extent { asked } else { extent + 2 * spare_room(extent) }
     };
-    let (width, height) = (side(bounds.width(), width), side(bounds.height(), height));
+    let width = side(bounds.width(), width);
+    let height = side(bounds.height(), height);
     Area::new(bounds.left - (width - bounds.width()) / 2, bounds.top - (height - bounds.height()) / 2, width, height)
 }
 
-/// The board with each edge that `bounds` cross moved out past them, unless they have left it altogether.
+/// The board, with each edge that `bounds` cross moved out past them. `None` if they are wholly off the board.
 fn stretched(board: Area, bounds: Area) -> Option<Area> {
     board.intersection(bounds)?;
-    let (across, down) = (spare_room(bounds.width()), spare_room(bounds.height()));
+    let across = spare_room(bounds.width());
+    let down = spare_room(bounds.height());
     Some(Area {
         left: if bounds.left < board.left { bounds.left - across } else { board.left },
         top: if bounds.top < board.top { bounds.top - down } else { board.top },

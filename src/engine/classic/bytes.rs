@@ -17,18 +17,25 @@ pub(super) fn count_neighbors(cells: &[u8], stride: usize, start: usize, counts:
 
 #[inline]
 pub(super) fn neighbors_of(cell: usize, stride: usize) -> [usize; 8] {
-    let (above, below) = (cell - stride, cell + stride);
+    let above = cell - stride;
+    let below = cell + stride;
     [above - 1, above, above + 1, cell - 1, cell + 1, below - 1, below, below + 1]
 }
 
-/// A rule as the list of situations that leave a cell alive. Life has three.
+/// A rule as the list of [`situation`]s that leave a cell alive. Life has three.
 pub(super) struct ByteRule(Vec<u8>);
 
 impl ByteRule {
     pub(super) fn new(rule: Totalistic) -> Self {
-        let all = (0..=1).flat_map(|cell| (0..=8).map(move |count| (cell, count)));
-        let living = all.filter(|&(cell, count)| rule.next(cell == 1, count.into()));
-        Self(living.map(|(cell, count)| situation(cell, count)).collect())
+        let mut living = Vec::new();
+        for cell in 0..=1 {
+            for count in 0..=8 {
+                if rule.next(cell == 1, count.into()) {
+                    living.push(situation(cell, count));
+                }
+            }
+        }
+        Self(living)
     }
 
     /// Replaces each cell's neighbour count with its next state.
@@ -51,6 +58,7 @@ impl ByteRule {
     }
 }
 
+/// A cell's state and its number of live neighbours, in one byte.
 #[inline]
 fn situation(cell: u8, count: u8) -> u8 {
     2 * count + cell
@@ -64,7 +72,7 @@ pub(super) fn pack(cells: &[u8]) -> u64 {
     eights.iter().rev().fold(rest, |bits, bytes| bits << 8 | pack_eight(u64::from_le_bytes(*bytes)))
 }
 
-/// The product has the low bit of each of the eight bytes side by side in its top byte.
+/// Eight cells, a byte each, as eight bits. The multiplication lines up their low bits in its top byte.
 #[inline]
 pub(super) fn pack_eight(cells: u64) -> u64 {
     cells.wrapping_mul(0x0102_0408_1020_4080) >> 56
@@ -73,9 +81,9 @@ pub(super) fn pack_eight(cells: u64) -> u64 {
 /// Reports the live cells of a row that starts at `(x, y)`, as [`super::driver::Algorithm::runs`] does.
 pub(super) fn row_runs(row: &[u8], x: i64, y: i64, visit: &mut impl FnMut(i64, i64, u64)) {
     for (x, cells) in (x..).step_by(64).zip(row.chunks(64)) {
-        match pack(cells) {
-            0 => {}
-            bits => visit(x, y, bits),
+        let bits = pack(cells);
+        if bits != 0 {
+            visit(x, y, bits);
         }
     }
 }

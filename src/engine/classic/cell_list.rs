@@ -3,8 +3,8 @@
 //! The list says nothing about who is next to whom, so finding one cell's neighbours means reading all of it. With n
 //! live cells a generation takes n² comparisons: quick for a glider, and over a minute for 300,000 cells.
 
-use super::budget::Budget;
-use super::driver::{self, Algorithm, Halt, Pace};
+use super::driver::{self, Algorithm, Poller, Unfinished};
+use super::memory::MemoryLimit;
 use super::sparse::{LiveCells, window_bit};
 use crate::base::error::Result;
 use crate::base::geometry::Area;
@@ -32,24 +32,26 @@ struct CellList {
 impl Algorithm for CellList {
     const NAME: &'static str = "cell-list";
 
-    fn load(setup: Setup<'_>, rule: Totalistic, budget: Budget) -> Result<Self> {
+    fn load(setup: Setup<'_>, rule: Totalistic, budget: MemoryLimit) -> Result<Self> {
         Ok(Self { live: LiveCells::load(setup.tree, rule, budget, |_| 0)?, searched: 0, window: 0 })
     }
 
-    fn step(&mut self, pace: &mut Pace<'_>) -> Result<(), Halt> {
+    fn step(&mut self, poller: &mut Poller<'_>) -> Result<(), Unfinished> {
         while let Some((x, y)) = self.live.current() {
-            while let Some(entries) = self.live.cells[self.searched..].chunks(ENTRIES_AT_ONCE).next() {
+            for entries in self.live.cells[self.searched..].chunks(ENTRIES_AT_ONCE) {
                 for &(other_x, other_y) in entries {
-                    let (dx, dy) = (other_x - x, other_y - y);
+                    let dx = other_x - x;
+                    let dy = other_y - y;
                     if (-2..=2).contains(&dx) && (-2..=2).contains(&dy) {
                         self.window |= window_bit(dx, dy);
                     }
                 }
                 self.searched += entries.len();
-                pace.spend(entries.len())?;
+                poller.count_work(entries.len())?;
             }
             self.live.examine(self.window)?;
-            (self.searched, self.window) = (0, 0);
+            self.searched = 0;
+            self.window = 0;
         }
         self.live.finish();
         Ok(())
@@ -65,6 +67,18 @@ impl Algorithm for CellList {
 
     fn stats(&self) -> Stats {
         self.live.stats("comparisons", |population| population)
+    }
+
+    fn set_budget(&mut self, bytes: u64) {
+        self.live.budget.bytes = bytes;
+    }
+
+    fn trim_cache(&mut self) {
+        self.live.drop_marks();
+    }
+
+    fn spare_bytes(&self) -> u64 {
+        self.live.spare_bytes()
     }
 
     fn set_overlay(&mut self, is_on: bool) {

@@ -14,29 +14,35 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxBuildHasher;
 
 use super::bytes::{ByteRule, count_neighbors, row_runs};
-use super::census::Census;
+use super::position::{MIDDLE, NORTH_EAST, NORTH_WEST, SOUTH_EAST, SOUTH_WEST};
+use super::tally::CellTally;
 use crate::rule::Totalistic;
 
+// The order of the sides in a chunk and in a border.
 const NORTH: usize = 0;
 const SOUTH: usize = 1;
 const WEST: usize = 2;
 const EAST: usize = 3;
 
-/// Never changed once made, so that places and the memo can share it.
+/// What the allocator adds to a chunk's three allocations.
+const ALLOCATOR_BYTES: usize = 64;
+
+/// Never changed once made, so that the plane and the memo can share it.
 pub(super) struct Chunk {
     framed: Vec<u8>,
     /// A copy of the outermost cells of each side, ready for the neighbours' borders.
     sides: Vec<u8>,
-    /// For each place of [`super::AROUND`], whether a live cell touches it; in the middle, whether there is any.
+    /// For each direction, whether a live cell touches the neighbouring chunk. [`MIDDLE`] is whether any is alive.
     pub reaches: [bool; 9],
     hash: OnceLock<u64>,
-    census: OnceLock<Census>,
+    tally: OnceLock<CellTally>,
+    /// See [`ChunkStepper::counter`].
     _counted: Arc<()>,
 }
 
 impl Chunk {
     pub(super) fn is_empty(&self) -> bool {
-        !self.reaches[4]
+        !self.reaches[MIDDLE]
     }
 
     /// A hash of the cells, worked out once.
@@ -45,23 +51,27 @@ impl Chunk {
     }
 
     /// Worked out once too, so that counting a plane of shared chunks costs no more than stepping it.
-    pub(super) fn census(&self) -> Census {
-        *self.census.get_or_init(|| {
-            let mut census = Census::default();
-            for y in 0..self.sides.len() / 4 {
-                row_runs(self.row(y), 0, y as i64, &mut |x, y, bits| census.add_run(x, y, bits));
+    pub(super) fn tally(&self) -> CellTally {
+        *self.tally.get_or_init(|| {
+            let mut tally = CellTally::default();
+            for y in 0..self.width() {
+                row_runs(self.row(y), 0, y as i64, &mut |x, y, bits| tally.add_run(x, y, bits));
             }
-            census
+            tally
         })
     }
 
     pub(super) fn row(&self, y: usize) -> &[u8] {
-        let side = self.sides.len() / 4;
+        let side = self.width();
         &self.framed[(y + 1) * (side + 2) + 1..][..side]
     }
 
+    fn width(&self) -> usize {
+        self.sides.len() / 4
+    }
+
     fn side(&self, which: usize) -> &[u8] {
-        let side = self.sides.len() / 4;
+        let side = self.width();
         &self.sides[which * side..][..side]
     }
 }
@@ -78,19 +88,21 @@ pub(super) fn gather_border([nw, north, ne, west, _, east, sw, south, se]: [&Arc
     for facing in [north.side(SOUTH), south.side(NORTH), west.side(EAST), east.side(WEST)] {
         border.extend_from_slice(facing);
     }
-    border.extend([nw.reaches[8], ne.reaches[6], sw.reaches[2], se.reaches[0]].map(u8::from));
+    let corners = [nw.reaches[SOUTH_EAST], ne.reaches[SOUTH_WEST], sw.reaches[NORTH_EAST], se.reaches[NORTH_WEST]];
+    border.extend(corners.map(u8::from));
 }
 
 /// Makes and steps chunks of one size, and knows how many exist.
-pub(super) struct Workshop {
+pub(super) struct ChunkStepper {
     pub side: usize,
     rule: ByteRule,
+    /// A working copy of the chunk that is being stepped, with its border in the frame.
     bordered: Vec<u8>,
-    /// Every chunk holds a clone, so its count is theirs, however they are shared.
+    /// Every chunk holds a clone, so the reference count is the number of chunks, however they are shared.
     counter: Arc<()>,
 }
 
-impl Workshop {
+impl ChunkStepper {
     pub(super) fn new(side: usize, rule: Totalistic) -> Self {
         Self { side, rule: ByteRule::new(rule), bordered: Vec::new(), counter: Arc::default() }
     }
@@ -105,7 +117,8 @@ impl Workshop {
     }
 
     pub(super) fn make(&self, framed: Vec<u8>) -> Arc<Chunk> {
-        let (side, last) = (self.side, self.side - 1);
+        let side = self.side;
+        let last = side - 1;
         let mut sides = Vec::with_capacity(4 * side);
         for y in [0, last] {
             sides.extend_from_slice(&framed[self.index(0, y)..][..side]);
@@ -113,23 +126,33 @@ impl Workshop {
         for x in [0, last] {
             sides.extend((0..side).map(|y| framed[self.index(x, y)]));
         }
-        let [north, south, west, east] = [NORTH, SOUTH, WEST, EAST].map(|n| sides[n * side..][..side].contains(&1));
-        let [nw, ne, sw, se] = [0, last, side, side + last].map(|corner| sides[corner] == 1);
+        let has_life = |which: usize| sides[which * side..][..side].contains(&1);
+        let north = has_life(NORTH);
+        let south = has_life(SOUTH);
+        let west = has_life(WEST);
+        let east = has_life(EAST);
         let any = north || south || west || east || framed.contains(&1);
-        let reaches = [nw, north, ne, west, any, east, sw, south, se];
+        let is_alive = |which: usize, x: usize| sides[which * side + x] == 1;
+        #[rustfmt::skip]
+        let reaches = [
+            is_alive(NORTH, 0), north, is_alive(NORTH, last),
+            west,               any,   east,
+            is_alive(SOUTH, 0), south, is_alive(SOUTH, last),
+        ];
         Arc::new(Chunk {
             framed,
             sides,
             reaches,
             hash: OnceLock::new(),
-            census: OnceLock::new(),
+            tally: OnceLock::new(),
             _counted: Arc::clone(&self.counter),
         })
     }
 
     /// The chunk a generation later: the single array's scan, over a copy with the border in its frame.
     pub(super) fn step(&mut self, chunk: &Chunk, border: &[u8]) -> Arc<Chunk> {
-        let (side, stride) = (self.side, self.side + 2);
+        let side = self.side;
+        let stride = side + 2;
         let mut next = self.dead_cells();
         let cells = &mut self.bordered;
         cells.clone_from(&chunk.framed);
@@ -137,7 +160,8 @@ impl Workshop {
         cells[1..][..side].copy_from_slice(&border[NORTH * side..][..side]);
         cells[bottom + 1..][..side].copy_from_slice(&border[SOUTH * side..][..side]);
         for (y, row) in cells[stride..bottom].chunks_exact_mut(stride).enumerate() {
-            (row[0], row[side + 1]) = (border[WEST * side + y], border[EAST * side + y]);
+            row[0] = border[WEST * side + y];
+            row[side + 1] = border[EAST * side + y];
         }
         for (corner, &cell) in [0, side + 1, bottom, bottom + side + 1].into_iter().zip(&border[4 * side..]) {
             cells[corner] = cell;
@@ -147,16 +171,19 @@ impl Workshop {
         count_neighbors(cells, stride, inside.start, &mut next[inside.clone()]);
         self.rule.apply(&cells[inside.clone()], &mut next[inside]);
         // The scan ran through the frame at the ends of the rows.
-        next.chunks_exact_mut(stride).for_each(|row| (row[0], row[side + 1]) = (0, 0));
+        for row in next.chunks_exact_mut(stride) {
+            row[0] = 0;
+            row[side + 1] = 0;
+        }
         self.make(next)
     }
 
-    /// The memory of one chunk, with the allocator's share of its three allocations.
+    /// The memory of one chunk.
     pub(super) fn chunk_bytes(&self) -> u64 {
-        ((self.side + 2).pow(2) + 4 * self.side + size_of::<Chunk>() + 64) as u64
+        ((self.side + 2).pow(2) + 4 * self.side + size_of::<Chunk>() + ALLOCATOR_BYTES) as u64
     }
 
-    /// The memory of every chunk that exists. The workshop's own reference stands for its working copy.
+    /// The memory of every chunk that exists. The stepper's own reference stands for its working copy.
     pub(super) fn bytes(&self) -> u64 {
         Arc::strong_count(&self.counter) as u64 * self.chunk_bytes()
     }

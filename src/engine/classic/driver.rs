@@ -2,12 +2,12 @@
 
 use num_bigint::BigUint;
 
-use super::budget::Budget;
-use super::census::Census;
+use super::memory::MemoryLimit;
+use super::tally::CellTally;
 use crate::base::error::{Error, Result};
 use crate::base::geometry::{Area, MACHINE_REACH, Rect};
 use crate::base::number::saturating_u64;
-use crate::engine::interface::{Engine, Progress, Setup};
+use crate::engine::interface::{Engine, FiniteBoard, Progress, Setup};
 use crate::engine::kind::{Capabilities, EngineKind, Role};
 use crate::engine::rule_support;
 use crate::engine::stats::Stats;
@@ -20,25 +20,41 @@ pub(super) trait Algorithm: Send + Sized + 'static {
     const NAME: &'static str;
     const CAPABILITIES: Capabilities = Capabilities::DEFAULT;
 
-    fn load(setup: Setup<'_>, rule: Totalistic, budget: Budget) -> Result<Self>;
+    fn load(setup: Setup<'_>, rule: Totalistic, budget: MemoryLimit) -> Result<Self>;
 
-    /// Finishes the next generation. After a halt the present one is untouched, and another call carries on.
-    fn step(&mut self, pace: &mut Pace<'_>) -> Result<(), Halt>;
+    /// Finishes the next generation. If it stops short, the present one is untouched, and another call carries on.
+    fn step(&mut self, poller: &mut Poller<'_>) -> Result<(), Unfinished>;
 
     /// Reports the live cells in `area`, and perhaps others, as runs: bit n of `(x, y, bits)` is cell `(x + n, y)`.
     /// No run is empty.
     fn runs(&self, area: Area, visit: impl FnMut(i64, i64, u64));
 
-    fn census(&self) -> Census {
-        let mut census = Census::default();
-        self.runs(EVERYWHERE, |x, y, bits| census.add_run(x, y, bits));
-        census
+    fn tally(&self) -> CellTally {
+        let mut tally = CellTally::default();
+        self.runs(EVERYWHERE, |x, y, bits| tally.add_run(x, y, bits));
+        tally
     }
 
     /// Adds the overlay's marks.
     fn mark(&self, canvas: &mut Canvas);
 
     fn stats(&self) -> Stats;
+
+    /// As [`Engine::board`].
+    fn board(&self) -> Option<FiniteBoard> {
+        None
+    }
+
+    /// As [`Engine::set_budget`].
+    fn set_budget(&mut self, bytes: u64);
+
+    /// As [`Engine::trim_cache`], always in place.
+    fn trim_cache(&mut self) {}
+
+    /// As [`Engine::spare_bytes`].
+    fn spare_bytes(&self) -> u64 {
+        0
+    }
 
     /// As [`Engine::set_overlay`].
     fn set_overlay(&mut self, _is_on: bool) {}
@@ -50,91 +66,93 @@ pub(super) trait Algorithm: Send + Sized + 'static {
 }
 
 /// Why a generation was left unfinished.
-pub(super) enum Halt {
+pub(super) enum Unfinished {
     Paused,
     Failed(Error),
 }
 
-impl From<Error> for Halt {
+impl From<Error> for Unfinished {
     fn from(error: Error) -> Self {
         Self::Failed(error)
     }
 }
 
 /// Polls the control once enough work has been done to make reading the clock negligible.
-pub(super) struct Pace<'a> {
+pub(super) struct Poller<'a> {
     control: &'a Control,
+    /// The estimated nanoseconds of work since the last poll.
     unpolled: usize,
 }
 
-impl Pace<'_> {
-    const NANOSECONDS_A_POLL: usize = 50_000;
+impl Poller<'_> {
+    const NANOSECONDS_PER_POLL: usize = 50_000;
 
-    /// Notes work that is done and recorded, by a rough guess at its time.
+    /// Counts work by a rough guess at its time. It may pause the step, so call it once that work is recorded.
     #[inline]
-    pub(super) fn spend(&mut self, nanoseconds: usize) -> Result<(), Halt> {
+    pub(super) fn count_work(&mut self, nanoseconds: usize) -> Result<(), Unfinished> {
         self.unpolled += nanoseconds;
-        if self.unpolled < Self::NANOSECONDS_A_POLL {
+        if self.unpolled < Self::NANOSECONDS_PER_POLL {
             return Ok(());
         }
         self.unpolled = 0;
-        if self.control.should_stop() { Err(Halt::Paused) } else { Ok(()) }
+        if self.control.should_stop() { Err(Unfinished::Paused) } else { Ok(()) }
     }
 }
 
 /// An algorithm's entry in the registry.
 pub(super) const fn kind<A: Algorithm>(key: char, summary: &'static str) -> EngineKind {
-    EngineKind {
-        name: A::NAME,
-        key: Some(key),
-        summary,
-        runs,
-        capabilities: Capabilities { role: Role::Classic, ..A::CAPABILITIES },
-        build: build::<A>,
-    }
+    let capabilities = Capabilities { role: Role::Classic, ..A::CAPABILITIES };
+    EngineKind { name: A::NAME, key: Some(key), summary, runs: unbounded_life_like, capabilities, build: build::<A> }
 }
 
 const LIFE_LIKE: &str = "B/S rules on eight neighbours, without B0";
 
-fn runs(rule: &Rule) -> Result<(), &'static str> {
+fn unbounded_life_like(rule: &Rule) -> Result<(), &'static str> {
     rule_support::unbounded(rule)?;
-    rule.life_like().map(drop).ok_or(LIFE_LIKE)
+    if rule.life_like().is_some() { Ok(()) } else { Err(LIFE_LIKE) }
 }
 
 fn build<A: Algorithm>(setup: Setup<'_>) -> Result<Box<dyn Engine>> {
     let rule = setup.rule.life_like().ok_or_else(|| Error::unsupported(format!("{} runs {LIFE_LIKE}", A::NAME)))?;
-    let algorithm = A::load(setup, rule, Budget { engine: A::NAME, bytes: setup.options.memory })?;
-    Ok(Box::new(Driver { algorithm, census: None }))
+    let algorithm = A::load(setup, rule, MemoryLimit { engine: A::NAME, bytes: setup.options.memory })?;
+    Ok(Box::new(ClassicEngine { algorithm, tally: None }))
 }
 
 const EVERYWHERE: Area = Area::new(-MACHINE_REACH, -MACHINE_REACH, 2 * MACHINE_REACH, 2 * MACHINE_REACH);
 
-struct Driver<A> {
+/// Even a generation without cells takes about this long.
+const GENERATION_NANOSECONDS: usize = 20;
+
+struct ClassicEngine<A> {
     algorithm: A,
-    /// The present population and bounds, once asked for: a long generation is asked many times.
-    census: Option<Census>,
+    /// The present population and bounds, kept because the window asks many times during a long generation.
+    tally: Option<CellTally>,
 }
 
-impl<A: Algorithm> Driver<A> {
-    fn census(&mut self) -> Census {
-        *self.census.get_or_insert_with(|| self.algorithm.census())
+impl<A: Algorithm> ClassicEngine<A> {
+    fn tally(&mut self) -> CellTally {
+        *self.tally.get_or_insert_with(|| self.algorithm.tally())
+    }
+
+    /// Steps until `done` has reached `generations`.
+    fn run(&mut self, generations: u64, done: &mut u64, control: &Control) -> Result<(), Unfinished> {
+        let mut poller = Poller { control, unpolled: 0 };
+        while *done < generations {
+            self.algorithm.step(&mut poller)?;
+            self.tally = None;
+            *done += 1;
+            poller.count_work(GENERATION_NANOSECONDS)?;
+        }
+        Ok(())
     }
 }
 
-impl<A: Algorithm> Engine for Driver<A> {
+impl<A: Algorithm> Engine for ClassicEngine<A> {
     fn advance(&mut self, generations: &BigUint, control: &Control) -> Progress {
-        let mut pace = Pace { control, unpolled: 0 };
-        let mut done = 0u64;
-        let outcome = (0..saturating_u64(generations)).try_for_each(|_| {
-            self.algorithm.step(&mut pace)?;
-            self.census = None;
-            done += 1;
-            // Even an empty generation takes time.
-            pace.spend(20)
-        });
-        match outcome {
-            Ok(()) | Err(Halt::Paused) => Progress::done(done),
-            Err(Halt::Failed(error)) => Progress::failed(done, error),
+        let mut done = 0;
+        match self.run(saturating_u64(generations), &mut done, control) {
+            Ok(()) | Err(Unfinished::Paused) => Progress::done(done),
+            Err(Unfinished::Failed(error)) => Progress::failed(done, error),
         }
     }
 
@@ -145,24 +163,17 @@ impl<A: Algorithm> Engine for Driver<A> {
     }
 
     fn population(&mut self) -> Result<BigUint> {
-        Ok(self.census().population.into())
+        Ok(self.tally().population.into())
     }
 
     fn bounds(&mut self) -> Result<Option<Rect>> {
-        Ok(self.census().bounds.map(Rect::from))
+        Ok(self.tally().bounds.map(Rect::from))
     }
 
     fn paint(&mut self, canvas: &mut Canvas) -> Result<()> {
+        // Every level past the reach of machine coordinates sorts cells into the same four texels.
         let level = canvas.level().min(MACHINE_REACH.ilog2() + 1);
-        self.algorithm.runs(canvas.cells(), |x, y, mut bits| {
-            // One texel's worth of the run at a time.
-            while bits != 0 {
-                let texel = (x + i64::from(bits.trailing_zeros())) >> level;
-                let beyond = u64::MAX.unbounded_shl((((texel + 1) << level) - x).min(64) as u32);
-                canvas.add_count(texel, y >> level, (bits & !beyond).count_ones().into());
-                bits &= beyond;
-            }
-        });
+        self.algorithm.runs(canvas.cells(), |x, y, bits| paint_run(canvas, level, x, y, bits));
         if canvas.wants_marks() {
             self.algorithm.mark(canvas);
         }
@@ -173,12 +184,41 @@ impl<A: Algorithm> Engine for Driver<A> {
         self.algorithm.stats()
     }
 
+    fn board(&self) -> Option<FiniteBoard> {
+        self.algorithm.board()
+    }
+
+    fn set_budget(&mut self, bytes: u64) {
+        self.algorithm.set_budget(bytes);
+    }
+
+    fn trim_cache(&mut self) -> Result<bool> {
+        self.algorithm.trim_cache();
+        Ok(true)
+    }
+
+    fn spare_bytes(&self) -> u64 {
+        self.algorithm.spare_bytes()
+    }
+
     fn set_overlay(&mut self, is_on: bool) {
         self.algorithm.set_overlay(is_on);
     }
 
     fn reload(&mut self, setup: Setup<'_>) -> Result<bool> {
-        self.census = None;
+        self.tally = None;
         self.algorithm.reload(setup)
+    }
+}
+
+/// Adds a run's cells to the texels of `level` that they lie in, one texel at a time.
+#[inline]
+fn paint_run(canvas: &mut Canvas, level: u32, x: i64, y: i64, mut bits: u64) {
+    while bits != 0 {
+        let texel = (x + i64::from(bits.trailing_zeros())) >> level;
+        let next_texel_start = (texel + 1) << level;
+        let beyond = u64::MAX.unbounded_shl((next_texel_start - x).min(64) as u32);
+        canvas.add_count(texel, y >> level, (bits & !beyond).count_ones().into());
+        bits &= beyond;
     }
 }

@@ -4,10 +4,10 @@
 //! follows the area that is occupied. Inside a chunk it is as quick as the single array. It pays for each chunk's
 //! eight lookups and its border, and for the dead cells of chunks that hold only a few live ones.
 
-use super::budget::Budget;
-use super::census::Census;
-use super::driver::{self, Algorithm, Halt, Pace};
-use super::plane::Plane;
+use super::driver::{self, Algorithm, Poller, Unfinished};
+use super::memory::MemoryLimit;
+use super::plane::ChunkPlane;
+use super::tally::CellTally;
 use crate::base::error::Result;
 use crate::base::geometry::Area;
 use crate::engine::interface::Setup;
@@ -24,21 +24,21 @@ pub(crate) const KIND: EngineKind = driver::kind::<DynamicArray>(
 const DEFAULT_SIDE: u32 = 70;
 
 struct DynamicArray {
-    plane: Plane,
+    plane: ChunkPlane,
 }
 
 impl Algorithm for DynamicArray {
     const NAME: &'static str = "dynamic-array";
 
-    fn load(setup: Setup<'_>, rule: Totalistic, budget: Budget) -> Result<Self> {
-        Ok(Self { plane: Plane::load(setup.tree, setup.options.chunk.unwrap_or(DEFAULT_SIDE), rule, budget)? })
+    fn load(setup: Setup<'_>, rule: Totalistic, budget: MemoryLimit) -> Result<Self> {
+        Ok(Self { plane: ChunkPlane::load(setup.tree, setup.options.chunk.unwrap_or(DEFAULT_SIDE), rule, budget)? })
     }
 
-    fn step(&mut self, pace: &mut Pace<'_>) -> Result<(), Halt> {
-        while let Some(job) = self.plane.next_job(pace)? {
+    fn step(&mut self, poller: &mut Poller<'_>) -> Result<(), Unfinished> {
+        while let Some(job) = self.plane.next_job(poller)? {
             let next = self.plane.compute(&job);
             self.plane.put(&job, next, MarkKind::Chunk);
-            pace.spend(self.plane.compute_nanoseconds())?;
+            poller.count_work(self.plane.compute_nanoseconds())?;
         }
         Ok(())
     }
@@ -47,16 +47,23 @@ impl Algorithm for DynamicArray {
         self.plane.runs(area, visit);
     }
 
-    fn census(&self) -> Census {
-        self.plane.census()
+    fn tally(&self) -> CellTally {
+        self.plane.tally()
     }
 
     fn mark(&self, canvas: &mut Canvas) {
-        let kept = self.plane.outcomes().filter(|&(_, is_occupied, _)| is_occupied);
-        kept.for_each(|(area, _, how)| canvas.mark(area, how));
+        self.plane.mark_occupied(canvas);
     }
 
     fn stats(&self) -> Stats {
         Stats { memory: self.plane.bytes(), figures: self.plane.figures(), ..Stats::default() }
+    }
+
+    fn set_budget(&mut self, bytes: u64) {
+        self.plane.budget.bytes = bytes;
+    }
+
+    fn spare_bytes(&self) -> u64 {
+        self.plane.spare_bytes()
     }
 }

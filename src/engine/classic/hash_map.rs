@@ -8,9 +8,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Position;
-use super::budget::{Budget, table_bytes};
-use super::driver::{self, Algorithm, Halt, Pace};
+use super::driver::{self, Algorithm, Poller, Unfinished};
+use super::memory::{MemoryLimit, table_bytes};
+use super::position::Position;
 use super::sparse::{LiveCells, window_bit};
 use crate::base::error::Result;
 use crate::base::geometry::Area;
@@ -20,34 +20,40 @@ use crate::engine::stats::Stats;
 use crate::rule::Totalistic;
 use crate::view::Canvas;
 
-pub(crate) const KIND: EngineKind = driver::kind::<HashMap>(
+pub(crate) const KIND: EngineKind = driver::kind::<CellHashSet>(
     '2',
     "Keeps the live cells in a hash set, so its cost follows the population and not the area.",
 );
 
 /// Most lookups are for dead cells, which a half-empty table answers soonest.
-const ROOM: usize = 2;
+const SLOTS_PER_CELL: usize = 2;
+/// Every cell of its 5x5 window but itself.
+const LOOKUPS_PER_CELL: u64 = 24;
+/// Rough times, for the [`Poller`].
+const INSERT_NANOSECONDS: usize = 20;
+const EXAMINE_NANOSECONDS: usize = 200;
 
-struct HashMap {
+struct CellHashSet {
     live: LiveCells,
     set: FxHashSet<Position>,
 }
 
-impl Algorithm for HashMap {
+impl Algorithm for CellHashSet {
     const NAME: &'static str = "hash-map";
 
-    fn load(setup: Setup<'_>, rule: Totalistic, budget: Budget) -> Result<Self> {
-        let live = LiveCells::load(setup.tree, rule, budget, |cells| table_bytes::<Position>(cells * ROOM))?;
+    fn load(setup: Setup<'_>, rule: Totalistic, budget: MemoryLimit) -> Result<Self> {
+        let live = LiveCells::load(setup.tree, rule, budget, |cells| table_bytes::<Position>(cells * SLOTS_PER_CELL))?;
         Ok(Self { live, set: FxHashSet::default() })
     }
 
-    fn step(&mut self, pace: &mut Pace<'_>) -> Result<(), Halt> {
+    fn step(&mut self, poller: &mut Poller<'_>) -> Result<(), Unfinished> {
         if self.set.is_empty() {
-            self.set.reserve(self.live.cells.len() * ROOM);
+            self.set.reserve(self.live.cells.len() * SLOTS_PER_CELL);
         }
+        // The size of the set says where a paused filling left off.
         while let Some(&cell) = self.live.cells.get(self.set.len()) {
             self.set.insert(cell);
-            pace.spend(20)?;
+            poller.count_work(INSERT_NANOSECONDS)?;
         }
         while let Some((x, y)) = self.live.current() {
             let mut window = 0;
@@ -59,7 +65,7 @@ impl Algorithm for HashMap {
                 }
             }
             self.live.examine(window)?;
-            pace.spend(200)?;
+            poller.count_work(EXAMINE_NANOSECONDS)?;
         }
         self.live.finish();
         self.set = FxHashSet::default();
@@ -75,7 +81,19 @@ impl Algorithm for HashMap {
     }
 
     fn stats(&self) -> Stats {
-        self.live.stats("lookups", |_| 24)
+        self.live.stats("lookups", |_| LOOKUPS_PER_CELL)
+    }
+
+    fn set_budget(&mut self, bytes: u64) {
+        self.live.budget.bytes = bytes;
+    }
+
+    fn trim_cache(&mut self) {
+        self.live.drop_marks();
+    }
+
+    fn spare_bytes(&self) -> u64 {
+        self.live.spare_bytes()
     }
 
     fn set_overlay(&mut self, is_on: bool) {

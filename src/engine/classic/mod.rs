@@ -10,24 +10,19 @@
 //! thread, and none uses the bit-parallel kernel.
 
 mod board;
-mod budget;
 mod bytes;
 pub(super) mod cell_list;
-mod census;
 mod chunk;
 pub(super) mod chunk_memo;
 mod driver;
 pub(super) mod dynamic_array;
 pub(super) mod hash_map;
+mod memory;
 pub(super) mod neighbor_tracking;
 mod plane;
+mod position;
 pub(super) mod single_array;
 mod sparse;
+mod tally;
 #[cfg(test)]
 mod tests;
-
-/// A column and a row: of a cell, or of a chunk.
-type Position = (i64, i64);
-
-/// The offsets of a 3x3 square in reading order, so that offset `8 - n` is the opposite of offset `n`.
-const AROUND: [Position; 9] = [(-1, -1), (0, -1), (1, -1), (-1, 0), (0, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];

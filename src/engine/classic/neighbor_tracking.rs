@@ -14,13 +14,13 @@
 
 use std::ops::Range;
 
-use super::board::{BAND_NANOSECONDS, Board};
-use super::budget::Budget;
+use super::board::{BAND_NANOSECONDS, ByteBoard};
 use super::bytes::{ByteRule, count_neighbors, neighbors_of, pack, pack_eight};
-use super::driver::{self, Algorithm, Halt, Pace};
+use super::driver::{self, Algorithm, Poller, Unfinished};
+use super::memory::MemoryLimit;
 use crate::base::error::Result;
 use crate::base::geometry::Area;
-use crate::engine::interface::Setup;
+use crate::engine::interface::{FiniteBoard, Setup};
 use crate::engine::kind::{Capabilities, EngineKind};
 use crate::engine::stats::{Figure, Stats};
 use crate::rule::Totalistic;
@@ -38,15 +38,15 @@ const LEGIBLE_PIXELS: f64 = 6.0;
 
 struct NeighborTracking {
     rule: ByteRule,
-    board: Board,
+    board: ByteBoard,
     counts: Vec<u8>,
-    work: Work,
+    progress: ScanProgress,
     last_changes: u64,
 }
 
-/// How far the generation in hand has got.
+/// How far the unfinished generation has got.
 #[derive(Default)]
-struct Work {
+struct ScanProgress {
     bands_decided: usize,
     bands_updated: usize,
     changes: u64,
@@ -56,31 +56,38 @@ impl Algorithm for NeighborTracking {
     const NAME: &'static str = "neighbor-tracking";
     const CAPABILITIES: Capabilities = Capabilities { has_finite_board: true, ..Capabilities::DEFAULT };
 
-    fn load(setup: Setup<'_>, rule: Totalistic, budget: Budget) -> Result<Self> {
-        let board = Board::load(setup, None, ARRAYS, budget)?;
-        Ok(Self { rule: ByteRule::new(rule), counts: count_all(&board), board, work: Work::default(), last_changes: 0 })
+    fn load(setup: Setup<'_>, rule: Totalistic, budget: MemoryLimit) -> Result<Self> {
+        let board = ByteBoard::load(setup, ARRAYS, budget)?;
+        Ok(Self {
+            rule: ByteRule::new(rule),
+            counts: count_all(&board),
+            board,
+            progress: ScanProgress::default(),
+            last_changes: 0,
+        })
     }
 
-    fn step(&mut self, pace: &mut Pace<'_>) -> Result<(), Halt> {
-        let Self { rule, board, counts, work, .. } = self;
+    fn step(&mut self, poller: &mut Poller<'_>) -> Result<(), Unfinished> {
+        let Self { rule, board, counts, progress, .. } = self;
         // Every cell is decided before any count moves, since all must see the same generation.
-        while let Some(band) = board.band(work.bands_decided) {
+        while let Some(band) = board.band(progress.bands_decided) {
             let next = &mut board.next[band.clone()];
             next.copy_from_slice(&counts[band.clone()]);
             rule.apply(&board.cells[band], next);
-            work.bands_decided += 1;
-            pace.spend(BAND_NANOSECONDS / 2)?;
+            progress.bands_decided += 1;
+            poller.count_work(BAND_NANOSECONDS / 2)?;
         }
-        if work.bands_updated == 0 {
-            board.clear_moat();
+        if progress.bands_updated == 0 {
+            board.clear_guard_ring();
         }
-        while let Some(band) = board.band(work.bands_updated) {
-            work.changes += update_counts(&board.cells, &board.next, board.stride, band, counts);
-            work.bands_updated += 1;
-            pace.spend(BAND_NANOSECONDS)?;
+        while let Some(band) = board.band(progress.bands_updated) {
+            progress.changes += update_counts(&board.cells, &board.next, board.stride, band, counts);
+            progress.bands_updated += 1;
+            poller.count_work(BAND_NANOSECONDS)?;
         }
         board.finish();
-        self.last_changes = std::mem::take(work).changes;
+        self.last_changes = progress.changes;
+        *progress = ScanProgress::default();
         Ok(())
     }
 
@@ -90,12 +97,16 @@ impl Algorithm for NeighborTracking {
 
     fn mark(&self, canvas: &mut Canvas) {
         self.board.mark(canvas);
-        let is_legible = canvas.cell_pixels() >= LEGIBLE_PIXELS;
-        let Some(seen) = canvas.cells().intersection(self.board.area).filter(|_| is_legible) else { return };
-        for (x, y) in (seen.top..seen.bottom).flat_map(|y| (seen.left..seen.right).map(move |x| (x, y))) {
-            match self.present_count(self.board.index(x, y)) {
-                0 => {}
-                count => canvas.mark(Area::new(x, y, 1, 1), MarkKind::Count(count)),
+        if canvas.cell_pixels() < LEGIBLE_PIXELS {
+            return;
+        }
+        let Some(seen) = canvas.cells().intersection(self.board.area) else { return };
+        for y in seen.top..seen.bottom {
+            for x in seen.left..seen.right {
+                let count = self.present_count(self.board.index(x, y));
+                if count != 0 {
+                    canvas.mark(Area::new(x, y, 1, 1), MarkKind::Count(count));
+                }
             }
         }
     }
@@ -106,9 +117,19 @@ impl Algorithm for NeighborTracking {
         stats
     }
 
+    fn board(&self) -> Option<FiniteBoard> {
+        Some(self.board.describe())
+    }
+
+    fn set_budget(&mut self, bytes: u64) {
+        self.board.budget.bytes = bytes;
+    }
+
     fn reload(&mut self, setup: Setup<'_>) -> Result<bool> {
-        self.board = Board::load(setup, Some(self.board.area), ARRAYS, self.board.budget)?;
-        (self.counts, self.work, self.last_changes) = (count_all(&self.board), Work::default(), 0);
+        self.board.reload(setup)?;
+        self.counts = count_all(&self.board);
+        self.progress = ScanProgress::default();
+        self.last_changes = 0;
         Ok(true)
     }
 }
@@ -117,13 +138,18 @@ impl NeighborTracking {
     /// A stored count, less the updates that a paused generation has already made to it.
     fn present_count(&self, cell: usize) -> u8 {
         let board = &self.board;
-        let updated = board.band(self.work.bands_updated).map_or(usize::MAX, |band| band.start);
-        let early = neighbors_of(cell, board.stride).into_iter().filter(|&neighbor| neighbor < updated);
-        early.fold(self.counts[cell], |count, neighbor| count + board.cells[neighbor] - board.next[neighbor])
+        let first_pending = board.band(self.progress.bands_updated).map_or(usize::MAX, |band| band.start);
+        let mut count = self.counts[cell];
+        for neighbor in neighbors_of(cell, board.stride) {
+            if neighbor < first_pending {
+                count = count + board.cells[neighbor] - board.next[neighbor];
+            }
+        }
+        count
     }
 }
 
-/// Tells the neighbours of each birth and death in a band, and says how many there were.
+/// Updates the counts around each birth and death in a band. Returns how many of those there were.
 fn update_counts(cells: &[u8], next: &[u8], stride: usize, band: Range<usize>, counts: &mut [u8]) -> u64 {
     let mut changes = 0;
     let pairs = cells[band.clone()].chunks(64).zip(next[band.clone()].chunks(64));
@@ -133,10 +159,16 @@ fn update_counts(cells: &[u8], next: &[u8], stride: usize, band: Range<usize>, c
             let cell = start + changed.trailing_zeros() as usize;
             // 1 for a birth, and -1 for a death.
             let change = next[cell].wrapping_sub(cells[cell]);
-            let tell = |count: &mut u8| *count = count.wrapping_add(change);
-            counts[cell - stride - 1..][..3].iter_mut().for_each(tell);
-            counts[cell - 1..][..3].iter_mut().step_by(2).for_each(tell);
-            counts[cell + stride - 1..][..3].iter_mut().for_each(tell);
+            let add = |count: &mut u8| *count = count.wrapping_add(change);
+            for above in &mut counts[cell - stride - 1..][..3] {
+                add(above);
+            }
+            let beside = &mut counts[cell - 1..][..3];
+            add(&mut beside[0]);
+            add(&mut beside[2]);
+            for below in &mut counts[cell + stride - 1..][..3] {
+                add(below);
+            }
             changes += 1;
             changed &= changed - 1;
         }
@@ -145,7 +177,7 @@ fn update_counts(cells: &[u8], next: &[u8], stride: usize, band: Range<usize>, c
 }
 
 /// The only time that neighbours are counted.
-fn count_all(board: &Board) -> Vec<u8> {
+fn count_all(board: &ByteBoard) -> Vec<u8> {
     let mut counts = vec![0; board.cells.len()];
     for band in (0..).map_while(|n| board.band(n)) {
         count_neighbors(&board.cells, board.stride, band.start, &mut counts[band]);
@@ -159,7 +191,8 @@ fn differences(before: &[u8], after: &[u8]) -> u64 {
     let (Some(before), Some(after)) = (before.first_chunk::<64>(), after.first_chunk::<64>()) else {
         return pack(before) ^ pack(after);
     };
-    let (before, after) = (before.as_chunks().0, after.as_chunks().0);
+    let (before, _) = before.as_chunks();
+    let (after, _) = after.as_chunks();
     let changes: [u64; 8] = std::array::from_fn(|i| u64::from_le_bytes(before[i]) ^ u64::from_le_bytes(after[i]));
     if changes.iter().fold(0, |any, change| any | change) == 0 {
         return 0;

@@ -4,13 +4,13 @@
 //! follows the board's area whatever is on it: it wins where the board is full and busy, and wastes nearly all of its
 //! work on a lone glider. Outside the board every cell is dead, so what reaches the edge is damaged.
 
-use super::board::{BAND_NANOSECONDS, Board};
-use super::budget::Budget;
+use super::board::{BAND_NANOSECONDS, ByteBoard};
 use super::bytes::{ByteRule, count_neighbors};
-use super::driver::{self, Algorithm, Halt, Pace};
+use super::driver::{self, Algorithm, Poller, Unfinished};
+use super::memory::MemoryLimit;
 use crate::base::error::Result;
 use crate::base::geometry::Area;
-use crate::engine::interface::Setup;
+use crate::engine::interface::{FiniteBoard, Setup};
 use crate::engine::kind::{Capabilities, EngineKind};
 use crate::engine::stats::Stats;
 use crate::rule::Totalistic;
@@ -26,7 +26,7 @@ const ARRAYS: u64 = 2;
 
 struct SingleArray {
     rule: ByteRule,
-    board: Board,
+    board: ByteBoard,
     bands_done: usize,
 }
 
@@ -34,20 +34,20 @@ impl Algorithm for SingleArray {
     const NAME: &'static str = "single-array";
     const CAPABILITIES: Capabilities = Capabilities { has_finite_board: true, ..Capabilities::DEFAULT };
 
-    fn load(setup: Setup<'_>, rule: Totalistic, budget: Budget) -> Result<Self> {
-        Ok(Self { rule: ByteRule::new(rule), board: Board::load(setup, None, ARRAYS, budget)?, bands_done: 0 })
+    fn load(setup: Setup<'_>, rule: Totalistic, budget: MemoryLimit) -> Result<Self> {
+        Ok(Self { rule: ByteRule::new(rule), board: ByteBoard::load(setup, ARRAYS, budget)?, bands_done: 0 })
     }
 
-    fn step(&mut self, pace: &mut Pace<'_>) -> Result<(), Halt> {
+    fn step(&mut self, poller: &mut Poller<'_>) -> Result<(), Unfinished> {
         let board = &mut self.board;
         while let Some(band) = board.band(self.bands_done) {
             let next = &mut board.next[band.clone()];
             count_neighbors(&board.cells, board.stride, band.start, next);
             self.rule.apply(&board.cells[band], next);
             self.bands_done += 1;
-            pace.spend(BAND_NANOSECONDS)?;
+            poller.count_work(BAND_NANOSECONDS)?;
         }
-        board.clear_moat();
+        board.clear_guard_ring();
         board.finish();
         self.bands_done = 0;
         Ok(())
@@ -65,8 +65,16 @@ impl Algorithm for SingleArray {
         self.board.stats()
     }
 
+    fn board(&self) -> Option<FiniteBoard> {
+        Some(self.board.describe())
+    }
+
+    fn set_budget(&mut self, bytes: u64) {
+        self.board.budget.bytes = bytes;
+    }
+
     fn reload(&mut self, setup: Setup<'_>) -> Result<bool> {
-        self.board = Board::load(setup, Some(self.board.area), ARRAYS, self.board.budget)?;
+        self.board.reload(setup)?;
         self.bands_done = 0;
         Ok(true)
     }

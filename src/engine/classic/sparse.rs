@@ -16,8 +16,8 @@
 
 use std::mem;
 
-use super::budget::{Budget, list_bytes};
-use super::{AROUND, Position};
+use super::memory::{MemoryLimit, list_bytes};
+use super::position::{AROUND, Position};
 use crate::base::error::Result;
 use crate::base::geometry::Area;
 use crate::engine::stats::{Figure, Stats};
@@ -32,10 +32,13 @@ pub(super) const fn window_bit(dx: i64, dy: i64) -> u32 {
 
 /// The 3x3 cells in the middle of a window.
 const NEIGHBORHOOD: u32 = 0b00000_01110_01110_01110_00000;
+/// The middle cell of a window, and the cells before it in reading order.
+const CURRENT: u32 = window_bit(0, 0);
+const BEFORE_CURRENT: u32 = CURRENT - 1;
 
 pub(super) struct LiveCells {
     rule: Totalistic,
-    budget: Budget,
+    pub budget: MemoryLimit,
     /// The memory that the engine needs, beside these lists, to search so many cells.
     search_bytes: fn(usize) -> u64,
     pub cells: Vec<Position>,
@@ -43,12 +46,13 @@ pub(super) struct LiveCells {
     done: usize,
     next: Vec<Position>,
     is_recording: bool,
-    this_step: Record,
-    last_step: Record,
+    this_step: StepRecord,
+    last_step: StepRecord,
 }
 
+/// What a step did, for the overlay and its legend.
 #[derive(Default)]
-struct Record {
+struct StepRecord {
     live: u64,
     examined: u64,
     /// The examined cells, while the overlay is on and the budget has room.
@@ -56,15 +60,20 @@ struct Record {
 }
 
 impl LiveCells {
-    pub(super) fn load(tree: &Tree, rule: Totalistic, budget: Budget, search_bytes: fn(usize) -> u64) -> Result<Self> {
+    pub(super) fn load(
+        tree: &Tree,
+        rule: Totalistic,
+        budget: MemoryLimit,
+        search_bytes: fn(usize) -> u64,
+    ) -> Result<Self> {
         let population = tree.root().population();
         let two_lists = population.saturating_mul(2 * size_of::<Position>() as u64);
-        budget.admit(two_lists)?;
-        budget.admit(two_lists.saturating_add(search_bytes(population as usize)))?;
+        // Checked first by itself, since `search_bytes` could overflow on a vast population.
+        budget.check_load(two_lists)?;
+        budget.check_load(two_lists.saturating_add(search_bytes(population as usize)))?;
         let mut cells = Vec::new();
         cells.try_reserve_exact(population as usize).map_err(|_| budget.refusal("this pattern"))?;
         cells.extend(tree.cells()?);
-        let (this_step, last_step) = Default::default();
         Ok(Self {
             rule,
             budget,
@@ -73,8 +82,8 @@ impl LiveCells {
             done: 0,
             next: Vec::new(),
             is_recording: false,
-            this_step,
-            last_step,
+            this_step: StepRecord::default(),
+            last_step: StepRecord::default(),
         })
     }
 
@@ -91,12 +100,14 @@ impl LiveCells {
         }
         let (x, y) = self.cells[self.done];
         for (dx, dy) in AROUND {
-            let (itself, current) = (window_bit(dx, dy), window_bit(0, 0));
-            let neighbors = window & NEIGHBORHOOD.rotate_left((dy * 5 + dx) as u32) & !itself;
+            let itself = window_bit(dx, dy);
+            // A negative shift wraps round to a rotation to the right.
+            let neighborhood = NEIGHBORHOOD.rotate_left((dy * 5 + dx) as u32);
+            let neighbors = window & neighborhood & !itself;
             let is_alive = window & itself != 0;
-            let is_ours = if is_alive { itself == current } else { neighbors & (current - 1) == 0 };
+            let is_ours = if is_alive { itself == CURRENT } else { neighbors & BEFORE_CURRENT == 0 };
             if is_ours {
-                self.note((x + dx, y + dy));
+                self.record_examined((x + dx, y + dy));
                 if self.rule.next(is_alive, neighbors.count_ones()) {
                     self.next.push((x + dx, y + dy));
                 }
@@ -116,7 +127,9 @@ impl LiveCells {
     }
 
     pub(super) fn runs(&self, mut visit: impl FnMut(i64, i64, u64)) {
-        self.cells.iter().for_each(|&(x, y)| visit(x, y, 1));
+        for &(x, y) in &self.cells {
+            visit(x, y, 1);
+        }
     }
 
     pub(super) fn set_overlay(&mut self, is_on: bool) {
@@ -127,31 +140,35 @@ impl LiveCells {
     }
 
     pub(super) fn mark(&self, canvas: &mut Canvas) {
-        self.last_step.marks.iter().for_each(|&(x, y)| canvas.mark(Area::new(x, y, 1, 1), MarkKind::Examined));
+        for &(x, y) in &self.last_step.marks {
+            canvas.mark(Area::new(x, y, 1, 1), MarkKind::Examined);
+        }
     }
 
-    /// `searches` names the engine's unit of search, and `each` gives how many one of so many live cells takes.
-    pub(super) fn stats(&self, searches: &'static str, each: fn(u64) -> u64) -> Stats {
-        let Record { live, examined, .. } = self.last_step;
+    /// `searches` names the engine's unit of search. Given the population, `per_cell` says how many each cell takes.
+    pub(super) fn stats(&self, searches: &'static str, per_cell: fn(u64) -> u64) -> Stats {
+        let StepRecord { live, examined, .. } = self.last_step;
         let figures = vec![
             ("cells examined", Figure::Count(examined)),
-            (searches, Figure::Count(live.saturating_mul(each(live)))),
+            (searches, Figure::Count(live.saturating_mul(per_cell(live)))),
         ];
         Stats { memory: self.bytes(), figures, ..Stats::default() }
     }
 
     #[inline]
-    fn note(&mut self, cell: Position) {
+    fn record_examined(&mut self, cell: Position) {
         self.this_step.examined += 1;
         if self.is_recording {
             let marks = &self.this_step.marks;
-            if marks.len() < marks.capacity() || self.bytes() + list_bytes(marks).max(64) <= self.budget.bytes {
+            // A full list doubles, and an empty one starts with four entries.
+            let growth = list_bytes(marks).max(4 * size_of::<Position>() as u64);
+            if marks.len() < marks.capacity() || self.bytes() + growth <= self.budget.bytes {
                 self.this_step.marks.push(cell);
             }
         }
     }
 
-    /// Lengthens the next list by an eighth. The overlay gives way before the pattern does.
+    /// Lengthens the next list by an eighth. If memory is short, the overlay's marks are dropped first.
     #[cold]
     fn grow(&mut self) -> Result<()> {
         let longer = self.next.capacity() + self.next.capacity() / 8 + 2 * AROUND.len();
@@ -160,13 +177,20 @@ impl LiveCells {
         if self.bytes() + more > self.budget.bytes {
             self.drop_marks();
         }
-        self.budget.allow(self.bytes() + more)?;
+        self.budget.check_step(self.bytes() + more)?;
         self.next.reserve_exact(longer - self.next.len());
         Ok(())
     }
 
-    fn drop_marks(&mut self) {
-        (self.this_step.marks, self.last_step.marks) = Default::default();
+    pub(super) fn drop_marks(&mut self) {
+        self.this_step.marks = Vec::new();
+        self.last_step.marks = Vec::new();
+    }
+
+    /// What the lists hold beyond two generations of the present size.
+    pub(super) fn spare_bytes(&self) -> u64 {
+        let needed = 2 * size_of_val(&self.cells[..]) as u64 + (self.search_bytes)(self.cells.len());
+        self.bytes().saturating_sub(needed)
     }
 
     fn most_search_bytes(&self) -> u64 {
@@ -175,6 +199,6 @@ impl LiveCells {
 
     fn bytes(&self) -> u64 {
         let lists = [&self.cells, &self.next, &self.this_step.marks, &self.last_step.marks];
-        lists.map(list_bytes).iter().sum::<u64>() + self.most_search_bytes()
+        lists.into_iter().map(list_bytes).sum::<u64>() + self.most_search_bytes()
     }
 }

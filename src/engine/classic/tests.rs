@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::position::AROUND;
 use crate::base::error::ErrorKind;
 use crate::base::geometry::{Point, Rect};
 use crate::engine::conformance::{stopped, view_about};
@@ -75,11 +76,14 @@ fn chunks_are_made_as_a_glider_reaches_them_and_dropped_behind_it() {
 
 #[test]
 fn the_memo_misses_what_is_new_and_hits_what_it_has_met() {
-    let (block, blinker) = ("oo oo", "ooo");
+    let block = "oo oo";
+    let blinker = "ooo";
     let pattern = scene(&[(block, -7, 3), (block, 13, 3), (blinker, 33, 4)]);
     let mut universe = start(&pattern, "chunk-memo", &chunks_of(10));
     // The second block is the first again. The blinker has two phases to learn.
-    let (first, second, third) = ((-10, 0), (10, 0), (30, 0));
+    let first = (-10, 0);
+    let second = (10, 0);
+    let third = (30, 0);
     let steps: [(&[_], &[_], u64); 3] =
         [(&[second], &[first, third], 2), (&[first, second], &[third], 3), (&[first, second, third], &[], 3)];
     for (hits, misses, entries) in steps {
@@ -90,7 +94,7 @@ fn the_memo_misses_what_is_new_and_hits_what_it_has_met() {
         assert_eq!(figure(&universe, "memo entries"), Figure::Count(entries));
     }
 
-    // The memo outlives an edit. A cell in the border makes another question of the same chunk.
+    // The memo outlives an edit. A cell in the border makes a miss of the same chunk.
     universe.load(&scene(&[(block, -7, 3), (block, 13, 3), ("o", 20, 8)])).unwrap();
     universe.advance(1u8).unwrap();
     assert_eq!(corners(&mut universe, MarkKind::Hit), [first]);
@@ -99,7 +103,8 @@ fn the_memo_misses_what_is_new_and_hits_what_it_has_met() {
 
 #[test]
 fn a_full_memo_forgets_and_stays_exact() {
-    let (pattern, budget) = (soup(40, 40, "B3/S23", 1), 100_000);
+    let pattern = soup(40, 40, "B3/S23", 1);
+    let budget = 100_000;
     let mut universe = start(&pattern, "chunk-memo", &chunks_of(8).with_memory(budget));
     let mut misses = 0;
     for _ in 0..60 {
@@ -119,7 +124,7 @@ fn the_counts_shown_are_those_of_the_generation_shown_even_in_mid_step() {
         universe.advance_toward(&2u8.into(), &stopped()).unwrap();
         let live = cell_set(&universe.pattern().unwrap().cells);
         let neighbors = |(x, y): (i64, i64)| {
-            super::AROUND.iter().filter(|&&(dx, dy)| (dx, dy) != (0, 0) && live.contains(&(x + dx, y + dy))).count()
+            AROUND.iter().filter(|&&(dx, dy)| (dx, dy) != (0, 0) && live.contains(&(x + dx, y + dy))).count()
         };
         for count in [1, 3, 6] {
             let in_view = (-20..20).flat_map(|x| (-128..130).map(move |y| (x, y)));
@@ -142,8 +147,8 @@ fn a_long_generation_is_paused_in_the_middle() {
         ("chunk-memo", 800),
     ] {
         let pattern = soup(side, side, "B3/S23", 1);
-        let (mut paused, mut whole) =
-            (start(&pattern, engine, &chunks_of(50)), start(&pattern, engine, &chunks_of(50)));
+        let mut paused = start(&pattern, engine, &chunks_of(50));
+        let mut whole = start(&pattern, engine, &chunks_of(50));
         let mut pauses = 0;
         while *paused.generation() == 0u8.into() {
             pauses += 1;

@@ -280,7 +280,7 @@ impl Worker {
             sheet: sheet.clone(),
             engine: host.kind(),
             engine_label: host.engine_label(),
-            clipped_at: timeline.clipped_at.clone().filter(|clipped| clipped <= generation && stats.board.is_some()),
+            clipped_at: timeline.clipped_at.clone().filter(|clipped| clipped <= generation && host.board().is_some()),
             stats,
             is_running: self.is_running,
             speed: self.pace.speed(),

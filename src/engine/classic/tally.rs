@@ -3,21 +3,19 @@
 use crate::base::geometry::Area;
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Census {
+pub(super) struct CellTally {
     pub population: u64,
     pub bounds: Option<Area>,
 }
 
-impl Census {
+impl CellTally {
     /// Counts a run, as [`super::driver::Algorithm::runs`] reports it.
     #[inline]
     pub(super) fn add_run(&mut self, x: i64, y: i64, bits: u64) {
-        let (first, last) = (i64::from(bits.trailing_zeros()), i64::from(bits.ilog2()));
-        self.add(
-            x,
-            y,
-            Self { population: bits.count_ones().into(), bounds: Some(Area::new(first, 0, last - first + 1, 1)) },
-        );
+        let first = i64::from(bits.trailing_zeros());
+        let last = i64::from(bits.ilog2());
+        let bounds = Area::new(first, 0, last - first + 1, 1);
+        self.add(x, y, Self { population: bits.count_ones().into(), bounds: Some(bounds) });
     }
 
     /// Counts a part whose own origin is at `(x, y)`.

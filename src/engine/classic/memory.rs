@@ -3,21 +3,22 @@
 use crate::base::budget;
 use crate::base::error::{Error, ErrorKind, Result};
 
+/// An engine's budget, with its name for messages.
 #[derive(Clone, Copy)]
-pub(super) struct Budget {
+pub(super) struct MemoryLimit {
     pub engine: &'static str,
     pub bytes: u64,
 }
 
-impl Budget {
-    /// Whether the engine may start on a pattern that takes this much.
-    pub(super) fn admit(self, needed: u64) -> Result<()> {
+impl MemoryLimit {
+    /// Fails if a pattern that takes this many bytes is too large to start on.
+    pub(super) fn check_load(self, needed: u64) -> Result<()> {
         if needed <= self.bytes { Ok(()) } else { Err(self.refusal("this pattern")) }
     }
 
-    /// Whether the generation in hand may grow to this much.
+    /// Fails if the unfinished generation may not grow to this many bytes.
     #[inline]
-    pub(super) fn allow(self, needed: u64) -> Result<()> {
+    pub(super) fn check_step(self, needed: u64) -> Result<()> {
         if needed <= self.bytes { Ok(()) } else { Err(self.refusal("the next generation")) }
     }
 
