@@ -1,4 +1,4 @@
-//! Holds every registered engine to the naive reference, and to the contract of [`super::Engine`].
+//! Holds every registered engine to the naive reference, and to the contract of [`super::interface::Engine`].
 
 use num_bigint::{BigInt, BigUint};
 use proptest::prelude::*;
@@ -8,13 +8,16 @@ use super::registry::{self, ENGINES};
 use super::{EngineKind, Options, Universe};
 use crate::base::error::ErrorKind;
 use crate::base::geometry::{Point, Rect};
+use crate::base::random::Random;
 use crate::pattern::{Blend, Cells, Pattern};
 use crate::platform::control::Control;
+use crate::rule::Rule;
 use crate::testing::{assert_same_cells, picture, reference, soup, texels};
 use crate::view::{Frame, ViewRequest};
 
 const GLIDER: &str = ".o. ..o ooo";
 const FINITE: [&str; 2] = ["single-array", "neighbor-tracking"];
+const LARGE_BUDGET: u64 = 256 << 20;
 
 struct Case {
     name: &'static str,
@@ -65,7 +68,7 @@ fn cases() -> Vec<Case> {
 
 /// A board that no case outgrows, and a budget that makes refusals quick.
 fn options() -> Options {
-    Options { board: Some((203, 198)), ..Options::default().with_memory(256 << 20) }
+    Options { board: Some((203, 198)), ..Options::default().with_memory(LARGE_BUDGET) }
 }
 
 /// A control under which an engine stops at every poll.
@@ -95,7 +98,8 @@ fn assert_paints(universe: &mut Universe, expected: &Pattern, context: &str) {
     let center = expected.bounds().map_or_else(Point::default, |bounds| bounds.top_left());
     for level in [0, 2, 7] {
         let request = view_about(&center, level);
-        let (actual, expected) = (universe.view(&request).unwrap(), Frame::of_cells(&expected.cells, None, &request));
+        let actual = universe.view(&request).unwrap();
+        let expected = Frame::of_cells(&expected.cells, None, &request);
         assert_eq!(
             (&actual.origin, texels(&actual)),
             (&expected.origin, texels(&expected)),
@@ -108,11 +112,12 @@ fn assert_paints(universe: &mut Universe, expected: &Pattern, context: &str) {
 fn expectations(case: &Case) -> Vec<Pattern> {
     let anchor = &case.pattern.cells.anchor;
     let mut bare = Pattern { cells: case.pattern.cells.tree.clone().into(), ..case.pattern.clone() };
-    let after = case.steps.iter().map(|&step| {
+    let mut expected = vec![case.pattern.clone()];
+    for &step in case.steps {
         bare = reference(&bare, step);
-        Pattern { cells: bare.cells.moved(anchor), ..bare.clone() }
-    });
-    [case.pattern.clone()].into_iter().chain(after).collect()
+        expected.push(Pattern { cells: bare.cells.moved(anchor), ..bare.clone() });
+    }
+    expected
 }
 
 fn check(kind: &'static EngineKind, case: &Case, expected: &[Pattern]) {
@@ -125,7 +130,8 @@ fn check(kind: &'static EngineKind, case: &Case, expected: &[Pattern]) {
             let message = refusal.to_string();
             let named = ENGINES.iter().filter(|other| other.name != kind.name && message.contains(other.name));
             let able = named.filter(|other| Universe::start(&case.pattern, other, &options).is_ok());
-            return assert!(able.count() > 0, "{context}: names no engine that can: {message}");
+            assert!(able.count() > 0, "{context}: names no engine that can: {message}");
+            return;
         }
     };
     for pattern in expected {
@@ -141,7 +147,7 @@ fn check(kind: &'static EngineKind, case: &Case, expected: &[Pattern]) {
     universe.load(&case.pattern).unwrap();
     assert_holds(&mut universe, &case.pattern, &context);
     for calls in 0.. {
-        assert!(calls < 100_000, "{context}: makes no headway between polls");
+        assert!(calls < 100_000, "{context}: makes no progress between polls");
         universe.advance_toward(&last.generation, &stopped()).unwrap();
         if *universe.generation() == last.generation {
             break;
@@ -155,20 +161,25 @@ fn check(kind: &'static EngineKind, case: &Case, expected: &[Pattern]) {
 fn every_engine_matches_the_reference() {
     for case in cases() {
         let expected = expectations(&case);
-        ENGINES.iter().for_each(|kind| check(kind, &case, &expected));
+        for kind in ENGINES {
+            check(kind, &case, &expected);
+        }
     }
 }
 
 /// The engines that run Life on the unbounded plane, or on a board in it.
 fn life_engines() -> impl Iterator<Item = &'static EngineKind> {
-    ENGINES.iter().copied().filter(|kind| (kind.runs)(&Default::default()).is_ok())
+    ENGINES.iter().copied().filter(|kind| kind.check_rule(&Rule::default()).is_ok())
 }
 
 #[test]
 fn a_stopped_engine_shows_a_whole_generation_and_can_be_given_other_cells() {
-    let (first, second) = (soup(90, 40, "B3/S23", 1), soup(30, 50, "B3/S23", 2));
-    let history: Vec<_> =
-        std::iter::successors(Some(first.clone()), |last| Some(reference(last, 1))).take(13).collect();
+    let first = soup(90, 40, "B3/S23", 1);
+    let second = soup(30, 50, "B3/S23", 2);
+    let mut history = vec![first.clone()];
+    for generation in 0..12 {
+        history.push(reference(&history[generation], 1));
+    }
     let second_later = reference(&second, 5);
     for kind in life_engines() {
         let mut universe = Universe::start(&first, kind, &options()).unwrap();
@@ -212,10 +223,15 @@ fn a_glider_becomes_a_block_in_a_boards_corner_and_escapes_elsewhere() {
         let mut universe = Universe::start(&glider, kind, &Options { board: Some((21, 21)), ..options() }).unwrap();
         universe.advance(400u32).unwrap();
         let is_finite = FINITE.contains(&kind.name);
-        let expected = if is_finite { (picture("oo oo"), 10) } else { (picture(GLIDER), 100) };
-        let expected = expected.0.moved(&Point::new(expected.1, expected.1));
+        let expected = if is_finite {
+            picture("oo oo").moved(&Point::new(10, 10))
+        } else {
+            picture(GLIDER).moved(&Point::new(100, 100))
+        };
         assert_same_cells(&universe.pattern().unwrap().cells, &expected, kind.name);
         assert_eq!(universe.clipped_at().is_some(), is_finite, "{}", kind.name);
+        assert_eq!(kind.capabilities.has_finite_board, is_finite, "{}", kind.name);
+        assert_eq!(universe.board(), is_finite.then(|| Rect::new(-9, -9, 21, 21)), "{}", kind.name);
     }
 }
 
@@ -234,18 +250,18 @@ fn a_trillion_cells_are_refused_unexpanded_and_the_old_engine_carries_on() {
 
 /// In the Replicator rule, lone cells spread at the speed of light.
 #[test]
-fn memory_runs_out_at_a_whole_generation() {
+fn memory_runs_out_at_a_whole_generation_and_a_larger_budget_carries_on() {
     let seeds: Cells = (0..16).map(|n| (n % 4 * 1000, n / 4 * 1000)).collect();
     let pattern = Pattern::from(seeds).with_rule("B1357/S1357".parse().unwrap());
     for kind in life_engines().filter(|kind| !FINITE.contains(&kind.name)) {
         // The smallest power of two that the engine starts in, so that it soon runs out.
         let start = |budget| Some((Universe::start(&pattern, kind, &options().with_memory(budget)).ok()?, budget));
         let (mut universe, budget) = (10..30).find_map(|power| start(1 << power)).expect(kind.name);
-        let failure = (0..300).find_map(|_| {
-            let outcome = universe.advance(1u8);
-            assert!(universe.stats().memory <= budget, "{} is over its budget of {budget}", kind.name);
-            outcome.err()
-        });
+        let mut failure = None;
+        while failure.is_none() && *universe.generation() < 300u32.into() {
+            failure = universe.advance(1u8).err();
+            assert!(universe.memory() <= budget, "{} is over its budget of {budget}", kind.name);
+        }
         match failure {
             Some(failure) => assert_eq!(failure.kind(), ErrorKind::OutOfMemory, "{}: {failure}", kind.name),
             // These share the copies, or hold one rectangle that the copies do not outgrow.
@@ -254,5 +270,91 @@ fn memory_runs_out_at_a_whole_generation() {
         let mut unhindered = Universe::with_engine(&pattern, "hashlife", &options()).unwrap();
         unhindered.advance(universe.generation().clone()).unwrap();
         assert_holds(&mut universe, &unhindered.pattern().unwrap(), kind.name);
+
+        universe.set_budget(LARGE_BUDGET).unwrap();
+        universe.advance(2u8).expect(kind.name);
+        unhindered.advance(2u8).unwrap();
+        assert_holds(&mut universe, &unhindered.pattern().unwrap(), kind.name);
+    }
+}
+
+/// `pattern` under Life, on a large torus if the engine needs a grid.
+fn in_life_for(kind: &EngineKind, pattern: &Pattern) -> Pattern {
+    let rule = if kind.check_rule(&Rule::default()).is_ok() { "B3/S23" } else { "B3/S23:T9000,9000" };
+    pattern.clone().with_rule(rule.parse().unwrap())
+}
+
+#[test]
+fn a_budget_of_nothing_loses_no_cells_even_in_mid_step_and_can_be_raised_again() {
+    let pattern = soup(60, 40, "B3/S23", 1);
+    for kind in ENGINES {
+        let pattern = in_life_for(kind, &pattern);
+        let mut universe = Universe::start(&pattern, kind, &options()).unwrap();
+        universe.set_overlay(true);
+        universe.advance(7u8).unwrap();
+        universe.advance_toward(&40u8.into(), &stopped()).unwrap();
+        let board = universe.board();
+        let held = universe.memory();
+
+        universe.set_budget(0).expect(kind.name);
+        assert!(universe.memory() <= held, "{}", kind.name);
+        assert_eq!(universe.board(), board, "{}", kind.name);
+        // An engine may go on in the memory that it has.
+        if let Err(error) = universe.advance(3u8) {
+            assert_eq!(error.kind(), ErrorKind::OutOfMemory, "{}: {error}", kind.name);
+        }
+        let expected = reference(&pattern, u64::try_from(universe.generation()).unwrap());
+        assert_holds(&mut universe, &expected, kind.name);
+
+        universe.set_budget(LARGE_BUDGET).unwrap();
+        universe.advance(21u8).expect(kind.name);
+        assert_holds(&mut universe, &reference(&expected, 21), kind.name);
+    }
+}
+
+#[test]
+fn a_lower_budget_drops_a_cache_and_a_higher_one_lets_it_grow_again() {
+    let pattern = soup(64, 64, "B3/S23", 2);
+    let mut exact = Universe::with_engine(&pattern, "tiles", &options()).unwrap();
+    let mut expected = Vec::new();
+    for _ in 0..3 {
+        exact.advance(501u32).unwrap();
+        expected.push(exact.pattern().unwrap());
+    }
+    // Whether `auto` holds a cache depends on its timings, so its own tests cover it.
+    for kind in life_engines().filter(|&kind| kind.capabilities.has_cache && kind != registry::DEFAULT) {
+        let mut universe = Universe::start(&pattern, kind, &options()).unwrap();
+        universe.advance(501u32).unwrap();
+        let lowered = universe.memory() / 2;
+        universe.set_budget(lowered).unwrap();
+        assert!(universe.memory() <= lowered, "{} holds {} of {lowered}", kind.name, universe.memory());
+        assert_holds(&mut universe, &expected[0], kind.name);
+
+        universe.advance(501u32).unwrap();
+        assert!(universe.memory() <= lowered, "{} grew to {} of {lowered}", kind.name, universe.memory());
+        assert_holds(&mut universe, &expected[1], kind.name);
+
+        universe.set_budget(LARGE_BUDGET).unwrap();
+        universe.advance(501u32).unwrap();
+        assert!(universe.memory() > lowered, "{} stayed within {lowered}", kind.name);
+        assert_holds(&mut universe, &expected[2], kind.name);
+    }
+}
+
+#[test]
+fn a_lower_budget_takes_back_the_room_of_cells_that_have_died() {
+    let mut random = Random::new(3);
+    let mut scattered = || random.below(3000) as i64 - 1500;
+    let lone_cells: Cells = (0..2000).map(|_| (scattered(), scattered())).collect();
+    let pattern = Pattern::from(lone_cells.blended(&picture(GLIDER), Blend::Or));
+    for kind in ENGINES.iter().filter(|kind| !kind.capabilities.has_finite_board) {
+        let pattern = in_life_for(kind, &pattern);
+        let mut universe = Universe::start(&pattern, kind, &options()).unwrap();
+        universe.advance(97u8).unwrap();
+        let lowered = universe.memory() / 2;
+        universe.set_budget(lowered).unwrap();
+        assert!(universe.memory() <= lowered, "{} holds {} of {lowered}", kind.name, universe.memory());
+        universe.advance(3u8).expect(kind.name);
+        assert_holds(&mut universe, &reference(&pattern, 100), kind.name);
     }
 }

@@ -9,6 +9,7 @@ use super::interface::{Engine, Setup};
 use super::kind::EngineKind;
 use super::options::Options;
 use super::registry;
+use super::shrink::shrink_to_budget;
 use super::stats::Stats;
 use crate::base::error::{Error, Result};
 use crate::base::geometry::{Point, Rect};
@@ -150,8 +151,18 @@ impl Universe {
     ///
     /// Freeing memory may rebuild the engine, which loses an unfinished jump and briefly needs a copy of the cells.
     pub(crate) fn set_budget(&mut self, bytes: u64) -> Result<()> {
+        let is_lowered = bytes < self.options.memory;
         self.options.memory = bytes;
         self.engine.set_budget(bytes);
+        // Any excess is then cells, since the rest was freed when the budget was last lowered.
+        if !is_lowered {
+            return Ok(());
+        }
+        let is_odd = self.generation.bit(0);
+        if let Some(rebuilt) = shrink_to_budget(&mut *self.engine, self.kind, &self.rule, is_odd, &self.options)? {
+            self.engine = rebuilt;
+            self.engine.set_overlay(self.overlay);
+        }
         Ok(())
     }
 

@@ -68,6 +68,11 @@ impl Field {
         self.capacity() as u64 * Shard::slot_bytes(self.links_per_tile)
     }
 
+    /// The part of [`Self::bytes`] that is in slots that no tile needs.
+    pub(super) fn spare_bytes(&self) -> u64 {
+        self.capacity().saturating_sub(self.claims.len()) as u64 * Shard::slot_bytes(self.links_per_tile)
+    }
+
     /// Fails if that many tiles are more than the budget holds.
     pub(super) fn check_fits(&self, tiles: u64) -> Result<()> {
         if tiles > self.most_tiles() as u64 {

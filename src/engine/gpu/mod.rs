@@ -183,6 +183,10 @@ impl Engine for GpuEngine {
         self.field.budget = bytes;
     }
 
+    fn spare_bytes(&self) -> u64 {
+        self.field.spare_bytes()
+    }
+
     fn stats(&self) -> Stats {
         let tiles = self.field.tile_count() as u64;
         let awake = self.rounds.last.map_or(0, |(_, awake)| awake as u64);
