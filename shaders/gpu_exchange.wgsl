@@ -1,9 +1,9 @@
-// Closes a round: each tile that changed copies its edges into its neighbours' halos, and wakes those whose halo now
-// differs. A workgroup takes a tile, and each row of its threads a link. One dispatch serves one pair of shards.
+// The last stage of a round: each tile that changed copies its edges into its neighbours' halos, and wakes those whose
+// halo now differs. A workgroup takes a tile, and each row of its threads a link. A dispatch serves one pair of shards.
 //
 // Links write to separate cells but share words, hence the atomics.
 
-struct Route {
+struct ShardRoute {
     // The shard whose halos are written.
     shard: u32,
     // Whether that is the awake tiles' own shard. The `far_` buffers are then placeholders.
@@ -13,7 +13,7 @@ struct Route {
 }
 
 // A rectangle to copy. Each pair is x in the low half and y in the high half, with y counted from the window's top.
-struct Link {
+struct HaloLink {
     // The slot in the low half, and its shard in the high half.
     receiver: u32,
     source: u32,
@@ -22,9 +22,9 @@ struct Link {
     size: u32,
 }
 
-@group(0) @binding(0) var<uniform> params: Params;
-@group(0) @binding(1) var<uniform> route: Route;
-@group(0) @binding(2) var<storage> links: array<Link>;
+@group(0) @binding(0) var<uniform> params: RoundParams;
+@group(0) @binding(1) var<uniform> route: ShardRoute;
+@group(0) @binding(2) var<storage> links: array<HaloLink>;
 @group(0) @binding(3) var<storage> awake: array<u32>;
 @group(0) @binding(4) var<storage, read_write> cells: array<atomic<u32>>;
 @group(0) @binding(5) var<storage, read_write> states: array<atomic<u32>>;
@@ -42,18 +42,25 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) threa
     for (var index = thread.y; index < route.links_per_tile; index += LINKS_AT_ONCE) {
         let link = links[slot * route.links_per_tile + index];
         let receiver = halves(link.receiver);
-        if link.size != 0u && receiver.y == route.shard && copy_share(slot, link, thread.x) {
-            if route.is_local != 0u {
-                atomicOr(&states[receiver.x], DUE);
-            } else {
-                atomicOr(&far_states[receiver.x], DUE);
+        if link.size != 0u && receiver.y == route.shard {
+            let has_changed = copy_share(slot, link, thread.x);
+            if has_changed {
+                wake(receiver.x);
             }
         }
     }
 }
 
+fn wake(receiver: u32) {
+    if route.is_local != 0u {
+        atomicOr(&states[receiver], DUE);
+    } else {
+        atomicOr(&far_states[receiver], DUE);
+    }
+}
+
 // Copies one thread's share of a link. Returns whether that changed a cell.
-fn copy_share(slot: u32, link: Link, thread: u32) -> bool {
+fn copy_share(slot: u32, link: HaloLink, thread: u32) -> bool {
     let source = halves(link.source);
     let destination = halves(link.destination);
     let size = halves(link.size);
@@ -71,7 +78,7 @@ fn copy_share(slot: u32, link: Link, thread: u32) -> bool {
     return any_flips != 0u;
 }
 
-// The 32 cells that start at `x`, which is taken round the row's ring.
+// The 32 cells that start at `x`, wrapping round at the end of the row.
 fn read_from(slot: u32, x: u32, row: u32) -> u32 {
     let shift = x % 32u;
     var bits = atomicLoad(&cells[word_index(slot, x / 32u, row)]) >> shift;

@@ -1,4 +1,4 @@
-// Completes gpu_step.wgsl on an adapter with subgroups: lanes trade rows by shuffles.
+// Completes gpu_step.wgsl on an adapter with subgroups: lanes share rows by shuffles.
 //
 // Nothing promises a subgroup's size, or which lanes are in it and in what order. So each lane finds out whether a
 // shuffle really reaches the lanes above and below it, and uses workgroup memory for one that it does not reach.
@@ -20,7 +20,7 @@ fn main(
     let members = subgroupBallot(true);
     let before = subgroupShuffleUp(index, 1u);
     let after = subgroupShuffleDown(index, 1u);
-    // `&&` and `||` would branch, and lanes that part need not meet again before the next subgroup operation.
+    // `&&` and `||` would branch, and lanes that diverge need not reconverge before the next subgroup operation.
     let reaches_above = is_among(member - 1u, members) & (before + 1u == index);
     let reaches_below = is_among(member + 1u, members) & (after == index + 1u);
     let is_one_subgroup = subgroupAll((reaches_above | (index == 0u)) & (reaches_below | (index == LANES - 1u)));
@@ -31,20 +31,20 @@ fn is_among(member: u32, members: vec4u) -> bool {
     return (member < 128u) & (((members[member / 32u % 4u] >> (member % 32u)) & 1u) == 1u);
 }
 
-fn trade(lane: Lane, own: Edges) -> Edges {
+fn share_edges(lane: Lane, own: Edges) -> Edges {
     var beyond = Edges(
         subgroupShuffleUp(own.bottom_left, 1u), subgroupShuffleUp(own.bottom_right, 1u),
         subgroupShuffleDown(own.top_left, 1u), subgroupShuffleDown(own.top_right, 1u),
     );
     if !lane.is_one_subgroup {
         if !lane.reaches_above {
-            post_top(lane.index, own);
+            store_top(lane.index, own);
         }
         if !lane.reaches_below {
-            post_bottom(lane.index, own);
+            store_bottom(lane.index, own);
         }
         workgroupBarrier();
-        let far = read_posted(lane.index);
+        let far = load_edges(lane.index);
         if !lane.reaches_above {
             beyond = Edges(far.top_left, far.top_right, beyond.bottom_left, beyond.bottom_right);
         }

@@ -1,4 +1,4 @@
-// Completes gpu_step.wgsl on any adapter: lanes trade rows through workgroup memory.
+// Completes gpu_step.wgsl on any adapter: lanes share rows through workgroup memory.
 
 struct Lane {
     index: u32,
@@ -9,11 +9,11 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) in
     step_tile(group.x, Lane(index));
 }
 
-fn trade(lane: Lane, own: Edges) -> Edges {
-    post_top(lane.index, own);
-    post_bottom(lane.index, own);
+fn share_edges(lane: Lane, own: Edges) -> Edges {
+    store_top(lane.index, own);
+    store_bottom(lane.index, own);
     workgroupBarrier();
-    let beyond = read_posted(lane.index);
+    let beyond = load_edges(lane.index);
     workgroupBarrier();
     return beyond;
 }

@@ -1,7 +1,7 @@
-// Opens a round: lists the tiles that must be stepped, and counts them for the indirect dispatches that follow.
-// A thread takes a tile.
+// The first stage of a round: lists the tiles that must be stepped, and counts them for the indirect dispatches that
+// follow. A thread takes a tile.
 
-@group(0) @binding(0) var<uniform> params: Params;
+@group(0) @binding(0) var<uniform> params: RoundParams;
 @group(0) @binding(1) var<storage, read_write> states: array<u32>;
 @group(0) @binding(2) var<storage, read_write> awake: array<u32>;
 @group(0) @binding(3) var<storage, read_write> awake_count: atomic<u32>;
@@ -15,7 +15,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     let state = states[slot];
     let due = 1u << (params.stride - 1u);
     if (state & due) != 0u {
-        // The step puts back the flags that hold.
+        // The step sets these flags again if they still hold.
         states[slot] = (state & ~(due | CHANGED | OCCUPIED)) | AWAKE;
         awake[atomicAdd(&awake_count, 1u)] = slot;
     } else if (state & AWAKE) != 0u {

@@ -1,9 +1,9 @@
 // Steps each awake tile in place, by up to HALO generations. A workgroup takes a tile, and each of its lanes keeps
 // eight whole rows in registers throughout. Arrays of strips have constant indices only, or they would go to memory.
 //
-// A gpu_lanes_*.wgsl file supplies the entry point, and `trade`, which passes rows between lanes.
+// A gpu_lanes_*.wgsl file supplies the entry point, and `share_edges`, which passes rows between lanes.
 
-@group(0) @binding(0) var<uniform> params: Params;
+@group(0) @binding(0) var<uniform> params: RoundParams;
 @group(0) @binding(1) var<storage, read_write> cells: array<vec4u>;
 @group(0) @binding(2) var<storage, read_write> states: array<atomic<u32>>;
 @group(0) @binding(3) var<storage> on_grid: array<vec4i>;
@@ -19,23 +19,23 @@ struct Edges {
     bottom_right: vec4u,
 }
 
-var<workgroup> posted: array<array<vec4u, LANES>, 4>;
+var<workgroup> stored_edges: array<array<vec4u, LANES>, 4>;
 
-fn post_top(lane: u32, own: Edges) {
-    posted[0][lane] = own.top_left;
-    posted[1][lane] = own.top_right;
+fn store_top(lane: u32, own: Edges) {
+    stored_edges[0][lane] = own.top_left;
+    stored_edges[1][lane] = own.top_right;
 }
 
-fn post_bottom(lane: u32, own: Edges) {
-    posted[2][lane] = own.bottom_left;
-    posted[3][lane] = own.bottom_right;
+fn store_bottom(lane: u32, own: Edges) {
+    stored_edges[2][lane] = own.bottom_left;
+    stored_edges[3][lane] = own.bottom_right;
 }
 
-// The window's first and last rows get rubbish from beyond, which spoils only the halo.
-fn read_posted(lane: u32) -> Edges {
+// The window's first and last rows get each other as neighbours, which makes only the halo wrong.
+fn load_edges(lane: u32) -> Edges {
     let above = (lane + LANES - 1u) % LANES;
     let below = (lane + 1u) % LANES;
-    return Edges(posted[2][above], posted[3][above], posted[0][below], posted[1][below]);
+    return Edges(stored_edges[2][above], stored_edges[3][above], stored_edges[0][below], stored_edges[1][below]);
 }
 
 fn step_tile(group: u32, lane: Lane) {
@@ -49,7 +49,7 @@ fn step_tile(group: u32, lane: Lane) {
         load(slot, 4u, row), load(slot, 5u, row), load(slot, 6u, row), load(slot, 7u, row),
     );
     for (var generation = 0u; generation < params.stride; generation++) {
-        band = next_band(band, trade(lane, edges_of(band)));
+        band = next_band(band, share_edges(lane, edges_of(band)));
         if meets_wall {
             band = clipped(band, area, row);
         }
@@ -72,7 +72,7 @@ fn load(slot: u32, column: u32, lane: u32) -> Strip {
     return Strip(cells[index], cells[index + LANES]);
 }
 
-// Writes the cells that the tile owns, leaving its halo as it was. Returns the flags that they call for.
+// Writes the cells that the tile owns, leaving its halo as it was. Returns the state flags to set.
 fn store(slot: u32, column: u32, lane: u32, core: vec4i, strip: Strip) -> u32 {
     let mask = strip_mask(core, column, lane);
     let old = load(slot, column, lane);

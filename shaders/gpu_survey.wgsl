@@ -1,13 +1,13 @@
 // Finds the population and bounds of each tile that has changed since it was last surveyed.
 
-struct Summary {
+struct TileSummary {
     population: u32,
     // A byte for each side, left, top, right and bottom: the cells from the opposite side of the core to it.
     extents: u32,
 }
 
 @group(0) @binding(2) var<storage, read_write> states: array<u32>;
-@group(0) @binding(3) var<storage, read_write> summaries: array<Summary>;
+@group(0) @binding(3) var<storage, read_write> summaries: array<TileSummary>;
 
 var<workgroup> population: atomic<u32>;
 var<workgroup> extents: array<atomic<u32>, 4>;
@@ -25,7 +25,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) threa
     if is_wanted && all(thread == vec3(0u)) {
         let sides = atomicLoad(&extents[0]) | (atomicLoad(&extents[1]) << 8u)
             | (atomicLoad(&extents[2]) << 16u) | (atomicLoad(&extents[3]) << 24u);
-        summaries[slot] = Summary(atomicLoad(&population), sides);
+        summaries[slot] = TileSummary(atomicLoad(&population), sides);
         states[slot] = state & ~UNSURVEYED;
     }
 }

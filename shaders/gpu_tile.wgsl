@@ -1,7 +1,7 @@
 // The layout of a tile, shared by every stage of the gpu engine. src/engine/gpu/layout.rs draws it, and supplies the
 // constants in capitals.
 
-struct Params {
+struct RoundParams {
     // Generations in this round.
     stride: u32,
     // The place in the list of awake tiles at which workgroup 0 starts.

@@ -344,9 +344,11 @@ fn a_lower_budget_drops_a_cache_and_a_higher_one_lets_it_grow_again() {
 #[test]
 fn a_lower_budget_takes_back_the_room_of_cells_that_have_died() {
     let mut random = Random::new(3);
-    let mut scattered = || random.below(3000) as i64 - 1500;
-    let lone_cells: Cells = (0..2000).map(|_| (scattered(), scattered())).collect();
-    let pattern = Pattern::from(lone_cells.blended(&picture(GLIDER), Blend::Or));
+    let mut lone_cells = Vec::new();
+    for _ in 0..2000 {
+        lone_cells.push((random.below(3000) as i64 - 1500, random.below(3000) as i64 - 1500));
+    }
+    let pattern = Pattern::from(Cells::from_iter(lone_cells).blended(&picture(GLIDER), Blend::Or));
     for kind in ENGINES.iter().filter(|kind| !kind.capabilities.has_finite_board) {
         let pattern = in_life_for(kind, &pattern);
         let mut universe = Universe::start(&pattern, kind, &options()).unwrap();

@@ -1,16 +1,17 @@
 //! The tiles that exist, and the slots that hold them.
 //!
 //! Every occupied tile *claims* the tiles within [`CORE`](super::layout::CORE) cells of it, and a tile exists while it
-//! is claimed. Claims are renewed before a live cell can come within a halo's width of unclaimed ground. So a tile is
-//! all zeros, halo included, both when it is made and when it is dropped, and neither needs any work on its cells.
+//! is claimed. Claims are renewed before a live cell can come within a halo's width of an unclaimed tile. So a tile
+//! is all zeros, halo included, both when it is made and when it is dropped, and neither needs any work on its cells.
 
 use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::layout::{Link, OnGrid, state};
-use super::shard::{self, Shard};
-use super::tiling::{Key, Tiling};
+use super::buffers;
+use super::layout::{HaloLink, OnGrid, state};
+use super::shard::Shard;
+use super::tiling::{TileKey, Tiling};
 use crate::base::budget;
 use crate::base::error::{ErrorKind, Result};
 use crate::platform::device::Gpu;
@@ -19,12 +20,12 @@ use crate::platform::device::Gpu;
 const LONGEST_GAP: u16 = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Place {
+struct SlotAddress {
     shard: u16,
     slot: u16,
 }
 
-pub(super) struct Field {
+pub(super) struct GpuField {
     pub gpu: Gpu,
     pub tiling: Tiling,
     pub shards: Vec<Shard>,
@@ -32,14 +33,14 @@ pub(super) struct Field {
     pub routes: BTreeSet<(usize, usize)>,
     pub links_per_tile: usize,
     pub budget: u64,
-    places: FxHashMap<Key, Place>,
-    free: BTreeSet<Place>,
-    claims: FxHashMap<Key, u32>,
+    places: FxHashMap<TileKey, SlotAddress>,
+    free: BTreeSet<SlotAddress>,
+    claims: FxHashMap<TileKey, u32>,
     /// Tiles that have gained their first claim or lost their last, and may have to be made or dropped.
-    unsettled: FxHashSet<Key>,
+    pending: FxHashSet<TileKey>,
 }
 
-impl Field {
+impl GpuField {
     pub(super) fn new(gpu: Gpu, tiling: Tiling, budget: u64) -> Self {
         Self {
             gpu,
@@ -51,7 +52,7 @@ impl Field {
             places: FxHashMap::default(),
             free: BTreeSet::new(),
             claims: FxHashMap::default(),
-            unsettled: FxHashSet::default(),
+            pending: FxHashSet::default(),
         }
     }
 
@@ -82,48 +83,63 @@ impl Field {
     }
 
     /// Records that a tile has gained its first live cell, or lost its last.
-    pub(super) fn set_occupied(&mut self, key: Key, is_occupied: bool) {
+    pub(super) fn set_occupied(&mut self, key: TileKey, is_occupied: bool) {
         for near in self.tiling.surroundings(key) {
             let claims = self.claims.entry(near).or_default();
-            *claims = if is_occupied { *claims + 1 } else { *claims - 1 };
-            if *claims == u32::from(is_occupied) {
-                self.unsettled.insert(near);
-            }
-            if *claims == 0 {
-                self.claims.remove(&near);
+            if is_occupied {
+                *claims += 1;
+                if *claims == 1 {
+                    self.pending.insert(near);
+                }
+            } else {
+                *claims -= 1;
+                if *claims == 0 {
+                    self.pending.insert(near);
+                    self.claims.remove(&near);
+                }
             }
         }
     }
 
-    /// Takes in the states that a shard has on the device.
-    pub(super) fn learn_states(&mut self, shard: usize, states: &[u32]) {
-        let flips = |&(slot, _, known): &(u32, Key, u32)| (known ^ states[slot as usize]) & state::OCCUPIED != 0;
-        for (_, key, known) in self.shards[shard].tiles().filter(flips).collect::<Vec<_>>() {
-            self.set_occupied(key, known & state::OCCUPIED == 0);
+    /// Records the states that have been read back from a shard, and updates the claims to match.
+    pub(super) fn update_states(&mut self, shard: usize, states: &[u32]) {
+        let mut changes = Vec::new();
+        for tile in self.shards[shard].tiles() {
+            let was_occupied = tile.state & state::OCCUPIED != 0;
+            let is_occupied = states[tile.slot as usize] & state::OCCUPIED != 0;
+            if is_occupied != was_occupied {
+                changes.push((tile.key, is_occupied));
+            }
+        }
+        for (key, is_occupied) in changes {
+            self.set_occupied(key, is_occupied);
         }
         self.shards[shard].known_states.copy_from_slice(states);
     }
 
-    /// Finds memory for every claimed tile. On an error the field is as good as it was.
+    /// Finds memory for every claimed tile. On an error the field is still usable.
     pub(super) fn reserve(&mut self) -> Result<()> {
-        while let Some(missing) = self.claims.len().checked_sub(self.capacity()).filter(|&missing| missing > 0) {
+        while self.claims.len() > self.capacity() {
             self.check_fits(self.claims.len() as u64)?;
+            let missing = self.claims.len() - self.capacity();
             let mut spare = self.most_tiles() - self.capacity();
             let mut wanted = missing.max(self.capacity() / 2).min(spare);
             while let Err(error) = self.add_slots(wanted, spare) {
-                if error.kind() != ErrorKind::OutOfMemory || (wanted, spare) == (missing, 0) {
+                let was_least_request = wanted == missing && spare == 0;
+                if error.kind() != ErrorKind::OutOfMemory || was_least_request {
                     return Err(error);
                 }
                 // The device is nearly full: ask for less, and copy nothing.
-                (wanted, spare) = (missing.max(wanted / 2), 0);
+                wanted = missing.max(wanted / 2);
+                spare = 0;
             }
         }
         Ok(())
     }
 
     /// Makes the newly claimed tiles and drops the unclaimed ones, after [`Self::reserve`].
-    pub(super) fn settle(&mut self) {
-        let mut keys: Vec<_> = std::mem::take(&mut self.unsettled).into_iter().collect();
+    pub(super) fn apply_claims(&mut self) {
+        let mut keys: Vec<_> = std::mem::take(&mut self.pending).into_iter().collect();
         keys.retain(|key| self.claims.contains_key(key) != self.places.contains_key(key));
         // Dropped tiles first, for their slots. The rest in order, so that few links cross between shards.
         keys.sort_by_cached_key(|key| (self.claims.contains_key(key), *key));
@@ -155,27 +171,31 @@ impl Field {
         let most = Shard::most_slots(&self.gpu, self.links_per_tile);
         let grown = |shard: &Shard| (shard.capacity() + wanted).min(most);
         let smaller = self.shards.last().filter(|last| last.capacity() < most && grown(last) <= spare);
-        let (first, capacity) = smaller.map_or((0, wanted.min(most)), |last| (last.capacity(), grown(last)));
-        let index = self.shards.len() - usize::from(smaller.is_some());
+        let first = smaller.map_or(0, Shard::capacity);
+        let capacity = (first + wanted).min(most);
+        let index = if smaller.is_some() { self.shards.len() - 1 } else { self.shards.len() };
         let number = u16::try_from(index).map_err(|_| budget::exceeded("the gpu engine", self.budget))?;
         let shard = Shard::new(&self.gpu, capacity, self.links_per_tile, smaller)?;
         self.shards.truncate(index);
         self.shards.push(shard);
-        self.free.extend((first..capacity).map(|slot| Place { shard: number, slot: slot as u16 }));
+        self.free.extend((first..capacity).map(|slot| SlotAddress { shard: number, slot: slot as u16 }));
         Ok(())
     }
 
-    /// Tells the device the shape and the neighbours of the tiles in a run of slots.
+    /// Uploads the shape and the neighbours of the tiles in a run of slots.
     fn write_tables(&mut self, index: usize, first: usize, last: usize) {
         let shard = &self.shards[index];
         let keys = &shard.keys[first..=last];
-        let on_grid: Vec<OnGrid> = keys.iter().map(|key| key.map_or([0; 4], |key| self.tiling.on_grid(key))).collect();
-        let mut links = vec![Link::default(); keys.len() * self.links_per_tile];
-        for (key, links) in keys.iter().zip(links.chunks_mut(self.links_per_tile)) {
-            for (index_in_tile, border) in key.iter().flat_map(|&key| self.tiling.borders(key)).enumerate() {
+        let mut on_grid: Vec<OnGrid> = vec![[0; 4]; keys.len()];
+        let mut links = vec![HaloLink::default(); keys.len() * self.links_per_tile];
+        for (tile, &key) in keys.iter().enumerate() {
+            let Some(key) = key else { continue };
+            on_grid[tile] = self.tiling.on_grid(key);
+            let links = &mut links[tile * self.links_per_tile..][..self.links_per_tile];
+            for (index_in_tile, border) in self.tiling.borders(key).into_iter().enumerate() {
                 if let Some(place) = self.places.get(&border.receiver) {
                     self.routes.insert((index, place.shard.into()));
-                    links[index_in_tile] = Link {
+                    links[index_in_tile] = HaloLink {
                         receiver: [place.slot, place.shard],
                         source: border.source,
                         destination: border.destination,
@@ -184,7 +204,7 @@ impl Field {
                 }
             }
         }
-        shard::write(&self.gpu, &shard.on_grid, first, &on_grid);
-        shard::write(&self.gpu, &shard.links, first * self.links_per_tile, &links);
+        buffers::write(&self.gpu, &shard.on_grid, first, &on_grid);
+        buffers::write(&self.gpu, &shard.links, first * self.links_per_tile, &links);
     }
 }

@@ -31,6 +31,13 @@ const LANES: usize = WINDOW / 8;
 pub(super) const TILE_WORDS: usize = COLUMNS * WINDOW;
 pub(super) const SCHEDULE_THREADS: u32 = 128;
 
+/// The most rounds in a batch. It ends while a pattern that grows at light speed is still a halo away from the nearest
+/// missing tile.
+pub(super) const MOST_ROUNDS: usize = (CORE / HALO - 1) as usize;
+/// Each round's counter of awake tiles is bound by itself, so they are as far apart as any device needs.
+pub(super) const COUNTER_WORDS: usize = 64;
+pub(super) const COUNTERS_BYTES: usize = MOST_ROUNDS * COUNTER_WORDS * size_of::<u32>();
+
 /// The flags in a tile's state. An empty tile with an empty halo needs none, so fresh memory is ready for use.
 pub(super) mod state {
     /// Bit n is clear if the window as it stands is known to give the same core after n + 1 generations.
@@ -40,7 +47,7 @@ pub(super) mod state {
     /// Its last step changed the core.
     pub const CHANGED: u32 = 1 << 17;
     pub const OCCUPIED: u32 = 1 << 18;
-    /// Its [`super::Summary`] is out of date.
+    /// Its [`super::TileSummary`] is out of date.
     pub const UNSURVEYED: u32 = 1 << 19;
 }
 
@@ -64,7 +71,7 @@ pub(super) fn word_index(x: usize, y: usize) -> usize {
     x / 32 * WINDOW + row % 2 * (WINDOW / 2) + row / 2
 }
 
-/// A cell of the window, counted from the core's corner, as a [`Link`] gives it.
+/// A cell of the window, counted from the core's corner, as a [`HaloLink`] gives it.
 pub(super) fn window_position(x: i64, y: i64) -> [u16; 2] {
     [x.rem_euclid(WINDOW as i64) as u16, (y + HALO) as u16]
 }
@@ -73,7 +80,7 @@ pub(super) fn window_position(x: i64, y: i64) -> [u16; 2] {
 
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Params {
+pub(super) struct RoundParams {
     pub stride: u32,
     pub first: u32,
     pub padding: [u32; 2],
@@ -81,7 +88,7 @@ pub(super) struct Params {
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Route {
+pub(super) struct ShardRoute {
     pub shard: u32,
     pub is_local: u32,
     pub links_per_tile: u32,
@@ -90,7 +97,7 @@ pub(super) struct Route {
 
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Link {
+pub(super) struct HaloLink {
     pub receiver: [u16; 2],
     pub source: [u16; 2],
     pub destination: [u16; 2],
@@ -99,14 +106,14 @@ pub(super) struct Link {
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Summary {
+pub(super) struct TileSummary {
     pub population: u32,
     pub extents: [u8; 4],
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Screen {
+pub(super) struct TexelGrid {
     pub size: [u32; 2],
     pub shift: u32,
     pub padding: u32,
@@ -114,7 +121,7 @@ pub(super) struct Screen {
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Placement {
+pub(super) struct TilePlacement {
     pub texel: [i32; 2],
     pub phase: [u32; 2],
     pub slot: u32,

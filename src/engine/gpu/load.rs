@@ -2,52 +2,64 @@
 
 use rustc_hash::FxHashSet;
 
-use super::field::Field;
+use super::buffers;
+use super::field::GpuField;
 use super::layout::{self, CORE, TILE_WORDS, state};
-use super::shard;
-use super::tiling::Key;
+use super::shard::{Shard, StoredTile};
+use super::tiling::TileKey;
 use crate::base::error::Result;
 use crate::base::geometry::Area;
 use crate::pattern::{Leaf, Node, Tree};
+use crate::platform::device::Gpu;
 
 /// Tiles sent in one submission, which bounds the memory that the sending takes.
 const TILES_AT_ONCE: usize = 512;
 
 /// Fills the cores of an empty field, and lists the occupied tiles as awake. Returns their number in each shard.
-pub(super) fn load(field: &mut Field, tree: &Tree) -> Result<Vec<usize>> {
+pub(super) fn load(field: &mut GpuField, tree: &Tree) -> Result<Vec<usize>> {
     field.check_fits(tree.leaf_count() / (CORE / Leaf::SIDE).pow(2) as u64)?;
     let mut occupied = FxHashSet::default();
     for (x, y, _) in tree.leaves()? {
-        if occupied.insert(Key::containing(x, y)) {
+        let key = TileKey::containing(x, y);
+        let is_new = occupied.insert(key);
+        if is_new {
             field.check_fits(occupied.len() as u64)?;
-            field.set_occupied(Key::containing(x, y), true);
+            field.set_occupied(key, true);
         }
     }
     field.reserve()?;
-    field.settle();
+    field.apply_claims();
 
-    let (gpu, half) = (&field.gpu, 1 << (tree.level() - 1));
+    let gpu = &field.gpu;
     let mut awake_counts = Vec::new();
     for shard in &mut field.shards {
-        let tiles: Vec<_> = shard.tiles().filter(|(_, key, _)| occupied.contains(key)).collect();
+        let tiles: Vec<_> = shard.tiles().filter(|tile| occupied.contains(&tile.key)).collect();
         for batch in tiles.chunks(TILES_AT_ONCE) {
-            for run in batch.chunk_by(|a, b| a.0 + 1 == b.0) {
-                let mut words = vec![0; run.len() * TILE_WORDS];
-                for (&(slot, key, _), words) in run.iter().zip(words.chunks_mut(TILE_WORDS)) {
-                    fill(words, key.core(), tree.root(), Area::new(-half, -half, 2 * half, 2 * half));
-                    shard.known_states[slot as usize] =
-                        state::DUE | state::CHANGED | state::OCCUPIED | state::UNSURVEYED;
-                }
-                shard::write(gpu, &shard.cells, run[0].0 as usize * TILE_WORDS, &words);
-            }
-            gpu.wait(gpu.submit(gpu.device.create_command_encoder(&Default::default())))?;
+            upload_cells(gpu, shard, batch, tree)?;
         }
-        let slots: Vec<_> = tiles.iter().map(|&(slot, ..)| slot).collect();
-        shard::write(gpu, &shard.states, 0, &shard.known_states);
-        shard::write(gpu, &shard.awake, 0, &slots);
+        let slots: Vec<_> = tiles.iter().map(|tile| tile.slot).collect();
+        for &slot in &slots {
+            shard.known_states[slot as usize] = state::DUE | state::CHANGED | state::OCCUPIED | state::UNSURVEYED;
+        }
+        buffers::write(gpu, &shard.states, 0, &shard.known_states);
+        buffers::write(gpu, &shard.awake, 0, &slots);
         awake_counts.push(slots.len());
     }
     Ok(awake_counts)
+}
+
+/// Sends the tree's cells for `tiles`, with one write for each run of adjacent slots, and waits for the device.
+fn upload_cells(gpu: &Gpu, shard: &Shard, tiles: &[StoredTile], tree: &Tree) -> Result<()> {
+    let half = 1 << (tree.level() - 1);
+    let root_square = Area::new(-half, -half, 2 * half, 2 * half);
+    for run in tiles.chunk_by(|a, b| a.slot + 1 == b.slot) {
+        let mut words = vec![0; run.len() * TILE_WORDS];
+        for (tile, words) in run.iter().zip(words.chunks_mut(TILE_WORDS)) {
+            fill(words, tile.key.core(), tree.root(), root_square);
+        }
+        buffers::write(gpu, &shard.cells, run[0].slot as usize * TILE_WORDS, &words);
+    }
+    gpu.wait(gpu.submit(buffers::encoder(gpu)))
 }
 
 /// Copies into a tile the cells that its core shares with the node that covers `square`.
@@ -56,7 +68,8 @@ fn fill(words: &mut [u32], core: Area, node: &Node, square: Area) {
         return;
     }
     if square.width() == Leaf::SIDE {
-        let (x, top) = ((square.left - core.left) as usize, (square.top - core.top) as usize);
+        let x = (square.left - core.left) as usize;
+        let top = (square.top - core.top) as usize;
         for (y, &row) in (top..).zip(&node.leaf().0) {
             words[layout::word_index(x, y)] |= u32::from(row) << (x % 32);
         }
@@ -64,7 +77,8 @@ fn fill(words: &mut [u32], core: Area, node: &Node, square: Area) {
     }
     let half = square.width() / 2;
     for (quadrant, child) in (0..).zip(node.children()) {
-        let (left, top) = (square.left + quadrant % 2 * half, square.top + quadrant / 2 * half);
+        let left = square.left + quadrant % 2 * half;
+        let top = square.top + quadrant / 2 * half;
         fill(words, core, child, Area::new(left, top, half, half));
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! The plane is cut into tiles, which exist only near live cells ([`field`]). Each is stored with a halo of its
 //! neighbours' edges ([`layout`]), so a workgroup can hold it in registers for 16 generations and write it back in
-//! place. A *round* ([`rounds`]) is three stages, and the host looks in once for a batch of them:
+//! place. A *round* ([`rounds`]) is three stages, and the host waits once for a whole batch of rounds:
 //!
 //! ```text
 //! schedule: list the tiles that are due  →  step: advance them  →  exchange: copy changed edges, and wake the
@@ -13,11 +13,13 @@
 //! It is built for large, busy fields. A small pattern cannot fill the device and pays for each dispatch, and a
 //! regular one is better left to HashLife.
 
+mod bindings;
+mod buffers;
 mod field;
-mod kernels;
 mod layout;
 mod load;
 mod pacer;
+mod pipelines;
 mod reader;
 mod rounds;
 mod shard;
@@ -30,11 +32,11 @@ use std::time::Duration;
 
 use num_bigint::BigUint;
 
-use self::field::Field;
-use self::kernels::Kernels;
-use self::pacer::Pacer;
-use self::reader::{Reader, Survey};
-use self::rounds::Rounds;
+use self::field::GpuField;
+use self::pacer::SubmissionPacer;
+use self::pipelines::EnginePipelines;
+use self::reader::{FieldReader, Survey};
+use self::rounds::{LastRound, RoundRunner};
 use self::tiling::Tiling;
 use super::interface::{Engine, Progress, Setup};
 use super::kind::{Capabilities, DeviceNeeds, EngineKind, Role};
@@ -67,14 +69,21 @@ const FULL_STRIDE: u32 = layout::HALO as u32;
 /// How long a submission should last when a window's frames must fit in between, and when none must.
 const SHARED_SUBMISSION: Duration = Duration::from_millis(5);
 const OWN_SUBMISSION: Duration = Duration::from_millis(20);
+/// The least tile steps in a submission: about what slow hardware does in a millisecond, and what a software driver
+/// does in a few frames.
+const LEAST_HARDWARE_STEPS: usize = 1024;
+const LEAST_SOFTWARE_STEPS: usize = 128;
 
 /// Whether the engine would run on a real graphics card, rather than on a software driver or on none.
-pub(crate) fn has_hardware(options: &Options) -> bool {
+fn has_hardware(options: &Options) -> bool {
     static WINDOWLESS: LazyLock<bool> = LazyLock::new(|| Gpu::windowless().is_ok_and(|gpu| gpu.is_hardware()));
-    options.gpu.as_ref().map_or_else(|| *WINDOWLESS, |gpu| gpu.is_hardware() && !gpu.is_lost())
+    match &options.gpu {
+        Some(gpu) => gpu.is_hardware() && !gpu.is_lost(),
+        None => *WINDOWLESS,
+    }
 }
 
-/// The rule's birth and survival counts, or what the engine runs instead.
+/// The rule's birth and survival counts, or else the end of the sentence "It runs only ...".
 fn counts_of(rule: &Rule) -> Result<Totalistic, &'static str> {
     let counts = rule.life_like().ok_or("B/S rules without B0")?;
     match rule.grid().map(|grid| grid.topology) {
@@ -84,9 +93,9 @@ fn counts_of(rule: &Rule) -> Result<Totalistic, &'static str> {
 }
 
 struct GpuEngine {
-    field: Field,
-    kernels: Kernels,
-    rounds: Rounds,
+    field: GpuField,
+    pipelines: EnginePipelines,
+    rounds: RoundRunner,
     /// Of the present generation, once it has been asked for.
     survey: Option<Survey>,
     /// A fault in the middle of a round, after which the device holds no whole generation.
@@ -101,15 +110,15 @@ impl GpuEngine {
             None => (Gpu::windowless()?, OWN_SUBMISSION),
         };
         let tiling = Tiling::new(setup.rule.grid());
-        let kernels = Kernels::new(&gpu, counts, tiling.has_walls())?;
-        // About what the slowest device of each kind does in a millisecond, or in a few frames.
-        let mut rounds = Rounds::new(Pacer::new(submission, if gpu.is_hardware() { 1024 } else { 128 }));
-        let mut field = Field::new(gpu.clone(), tiling, setup.options.memory);
+        let pipelines = EnginePipelines::new(&gpu, counts, tiling.has_walls())?;
+        let least_steps = if gpu.is_hardware() { LEAST_HARDWARE_STEPS } else { LEAST_SOFTWARE_STEPS };
+        let mut rounds = RoundRunner::new(SubmissionPacer::new(submission, least_steps));
+        let mut field = GpuField::new(gpu.clone(), tiling, setup.options.memory);
         gpu.guarded(|| {
             let awake = load::load(&mut field, setup.tree)?;
-            rounds.share_edges(&field, &kernels, &awake)
+            rounds.fill_halos(&field, &pipelines, &awake)
         })?;
-        Ok(Self { field, kernels, rounds, survey: None, broken: None })
+        Ok(Self { field, pipelines, rounds, survey: None, broken: None })
     }
 
     /// Advances by at least one of the `wanted` generations, and returns by how many.
@@ -120,31 +129,48 @@ impl GpuEngine {
         }
         let stride = saturating_u64(wanted).min(FULL_STRIDE.into()) as u32;
         // With every tile asleep, each further round would be the same.
-        if self.rounds.last == Some((stride, 0)) {
+        if self.rounds.last == Some(LastRound { stride, awake: 0 }) {
             return Ok(wanted - wanted % stride);
         }
         self.field.reserve()?;
         self.survey = None;
-        let rounds = self.field.gpu.clone().guarded(|| {
-            self.field.settle();
-            self.rounds.run(&mut self.field, &self.kernels, stride, saturating_u64(wanted) / u64::from(stride))
+        let wanted_rounds = saturating_u64(wanted) / u64::from(stride);
+        let gpu = self.field.gpu.clone();
+        let outcome = gpu.guarded(|| {
+            self.field.apply_claims();
+            self.rounds.run(&mut self.field, &self.pipelines, stride, wanted_rounds)
         });
-        let rounds = rounds.map_err(|error| self.broken.insert(Error::device(error)).clone())?;
-        Ok((rounds * u64::from(stride)).into())
+        match outcome {
+            Ok(rounds) => Ok((rounds * u64::from(stride)).into()),
+            Err(cause) => {
+                let error = Error::device(cause);
+                self.broken = Some(error.clone());
+                Err(error)
+            }
+        }
     }
 
     fn check(&self) -> Result<()> {
-        self.broken.clone().map_or_else(|| self.field.gpu.notice_loss(), Err)
+        match &self.broken {
+            Some(error) => Err(error.clone()),
+            None => self.field.gpu.notice_loss(),
+        }
     }
 
-    fn read<T>(&self, read: impl FnOnce(Reader<'_>) -> Result<T>) -> Result<T> {
+    fn read<T>(&self, read: impl FnOnce(FieldReader<'_>) -> Result<T>) -> Result<T> {
         self.check()?;
-        self.field.gpu.guarded(|| read(Reader { field: &self.field, kernels: &self.kernels }))
+        self.field.gpu.guarded(|| read(FieldReader { field: &self.field, pipelines: &self.pipelines }))
     }
 
     fn survey(&mut self) -> Result<Survey> {
-        let survey = self.read(|reader| self.survey.map_or_else(|| reader.survey(), Ok))?;
-        Ok(*self.survey.insert(survey))
+        if let Some(survey) = self.survey {
+            // A lost device is an error even if the answer is known.
+            self.check()?;
+            return Ok(survey);
+        }
+        let survey = self.read(|reader| reader.survey())?;
+        self.survey = Some(survey);
+        Ok(survey)
     }
 }
 
@@ -189,8 +215,8 @@ impl Engine for GpuEngine {
 
     fn stats(&self) -> Stats {
         let tiles = self.field.tile_count() as u64;
-        let awake = self.rounds.last.map_or(0, |(_, awake)| awake as u64);
-        let path = if self.kernels.uses_subgroups { "subgroups" } else { "workgroup memory" };
+        let awake = self.rounds.last.map_or(0, |last| last.awake as u64);
+        let path = if self.pipelines.uses_subgroups { "subgroups" } else { "workgroup memory" };
         Stats {
             memory: self.field.bytes(),
             figures: vec![

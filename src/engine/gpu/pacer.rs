@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-/// Learns how many tile steps the device does in the time that a submission should last.
-pub(super) struct Pacer {
+/// Measures how many tile steps the device does in the time that a submission should last.
+pub(super) struct SubmissionPacer {
     target: Duration,
     least: usize,
     quota: usize,
 }
 
-impl Pacer {
+impl SubmissionPacer {
     /// Submissions start at `least` tile steps and never get smaller, however slow the device seems.
     pub(super) fn new(target: Duration, least: usize) -> Self {
         Self { target, least, quota: least }
@@ -23,7 +23,8 @@ impl Pacer {
     pub(super) fn record(&mut self, steps: usize, took: Duration) {
         let would_fit = (steps as f64 * self.target.as_secs_f64() / took.as_secs_f64().max(1e-6)) as usize;
         // A small, quick submission is mostly overhead, so it understates the device and is no reason to cut back.
-        self.quota = would_fit.max(if took > self.target { self.least } else { self.quota });
+        let floor = if took > self.target { self.least } else { self.quota };
+        self.quota = would_fit.max(floor);
     }
 }
 
@@ -33,7 +34,7 @@ mod tests {
 
     #[test]
     fn the_quota_follows_the_device_and_ignores_overhead() {
-        let mut pacer = Pacer::new(Duration::from_secs(8), 10);
+        let mut pacer = SubmissionPacer::new(Duration::from_secs(8), 10);
         for (steps, seconds, quota) in [(10, 1, 80), (1, 1, 80), (80, 2, 320), (320, 32, 80), (80, 800, 10)] {
             pacer.record(steps, Duration::from_secs(seconds));
             assert_eq!(pacer.quota(), quota, "after {steps} steps in {seconds} s");

@@ -2,7 +2,7 @@
 
 use std::mem::offset_of;
 
-use super::layout::{CORE, Link, Params, Placement, Route, Screen, Summary};
+use super::layout::{CORE, HaloLink, RoundParams, ShardRoute, TexelGrid, TilePlacement, TileSummary};
 use super::*;
 use crate::base::error::ErrorKind;
 use crate::base::geometry::Point;
@@ -126,12 +126,16 @@ fn random_grids_match_at_their_corners_and_seams() {
     let mut below = |end| random.below(end);
     for round in 0..12 {
         // Sides near a multiple of two cores leave slivers of tiles at both edges.
-        let [width, height] = [(); 2].map(|()| (below(3) * 2 * CORE as u64 + below(80)).saturating_sub(20).max(1));
+        let mut side = || (below(3) * 2 * CORE as u64 + below(80)).saturating_sub(20).max(1);
+        let width = side();
+        let height = side();
         let grid = Grid { width: width as u32, height: height as u32, topology: [TORUS, Topology::Plane][round % 2] };
         let area = grid.area();
         let mut cells = Vec::new();
         for (x, y) in [(area.left, area.top), (area.right, area.bottom), (area.left, 0), (0, area.bottom)] {
-            cells.extend((0..600).map(|_| (x - 20 + below(40) as i64, y - 20 + below(40) as i64)));
+            for _ in 0..600 {
+                cells.push((x - 20 + below(40) as i64, y - 20 + below(40) as i64));
+            }
         }
         cells.retain(|&(x, y)| area.contains(x, y));
         check(&on_grid(pattern_of(&[cells]), grid.width, grid.height, grid.topology), &[below(20), 16 + below(20)]);
@@ -169,7 +173,7 @@ fn a_round_too_long_for_one_submission_goes_in_slices() {
         let tree = pattern.cells.tree_at(&Point::default());
         let mut engine =
             GpuEngine::new(Setup { tree: &tree, rule: &pattern.rule, is_odd: false, options: &options }).unwrap();
-        engine.rounds.pacer = Pacer::new(Duration::ZERO, 3);
+        engine.rounds.pacer = SubmissionPacer::new(Duration::ZERO, 3);
         let stopped = Control::default();
         stopped.stop();
         assert_eq!(engine.advance(&40u8.into(), &stopped).generations, 16u8.into());
@@ -300,7 +304,7 @@ fn rust_and_wgsl_layouts_agree() {
     use wgpu::naga::{TypeInner, front::wgsl};
     macro_rules! assert_agree {
         ($parts:expr, $name:ident { $($field:ident),* }) => {
-            let module = wgsl::parse_str(&kernels::source($parts)).unwrap();
+            let module = wgsl::parse_str(&pipelines::source($parts)).unwrap();
             let (_, found) = module.types.iter().find(|(_, it)| it.name.as_deref() == Some(stringify!($name))).unwrap();
             let TypeInner::Struct { members, span } = &found.inner else { panic!("{found:?} is not a struct") };
             let fields: Vec<_> = members.iter().map(|it| (it.name.as_deref().unwrap(), it.offset as usize)).collect();
@@ -308,10 +312,10 @@ fn rust_and_wgsl_layouts_agree() {
             assert_eq!(*span as usize, size_of::<$name>());
         };
     }
-    assert_agree!(kernels::EXCHANGE, Params { stride, first, padding });
-    assert_agree!(kernels::EXCHANGE, Route { shard, is_local, links_per_tile, padding });
-    assert_agree!(kernels::EXCHANGE, Link { receiver, source, destination, size });
-    assert_agree!(kernels::SURVEY, Summary { population, extents });
-    assert_agree!(kernels::COUNTS, Screen { size, shift, padding });
-    assert_agree!(kernels::COUNTS, Placement { texel, phase, slot, padding });
+    assert_agree!(pipelines::EXCHANGE, RoundParams { stride, first, padding });
+    assert_agree!(pipelines::EXCHANGE, ShardRoute { shard, is_local, links_per_tile, padding });
+    assert_agree!(pipelines::EXCHANGE, HaloLink { receiver, source, destination, size });
+    assert_agree!(pipelines::SURVEY, TileSummary { population, extents });
+    assert_agree!(pipelines::COUNTS, TexelGrid { size, shift, padding });
+    assert_agree!(pipelines::COUNTS, TilePlacement { texel, phase, slot, padding });
 }

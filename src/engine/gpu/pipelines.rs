@@ -17,7 +17,7 @@ pub(super) const SURVEY: &[&str] = &[READ, include_str!("../../../shaders/gpu_su
 const LEAVES: &[&str] = &[READ, include_str!("../../../shaders/gpu_leaves.wgsl")];
 pub(super) const COUNTS: &[&str] = &[READ, include_str!("../../../shaders/gpu_counts.wgsl")];
 
-pub(super) struct Kernels {
+pub(super) struct EnginePipelines {
     pub schedule: wgpu::ComputePipeline,
     pub step: wgpu::ComputePipeline,
     pub exchange: wgpu::ComputePipeline,
@@ -27,19 +27,25 @@ pub(super) struct Kernels {
     pub uses_subgroups: bool,
 }
 
-impl Kernels {
+impl EnginePipelines {
     pub(super) fn new(gpu: &Gpu, rule: Totalistic, has_walls: bool) -> Result<Self> {
-        check_able(gpu)?;
+        check_adapter(gpu)?;
         let Totalistic { birth, survival } = rule;
-        let chosen = format!("const BIRTH = {birth}u; const SURVIVAL = {survival}u; const HAS_WALLS = {has_walls};\n");
+        let rule_constants =
+            format!("const BIRTH = {birth}u; const SURVIVAL = {survival}u; const HAS_WALLS = {has_walls};\n");
         let compile = |label, parts: &[&str]| gpu.compute_pipeline(label, source(parts));
-        let step_with = |lanes| compile("step", &[&chosen, RULE, STEP, lanes]);
+        let step_with = |lanes| compile("step", &[&rule_constants, RULE, STEP, lanes]);
         // A driver that offers subgroups and then cannot compile them still has the other path.
         let has_subgroups = gpu.device.features().contains(wgpu::Features::SUBGROUP);
-        let subgroup_step = has_subgroups.then(|| step_with(SUBGROUP_LANES).ok()).flatten();
+        let subgroup_step = if has_subgroups { step_with(SUBGROUP_LANES).ok() } else { None };
+        let uses_subgroups = subgroup_step.is_some();
+        let step = match subgroup_step {
+            Some(step) => step,
+            None => step_with(WORKGROUP_LANES)?,
+        };
         Ok(Self {
-            uses_subgroups: subgroup_step.is_some(),
-            step: subgroup_step.map_or_else(|| step_with(WORKGROUP_LANES), Ok)?,
+            uses_subgroups,
+            step,
             schedule: compile("schedule", SCHEDULE)?,
             exchange: compile("exchange", EXCHANGE)?,
             survey: compile("survey", SURVEY)?,
@@ -51,9 +57,11 @@ impl Kernels {
 
 /// A whole shader: the constants, the tile's layout and `parts`.
 pub(super) fn source(parts: &[&str]) -> String {
-    let constants: Vec<_> =
-        layout::CONSTANTS.iter().map(|(name, value)| format!("const {name} = {value}u;\n")).collect();
-    constants.concat() + TILE + &parts.concat()
+    let mut source = String::new();
+    for (name, value) in layout::CONSTANTS {
+        source += &format!("const {name} = {value}u;\n");
+    }
+    source + TILE + &parts.concat()
 }
 
 /// Gives a pipeline its buffers, in the order of its bindings.
@@ -90,7 +98,7 @@ pub(super) fn dispatch(
     pass.dispatch_workgroups(workgroups as u32, 1, 1);
 }
 
-fn check_able(gpu: &Gpu) -> Result<()> {
+fn check_adapter(gpu: &Gpu) -> Result<()> {
     let needed = wgpu::DownlevelFlags::COMPUTE_SHADERS | wgpu::DownlevelFlags::INDIRECT_EXECUTION;
     let limits = gpu.device.limits();
     let is_able = gpu.adapter.get_downlevel_capabilities().flags.contains(needed)
