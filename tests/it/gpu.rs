@@ -63,13 +63,24 @@ fn it_runs_on_opengl_given_libegl1_and_libgl1_mesa_dri() {
     assert!(cells == run_soup(lifescope(), "tiles", "soup:500x45", "B3/S23:T500,45", "250").0, "the cells differ");
 }
 
+/// A command that uses Mesa's software Vulkan driver, whose subgroups have a lane for each 32 bits of its vectors.
+#[cfg(target_os = "linux")]
+fn on_lavapipe(vector_bits: u32) -> Command {
+    let mut command = lifescope();
+    command.env("WGPU_BACKEND", "vulkan").env("VK_LOADER_DRIVERS_SELECT", "*lvp*");
+    command.env("LP_NATIVE_VECTOR_WIDTH", vector_bits.to_string());
+    command
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn the_size_of_a_subgroup_makes_no_difference() {
-    // The software driver's subgroups are as wide as its vectors: 4 lanes here, and 8 on most processors.
-    let mut narrow = lifescope();
-    narrow.env("LP_NATIVE_VECTOR_WIDTH", "128");
-    let [narrow, usual] =
-        [narrow, lifescope()].map(|command| run_soup(command, "gpu", "soup:40x300", "B3/S23", "40").0);
-    assert!(narrow == usual, "the cells differ");
+    let (expected, _) = run_soup(lifescope(), "tiles", "soup:40x300", "B3/S23", "40");
+    for vector_bits in [128, 256] {
+        let (cells, report) = run_soup(on_lavapipe(vector_bits), "gpu", "soup:40x300", "B3/S23", "40");
+        // The driver's name says which width it really took.
+        let adapter = report["adapter"].as_str().unwrap();
+        assert!(adapter.contains(&format!(", {vector_bits} bits)")), "asked for {vector_bits} bits, got {adapter}");
+        assert!(cells == expected, "the cells differ on {adapter}");
+    }
 }
