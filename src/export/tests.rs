@@ -16,7 +16,7 @@ fn export_gif(memory: u64, control: &Control, report: &mut dyn FnMut(ExportProgr
         options: Options::default().with_memory(memory),
         skip: 2u8.into(),
         framing: Framing::Fitted { size: UVec2::splat(128), zoom: None, center: None },
-        look: Appearance { theme: Theme::Dark, grid: true, major_lines: true, ages: false, overlay: true },
+        look: Appearance { theme: Theme::Dark, grid: true, major_lines: true, ages: false, overlay: false },
         legend: false,
         scale: 1.0,
     };
