@@ -1,7 +1,7 @@
 //! Catagolue's canonical codes for objects, and the names that people know them by.
 
-use super::Motion;
-use super::orbit::{Cell, Physics, area_of, stride};
+use super::cell_rule::{Cell, CellRule, area_of};
+use super::motion::Motion;
 use crate::format::apgcode::wechsler;
 use crate::rule::{Rule, Transition};
 
@@ -13,50 +13,60 @@ pub(super) const MOST_CELLS_IN_ALL: usize = 1 << 20;
 /// A linear map of the plane, row by row.
 type Symmetry = [i64; 4];
 
-/// Spells the objects of one rule.
-pub(super) struct Speller {
+/// Gives codes and names to the objects of one rule.
+pub(super) struct ApgcodeEncoder {
     symmetries: Vec<Symmetry>,
-    stride: usize,
+    period_unit: usize,
     is_life: bool,
 }
 
-impl Speller {
-    pub(super) fn new(rule: &Rule, physics: &Physics) -> Self {
+impl ApgcodeEncoder {
+    pub(super) fn new(rule: &Rule, cell_rule: &CellRule) -> Self {
         let is_life = rule.with_grid(None) == Rule::default();
-        Self { symmetries: symmetries(physics), stride: stride(&physics.phases), is_life }
+        Self { symmetries: symmetries(cell_rule), period_unit: cell_rule.period_unit(), is_life }
     }
 
-    /// The shortest spelling of any phase in any orientation, and of those the first in ASCII order. `phases` start at
+    /// The shortest encoding of any phase in any orientation, and of those the first in ASCII order. `phases` start at
     /// an even generation.
     pub(super) fn code(&self, phases: &[Vec<Cell>], motion: Motion) -> String {
         let population = phases.first().map_or(0, Vec::len);
-        let is_small = |phase: &Vec<Cell>| {
-            let side = area_of(phase.iter().copied()).map_or(0, |area| area.width().max(area.height()));
-            phase.len() <= MOST_CELLS && side <= MOST_CELLS as i64
-        };
-        if !phases.iter().all(is_small) || phases.iter().map(Vec::len).sum::<usize>() > MOST_CELLS_IN_ALL {
+        let cells_in_all: usize = phases.iter().map(Vec::len).sum();
+        if cells_in_all > MOST_CELLS_IN_ALL || !phases.iter().all(|phase| is_small(phase)) {
             return oversized(population, motion);
         }
-        let spellings = phases.iter().step_by(self.stride).flat_map(|phase| {
-            self.symmetries
-                .iter()
-                .map(|&symmetry| wechsler(&phase.iter().map(|&cell| apply(symmetry, cell)).collect::<Vec<_>>()))
-        });
-        let best = spellings.min_by(|a, b| a.len().cmp(&b.len()).then_with(|| a.cmp(b)));
+        let mut best: Option<String> = None;
+        for phase in phases.iter().step_by(self.period_unit) {
+            for &symmetry in &self.symmetries {
+                let image: Vec<_> = phase.iter().map(|&cell| apply(symmetry, cell)).collect();
+                let encoding = wechsler(&image);
+                if best.as_ref().is_none_or(|best| (encoding.len(), &encoding) < (best.len(), best)) {
+                    best = Some(encoding);
+                }
+            }
+        }
         format!("x{}_{}", class(population, motion), best.unwrap_or_default())
     }
 
     /// The same code is another object in another rule, so only Life has names.
     pub(super) fn name(&self, code: &str) -> Option<&'static str> {
-        names().find(|&(known, _)| self.is_life && known == code).map(|(_, name)| name)
+        if !self.is_life {
+            return None;
+        }
+        names().find(|&(known, _)| known == code).map(|(_, name)| name)
     }
 }
 
+fn is_small(phase: &[Cell]) -> bool {
+    let side = area_of(phase.iter().copied()).map_or(0, |area| area.width().max(area.height()));
+    phase.len() <= MOST_CELLS && side <= MOST_CELLS as i64
+}
+
+/// Each well-known object's code and name.
 pub(super) fn names() -> impl Iterator<Item = (&'static str, &'static str)> {
     include_str!("names.tsv").lines().filter_map(|line| line.split_once('\t'))
 }
 
-/// The code of an object that is too large to spell.
+/// The code of an object that is too large to encode.
 pub(super) fn oversized(population: impl ToString, motion: Motion) -> String {
     format!("ov_{}", class(population, motion))
 }
@@ -74,22 +84,32 @@ fn apply([a, b, c, d]: Symmetry, (x, y): Cell) -> Cell {
 }
 
 /// The turns and reflections, of the square grid or of the hexagonal one, that leave the rule as it is.
-fn symmetries(physics: &Physics) -> Vec<Symmetry> {
-    let bit_at = |cell: Cell| physics.places.iter().find(|place| place.0 == cell).map(|place| place.1);
-    let is_hexagonal = physics.places.len() == 7 && bit_at((1, -1)).or(bit_at((-1, 1))).is_none();
-    let keeps_lengths = |symmetry: Symmetry| {
-        let length = |(x, y): Cell| x * x + y * y - i64::from(is_hexagonal) * x * y;
-        [(1, 0), (0, 1), (1, 1)].into_iter().all(|cell| length(apply(symmetry, cell)) == length(cell))
-    };
-    let keeps_rule = |symmetry: Symmetry| {
-        let moves = physics.places.iter().map(|&(cell, bit)| Some((bit, bit_at(apply(symmetry, cell))?)));
-        moves.collect::<Option<Vec<_>>>().is_some_and(|moves| {
-            (0..Transition::NEIGHBORHOODS).all(|cells| {
-                let image = moves.iter().filter(|&&(from, _)| cells & from != 0).map(|&(_, to)| to).sum();
-                physics.phases.iter().all(|phase| phase.next(cells) == phase.next(image))
-            })
-        })
-    };
-    let candidates = (0..81).map(|number: i64| [1, 3, 9, 27].map(|place| number / place % 3 - 1));
-    candidates.filter(|&symmetry| keeps_lengths(symmetry) && keeps_rule(symmetry)).collect()
+fn symmetries(rule: &CellRule) -> Vec<Symmetry> {
+    let is_hexagonal = rule.neighborhood.len() == 7 && rule.bit_at((1, -1)).is_none() && rule.bit_at((-1, 1)).is_none();
+    let mut symmetries = Vec::new();
+    // Every matrix whose entries are -1, 0 or 1, as the digits of a number in base 3.
+    for number in 0..81 {
+        let candidate = [1, 3, 9, 27].map(|place| number / place % 3 - 1);
+        if keeps_lengths(candidate, is_hexagonal) && keeps_rule(candidate, rule) {
+            symmetries.push(candidate);
+        }
+    }
+    symmetries
+}
+
+fn keeps_lengths(symmetry: Symmetry, is_hexagonal: bool) -> bool {
+    let squared_length = |(x, y): Cell| if is_hexagonal { x * x + y * y - x * y } else { x * x + y * y };
+    [(1, 0), (0, 1), (1, 1)].into_iter().all(|cell| squared_length(apply(symmetry, cell)) == squared_length(cell))
+}
+
+fn keeps_rule(symmetry: Symmetry, rule: &CellRule) -> bool {
+    let mut moved_bits = Vec::new();
+    for &(offset, from) in &rule.neighborhood {
+        let Some(to) = rule.bit_at(apply(symmetry, offset)) else { return false };
+        moved_bits.push((from, to));
+    }
+    (0..Transition::NEIGHBORHOODS).all(|cells| {
+        let image = moved_bits.iter().filter(|&&(from, _)| cells & from != 0).map(|&(_, to)| to).sum();
+        rule.phases.iter().all(|phase| phase.next(cells) == phase.next(image))
+    })
 }

@@ -6,9 +6,10 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use rustc_hash::FxHashMap;
 
-use super::Motion;
-use super::apgcode::Speller;
-use super::orbit::{Object, Orbits, area_of};
+use super::apgcode::ApgcodeEncoder;
+use super::cell_rule::area_of;
+use super::motion::Motion;
+use super::orbit::{Object, OrbitFinder};
 use super::separate::Ash;
 use super::split::split;
 use crate::base::error::Result;
@@ -16,7 +17,7 @@ use crate::base::geometry::{Point, Rect};
 use crate::pattern::Cells;
 use crate::rule::{Grid, Topology};
 
-/// The code for cells that last only by a bounded grid's edges. Catagolue's `zz_` codes likewise spell no cells.
+/// The code for cells that last only by a bounded grid's edges. Catagolue's `zz_` codes likewise encode no cells.
 const HELD_BY_EDGE: &str = "zz_EDGE";
 
 #[derive(Clone, Debug)]
@@ -61,46 +62,51 @@ impl CensusRow {
 
     /// One of them, in its phase with the fewest cells.
     pub(crate) fn sample(&self) -> Cells {
-        self.objects[0].orbit.phases.iter().min_by_key(|phase| phase.len()).into_iter().flatten().copied().collect()
+        match self.objects[0].orbit.phases.iter().min_by_key(|phase| phase.len()) {
+            Some(phase) => phase.iter().copied().collect(),
+            None => Cells::default(),
+        }
     }
 }
 
 impl Census {
-    /// `epoch` is the generation of time 0.
+    /// `found` is the generation at which the ash was found, and `anchor` the cell that its positions start from.
     pub(super) fn take(
         ash: &Ash,
-        (epoch, anchor, grid): (&BigUint, &Point, Option<Grid>),
-        speller: &Speller,
-        orbits: &mut Orbits<'_>,
+        found: BigUint,
+        anchor: Point,
+        grid: Option<Grid>,
+        encoder: &ApgcodeEncoder,
+        finder: &mut OrbitFinder<'_>,
     ) -> Result<Self> {
-        let mut kinds = FxHashMap::<String, Vec<Object>>::default();
-        let mut alike = FxHashMap::<_, Vec<&Object>>::default();
-        ash.objects.iter().for_each(|object| alike.entry(Arc::as_ptr(&object.orbit)).or_default().push(object));
-        let mut alike: Vec<_> = alike.into_values().collect();
-        alike.sort_unstable_by_key(|copies| copies[0].origin);
-        let mut codes = FxHashMap::default();
-        for copies in alike {
+        let mut objects_by_code = FxHashMap::<String, Vec<Object>>::default();
+        let mut codes_by_orbit = FxHashMap::default();
+        for copies in group_by_orbit(&ash.objects) {
             let whole = &copies[0].orbit;
-            for cells in split(whole, orbits.physics, orbits.control)? {
-                let Some(Object { orbit, origin }) = orbits.object(&cells, whole.motion.period)? else {
+            for cells in split(whole, finder.rule, finder.control)? {
+                let Some(part) = finder.object(&cells, whole.motion.period)? else {
                     unreachable!("each part of a split returns when the whole does")
                 };
-                let code =
-                    codes.entry(Arc::as_ptr(&orbit)).or_insert_with(|| speller.code(&orbit.phases, orbit.motion));
-                kinds.entry(code.clone()).or_default().extend(copies.iter().map(|copy| Object {
-                    orbit: Arc::clone(&orbit),
-                    origin: (copy.origin.0 + origin.0, copy.origin.1 + origin.1),
-                }));
+                let code = codes_by_orbit
+                    .entry(Arc::as_ptr(&part.orbit))
+                    .or_insert_with(|| encoder.code(&part.orbit.phases, part.orbit.motion));
+                let objects = objects_by_code.entry(code.clone()).or_default();
+                for copy in &copies {
+                    let origin = (copy.origin.0 + part.origin.0, copy.origin.1 + part.origin.1);
+                    objects.push(Object { orbit: Arc::clone(&part.orbit), origin });
+                }
             }
         }
         for cells in &ash.held_by_edge {
-            kinds.entry(HELD_BY_EDGE.to_owned()).or_default().push(Object::frozen(cells.clone()));
+            objects_by_code.entry(HELD_BY_EDGE.to_owned()).or_default().push(Object::motionless(cells.clone()));
         }
-        let rows =
-            kinds.into_iter().map(|(apgcode, objects)| CensusRow { name: speller.name(&apgcode), apgcode, objects });
-        let mut rows: Vec<_> = rows.collect();
+
+        let mut rows = Vec::new();
+        for (apgcode, objects) in objects_by_code {
+            rows.push(CensusRow { name: encoder.name(&apgcode), apgcode, objects });
+        }
         rows.sort_unstable_by(|a, b| b.count().cmp(&a.count()).then_with(|| a.apgcode.cmp(&b.apgcode)));
-        Ok(Self { rows, found: epoch + ash.found, anchor: anchor.clone(), grid })
+        Ok(Self { rows, found, anchor, grid })
     }
 
     pub(crate) fn total(&self) -> usize {
@@ -112,25 +118,40 @@ impl Census {
     /// Ships are left out on grids that turn them over at the edges.
     pub(crate) fn places(&self, row: &CensusRow, generation: &BigUint) -> Vec<Rect> {
         let age = BigInt::from(generation.clone()) - BigInt::from(self.found.clone());
-        let place = |object: &Object| {
-            let motion = object.orbit.motion;
-            if !motion.moves() {
-                return Some(Rect::from(object.area()));
-            }
-            let (laps, phase) = age.div_mod_floor(&motion.period.into());
-            let area = area_of(object.cells_at(i64::try_from(phase).ok()?))?;
-            let rect = Rect::from(area).moved(&Point::new(&laps * motion.dx, &laps * motion.dy));
-            match self.grid {
-                None => Some(rect),
-                Some(grid @ Grid { topology: Topology::Torus { .. } | Topology::Plane, .. }) => {
-                    // Beyond this a shifted torus would overflow in wrapping the position.
-                    let [x, y] = [&rect.left, &rect.top].map(|edge| i32::try_from(edge).ok().map(i64::from));
-                    let (left, top) = grid.resolve(x?, y?)?;
-                    Some(Rect::new(left, top, area.width(), area.height()))
-                }
-                Some(_) => None,
-            }
-        };
-        row.objects.iter().filter_map(place).map(|rect| rect.moved(&self.anchor)).collect()
+        let places = row.objects.iter().filter_map(|object| self.place(object, &age));
+        places.map(|rect| rect.moved(&self.anchor)).collect()
     }
+
+    /// Around an object `age` generations after it was found, relative to the anchor.
+    fn place(&self, object: &Object, age: &BigInt) -> Option<Rect> {
+        let motion = object.orbit.motion;
+        if !motion.moves() {
+            return Some(Rect::from(object.area()));
+        }
+        let (periods, phase) = age.div_mod_floor(&motion.period.into());
+        let area = area_of(object.cells_at(i64::try_from(phase).ok()?))?;
+        let rect = Rect::from(area).moved(&Point::new(&periods * motion.dx, &periods * motion.dy));
+        match self.grid {
+            None => Some(rect),
+            Some(grid @ Grid { topology: Topology::Torus { .. } | Topology::Plane, .. }) => {
+                // Beyond 32 bits, a shifted torus would overflow in wrapping the position.
+                let x = i32::try_from(&rect.left).ok()?;
+                let y = i32::try_from(&rect.top).ok()?;
+                let (left, top) = grid.resolve(x.into(), y.into())?;
+                Some(Rect::new(left, top, area.width(), area.height()))
+            }
+            Some(_) => None,
+        }
+    }
+}
+
+/// The objects that share each orbit, in an order that does not depend on addresses.
+fn group_by_orbit(objects: &[Object]) -> Vec<Vec<&Object>> {
+    let mut by_orbit = FxHashMap::<_, Vec<&Object>>::default();
+    for object in objects {
+        by_orbit.entry(Arc::as_ptr(&object.orbit)).or_default().push(object);
+    }
+    let mut groups: Vec<_> = by_orbit.into_values().collect();
+    groups.sort_unstable_by_key(|copies| copies[0].origin);
+    groups
 }

@@ -4,12 +4,7 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
-use super::run::Run;
-use crate::base::error::{ErrorKind, Result};
 use crate::base::geometry::Point;
-use crate::engine::{Options, registry};
-use crate::pattern::Pattern;
-use crate::platform::control::Control;
 
 /// After `period` generations the same cells stand `dx` to the right and `dy` lower.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,9 +42,12 @@ impl Motion {
 
     /// In lowest terms: `c/4 diagonal`, `2c/7 orthogonal` or `(2,1)c/6`.
     pub(crate) fn velocity(self) -> String {
-        let (x, y) = (self.dx.unsigned_abs(), self.dy.unsigned_abs());
-        let common = self.period.gcd(&x).gcd(&y);
-        let (far, near, period) = (x.max(y) / common, x.min(y) / common, self.period / common);
+        let across = self.dx.unsigned_abs();
+        let down = self.dy.unsigned_abs();
+        let common = self.period.gcd(&across).gcd(&down);
+        let far = across.max(down) / common;
+        let near = across.min(down) / common;
+        let period = self.period / common;
         let light = if period == 1 { "c".to_owned() } else { format!("c/{period}") };
         let cells = if far == 1 { String::new() } else { far.to_string() };
         match near {
@@ -59,30 +57,20 @@ impl Motion {
         }
     }
 
-    /// The motion of two things taken as one, if they keep pace and return together within `most` generations.
-    pub(super) fn joined(self, other: Self, most: u64) -> Option<Self> {
-        let period = self.period.checked_mul(other.period / self.period.gcd(&other.period)).filter(|&p| p <= most)?;
-        let stretched = |motion: Self| {
-            let laps = (period / motion.period) as i64;
-            Self { period, dx: motion.dx * laps, dy: motion.dy * laps }
-        };
-        Some(stretched(self)).filter(|&joint| joint == stretched(other))
+    /// The motion of two things taken as one, if they have the same velocity and return together within
+    /// `longest_period` generations.
+    pub(super) fn joined(self, other: Self, longest_period: u64) -> Option<Self> {
+        let period = self.period.checked_mul(other.period / self.period.gcd(&other.period))?;
+        if period > longest_period {
+            return None;
+        }
+        let joint = self.over(period);
+        (joint == other.over(period)).then_some(joint)
     }
-}
 
-/// The first return of the pattern's present cells, if it comes within `max_generations` and before a stop.
-pub(crate) fn motion(
-    pattern: &Pattern,
-    max_generations: u64,
-    options: &Options,
-    control: &Control,
-) -> Result<Option<Motion>> {
-    if pattern.cells.is_empty() {
-        return Ok(Some(Motion::STILL));
-    }
-    let mut no_progress = |_| {};
-    match Run::start(pattern, registry::DEFAULT, options, control, &mut no_progress)?.watch(max_generations, None) {
-        Err(error) if error.kind() == ErrorKind::Interrupted => Ok(None),
-        watched => Ok(watched?.recurrence),
+    /// The same velocity, stated for a multiple of the period.
+    fn over(self, period: u64) -> Self {
+        let repeats = (period / self.period) as i64;
+        Self { period, dx: self.dx * repeats, dy: self.dy * repeats }
     }
 }

@@ -1,30 +1,26 @@
 //! A pattern running in an engine, with the clock and the coordinates that the analysis uses.
 
 use std::ops::RangeInclusive;
-use std::time::Duration;
 
 use num_bigint::BigUint;
 
-use super::Motion;
-use super::orbit::stride;
-use super::separate::{Bitmap, Exposure};
-use crate::base::error::{Error, ErrorKind, Result};
+use super::bitmap::Bitmap;
+use super::cell_rule::period_unit;
+use super::motion::Motion;
+use crate::base::error::{Error, Result};
 use crate::base::geometry::{Point, Rect};
-use crate::base::number::grouped;
-use crate::base::number::saturating_u64;
+use crate::base::number::{grouped, saturating_u64};
 use crate::engine::{EngineKind, Options, Universe};
 use crate::pattern::{Cells, Pattern, Tree};
 use crate::platform::control::Control;
 
-/// How often a long leap reports its progress.
-const SLICE: Duration = Duration::from_millis(100);
 /// A pattern is followed until it has this many cells, or twice as many as at its start if that is more.
 const MOST_POPULATION: u64 = 1 << 21;
 
 /// Generations since an even one, so that a time's parity picks the phase of a B0 rule.
 pub(super) type Time = u64;
 
-pub(super) struct Run<'a> {
+pub(super) struct AnalysisRun<'a> {
     universe: Universe,
     pub control: &'a Control,
     progress: &'a mut dyn FnMut(u64),
@@ -37,22 +33,17 @@ pub(super) struct Run<'a> {
     /// The cell of the plane that machine coordinates start from.
     pub anchor: Point,
     most_population: BigUint,
-    stride: u64,
+    period_unit: u64,
 }
 
-/// What [`Run::watch`] saw.
-pub(super) struct Watched {
+/// What [`AnalysisRun::watch`] saw.
+pub(super) struct Observation {
     /// The first return of the cells that the watch began with.
     pub recurrence: Option<Motion>,
     pub populations: RangeInclusive<u64>,
 }
 
-/// Ends the work in hand, if that was asked for.
-pub(super) fn poll(control: &Control) -> Result<()> {
-    if control.should_stop() { Err(Error::new(ErrorKind::Interrupted, "cancelled")) } else { Ok(()) }
-}
-
-impl<'a> Run<'a> {
+impl<'a> AnalysisRun<'a> {
     pub(super) fn start(
         pattern: &Pattern,
         engine: &'static EngineKind,
@@ -69,7 +60,7 @@ impl<'a> Run<'a> {
             first,
             farthest: first,
             anchor: if pattern.rule.grid().is_some() { Point::default() } else { pattern.cells.anchor.clone() },
-            stride: stride(&pattern.rule.phases()) as u64,
+            period_unit: period_unit(&pattern.rule.phases()) as u64,
             most_population: (pattern.population() * 2u8).max(MOST_POPULATION.into()),
         })
     }
@@ -105,67 +96,73 @@ impl<'a> Run<'a> {
     }
 
     pub(super) fn advance_to(&mut self, time: Time) -> Result<()> {
-        let target = &self.epoch + time;
-        while *self.universe.generation() < target {
-            poll(self.control)?;
-            let outcome = self.universe.advance_toward(&target, &self.control.within(SLICE));
-            self.farthest = self.farthest.max(self.now());
-            (self.progress)(self.farthest - self.first);
-            outcome?;
+        if self.now() >= time {
+            return Ok(());
         }
-        Ok(())
+        self.control.check()?;
+        let outcome = self.universe.run_to(&(&self.epoch + time), self.control, |universe| {
+            let now = saturating_u64(&(universe.generation() - &self.epoch));
+            (self.progress)(self.farthest.max(now) - self.first);
+        });
+        self.farthest = self.farthest.max(self.now());
+        outcome
     }
 
-    /// Fails if a finite engine has stopped following the pattern faithfully.
+    pub(super) fn advance_to_even_time(&mut self) -> Result<()> {
+        self.advance_to(self.now().next_multiple_of(2))
+    }
+
+    /// Fails if the edge of a finite engine's board has changed the cells.
     pub(super) fn check_unclipped(&self) -> Result<()> {
-        self.universe.clipped_at().map_or(Ok(()), |generation| {
-            Err(Error::unsupported(format!(
-                "the pattern reaches the edge of the board of {} at generation {}; use auto, or a larger --board",
-                self.universe.kind().name,
-                grouped(generation)
-            )))
-        })
+        let Some(generation) = self.universe.clipped_at() else { return Ok(()) };
+        Err(Error::unsupported(format!(
+            "the pattern reaches the edge of the board of {} at generation {}; use auto, or a larger --board",
+            self.universe.kind().name,
+            grouped(generation)
+        )))
     }
 
     /// Steps one generation at a time until the present cells return, die or outgrow the search, `window` times at
     /// most. Every cell that lives meanwhile is added to `envelope`.
-    pub(super) fn watch(&mut self, window: u64, mut envelope: Option<&mut Bitmap>) -> Result<Watched> {
-        let (began, before) = (self.now(), self.pattern()?);
-        let (population, bounds) = (before.population(), before.bounds());
-        let (mut least, mut most) = (saturating_u64(&population), saturating_u64(&population));
+    pub(super) fn watch(&mut self, window: u64, mut envelope: Option<&mut Bitmap>) -> Result<Observation> {
+        let began = self.now();
+        let before = self.pattern()?;
+        let population_before = before.population();
+        let bounds_before = before.bounds();
+        let mut least = saturating_u64(&population_before);
+        let mut most = least;
         let mut recurrence = None;
         for period in 1..=window {
             self.advance_to(began + period)?;
             if let Some(envelope) = envelope.as_deref_mut() {
                 envelope.add(&self.tree()?)?;
             }
-            let present = self.universe.population()?;
-            (least, most) = (least.min(saturating_u64(&present)), most.max(saturating_u64(&present)));
-            if present == population && period % self.stride == 0 {
-                recurrence = self.offset_from(&before, bounds.as_ref())?.map(|(dx, dy)| Motion { period, dx, dy });
+            let population = self.universe.population()?;
+            least = least.min(saturating_u64(&population));
+            most = most.max(saturating_u64(&population));
+            if population == population_before
+                && period % self.period_unit == 0
+                && let Some((dx, dy)) = self.offset_from(&before, bounds_before.as_ref())?
+            {
+                recurrence = Some(Motion { period, dx, dy });
+                break;
             }
-            if recurrence.is_some() || present == BigUint::ZERO || present > self.most_population {
+            if population == BigUint::ZERO || population > self.most_population {
                 break;
             }
         }
         self.check_unclipped()?;
-        Ok(Watched { recurrence, populations: least..=most })
-    }
-
-    /// [`Self::watch`] from an even time, adding the present cells and those that follow to `envelope`.
-    pub(super) fn expose(&mut self, window: u64, mut envelope: Bitmap) -> Result<(Watched, Exposure)> {
-        let (time, cells) = (self.now(), self.tree()?);
-        envelope.add(&cells)?;
-        let watched = self.watch(window, Some(&mut envelope))?;
-        Ok((watched, Exposure { time, cells, envelope, window: self.now() - time }))
+        Ok(Observation { recurrence, populations: least..=most })
     }
 
     /// How far `before` must move to become the present cells, if it can.
     fn offset_from(&mut self, before: &Pattern, bounds: Option<&Rect>) -> Result<Option<(i64, i64)>> {
-        let (Some(then), Some(now)) = (bounds, self.universe.bounds()?) else { return Ok(None) };
+        let Some(then) = bounds else { return Ok(None) };
+        let Some(now) = self.universe.bounds()? else { return Ok(None) };
         let offset = &now.top_left() - &then.top_left();
-        let (Ok(dx), Ok(dy)) = (i64::try_from(&offset.x), i64::try_from(&offset.y)) else { return Ok(None) };
-        // What moves toward an edge does not go on so for ever.
+        let Ok(dx) = i64::try_from(&offset.x) else { return Ok(None) };
+        let Ok(dy) = i64::try_from(&offset.y) else { return Ok(None) };
+        // Movement along a grid's bounded axis ends at its edge, so it is no spaceship's.
         let meets_edge =
             before.rule.grid().is_some_and(|grid| (dx != 0 && grid.width > 0) || (dy != 0 && grid.height > 0));
         let is_same = !meets_edge && then.moved(&offset) == now && self.holds(&before.cells.moved(&offset))?;

@@ -1,14 +1,22 @@
 //! Running a pattern until its future is known, and giving the verdict.
+//!
+//! The search alternates *leaps*, each a quarter of the pattern's age, with *probes*, which watch a *window* of
+//! generations one by one.
 
 use std::collections::VecDeque;
-use std::ops::{ControlFlow, RangeInclusive};
+use std::ops::RangeInclusive;
 
-use super::apgcode::{self, Speller};
-use super::future::Future;
-use super::orbit::{Orbits, Physics};
-use super::run::{Run, Time};
-use super::separate::{Ash, Bitmap};
-use super::{Census, GaveUp, Identity, Motion, Verdict, escape};
+use super::apgcode::{self, ApgcodeEncoder};
+use super::bitmap::Bitmap;
+use super::cell_rule::CellRule;
+use super::census::Census;
+use super::escape;
+use super::identity::{GaveUp, Identity, Verdict};
+use super::motion::Motion;
+use super::orbit::OrbitFinder;
+use super::prediction::Prediction;
+use super::run::{AnalysisRun, Time};
+use super::separate::{Ash, Recording};
 use crate::base::error::{ErrorKind, Result};
 use crate::engine::{EngineKind, Options, registry};
 use crate::pattern::Pattern;
@@ -26,11 +34,14 @@ const WINDOW_WORK: u64 = 1 << 22;
 const LEAST_LEAVES: u64 = 16;
 const LONGEST_LEAD_IN: u64 = 256;
 /// The largest pattern that is taken apart, in cells and in levels of its tree.
-const MOST_SEPARATED: (u64, u32) = (1 << 21, 58);
-/// How many of the latest looks are remembered.
-const REMEMBERED: usize = 3;
+const MOST_SEPARATED_CELLS: u64 = 1 << 21;
+const MOST_SEPARATED_LEVEL: u32 = 58;
+/// The memory budget that taking a pattern apart needs for each of its cells.
+const BYTES_PER_SEPARATED_CELL: u64 = 256;
+/// How many of the latest probes are remembered.
+const REMEMBERED_PROBES: usize = 3;
 
-/// How to look at a pattern.
+/// How far to search, and with what.
 #[derive(Clone, Debug)]
 pub(crate) struct IdentifyOptions {
     /// The longest lifespan, and the longest period of any one object, to look for.
@@ -57,223 +68,288 @@ impl IdentifyOptions {
 /// A search that is stopped, or runs out of memory, ends as [`Verdict::Unknown`].
 pub(crate) fn identify(
     pattern: &Pattern,
-    search: &IdentifyOptions,
+    settings: &IdentifyOptions,
     control: &Control,
     progress: &mut dyn FnMut(u64),
 ) -> Result<Identity> {
-    let physics = Physics::new(&pattern.rule);
-    let mut inquiry = Inquiry {
-        run: Run::start(pattern, search.engine, &search.options, control, progress)?,
+    let rule = CellRule::new(&pattern.rule);
+    let mut search = IdentitySearch {
+        run: AnalysisRun::start(pattern, settings.engine, &settings.options, control, progress)?,
         pattern,
-        physics: &physics,
-        limit: search.max_generations.min(FARTHEST),
-        most_cells: MOST_SEPARATED.0.min(search.options.memory / 256),
+        rule: &rule,
+        limit: settings.max_generations.min(FARTHEST),
+        most_cells: MOST_SEPARATED_CELLS.min(settings.options.memory / BYTES_PER_SEPARATED_CELL),
         checkpoints: VecDeque::new(),
     };
-    let (verdict, census) = inquiry.conduct().or_else(|error| match error.kind() {
-        ErrorKind::Interrupted => Ok((inquiry.unknown(GaveUp::Cancelled), None)),
-        ErrorKind::OutOfMemory => Ok((inquiry.unknown(GaveUp::OutOfMemory), None)),
-        _ => Err(error),
-    })?;
-    Ok(Identity { verdict, census, start: pattern.generation.clone() })
+    match search.find_identity() {
+        Err(error) if error.kind() == ErrorKind::Interrupted => Ok(search.unknown(GaveUp::Cancelled)),
+        Err(error) if error.kind() == ErrorKind::OutOfMemory => Ok(search.unknown(GaveUp::OutOfMemory)),
+        outcome => outcome,
+    }
 }
 
-struct Inquiry<'a> {
-    run: Run<'a>,
+struct IdentitySearch<'a> {
+    run: AnalysisRun<'a>,
     pattern: &'a Pattern,
-    physics: &'a Physics,
+    rule: &'a CellRule,
     limit: u64,
     /// The largest population to take apart.
     most_cells: u64,
-    /// Where the latest looks began, oldest first.
+    /// Where the latest probes began, oldest first.
     checkpoints: VecDeque<Pattern>,
 }
 
-/// What a look that proved nothing can tell the next.
-struct Unsettled {
-    populations: RangeInclusive<u64>,
-    /// A collision is due at this time.
-    until: Time,
+enum ProbeOutcome {
+    Proved(Prediction),
+    Unsettled {
+        populations: RangeInclusive<u64>,
+        /// When a collision is due, or 0 if none is known.
+        collision: Time,
+    },
 }
 
-impl Inquiry<'_> {
-    fn unknown(&self, reason: GaveUp) -> Verdict {
-        Verdict::Unknown { looked: (self.run.farthest - self.run.first).min(self.limit), reason }
+impl IdentitySearch<'_> {
+    fn identity(&self, verdict: Verdict, census: Option<Census>) -> Identity {
+        Identity { verdict, census, start: self.pattern.generation.clone() }
     }
 
-    fn conduct(&mut self) -> Result<(Verdict, Option<Census>)> {
-        let future = match self.find_future()? {
-            Ok(future) => future,
-            Err(reason) => return Ok((self.unknown(reason), None)),
+    fn unknown(&self, reason: GaveUp) -> Identity {
+        let looked = (self.run.farthest - self.run.first).min(self.limit);
+        self.identity(Verdict::Unknown { looked, reason }, None)
+    }
+
+    fn find_identity(&mut self) -> Result<Identity> {
+        let prediction = match self.find_prediction()? {
+            Ok(prediction) => prediction,
+            Err(reason) => return Ok(self.unknown(reason)),
         };
-        let known: Vec<_> = [self.pattern].into_iter().chain(&self.checkpoints).cloned().collect();
-        let settled = future.beginning(&mut self.run, &known, self.physics)?;
+        let mut known = vec![self.pattern.clone()];
+        known.extend(self.checkpoints.iter().cloned());
+        let settled = prediction.beginning(&mut self.run, &known, self.rule)?;
         let lifespan = self.run.time_of(&settled.generation) - self.run.first;
-        let (whole, longest_period, ash) = match future {
-            Future::Recurs(motion) => (Some(motion), motion.period, self.ash_of(&settled, motion.period)?),
-            Future::Drifts(ash) => {
-                let motions = || ash.objects.iter().map(|object| object.orbit.motion);
-                let whole = motions().next().and_then(|first| motions().try_fold(first, |a, b| a.joined(b, FARTHEST)));
-                (whole, motions().map(|motion| motion.period).max().unwrap_or(0), Some(ash))
-            }
+
+        let whole_motion = prediction.whole_motion(FARTHEST);
+        let longest_period = prediction.longest_period();
+        let ash = match prediction {
+            Prediction::Recurs(motion) => self.ash_of(&settled, motion.period)?,
+            Prediction::Objects(ash) => Some(ash),
         };
         if lifespan > self.limit || (lifespan == 0 && longest_period > self.limit) {
-            return Ok((self.unknown(GaveUp::AtLimit), None));
+            return Ok(self.unknown(GaveUp::AtLimit));
         }
         if settled.cells.is_empty() {
-            return Ok((Verdict::Dies { lifespan }, None));
+            return Ok(self.identity(Verdict::Dies { lifespan }, None));
         }
 
-        let speller = Speller::new(&self.pattern.rule, self.physics);
-        let mut orbits = Orbits::new(self.physics, self.run.control);
-        let place = (&self.run.epoch, &self.run.anchor, self.pattern.rule.grid());
-        let census = ash.map(|ash| Census::take(&ash, place, &speller, &mut orbits)).transpose()?;
-        let Some(motion) = whole.filter(|_| lifespan == 0) else { return Ok((Verdict::Settles { lifespan }, census)) };
-        // The census has already put a lone object together, if it lies across a grid's seam.
-        let apgcode = match census.as_ref().map(|census| &census.rows[..]) {
-            Some([row]) if row.count() == 1 && row.motion() == motion && row.apgcode.starts_with('x') => {
-                row.apgcode.clone()
-            }
-            _ => self.code_of_whole(motion, &speller)?,
+        let encoder = ApgcodeEncoder::new(&self.pattern.rule, self.rule);
+        let census = match ash {
+            Some(ash) => Some(self.census(&ash, &encoder)?),
+            None => None,
         };
-        Ok((Verdict::Periodic { motion, name: speller.name(&apgcode), apgcode }, census))
+        let verdict = match whole_motion {
+            Some(motion) if lifespan == 0 => {
+                let apgcode = self.code_of_whole(motion, census.as_ref(), &encoder)?;
+                Verdict::Periodic { motion, name: encoder.name(&apgcode), apgcode }
+            }
+            _ => Verdict::Settles { lifespan },
+        };
+        Ok(self.identity(verdict, census))
     }
 
-    fn find_future(&mut self) -> Result<Result<Future, GaveUp>> {
+    fn find_prediction(&mut self) -> Result<Result<Prediction, GaveUp>> {
         let end = self.run.first + self.limit;
-        let mut seen = VecDeque::<RangeInclusive<u64>>::new();
-        let (mut window, mut separates, mut attempts) = (FIRST_WINDOW.min(self.limit), false, 0u32);
+        let mut recent_populations = VecDeque::<RangeInclusive<u64>>::new();
+        let mut window = FIRST_WINDOW.min(self.limit);
+        let mut separates = false;
+        let mut promising_probes = 0;
         loop {
             let is_last = separates && self.run.now() >= end;
-            let unsettled = match self.look(window, separates)? {
-                ControlFlow::Break(future) => return Ok(Ok(future)),
-                ControlFlow::Continue(unsettled) => unsettled,
+            let (populations, collision) = match self.probe(window, separates)? {
+                ProbeOutcome::Proved(prediction) => return Ok(Ok(prediction)),
+                ProbeOutcome::Unsettled { populations, collision } => (populations, collision),
             };
             if self.run.is_outgrown()? {
                 return Ok(Err(GaveUp::Outgrown));
             }
             if is_last {
-                // One more look, for slower objects.
-                let window = self.affordable(FIRST_WINDOW / 2, WINDOW_WORK / 32)?;
-                let future = if window > SHORT_WINDOW { self.look(window, true)?.break_value() } else { None };
-                let population = self.run.population()?;
-                let is_starved = population > self.most_cells && population <= MOST_SEPARATED.0;
-                return Ok(future.ok_or(if is_starved { GaveUp::OutOfMemory } else { GaveUp::AtLimit }));
+                return self.probe_at_limit();
             }
-            remember(&mut seen, unsettled.populations);
-            let now = self.run.now();
-            self.run.advance_to((now + now / 4).min(end).max(now).next_multiple_of(2))?;
+            remember(&mut recent_populations, populations);
+            self.leap(end)?;
 
             // A settled pattern keeps to the populations that it has had. One that does not is not worth taking apart,
-            // and nor is one with a collision still to come.
-            let (now, population) = (self.run.now(), self.run.population()?);
-            let is_familiar = seen.iter().any(|range| *range.start() <= population)
-                && seen.iter().any(|range| population <= *range.end());
-            let is_promising = is_familiar && unsettled.until < now;
+            // and one with a collision still to come is not worth a long window.
+            let now = self.run.now();
+            let population = self.run.population()?;
+            let is_familiar = recent_populations.iter().any(|range| *range.start() <= population)
+                && recent_populations.iter().any(|range| population <= *range.end());
             separates = is_familiar || now >= end;
-            attempts += u32::from(is_promising);
+
             // Short windows keep ships apart from what they pass, and ever longer ones catch long periods.
-            window = if is_promising && attempts % 2 == 0 && now < end {
-                // Only every fourth of them gets the full allowance, or a large pattern would repeat the same dear look.
-                let work = WINDOW_WORK >> (2 * 3u32.saturating_sub(attempts.trailing_zeros()));
-                self.affordable((SHORT_WINDOW << (attempts / 2).min(32)).min(now / 4), work)?
-            } else {
-                SHORT_WINDOW
-            };
+            window = SHORT_WINDOW;
+            if is_familiar && collision < now {
+                promising_probes += 1;
+                if promising_probes % 2 == 0 && now < end {
+                    window = self.long_window(promising_probes / 2)?;
+                }
+            }
         }
+    }
+
+    /// Advances by a quarter of the pattern's age, to an even time, and not much past `end`.
+    fn leap(&mut self, end: Time) -> Result<()> {
+        let now = self.run.now();
+        let target = (now + now / 4).min(end).max(now);
+        self.run.advance_to(target.next_multiple_of(2))
+    }
+
+    /// The length of the `number`th long window, from 1. Each is twice the last, as far as the work allowed pays for.
+    fn long_window(&mut self, number: u32) -> Result<u64> {
+        // Most get only part of the work, or a large pattern would repeat the same costly probe each time.
+        let work = match number % 4 {
+            0 => WINDOW_WORK,
+            2 => WINDOW_WORK / 4,
+            _ => WINDOW_WORK / 16,
+        };
+        let wanted = (SHORT_WINDOW << number.min(32)).min(self.run.now() / 4);
+        self.affordable(wanted, work)
     }
 
     /// `window`, shortened to what `work` pays for at the pattern's present size.
     fn affordable(&mut self, window: u64, work: u64) -> Result<u64> {
-        Ok(window.min(work / self.run.tree()?.leaf_count().max(LEAST_LEAVES)).max(SHORT_WINDOW))
+        let leaves = self.run.tree()?.leaf_count().max(LEAST_LEAVES);
+        Ok(window.min(work / leaves).max(SHORT_WINDOW))
     }
 
-    /// Watches the next generations, and gives the pattern's future if they show it.
-    fn look(&mut self, window: u64, separates: bool) -> Result<ControlFlow<Future, Unsettled>> {
+    /// One more probe, for objects of longer periods, before giving up.
+    fn probe_at_limit(&mut self) -> Result<Result<Prediction, GaveUp>> {
+        let window = self.affordable(FIRST_WINDOW / 2, WINDOW_WORK / 32)?;
+        if window > SHORT_WINDOW
+            && let ProbeOutcome::Proved(prediction) = self.probe(window, true)?
+        {
+            return Ok(Ok(prediction));
+        }
+        let population = self.run.population()?;
+        let lacked_memory = population > self.most_cells && population <= MOST_SEPARATED_CELLS;
+        Ok(Err(if lacked_memory { GaveUp::OutOfMemory } else { GaveUp::AtLimit }))
+    }
+
+    /// Watches the next generations for a return of the whole pattern and, if `separates`, for one of each object.
+    fn probe(&mut self, window: u64, separates: bool) -> Result<ProbeOutcome> {
         let mut envelope = None;
         if separates && self.pattern.rule.grid().is_none() && self.is_small()? {
             // A lead-in joins the sparks that a slow ship leaves behind to the ship that made them.
             let lead_in = if window > SHORT_WINDOW { window.min(LONGEST_LEAD_IN) } else { 0 };
-            self.run.watch(lead_in, Some(envelope.insert(Bitmap::default())))?;
-            self.run.advance_to(self.run.now().next_multiple_of(2))?;
+            let mut lead_in_cells = Bitmap::default();
+            self.run.watch(lead_in, Some(&mut lead_in_cells))?;
+            self.run.advance_to_even_time()?;
+            envelope = Some(lead_in_cells);
         }
         remember(&mut self.checkpoints, self.run.pattern()?);
         if self.run.population()? == 0 {
             self.run.check_unclipped()?;
-            return Ok(ControlFlow::Break(Future::Drifts(Ash { found: self.run.now(), ..Ash::default() })));
+            return Ok(ProbeOutcome::Proved(Prediction::Objects(Ash { found: self.run.now(), ..Ash::default() })));
         }
-        let (watched, exposure) = match envelope {
-            Some(envelope) => self.run.expose(window, envelope).map(|(watched, exposure)| (watched, Some(exposure)))?,
-            None => (self.run.watch(window, None)?, None),
+
+        let (recording, observation) = match envelope {
+            Some(envelope) => {
+                let (recording, observation) = Recording::take(&mut self.run, window, envelope)?;
+                (Some(recording), observation)
+            }
+            None => (None, self.run.watch(window, None)?),
         };
-        if let Some(motion) = watched.recurrence {
-            return Ok(ControlFlow::Break(Future::Recurs(motion)));
+        if let Some(motion) = observation.recurrence {
+            return Ok(ProbeOutcome::Proved(Prediction::Recurs(motion)));
         }
-        let mut unsettled = Unsettled { populations: watched.populations, until: 0 };
-        if let Some(exposure) = exposure
-            && let Some(ash) = exposure.separate(None, &mut Orbits::new(self.physics, self.run.control))?
+        let mut collision = 0;
+        if let Some(recording) = recording
+            && let Some(ash) = recording.separate(None, &mut OrbitFinder::new(self.rule, self.run.control))?
         {
-            match escape::clash(&ash.objects, escape::FOR_EVER, self.physics, self.run.control)? {
-                None => return Ok(ControlFlow::Break(Future::Drifts(ash))),
-                Some(age) => unsettled.until = ash.found.saturating_add_signed(age),
+            match escape::find_interaction(&ash.objects, escape::FOR_EVER, self.rule, self.run.control)? {
+                None => return Ok(ProbeOutcome::Proved(Prediction::Objects(ash))),
+                Some(age) => collision = ash.found.saturating_add_signed(age),
             }
         }
-        Ok(ControlFlow::Continue(unsettled))
+        Ok(ProbeOutcome::Unsettled { populations: observation.populations, collision })
     }
 
     /// Whether the present cells are few and near enough to be taken apart.
     fn is_small(&mut self) -> Result<bool> {
-        Ok(self.run.population()? <= self.most_cells && self.run.tree()?.level() <= MOST_SEPARATED.1)
+        Ok(self.run.population()? <= self.most_cells && self.run.tree()?.level() <= MOST_SEPARATED_LEVEL)
     }
 
     /// The objects of a pattern that returns after `period`, unless they are too many or too large.
     fn ash_of(&mut self, settled: &Pattern, period: u64) -> Result<Option<Ash>> {
-        let mut orbits = Orbits::new(self.physics, self.run.control);
-        let held = |ash: &Ash| ash.held_by_edge.iter().map(Vec::len).sum::<usize>();
-        let mut best: Option<Ash> = None;
-        // Over a whole period, a ship that circles a grid joins all that it passes, so shorter windows may do better.
         let grid = self.pattern.rule.grid();
-        let shorter = [256, SHORT_WINDOW, 4].into_iter().filter(|&window| grid.is_some() && window < period);
-        for window in [period].into_iter().chain(shorter) {
+        let mut windows = vec![period];
+        // Over a whole period, a ship that circles a grid joins all that it passes, so shorter windows may do better.
+        if grid.is_some() {
+            windows.extend([256, SHORT_WINDOW, 4].into_iter().filter(|&window| window < period));
+        }
+
+        let mut finder = OrbitFinder::new(self.rule, self.run.control);
+        let mut best: Option<Ash> = None;
+        for window in windows {
             self.run.load(settled)?;
-            self.run.advance_to(self.run.now().next_multiple_of(2))?;
+            self.run.advance_to_even_time()?;
             if !self.is_small()? {
                 break;
             }
-            let exposure = self.run.expose(window, Bitmap::default())?.1;
-            let ash = match exposure.separate(grid, &mut orbits)? {
-                None => exposure.whole(&mut orbits)?,
-                ash => ash,
-            };
-            best = best.into_iter().chain(ash).min_by_key(held);
-            if best.as_ref().is_some_and(|ash| held(ash) == 0) {
-                break;
+            let (recording, _) = Recording::take(&mut self.run, window, Bitmap::default())?;
+            let mut ash = recording.separate(grid, &mut finder)?;
+            if ash.is_none() {
+                ash = recording.whole(&mut finder)?;
+            }
+            let Some(ash) = ash else { continue };
+            if ash.cells_held_by_edge() == 0 {
+                return Ok(Some(ash));
+            }
+            if best.as_ref().is_none_or(|best| ash.cells_held_by_edge() < best.cells_held_by_edge()) {
+                best = Some(ash);
             }
         }
         Ok(best)
     }
 
-    fn code_of_whole(&mut self, motion: Motion, speller: &Speller) -> Result<String> {
+    fn census(&self, ash: &Ash, encoder: &ApgcodeEncoder) -> Result<Census> {
+        let found = &self.run.epoch + ash.found;
+        let mut finder = OrbitFinder::new(self.rule, self.run.control);
+        Census::take(ash, found, self.run.anchor.clone(), self.pattern.rule.grid(), encoder, &mut finder)
+    }
+
+    fn code_of_whole(&mut self, motion: Motion, census: Option<&Census>, encoder: &ApgcodeEncoder) -> Result<String> {
+        // A lone object may lie across a grid's seam, and the census has already put it together.
+        if let Some(census) = census
+            && let [row] = &census.rows[..]
+            && row.count() == 1
+            && row.motion() == motion
+            && row.apgcode.starts_with('x')
+        {
+            return Ok(row.apgcode.clone());
+        }
+
         let oversized = apgcode::oversized(self.pattern.population(), motion);
         self.run.load(self.pattern)?;
-        let (mut phases, mut held) = (Vec::new(), 0);
-        for time in (self.run.first.next_multiple_of(2)..).take(motion.period as usize) {
+        let first_even = self.run.first.next_multiple_of(2);
+        let mut phases = Vec::new();
+        let mut cells_in_all = 0;
+        for time in first_even..first_even + motion.period {
             self.run.advance_to(time)?;
-            let cells = self.run.tree()?;
-            let population = cells.root().population();
-            if population > apgcode::MOST_CELLS as u64 || held > apgcode::MOST_CELLS_IN_ALL {
+            let tree = self.run.tree()?;
+            let population = tree.root().population();
+            if population > apgcode::MOST_CELLS as u64 || cells_in_all > apgcode::MOST_CELLS_IN_ALL {
                 return Ok(oversized);
             }
-            let Ok(cells) = cells.cells() else { return Ok(oversized) };
+            let Ok(cells) = tree.cells() else { return Ok(oversized) };
             phases.push(cells.collect());
-            held += population as usize;
+            cells_in_all += population as usize;
         }
-        Ok(speller.code(&phases, motion))
+        Ok(encoder.code(&phases, motion))
     }
 }
 
 fn remember<T>(latest: &mut VecDeque<T>, item: T) {
-    if latest.len() == REMEMBERED {
+    if latest.len() == REMEMBERED_PROBES {
         latest.pop_front();
     }
     latest.push_back(item);

@@ -1,117 +1,175 @@
 //! Taking pseudo-objects apart, as Catagolue does.
 //!
 //! Cells that touch, or that give birth to each other, form an *island*. Two islands belong to one object only if one
-//! needs the other to crowd out a birth. So a bi-block is two blocks, while a block on a table stays whole.
+//! needs the other to prevent a birth. So a bi-block is two blocks, while a block on a table stays whole.
 
 use rustc_hash::FxHashMap;
 
-use super::orbit::{Cell, Orbit, Physics};
-use super::run::poll;
+use super::cell_rule::{Cell, CellRule};
+use super::orbit::Orbit;
 use crate::base::error::Result;
 use crate::platform::control::Control;
 use crate::rule::Transition;
 
-/// Bounds the search for the finest split, in crowds looked at. Past it the split is valid, but maybe coarser.
-const EFFORT: usize = 1 << 20;
+/// Bounds the search for the finest split, in shared sites looked at. Past it the split is valid, but maybe coarser.
+const MOST_SITE_VISITS: usize = 1 << 20;
 const MOST_CHOICES: usize = 256;
 
 /// The first phase of each part, where there are as many parts as can each run alone.
-pub(super) fn split(orbit: &Orbit, physics: &Physics, control: &Control) -> Result<Vec<Vec<Cell>>> {
-    // Cells are numbered through all the phases.
-    let mut islands = Groups::new(orbit.phases.iter().map(Vec::len).sum());
-    let mut crowds = Vec::new();
-    let mut first_cell = 0;
-    for (age, phase) in orbit.phases.iter().enumerate() {
-        poll(control)?;
-        let (next, next_first, (dx, dy)) = match orbit.phases.get(age + 1) {
-            Some(next) => (next, first_cell + phase.len(), (0, 0)),
-            None => (&orbit.phases[0], 0, (orbit.motion.dx, orbit.motion.dy)),
-        };
-        let influences = (first_cell..)
-            .zip(phase)
-            .flat_map(|(number, &cell)| physics.influence(cell).map(move |(site, bit)| (site, number, bit)));
-        let mut influences: Vec<_> = influences.collect();
-        influences.sort_unstable();
-        for around in influences.chunk_by(|a, b| a.0 == b.0) {
-            let ((x, y), number, _) = around[0];
-            let child = next.binary_search(&(x - dx, y - dy)).ok().map(|index| next_first + index);
-            if child.is_some() || around.iter().any(|&(.., bit)| bit == Transition::CENTER) {
-                around.iter().map(|&(_, other, _)| other).chain(child).for_each(|other| islands.join(number, other));
-            } else if around.iter().any(|&(_, other, _)| islands.root(other) != islands.root(number)) {
-                let members = around.iter().map(|&(_, number, bit)| (number, bit)).collect();
-                crowds.push(Crowd { transition: &physics.phases[age % 2], members });
-            }
-        }
-        first_cell += phase.len();
+pub(super) fn split(orbit: &Orbit, rule: &CellRule, control: &Control) -> Result<Vec<Vec<Cell>>> {
+    let (mut cell_sets, mut sites) = find_islands(orbit, rule, control)?;
+
+    // Number the islands from 0, so that groupings of them are small to copy. Each has cells in the first phase.
+    let first_phase = &orbit.phases[0];
+    let mut island_by_root = FxHashMap::default();
+    let mut first_phase_islands = Vec::new();
+    for cell in 0..first_phase.len() {
+        let unused = island_by_root.len();
+        first_phase_islands.push(*island_by_root.entry(cell_sets.root(cell)).or_insert(unused));
     }
+    for site in &mut sites {
+        for neighbor in &mut site.neighbors {
+            neighbor.owner = island_by_root[&cell_sets.root(neighbor.owner)];
+        }
+    }
+    sites.retain(|site| site.neighbors.iter().any(|neighbor| neighbor.owner != site.neighbors[0].owner));
 
-    // Every island has cells in the first phase. Number the islands afresh, so that groupings are small to copy.
-    let mut numbers = FxHashMap::default();
-    let mut island_of = |cell| {
-        let fresh = numbers.len();
-        *numbers.entry(islands.root(cell)).or_insert(fresh)
-    };
-    let first_phase: Vec<_> = (0..orbit.phases[0].len()).map(&mut island_of).collect();
-    crowds.iter_mut().flat_map(|crowd| &mut crowd.members).for_each(|(member, _)| *member = island_of(*member));
-    crowds.retain(|crowd| crowd.members.iter().any(|member| member.0 != crowd.members[0].0));
-
-    let mut choices = (EFFORT / (crowds.len() + 1)).min(MOST_CHOICES);
-    let mut groups = finest(Groups::new(numbers.len()), &crowds, &mut choices);
-    let mut parts = vec![Vec::new(); numbers.len()];
-    first_phase.into_iter().zip(&orbit.phases[0]).for_each(|(island, &cell)| parts[groups.root(island)].push(cell));
+    let islands = island_by_root.len();
+    let mut choices_left = (MOST_SITE_VISITS / (sites.len() + 1)).min(MOST_CHOICES);
+    let mut groups = finest_grouping(DisjointSets::new(islands), &sites, &mut choices_left);
+    let mut parts = vec![Vec::new(); islands];
+    for (&cell, island) in first_phase.iter().zip(first_phase_islands) {
+        parts[groups.root(island)].push(cell);
+    }
     parts.retain(|part| !part.is_empty());
     Ok(parts)
 }
 
-/// The live neighbours of a site that stays dead: whose each is, and its bit in the neighbourhood.
-struct Crowd<'a> {
-    transition: &'a Transition,
-    members: Vec<(usize, usize)>,
+/// Numbers the cells through all the phases and joins those of each island. Also returns the dead sites that may lie
+/// between islands.
+fn find_islands<'a>(
+    orbit: &Orbit,
+    rule: &'a CellRule,
+    control: &Control,
+) -> Result<(DisjointSets, Vec<SharedSite<'a>>)> {
+    let mut islands = DisjointSets::new(orbit.phases.iter().map(Vec::len).sum());
+    let mut sites = Vec::new();
+    let mut first_number = 0;
+    for (age, phase) in orbit.phases.iter().enumerate() {
+        control.check()?;
+        // The last phase is followed by the first, moved by one period's distance.
+        let (next, next_first_number, (dx, dy)) = match orbit.phases.get(age + 1) {
+            Some(next) => (next, first_number + phase.len(), (0, 0)),
+            None => (&orbit.phases[0], 0, (orbit.motion.dx, orbit.motion.dy)),
+        };
+        let mut influences = Vec::new();
+        for (owner, &cell) in (first_number..).zip(phase) {
+            for (site, bit) in rule.influence(cell) {
+                influences.push((site, LiveNeighbor { owner, bit }));
+            }
+        }
+        influences.sort_unstable();
+
+        for around_site in influences.chunk_by(|a, b| a.0 == b.0) {
+            let ((x, y), first) = around_site[0];
+            let neighbors = around_site.iter().map(|&(_, neighbor)| neighbor);
+            let is_alive = neighbors.clone().any(|neighbor| neighbor.bit == Transition::CENTER);
+            let index_in_next = next.binary_search(&(x - dx, y - dy)).ok();
+            if is_alive || index_in_next.is_some() {
+                for neighbor in neighbors {
+                    islands.join(first.owner, neighbor.owner);
+                }
+                if let Some(index) = index_in_next {
+                    islands.join(first.owner, next_first_number + index);
+                }
+            } else if neighbors.clone().any(|neighbor| islands.root(neighbor.owner) != islands.root(first.owner)) {
+                sites.push(SharedSite { transition: &rule.phases[age % 2], neighbors: neighbors.collect() });
+            }
+        }
+        first_number += phase.len();
+    }
+    Ok((islands, sites))
 }
 
-impl Crowd<'_> {
-    /// A group that alone would cause a birth here, and the groups that it could join to prevent that.
-    fn need(&self, groups: &mut Groups) -> Option<(usize, Vec<usize>)> {
-        let mut shares: Vec<_> = self.members.iter().map(|&(island, bit)| (groups.root(island), bit)).collect();
-        shares.sort_unstable();
-        let by_group = shares.chunk_by(|a, b| a.0 == b.0);
-        let needy = by_group.clone().find(|cells| self.transition.next(cells.iter().map(|&(_, bit)| bit).sum()))?[0].0;
-        Some((needy, by_group.map(|cells| cells[0].0).filter(|&group| group != needy).collect()))
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct LiveNeighbor {
+    /// The number of its cell, or later of its island or group.
+    owner: usize,
+    /// Its bit in the site's neighbourhood.
+    bit: usize,
+}
+
+/// A site that stays dead, and has live neighbours in more than one island.
+struct SharedSite<'a> {
+    transition: &'a Transition,
+    neighbors: Vec<LiveNeighbor>,
+}
+
+/// A group that alone would cause a birth, and the groups that it could join to prevent that.
+struct UnwantedBirth {
+    group: usize,
+    partners: Vec<usize>,
+}
+
+impl SharedSite<'_> {
+    fn unwanted_birth(&self, groups: &mut DisjointSets) -> Option<UnwantedBirth> {
+        let mut neighbors = self.neighbors.clone();
+        for neighbor in &mut neighbors {
+            neighbor.owner = groups.root(neighbor.owner);
+        }
+        neighbors.sort_unstable();
+        let by_group = neighbors.chunk_by(|a, b| a.owner == b.owner);
+        let causes_birth = |cells: &&[LiveNeighbor]| self.transition.next(cells.iter().map(|cell| cell.bit).sum());
+        let group = by_group.clone().find(causes_birth)?[0].owner;
+        let partners = by_group.map(|cells| cells[0].owner).filter(|&other| other != group).collect();
+        Some(UnwantedBirth { group, partners })
     }
 }
 
-/// Joins as few groups as it takes to meet every need, trying each partner where there is a choice.
-fn finest(mut groups: Groups, crowds: &[Crowd<'_>], choices: &mut usize) -> Groups {
-    let open = loop {
-        let (count, mut open) = (groups.count, None);
-        for crowd in crowds {
-            match crowd.need(&mut groups) {
-                Some((needy, partners)) if partners.len() == 1 || *choices == 0 => groups.join(needy, partners[0]),
-                need => open = open.or(need),
-            }
-        }
-        if groups.count == count {
-            break open;
-        }
-    };
-    let Some((needy, partners)) = open else { return groups };
-    *choices -= 1;
-    let outcomes = partners.into_iter().map(|partner| {
+/// Joins as few groups as it takes to prevent every birth, trying each partner where there is a choice.
+fn finest_grouping(mut groups: DisjointSets, sites: &[SharedSite<'_>], choices_left: &mut usize) -> DisjointSets {
+    let Some(birth) = make_forced_joins(&mut groups, sites, *choices_left > 0) else { return groups };
+    *choices_left -= 1;
+    let mut finest: Option<DisjointSets> = None;
+    for partner in birth.partners {
         let mut trial = groups.clone();
-        trial.join(needy, partner);
-        finest(trial, crowds, choices)
-    });
-    outcomes.max_by_key(|outcome| outcome.count).unwrap_or(groups)
+        trial.join(birth.group, partner);
+        let outcome = finest_grouping(trial, sites, choices_left);
+        if finest.as_ref().is_none_or(|finest| outcome.count >= finest.count) {
+            finest = Some(outcome);
+        }
+    }
+    finest.unwrap_or(groups)
 }
 
-/// Disjoint sets of the numbers below some count.
+/// Makes every join about which there is no choice, and returns the first birth that is left.
+fn make_forced_joins(groups: &mut DisjointSets, sites: &[SharedSite<'_>], may_choose: bool) -> Option<UnwantedBirth> {
+    loop {
+        let count_before = groups.count;
+        let mut undecided = None;
+        for site in sites {
+            let Some(birth) = site.unwanted_birth(groups) else { continue };
+            if birth.partners.len() == 1 || !may_choose {
+                groups.join(birth.group, birth.partners[0]);
+            } else if undecided.is_none() {
+                undecided = Some(birth);
+            }
+        }
+        if groups.count == count_before {
+            return undecided;
+        }
+    }
+}
+
+/// Union-find over the numbers from 0. A set's root is its least member.
 #[derive(Clone)]
-struct Groups {
+struct DisjointSets {
     parents: Vec<usize>,
+    /// The number of sets.
     count: usize,
 }
 
-impl Groups {
+impl DisjointSets {
     fn new(count: usize) -> Self {
         Self { parents: (0..count).collect(), count }
     }
@@ -125,8 +183,11 @@ impl Groups {
     }
 
     fn join(&mut self, a: usize, b: usize) {
-        let (a, b) = (self.root(a), self.root(b));
-        self.count -= usize::from(a != b);
-        self.parents[a.max(b)] = a.min(b);
+        let a = self.root(a);
+        let b = self.root(b);
+        if a != b {
+            self.parents[a.max(b)] = a.min(b);
+            self.count -= 1;
+        }
     }
 }

@@ -1,4 +1,6 @@
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
+
+use num_bigint::BigUint;
 
 use super::*;
 use crate::base::geometry::{Point, Rect};
@@ -139,7 +141,8 @@ fn growth_cancelling_and_a_small_budget_end_the_search() {
     };
     assert_eq!(reason(identified(&builtin("spacefiller"))), GaveUp::Outgrown);
 
-    let (search, control) = (IdentifyOptions::new(&options()), Control::default());
+    let search = IdentifyOptions::new(&options());
+    let control = Control::default();
     let mut stop_soon = |generations| {
         if generations > 2000 {
             control.stop();
@@ -289,19 +292,23 @@ fn bounded_grids_wrap_objects_and_stop_ships() {
 }
 
 /// The lifespan and period of a pattern that returns to its own place, from remembering every generation.
-fn first_repeat(pattern: &Pattern, stride: usize) -> Option<(u64, u64)> {
-    let (mut seen, mut present) = (std::collections::HashMap::new(), pattern.clone());
-    (0..200u64).find_map(|generation| {
-        let earlier = seen.insert((cell_set(&present.cells), generation as usize % stride), generation);
+fn first_repeat(pattern: &Pattern, period_unit: usize) -> Option<(u64, u64)> {
+    let mut seen = HashMap::new();
+    let mut present = pattern.clone();
+    for generation in 0..200 {
+        let state = (cell_set(&present.cells), generation as usize % period_unit);
+        if let Some(earlier) = seen.insert(state, generation) {
+            return Some((earlier, generation - earlier));
+        }
         present = reference(&present, 1);
-        earlier.map(|earlier| (earlier, generation - earlier))
-    })
+    }
+    None
 }
 
 #[test]
 fn lifespans_and_periods_match_the_reference_in_other_rules_and_grids() {
     let mut random = Random::new(7);
-    for (rule, stride) in [
+    for (rule, period_unit) in [
         ("B3/S23:T9,8", 1),
         ("B3/S23:K10*,7", 1),
         ("B3/S23:C9,9", 1),
@@ -319,7 +326,7 @@ fn lifespans_and_periods_match_the_reference_in_other_rules_and_grids() {
             if reference(&pattern, 40).population() > 100u8.into() {
                 continue;
             }
-            let Some((lifespan, period)) = first_repeat(&pattern, stride) else { continue };
+            let Some((lifespan, period)) = first_repeat(&pattern, period_unit) else { continue };
             assert_eq!(identified(&pattern).settled_at(), Some(&pattern.generation + lifespan), "{rule}");
             let settled = reference(&pattern, lifespan);
             if !settled.cells.is_empty() {
@@ -338,7 +345,8 @@ fn the_places_of_a_census_cover_every_cell_at_any_later_generation() {
         let mut pattern = soup(16, 16, "B3/S23", seed);
         pattern.cells = pattern.cells.moved(&Point::new(1000, -77));
         let identity = identified(&pattern);
-        let (census, settled) = (identity.census.as_ref().unwrap(), identity.settled_at().unwrap());
+        let census = identity.census.as_ref().unwrap();
+        let settled = identity.settled_at().unwrap();
         let mut universe = crate::Universe::new(&pattern).unwrap();
         for generations in [settled, 1001u32.into()] {
             universe.advance(generations).unwrap();
