@@ -4,15 +4,17 @@ use std::ops::Range;
 
 use num_bigint::BigUint;
 
-use super::lane::SAMPLE_INTERVAL;
-use super::{EngineRun, Goal, Results, to_float};
+use super::engine_run::{EngineRun, SAMPLE_INTERVAL};
+use super::figures::to_float;
+use super::goal::Goal;
+use super::results::Results;
 use crate::base::number;
 use crate::engine::registry::ENGINES;
 
 /// An axis is logarithmic once the engines end further apart than this ratio.
 const FAR_APART: f64 = 30.0;
 /// A curve that ends this many powers of ten above the next would flatten all the others, so it leaves the chart.
-const RUNAWAY_DECADES: f64 = 9.0;
+const OUTLIER_DECADES: f64 = 9.0;
 /// Curves are thinned to about this many evenly spaced points, after the early ones that a logarithm spreads out.
 const POINTS: usize = 300;
 /// The shortest piece of a curve, as a share of the chart.
@@ -60,7 +62,7 @@ pub(crate) struct Curve<'a> {
 pub(crate) struct Chart<'a> {
     pub seconds: Axis,
     pub generations: Axis,
-    /// One for each lane, best first.
+    /// One for each engine, best first.
     pub curves: Vec<Curve<'a>>,
 }
 
@@ -70,25 +72,8 @@ impl<'a> Chart<'a> {
         let tracks: Vec<_> = ranking.iter().map(|(_, run)| track(run, &results.start)).collect();
         let ends: Vec<[f64; 2]> =
             tracks.iter().filter_map(|track| track.last().copied()).filter(|end| end[1] > 0.0).collect();
-        let (times, distances) = (sorted(ends.iter().map(|end| end[0])), sorted(ends.iter().map(|end| end[1])));
-        let are_far_apart = |values: &[f64]| values.last().is_some_and(|last| last / values[0] > FAR_APART);
-
-        let longest = results.runs.iter().map(EngineRun::seconds).fold(1e-6, f64::max);
-        let seconds = match results.goal {
-            Goal::Time(time) => Axis { is_log: false, range: 0.0..longest.max(time.as_secs_f64()) },
-            Goal::Generations(_) if are_far_apart(&times) => Axis {
-                is_log: true,
-                range: times[0].min(SAMPLE_INTERVAL.as_secs_f64()).log10().floor()..longest.log10().ceil(),
-            },
-            Goal::Generations(_) => Axis { is_log: false, range: 0.0..longest * 1.03 },
-        };
-        let runaway = distances.windows(2).find(|pair| (pair[1] / pair[0]).log10() > RUNAWAY_DECADES);
-        let furthest = runaway.map(|pair| pair[0] * 10.0).or(distances.last().copied()).unwrap_or(1.0).min(f64::MAX);
-        let generations = if seconds.is_log || are_far_apart(&distances) || furthest > 1e12 {
-            Axis { is_log: true, range: 0.0..(furthest.log10() + 0.05).ceil() }
-        } else {
-            Axis { is_log: false, range: 0.0..furthest * 1.05 }
-        };
+        let seconds = time_axis(results, &sorted(ends.iter().map(|end| end[0])));
+        let generations = generation_axis(&sorted(ends.iter().map(|end| end[1])), seconds.is_log);
 
         let mut chart = Self { seconds, generations, curves: Vec::new() };
         for ((place, run), track) in ranking.into_iter().zip(tracks) {
@@ -102,7 +87,8 @@ impl<'a> Chart<'a> {
 
     /// The points as positions on the axes, as far as they are on the chart.
     fn placed(&self, points: &[[f64; 2]]) -> Vec<[f64; 2]> {
-        let (across, up) = (&self.seconds, &self.generations);
+        let across = &self.seconds;
+        let up = &self.generations;
         let positions = points.iter().map(|&[x, y]| [across.position(x), up.position(y)]);
         // A logarithmic axis has no place for 0. Its corner stands in for a curve that is off the chart at once.
         let mut shown: Vec<_> = positions.filter(|&[x, y]| x >= across.range.start && y >= up.range.start).collect();
@@ -120,29 +106,66 @@ impl<'a> Chart<'a> {
     }
 }
 
-/// A lane's seconds and generations advanced. An engine in the middle of a generation or a jump has nothing new to
-/// show, so only its arrivals and its last sample count.
+/// `times` are those at which the curves end, in order.
+fn time_axis(results: &Results, times: &[f64]) -> Axis {
+    let longest = results.runs.iter().map(EngineRun::seconds).fold(1e-6, f64::max);
+    match results.goal {
+        Goal::Time(time) => Axis { is_log: false, range: 0.0..longest.max(time.as_secs_f64()) },
+        Goal::Generations(_) if are_far_apart(times) => {
+            let shortest = times[0].min(SAMPLE_INTERVAL.as_secs_f64());
+            Axis { is_log: true, range: shortest.log10().floor()..longest.log10().ceil() }
+        }
+        Goal::Generations(_) => Axis { is_log: false, range: 0.0..longest * 1.03 },
+    }
+}
+
+/// `distances` are the generations at which the curves end, in order.
+fn generation_axis(distances: &[f64], is_time_log: bool) -> Axis {
+    let gap_to_outlier = distances.windows(2).find(|pair| (pair[1] / pair[0]).log10() > OUTLIER_DECADES);
+    let furthest = match gap_to_outlier {
+        Some(pair) => (pair[0] * 10.0).min(f64::MAX),
+        None => distances.last().copied().unwrap_or(1.0),
+    };
+    if is_time_log || are_far_apart(distances) || furthest > 1e12 {
+        Axis { is_log: true, range: 0.0..(furthest.log10() + 0.05).ceil() }
+    } else {
+        Axis { is_log: false, range: 0.0..furthest * 1.05 }
+    }
+}
+
+fn are_far_apart(sorted: &[f64]) -> bool {
+    sorted.last().is_some_and(|last| last / sorted[0] > FAR_APART)
+}
+
+/// A run's seconds and generations advanced, thinned. A sample from the middle of a generation or a jump shows nothing
+/// new, so it is kept only if it is the last.
 fn track(run: &EngineRun, start: &BigUint) -> Vec<[f64; 2]> {
     let samples = &run.samples;
-    let mut kept: Vec<usize> = Vec::new();
-    for index in 0..samples.len() {
-        let is_due = |&last: &usize| index - last > (samples.len() / POINTS).min(index / 16);
-        let is_news = |&last: &usize| samples[index].generation != samples[last].generation;
-        if index + 1 == samples.len() || kept.last().is_none_or(|last| is_due(last) && is_news(last)) {
-            kept.push(index);
+    let mut points = Vec::new();
+    let mut last_kept = 0;
+    for (index, sample) in samples.iter().enumerate() {
+        let is_due = index - last_kept > (samples.len() / POINTS).min(index / 16);
+        let has_advanced = sample.generation != samples[last_kept].generation;
+        if index == 0 || index + 1 == samples.len() || (is_due && has_advanced) {
+            points.push([sample.seconds, to_float(&(&sample.generation - start))]);
+            last_kept = index;
         }
     }
-    kept.into_iter().map(|index| [samples[index].seconds, to_float(&(&samples[index].generation - start))]).collect()
+    points
 }
 
 /// A rising line's parts below and above a height. Both include the point at which it crosses.
 fn split(points: &[[f64; 2]], height: f64) -> (Vec<[f64; 2]>, Vec<[f64; 2]>) {
-    let (below, above) = points.split_at(points.partition_point(|point| point[1] < height));
-    let crossing = below
-        .last()
-        .zip(above.first())
-        .map(|(&[x0, y0], &[x1, y1])| [x0 + (x1 - x0) * ((height - y0) / (y1 - y0)), height]);
-    ([below, crossing.as_slice()].concat(), [crossing.as_slice(), above].concat())
+    let mut below = points.to_vec();
+    let mut above = below.split_off(points.partition_point(|point| point[1] < height));
+    if let Some(&[x0, y0]) = below.last()
+        && let Some(&[x1, y1]) = above.first()
+    {
+        let crossing = [x0 + (x1 - x0) * ((height - y0) / (y1 - y0)), height];
+        below.push(crossing);
+        above.insert(0, crossing);
+    }
+    (below, above)
 }
 
 fn sorted(values: impl Iterator<Item = f64>) -> Vec<f64> {

@@ -7,7 +7,8 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::{Axis, Chart, Curve, Results};
+use super::chart::{Axis, Chart, Curve};
+use super::results::Results;
 use crate::base::error::{Error, Result};
 use crate::base::text;
 use crate::platform::storage;
@@ -22,7 +23,7 @@ const FONT: &str = "sans-serif";
 const BACKGROUND: RGBColor = RGBColor(0x12, 0x16, 0x1d);
 const GRID: RGBColor = RGBColor(0x29, 0x30, 0x3b);
 const FAINT: RGBColor = RGBColor(0x9b, 0xa5, 0xb4);
-const INK: RGBColor = RGBColor(0xec, 0xef, 0xf4);
+const TEXT: RGBColor = RGBColor(0xec, 0xef, 0xf4);
 /// The dark theme's colours, mostly from Okabe and Ito's colour-blind-safe set. No reading depends on colour alone:
 /// each curve ends in its number in the legend.
 const SERIES: [u32; 11] =
@@ -67,20 +68,30 @@ fn write_svg(results: &Results, out: &mut dyn Write) -> Result<()> {
 }
 
 fn write_png(results: &Results, out: &mut dyn Write) -> Result<()> {
-    let (width, height) = (DRAWN_SIZE.0 as usize, DRAWN_SIZE.1 as usize);
-    let mut large = vec![0; width * height * 3];
+    let mut large = vec![0; DRAWN_SIZE.0 as usize * DRAWN_SIZE.1 as usize * 3];
     let area = BitMapBackend::with_buffer(&mut large, DRAWN_SIZE).into_drawing_area();
     draw(Page { area, text_drop: 2 * SCALE }, results).map_err(io::Error::other)?;
-    let mut halved = Vec::with_capacity(large.len() / 4);
-    for (upper, lower) in large.chunks(width * 6).map(|rows| rows.split_at(width * 3)) {
-        for at in (0..width * 3).step_by(6).flat_map(|pair| pair..pair + 3) {
-            halved.push(upper[at].midpoint(upper[at + 3]).midpoint(lower[at].midpoint(lower[at + 3])));
-        }
-    }
     let mut encoder = png::Encoder::new(out, DRAWN_SIZE.0 / 2, DRAWN_SIZE.1 / 2);
     encoder.set_color(png::ColorType::Rgb);
-    let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(&halved).and(writer.finish()));
-    Ok(written.map_err(io::Error::other)?)
+    let mut writer = encoder.write_header().map_err(io::Error::other)?;
+    writer.write_image_data(&halved(&large, DRAWN_SIZE.0 as usize)).map_err(io::Error::other)?;
+    Ok(writer.finish().map_err(io::Error::other)?)
+}
+
+/// An RGB image at half its width and height, each pixel the mean of four.
+fn halved(image: &[u8], width: usize) -> Vec<u8> {
+    let (pixels, _) = image.as_chunks::<3>();
+    let mut halved = Vec::with_capacity(image.len() / 4);
+    for two_rows in pixels.chunks(2 * width) {
+        let (upper, lower) = two_rows.split_at(width);
+        for (upper, lower) in upper.chunks(2).zip(lower.chunks(2)) {
+            for channel in 0..3 {
+                let mean = |pair: &[[u8; 3]]| pair[0][channel].midpoint(pair[1][channel]);
+                halved.push(mean(upper).midpoint(mean(lower)));
+            }
+        }
+    }
+    halved
 }
 
 type Drawn<B> = std::result::Result<(), DrawingAreaErrorKind<<B as DrawingBackend>::ErrorType>>;
@@ -92,16 +103,16 @@ struct Page<B: DrawingBackend> {
 }
 
 impl<B: DrawingBackend> Page<B> {
-    fn write(&self, words: &str, size: i32, color: RGBColor, anchor: HPos, (x, y): (i32, i32)) -> Drawn<B> {
+    fn write(&self, label: &str, size: i32, color: RGBColor, anchor: HPos, (x, y): (i32, i32)) -> Drawn<B> {
         let style = (FONT, size * SCALE).into_font().color(&color).pos(Pos::new(anchor, VPos::Center));
-        self.area.draw_text(words, &style, (x, y + self.text_drop))
+        self.area.draw_text(label, &style, (x, y + self.text_drop))
     }
 }
 
 fn draw<B: DrawingBackend>(page: Page<B>, results: &Results) -> Drawn<B> {
     let chart = Chart::new(results);
     page.area.fill(&BACKGROUND)?;
-    page.write(&shortened(&results.subject, 70), 25, INK, HPos::Left, at(24, 28))?;
+    page.write(&shortened(&results.subject, 70), 25, TEXT, HPos::Left, at(24, 28))?;
     page.write(&format!("Lifescope: {}", results.task()), 17, FAINT, HPos::Left, at(24, 54))?;
 
     let mut plot = ChartBuilder::on(&page.area)
@@ -135,7 +146,8 @@ fn draw<B: DrawingBackend>(page: Page<B>, results: &Results) -> Drawn<B> {
     }
     let mut badges: Vec<(i32, i32)> = Vec::new();
     for curve in &chart.curves {
-        if let Some(mut end) = pixels(&curve.dotted).pop().or_else(|| pixels(&curve.solid).pop()) {
+        if let Some(&[x, y]) = curve.dotted.last().or(curve.solid.last()) {
+            let mut end = plot.backend_coord(&(x, y));
             while badges.iter().any(|other| (other.0 - end.0).abs().max((other.1 - end.1).abs()) < 17 * SCALE) {
                 end.0 += SCALE;
             }
@@ -148,12 +160,13 @@ fn draw<B: DrawingBackend>(page: Page<B>, results: &Results) -> Drawn<B> {
 }
 
 fn draw_legend<B: DrawingBackend>(page: &Page<B>, chart: &Chart<'_>, results: &Results) -> Drawn<B> {
-    let (left, spacing) = (WIDTH - LEGEND_WIDTH + 30, (480 / chart.curves.len().max(1) as i32).min(52));
+    let left = WIDTH - LEGEND_WIDTH + 30;
+    let spacing = (480 / chart.curves.len().max(1) as i32).min(52);
     for (row, curve) in (0..).zip(&chart.curves) {
         let y = 96 + row * spacing;
         draw_badge(page, curve, at(left, y))?;
-        page.write(curve.run.engine.name, 18, INK, HPos::Left, at(left + 18, y))?;
-        page.write(&results.score(curve.run), 16, INK, HPos::Right, at(WIDTH - 16, y))?;
+        page.write(curve.run.engine.name, 18, TEXT, HPos::Left, at(left + 18, y))?;
+        page.write(&results.score(curve.run), 16, TEXT, HPos::Right, at(WIDTH - 16, y))?;
         let remarks = shortened(&results.remarks(curve.run).join("; "), 44);
         page.write(&remarks, 14, FAINT, HPos::Left, at(left + 18, y + 18))?;
     }
@@ -189,7 +202,7 @@ fn draw_badge<B: DrawingBackend>(page: &Page<B>, curve: &Curve<'_>, center: (i32
     page.area.draw(&Circle::new(center, 9 * SCALE, color(curve).filled()))?;
     page.area.draw(&Circle::new(center, 15 * SCALE / 2, BACKGROUND.filled()))?;
     let label = curve.place.map_or("×".to_owned(), |place| place.to_string());
-    page.write(&label, 13, INK, HPos::Center, center)
+    page.write(&label, 13, TEXT, HPos::Center, center)
 }
 
 fn color(curve: &Curve<'_>) -> RGBColor {
@@ -197,12 +210,13 @@ fn color(curve: &Curve<'_>) -> RGBColor {
     RGBColor(red, green, blue)
 }
 
+/// A position in the finished picture, as drawn.
 fn at(x: i32, y: i32) -> (i32, i32) {
     (x * SCALE, y * SCALE)
 }
 
 /// At most `most` characters, all of which XML allows.
-fn shortened(words: &str, most: usize) -> String {
-    let words = text::printable(words).replace(['\u{fffe}', '\u{ffff}'], "");
-    if words.chars().count() <= most { words } else { words.chars().take(most - 1).chain(['…']).collect() }
+fn shortened(label: &str, most: usize) -> String {
+    let label = text::printable(label).replace(['\u{fffe}', '\u{ffff}'], "");
+    if label.chars().count() <= most { label } else { label.chars().take(most - 1).chain(['…']).collect() }
 }

@@ -2,9 +2,12 @@ use std::time::Duration;
 
 use num_bigint::BigUint;
 
-use super::lane::Sample;
+use super::agreement::Agreement;
+use super::engine_run::{SAMPLE_INTERVAL, Sample};
 use super::*;
-use crate::engine::{Setup, memory_probe, registry};
+use crate::engine::{EngineKind, Options, Setup, memory_probe, registry};
+use crate::pattern::Pattern;
+use crate::platform::control::Control;
 use crate::testing::{picture, reference, soup};
 
 fn race(pattern: Pattern, engines: &[&str], goal: Goal) -> Race {
@@ -51,7 +54,8 @@ fn every_engine_goes_exactly_the_distance_and_is_compared_on_the_way() {
     let pattern = Pattern { generation: 1000u32.into(), ..soup(10, 10, "B3/S23", 1) };
     let results = run(&race(pattern.clone(), &["cell-list", "chunk-memo", "tiles"], generations(21)));
     for run in &results.runs {
-        let (first, last) = (&run.samples[0], run.samples.last().unwrap());
+        let first = &run.samples[0];
+        let last = run.samples.last().unwrap();
         assert_eq!(
             (first.seconds, &first.generation, &first.population),
             (0.0, &pattern.generation, &pattern.population())
@@ -66,8 +70,8 @@ fn every_engine_goes_exactly_the_distance_and_is_compared_on_the_way() {
 
 #[test]
 fn an_engine_with_the_right_population_in_the_wrong_place_is_caught() {
-    static ASTRAY: EngineKind = EngineKind {
-        name: "astray",
+    static SHIFTED: EngineKind = EngineKind {
+        name: "shifted",
         build: |setup| {
             let tree = &setup.tree.shifted(&crate::base::geometry::Point::new(1, 0));
             registry::find("hash-map")?.start(Setup { tree, ..setup })
@@ -75,8 +79,8 @@ fn an_engine_with_the_right_population_in_the_wrong_place_is_caught() {
         ..*registry::DEFAULT
     };
     let mut race = race(glider(), &["hash-map"], generations(8));
-    race.engines.push(&ASTRAY);
-    assert_eq!(run(&race).agreement.dispute, Some(("hash-map", "astray", 1u8.into())));
+    race.engines.push(&SHIFTED);
+    assert_eq!(run(&race).agreement.dispute, Some(("hash-map", "shifted", 1u8.into())));
 }
 
 #[test]
@@ -94,8 +98,8 @@ fn a_timed_race_uses_its_time_and_stops_the_clock_for_its_watcher() {
     let began = std::time::Instant::now();
     let mut watched = Duration::ZERO;
     let results = race.run(&Control::default(), |_| {
-        std::thread::sleep(lane::SAMPLE_INTERVAL);
-        watched += lane::SAMPLE_INTERVAL;
+        std::thread::sleep(SAMPLE_INTERVAL);
+        watched += SAMPLE_INTERVAL;
     });
     let run = &results.runs[0];
     assert!((0.05..=(began.elapsed() - watched).as_secs_f64()).contains(&run.seconds()), "{}", run.seconds());
@@ -133,7 +137,7 @@ fn a_refusal_is_reported_and_the_others_go_on() {
     let results = run(&race(soup(8, 8, "B3/S2-i34q", 1), &["hash-map", "tiles"], generations(4)));
     let places: Vec<_> = results.ranking().iter().map(|(place, run)| (*place, run.engine.name)).collect();
     assert_eq!(places, [(Some(1), "tiles"), (None, "hash-map")]);
-    assert!(results.table().contains("refused: hash-map cannot run B3/S2-i34q"));
+    assert!(table(&results).contains("refused: hash-map cannot run B3/S2-i34q"));
     assert!(results.agreement.to_string().starts_with("No cells were compared"));
 }
 
@@ -155,16 +159,16 @@ fn the_table_and_the_csv_file_show_the_samples() {
     let mut results =
         scripted(TWO_SECONDS, &[("single-array", &[(2.0, 9000)], Some(70)), ("tiles", &[(2.0, 1 << 70)], None)]);
     results.runs[1].adapter = Some("=Card, \"fast\"".into());
-    let table = "\
+    let expected = "\
 Test: generations in 2 s
 
 #  engine        generations  seconds    gen/s  population  notes
 1  tiles             1.18e21     2.00  5.90e20           5  on =Card, \"fast\"
 2  single-array        9,000     2.00    4,500           5  touched its edge at generation 70
 ";
-    assert_eq!(results.table(), table);
+    assert_eq!(table(&results), expected);
     let mut csv = Vec::new();
-    results.write_csv(&mut csv).unwrap();
+    samples_csv::write(&results.runs, &mut csv).unwrap();
     let expected = r#"engine,seconds,generation,population,exact,memory_bytes,adapter
 single-array,0.000000,0,5,true,64,
 single-array,2.000000,9000,5,false,64,
@@ -192,11 +196,11 @@ fn an_axis_is_logarithmic_where_the_engines_are_far_apart() {
     assert_eq!(axes(TWO_SECONDS, (2.0, 100), (2.0, 1000)), (false, false, 1050.0));
     assert_eq!(axes(TWO_SECONDS, (2.0, 100), (2.0, 50_000)), (false, true, 5.0));
     assert_eq!(axes(generations(500), (9.0, 500), (0.01, 500)), (true, true, 3.0));
-    assert_eq!(axes(TWO_SECONDS, (2.0, 500), (2.0, 1 << 100)), (false, true, 4.0), "a runaway leaves the chart");
+    assert_eq!(axes(TWO_SECONDS, (2.0, 500), (2.0, 1 << 100)), (false, true, 4.0), "an outlier leaves the chart");
 }
 
 #[test]
-fn a_runaway_is_drawn_up_to_the_top_of_the_chart() {
+fn an_outlier_is_drawn_up_to_the_top_of_the_chart() {
     let results =
         scripted(TWO_SECONDS, &[("hashlife", &[(1.0, 10u128.pow(20))], None), ("tiles", &[(2.0, 500)], None)]);
     assert_eq!(Chart::new(&results).curves[0].solid, [[0.0, 0.0], [0.2, 4.0]]);

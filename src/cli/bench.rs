@@ -6,18 +6,20 @@ use std::time::Duration;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use num_bigint::BigUint;
 
-use super::console::{self, Progress};
-use super::options::CommonArgs;
-use crate::base::error::{Error, ErrorKind, Result};
+use super::console;
+use super::options::{CommonArgs, PATTERN_HELP};
+use super::progress::ProgressDisplay;
+use crate::base::error::{Error, Result};
 use crate::base::{limits, number};
-use crate::bench::{Ending, Goal, PlotFile, Race, Results};
+use crate::bench::{self, Ending, Goal, PlotFile, Race, Results};
 use crate::engine::{EngineKind, registry};
+use crate::platform::control::Control;
 use crate::source;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("goal").required(true))]
 pub(super) struct Args {
-    #[arg(help = super::PATTERN_HELP)]
+    #[arg(help = PATTERN_HELP)]
     pattern: PathBuf,
     /// Give each engine S seconds, and see how far it gets
     #[arg(long, value_name = "S", group = "goal", value_parser = parse_seconds)]
@@ -39,17 +41,20 @@ pub(super) struct Args {
 }
 
 fn parse_seconds(text: &str) -> Result<Duration> {
-    let time = text.trim().parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    time.filter(|time| !time.is_zero())
-        .ok_or_else(|| Error::invalid("give a number of seconds above 0, such as 20 or 0.5"))
+    let seconds = text.trim().parse().unwrap_or(f64::NAN);
+    match Duration::try_from_secs_f64(seconds) {
+        Ok(time) if !time.is_zero() => Ok(time),
+        _ => Err(Error::invalid("give a number of seconds above 0, such as 20 or 0.5")),
+    }
 }
 
 pub(super) fn execute(args: Args) -> Result<()> {
-    args.csv
-        .as_deref()
-        .into_iter()
-        .chain(args.plot.as_ref().map(PlotFile::path))
-        .try_for_each(|path| console::check_output(path, &args.pattern))?;
+    if let Some(path) = &args.csv {
+        console::check_output(path, &args.pattern)?;
+    }
+    if let Some(plot) = &args.plot {
+        console::check_output(plot.path(), &args.pattern)?;
+    }
     let mut pattern = console::load(&args.pattern, args.common.rule.as_ref())?;
     if pattern.metadata.name.is_none() && !source::is_standard_input(&args.pattern) {
         pattern.metadata.name = args.pattern.file_name().map(|name| name.to_string_lossy().into_owned());
@@ -58,41 +63,56 @@ pub(super) fn execute(args: Args) -> Result<()> {
     limits::check_generation(&(&pattern.generation + &gens))?;
     let mut engines = args.engines;
     if engines.is_empty() {
-        engines.extend(registry::ENGINES.iter().filter(|kind| (kind.runs)(&pattern.rule).is_ok()));
+        engines.extend(registry::ENGINES.iter().filter(|kind| kind.check_rule(&pattern.rule).is_ok()));
     }
-    let goal = args.seconds.map_or(Goal::Generations(gens), Goal::Time);
+    let goal = match args.seconds {
+        Some(time) => Goal::Time(time),
+        None => Goal::Generations(gens),
+    };
     let race = Race { pattern, engines, goal, options: args.common.options() };
 
-    let (control, progress) = (console::interrupt(), Progress::new());
+    let control = console::interrupt();
+    let progress = ProgressDisplay::new();
     let results = race.run(&control, |results| {
-        if let Some(run) = results.runs.last().filter(|_| progress.is_visible()) {
+        if progress.is_visible()
+            && let Some(run) = results.runs.last()
+        {
             let message = || format!("{}: {} generations", run.engine.name, number::short(results.distance(run)));
             progress.set(results.progress(race.engines.len()), message);
         }
     });
-    drop(progress);
+    progress.clear();
 
     // Each output is tried whatever became of the others: a race may have taken hours.
-    let outputs = [
-        args.csv.map_or(Ok(()), |path| results.save_csv(&path)),
-        args.plot.map_or(Ok(()), |plot| plot.save(&results)),
-        match results.agreement.dispute {
-            None => console::print(format_args!("{}\n{}", results.table(), results.agreement)),
-            Some(_) => console::print(results.table().trim_end()),
-        },
-    ];
-    super::conclude(outputs.into_iter().chain([verdict(&results, control.should_stop())]))
+    let mut outcomes = Vec::new();
+    if let Some(path) = &args.csv {
+        outcomes.push(results.save_csv(path));
+    }
+    if let Some(plot) = &args.plot {
+        outcomes.push(plot.save(&results));
+    }
+    outcomes.push(print_table(&results));
+    outcomes.push(verdict(&results, &control));
+    console::last_failure(outcomes)
+}
+
+/// A disagreement is left for the error message.
+fn print_table(results: &Results) -> Result<()> {
+    let table = bench::table(results);
+    match results.agreement.dispute {
+        None => console::print(format_args!("{table}\n{}", results.agreement)),
+        Some(_) => console::print(table.trim_end()),
+    }
 }
 
 /// One engine's refusal is a result like any other, but a race with no finisher, or with a wrong answer, has failed.
-fn verdict(results: &Results, is_interrupted: bool) -> Result<()> {
+fn verdict(results: &Results, control: &Control) -> Result<()> {
     if results.agreement.dispute.is_some() {
-        Err(Error::invalid(&results.agreement))
-    } else if is_interrupted {
-        Err(Error::new(ErrorKind::Interrupted, "interrupted"))
-    } else if results.runs.iter().all(|run| run.ending != Some(Ending::Finished)) {
-        Err(Error::unsupported("no engine finished; the table says why"))
-    } else {
-        Ok(())
+        return Err(Error::invalid(&results.agreement));
     }
+    control.check()?;
+    if results.runs.iter().all(|run| run.ending != Some(Ending::Finished)) {
+        return Err(Error::unsupported("no engine finished; the table says why"));
+    }
+    Ok(())
 }

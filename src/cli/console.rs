@@ -1,4 +1,4 @@
-//! What commands share in talking to the user: output, warnings, progress and Ctrl+C.
+//! What commands share in talking to the user: output, warnings, errors and Ctrl+C.
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -6,8 +6,7 @@ use std::path::Path;
 use std::sync::{LazyLock, OnceLock};
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-
+use super::progress::ProgressDisplay;
 use crate::base::error::{Error, Result};
 use crate::base::text::printable;
 use crate::engine::Universe;
@@ -27,13 +26,15 @@ pub(super) fn print(text: impl Display) -> Result<()> {
 /// The same for a result that may be too large to hold.
 pub(super) fn stream(write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     let mut out = io::stdout().lock();
-    write(&mut out).and_then(|()| Ok(out.flush()?)).map_err(|error| error.at("cannot write to standard output"))
+    let at_output = |error: Error| error.at("cannot write to standard output");
+    write(&mut out).map_err(at_output)?;
+    out.flush().map_err(|error| at_output(error.into()))
 }
 
 /// Checks, before any work is done, where a picture or a table of the pattern `input` is to go.
 pub(super) fn check_output(path: &Path, input: &Path) -> Result<()> {
     if path.as_os_str() == "-" {
-        super::exit_with_usage_error("this output needs a file name; /dev/stdout will do");
+        exit_with_usage_error("this output needs a file name; /dev/stdout will do");
     }
     if path.is_file() && path.canonicalize().ok() == input.canonicalize().ok() {
         return Err(Error::invalid("it is the pattern itself").at(format!("cannot write {}", path.display())));
@@ -50,6 +51,25 @@ pub(super) fn warn(text: impl Display) {
     tell(format_args!("warning: {text}"));
 }
 
+pub(super) fn report_error(error: &Error) {
+    tell(format_args!("error: {error}"));
+}
+
+/// Reports every failure among several attempts but the last, and returns that one, so each is shown once and in order.
+pub(super) fn last_failure(outcomes: impl IntoIterator<Item = Result<()>>) -> Result<()> {
+    let mut failures: Vec<Error> = outcomes.into_iter().filter_map(Result::err).collect();
+    let Some(last) = failures.pop() else { return Ok(()) };
+    for failure in &failures {
+        report_error(failure);
+    }
+    Err(last)
+}
+
+/// Ends the program as clap does, with status 2, for wrong usage that clap cannot be told about.
+pub(super) fn exit_with_usage_error(message: &str) -> ! {
+    clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, format!("{message}\n")).exit()
+}
+
 pub(super) fn warn_if_clipped(universe: &Universe) {
     if let Some(generation) = universe.clipped_at() {
         warn(format_args!(
@@ -63,11 +83,13 @@ pub(super) fn warn_if_clipped(universe: &Universe) {
 pub(super) fn load(argument: &Path, rule: Option<&Rule>) -> Result<Pattern> {
     // A read from a terminal or a pipe can block, and there Ctrl+C has to end the program by itself.
     let control = if argument.is_file() { interrupt() } else { Control::default() };
-    let progress = Progress::new();
+    let progress = ProgressDisplay::new();
     let on_progress = |share| progress.set(share, || "reading".into());
     let loaded = source::load_with(argument, &ReadOptions { rule, control, on_progress: Some(&on_progress) })?;
     drop(progress);
-    loaded.warnings.iter().for_each(warn);
+    for warning in &loaded.warnings {
+        warn(warning);
+    }
     Ok(loaded.pattern)
 }
 
@@ -79,7 +101,8 @@ pub(super) fn interrupt() -> Control {
         let first = OnceLock::new();
         let handler = move || {
             CONTROL.stop();
-            if first.get_or_init(Instant::now).elapsed() > SAME_REQUEST {
+            let first_request = first.get_or_init(Instant::now);
+            if first_request.elapsed() > SAME_REQUEST {
                 tell("error: interrupted again, so stopping at once");
                 std::process::exit(1);
             }
@@ -89,44 +112,4 @@ pub(super) fn interrupt() -> Control {
         Control::default()
     });
     CONTROL.clone()
-}
-
-/// A progress bar on standard error. It shows only on a terminal, after a moment, and is erased when dropped.
-pub(super) struct Progress {
-    bar: ProgressBar,
-    started: Instant,
-}
-
-impl Progress {
-    const DELAY: Duration = Duration::from_millis(250);
-    const STEPS: u64 = 10_000;
-
-    pub(super) fn new() -> Self {
-        let style = ProgressStyle::with_template("{bar:30} {percent:>3}% {elapsed} {wide_msg}");
-        let bar = ProgressBar::with_draw_target(Some(Self::STEPS), ProgressDrawTarget::stderr());
-        Self { bar: bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar())), started: Instant::now() }
-    }
-
-    pub(super) fn is_visible(&self) -> bool {
-        !self.bar.is_hidden()
-    }
-
-    /// `share` runs from 0 to 1.
-    pub(super) fn set(&self, share: f64, message: impl FnOnce() -> String) {
-        if self.is_visible() && self.started.elapsed() > Self::DELAY {
-            self.bar.set_position((share * Self::STEPS as f64) as u64);
-            self.bar.set_message(message());
-        }
-    }
-
-    /// Erases the bar for good.
-    pub(super) fn clear(&self) {
-        self.bar.finish_and_clear();
-    }
-}
-
-impl Drop for Progress {
-    fn drop(&mut self) {
-        self.clear();
-    }
 }

@@ -5,18 +5,19 @@ use std::path::PathBuf;
 use num_bigint::BigUint;
 use serde_json::{Map, Value, json};
 
-use super::console::{self, Progress};
-use super::options::{CommonArgs, EngineArg};
+use super::console;
+use super::options::{CommonArgs, EngineArg, PATTERN_HELP};
+use super::progress::ProgressDisplay;
 use crate::analysis::{Census, GaveUp, IdentifyOptions, Identity, Verdict, identify};
 use crate::base::budget;
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::number::saturating_u64;
-use crate::base::number::{self, grouped};
+use crate::base::number::{self, grouped, saturating_u64};
+use crate::pattern::Pattern;
 use crate::rule::Rule;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    #[arg(help = super::PATTERN_HELP)]
+    #[arg(help = PATTERN_HELP)]
     pattern: PathBuf,
     /// Give up on a pattern that has not settled in N generations, such as 1000, 1e6 or 2^40
     #[arg(long, value_name = "N", default_value_t = IdentifyOptions::DEFAULT_GENERATIONS.into(), value_parser = number::parse_count)]
@@ -34,12 +35,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
     let pattern = console::load(&args.pattern, args.common.rule.as_ref())?;
     let max_generations = saturating_u64(&args.max_gens);
     let search = IdentifyOptions { max_generations, engine: args.engine.kind(), options: args.common.options() };
-    let identity = {
-        let progress = Progress::new();
-        identify(&pattern, &search, &console::interrupt(), &mut |done| {
-            progress.set(search.share(done), || format!("looked at {} generations", grouped(done)));
-        })?
-    };
+    let identity = identify_with_progress(&pattern, &search)?;
     console::print(if args.json { json(&identity, &pattern.rule).to_string() } else { text(&identity) })?;
     match identity.verdict {
         Verdict::Unknown { reason: GaveUp::Cancelled, .. } => Err(Error::new(ErrorKind::Interrupted, "interrupted")),
@@ -48,6 +44,13 @@ pub(super) fn execute(args: Args) -> Result<()> {
         }
         _ => Ok(()),
     }
+}
+
+pub(super) fn identify_with_progress(pattern: &Pattern, search: &IdentifyOptions) -> Result<Identity> {
+    let progress = ProgressDisplay::new();
+    identify(pattern, search, &console::interrupt(), &mut |done| {
+        progress.set(search.share(done), || format!("looked at {} generations", grouped(done)));
+    })
 }
 
 fn json(identity: &Identity, rule: &Rule) -> Value {
@@ -91,19 +94,27 @@ fn json(identity: &Identity, rule: &Rule) -> Value {
 fn text(identity: &Identity) -> String {
     let mut lines = vec![identity.summary()];
     if let Verdict::Periodic { motion, apgcode, name } = &identity.verdict {
-        lines.extend(name.map(|name| format!("name     {name}")));
+        if let Some(name) = name {
+            lines.push(format!("name     {name}"));
+        }
         lines.push(format!("apgcode  {apgcode}"));
-        lines.extend(motion.moves().then(|| format!("moves    ({}, {}) each period", motion.dx, motion.dy)));
+        if motion.moves() {
+            lines.push(format!("moves    ({}, {}) each period", motion.dx, motion.dy));
+        }
     }
-    lines.extend(identity.parts().map(table));
+    if let Some(census) = identity.parts() {
+        lines.push(String::new());
+        lines.extend(table(census));
+    }
     lines.join("\n")
 }
 
-fn table(census: &Census) -> String {
-    let rows: Vec<_> = census.rows.iter().map(|row| (grouped(row.count()), row.label(), &row.apgcode)).collect();
-    let counts = rows.iter().map(|row| row.0.len()).fold("count".len(), usize::max);
-    let labels = rows.iter().map(|row| row.1.len()).fold("object".len(), usize::max);
-    let line = |count: &str, label: &str, code: &str| format!("\n{count:>counts$}  {label:labels$}  {code}");
-    rows.iter()
-        .fold(line("count", "object", "apgcode"), |table, (count, label, code)| table + &line(count, label, code))
+fn table(census: &Census) -> Vec<String> {
+    let mut rows = vec![["count", "object", "apgcode"].map(String::from)];
+    for row in &census.rows {
+        rows.push([grouped(row.count()), row.label(), row.apgcode.clone()]);
+    }
+    let count_width = rows.iter().map(|[count, ..]| count.len()).max().unwrap_or(0);
+    let label_width = rows.iter().map(|[_, label, _]| label.len()).max().unwrap_or(0);
+    rows.iter().map(|[count, label, code]| format!("{count:>count_width$}  {label:label_width$}  {code}")).collect()
 }

@@ -15,5 +15,6 @@ pub(super) fn patterns() -> Result<()> {
 
 fn print_columns<'a>(rows: impl Iterator<Item = (&'a str, &'a str)> + Clone) -> Result<()> {
     let width = rows.clone().map(|(name, _)| name.len()).max().unwrap_or(0);
-    console::print(rows.map(|(name, about)| format!("{name:width$}  {about}")).collect::<Vec<_>>().join("\n"))
+    let lines: Vec<_> = rows.map(|(name, about)| format!("{name:width$}  {about}")).collect();
+    console::print(lines.join("\n"))
 }

@@ -5,6 +5,8 @@ use crate::engine::{EngineKind, Options, registry};
 use crate::kernel::Simd;
 use crate::rule::Rule;
 
+pub(super) const PATTERN_HELP: &str = "A file, - for standard input, a built-in name, an apgcode, or soup:WxH[:SEED]";
+
 #[derive(clap::Args)]
 pub(super) struct EngineArg {
     /// The algorithm; `lifescope engines` lists them [default: auto]
@@ -43,9 +45,15 @@ pub(super) struct CommonArgs {
 impl CommonArgs {
     pub(super) fn options(&self) -> Options {
         let mut options = Options { board: self.board, chunk: self.chunk, ..Options::default() };
-        options.threads = self.threads.map_or(options.threads, |threads| threads as usize);
-        options.memory = self.memory.unwrap_or(options.memory);
-        options.simd = self.simd.unwrap_or(options.simd);
+        if let Some(threads) = self.threads {
+            options.threads = threads as usize;
+        }
+        if let Some(memory) = self.memory {
+            options.memory = memory;
+        }
+        if let Some(simd) = self.simd {
+            options.simd = simd;
+        }
         options
     }
 }

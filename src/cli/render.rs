@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use num_bigint::{BigInt, BigUint};
 
-use super::options::{CommonArgs, EngineArg};
+use super::options::{CommonArgs, EngineArg, PATTERN_HELP};
 use crate::base::error::{Error, Result};
 use crate::base::geometry::Point;
 use crate::base::{limits, number};
@@ -13,7 +13,7 @@ const MOST_PIXELS_A_CELL: f64 = 1024.0;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    #[arg(help = super::PATTERN_HELP)]
+    #[arg(help = PATTERN_HELP)]
     pattern: PathBuf,
     /// The picture to write: a .png, or a .gif for an animation
     #[arg(short, long, value_name = "FILE")]
@@ -75,7 +75,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
     use crate::platform::device::Gpu;
     use crate::render::{Appearance, Theme};
 
-    let is_gif = args.is_gif().unwrap_or_else(|usage| super::exit_with_usage_error(usage));
+    let is_gif = args.is_gif().unwrap_or_else(|usage| console::exit_with_usage_error(usage));
     console::check_output(&args.output, &args.pattern)?;
     let theme = match args.theme.as_str() {
         "light" => Theme::Light,
@@ -94,7 +94,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
     };
     let gpu = Gpu::windowless()?;
     let control = console::interrupt();
-    let progress = console::Progress::new();
+    let progress = super::progress::ProgressDisplay::new();
     let mut report = |stage: ExportProgress| progress.set(stage.share(), || stage.to_string());
     let mut exporter = spec.start(&gpu, &control, &mut report)?;
     if is_gif {
@@ -123,9 +123,11 @@ pub(super) fn execute(args: Args) -> Result<()> {
 }
 
 impl Args {
+    /// The error is a message about wrong usage.
     fn is_gif(&self) -> Result<bool, &'static str> {
         let is_animated = self.frames.is_some() || self.step.is_some() || self.fps.is_some() || self.follow;
-        match self.output.extension().map(|ending| ending.to_string_lossy().to_ascii_lowercase()).as_deref() {
+        let ending = self.output.extension().map(|ending| ending.to_string_lossy().to_ascii_lowercase());
+        match ending.as_deref() {
             Some("gif") => Ok(true),
             Some("png") if is_animated => {
                 Err("--frames, --step, --fps and --follow make a GIF: end the output in .gif")
@@ -152,10 +154,12 @@ fn parse_size(text: &str) -> Result<[u32; 2]> {
 /// The base-2 logarithm of the pixels a cell, since the smallest scales are too small for a float.
 fn parse_zoom(text: &str) -> Result<f64> {
     let number = |text: &str| text.trim().parse::<f64>().unwrap_or(f64::NAN);
-    let zoom = match (text.strip_prefix("2^"), text.split_once('/')) {
-        (Some(exponent), _) => number(exponent),
-        (_, Some((pixels, cells))) => (number(pixels) / number(cells)).log2(),
-        _ => number(text).log2(),
+    let zoom = if let Some(exponent) = text.strip_prefix("2^") {
+        number(exponent)
+    } else if let Some((pixels, cells)) = text.split_once('/') {
+        (number(pixels) / number(cells)).log2()
+    } else {
+        number(text).log2()
     };
     if !(-f64::from(limits::TREE_LEVEL)..=MOST_PIXELS_A_CELL.log2()).contains(&zoom) {
         let least = limits::TREE_LEVEL;
@@ -167,15 +171,21 @@ fn parse_zoom(text: &str) -> Result<f64> {
 }
 
 fn parse_center(text: &str) -> Result<Point> {
-    let coordinate = |text: &str| {
-        let (sign, digits) = text.trim().strip_prefix('-').map_or((1, text), |digits| (-1, digits));
-        number::parse_count(digits).ok().map(|count| BigInt::from(count) * sign)
-    };
-    let center = text
-        .split_once(',')
-        .filter(|(_, y)| !y.contains(','))
-        .and_then(|(x, y)| Some(Point { x: coordinate(x)?, y: coordinate(y)? }));
-    center.ok_or_else(|| Error::invalid(format!("'{text}' is not a cell such as 120,-45")))
+    // A count may have commas in it, but not here.
+    if let [x, y] = text.split(',').collect::<Vec<_>>()[..]
+        && let Ok(x) = parse_coordinate(x)
+        && let Ok(y) = parse_coordinate(y)
+    {
+        return Ok(Point { x, y });
+    }
+    Err(Error::invalid(format!("'{text}' is not a cell such as 120,-45")))
+}
+
+fn parse_coordinate(text: &str) -> Result<BigInt> {
+    match text.trim().strip_prefix('-') {
+        Some(digits) => Ok(-BigInt::from(number::parse_count(digits)?)),
+        None => Ok(number::parse_count(text)?.into()),
+    }
 }
 
 fn parse_step(text: &str) -> Result<BigUint> {

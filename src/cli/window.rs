@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use super::options::{CommonArgs, EngineArg};
+use super::options::{CommonArgs, EngineArg, PATTERN_HELP};
 use crate::base::error::Result;
 use crate::sim::Speed;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    #[arg(help = format!("{} [default: a showpiece]", super::PATTERN_HELP))]
+    #[arg(help = format!("{PATTERN_HELP} [default: a showpiece]"))]
     pattern: Option<PathBuf>,
     /// Open the window with the pattern paused
     #[arg(long)]
@@ -32,7 +32,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
 
     let is_showpiece = args.pattern.is_none();
     let argument = args.pattern.unwrap_or_else(|| library::SHOWPIECE.into());
-    let progress = super::console::Progress::new();
+    let progress = super::progress::ProgressDisplay::new();
     let on_progress = |share| progress.set(share, || "reading".into());
     let reading =
         ReadOptions { rule: args.common.rule.as_ref(), on_progress: Some(&on_progress), ..ReadOptions::default() };

@@ -15,12 +15,25 @@ use crate::pattern::{Leaf, Node};
 /// What the checks found.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Agreement {
-    /// How often an engine's cells were held against an earlier engine's.
+    /// How often an engine's cells were compared with an earlier engine's.
     pub comparisons: u64,
     /// The last generation at which that happened.
     pub furthest: BigUint,
     /// Two engines, and the earliest generation at which they were seen to differ.
     pub dispute: Option<(&'static str, &'static str, BigUint)>,
+}
+
+impl Agreement {
+    fn add(&mut self, first: &'static str, second: &'static str, generation: BigUint, is_equal: bool) {
+        self.comparisons += 1;
+        if generation > self.furthest {
+            self.furthest = generation.clone();
+        }
+        let is_earliest = self.dispute.as_ref().is_none_or(|(.., earliest)| generation < *earliest);
+        if !is_equal && is_earliest {
+            self.dispute = Some((first, second, generation));
+        }
+    }
 }
 
 impl fmt::Display for Agreement {
@@ -41,35 +54,33 @@ impl fmt::Display for Agreement {
 }
 
 #[derive(Default)]
-pub(super) struct Referee {
+pub(super) struct CellComparer {
     /// The first engine to reach each generation, and a digest of its cells. Finite boards that have been clipped
     /// no longer match the plane, but must still match each other, so the key also says which kind it is.
     seen: BTreeMap<(BigUint, bool), (&'static str, u64)>,
     agreement: Agreement,
 }
 
-impl Referee {
-    /// Powers of two, thinned out where only jumping engines go, since each look walks a whole tree.
-    pub(super) fn looks_after(distance: &BigUint) -> bool {
+impl CellComparer {
+    /// Powers of two, thinned out where only jumping engines go, since each comparison walks a whole tree.
+    pub(super) fn is_due_after(distance: &BigUint) -> bool {
         let exponent = distance.bits() - 1;
         distance.count_ones() == 1 && (exponent <= 32 || exponent.is_power_of_two())
     }
 
-    pub(super) fn look(&mut self, universe: &mut Universe) -> Result<()> {
-        let (engine, pattern) = (universe.kind().name, universe.pattern()?);
+    /// Compares the cells with those of the first engine that reached their generation, or records them if none has.
+    pub(super) fn compare(&mut self, universe: &mut Universe) -> Result<()> {
+        let engine = universe.kind().name;
+        let pattern = universe.pattern()?;
         // Every engine has the same anchor, and a tree's root is as small as it can be: equal cells, equal trees.
         let tree = &pattern.cells.tree;
         let digest = hash((tree.level(), digest(tree.root(), tree.level(), &mut FxHashMap::default())));
         let key = (pattern.generation.clone(), universe.clipped_at().is_some());
-        let Some(&(first, expected)) = self.seen.get(&key) else {
-            self.seen.insert(key, (engine, digest));
-            return Ok(());
-        };
-        let Agreement { comparisons, furthest, dispute } = &mut self.agreement;
-        *comparisons += 1;
-        *furthest = pattern.generation.clone().max(furthest.clone());
-        if digest != expected && dispute.as_ref().is_none_or(|(.., earliest)| pattern.generation < *earliest) {
-            *dispute = Some((first, engine, pattern.generation));
+        match self.seen.get(&key) {
+            None => {
+                self.seen.insert(key, (engine, digest));
+            }
+            Some(&(first, expected)) => self.agreement.add(first, engine, pattern.generation, digest == expected),
         }
         Ok(())
     }
