@@ -1,4 +1,4 @@
-// The camera uniform, put before each drawing shader. `render::uniform::View` is its twin.
+// The camera uniform, put before each drawing shader. It must match `ViewUniform` in src/render/uniform.rs.
 //
 // Positions are pixels of the target. The camera's centre has already been subtracted in integers, so they are small.
 // Only vertex shaders read the uniform, and hand on what is needed: a software driver would fetch it for each pixel.
@@ -35,16 +35,17 @@ fn corner_of(low: vec2f, high: vec2f, vertex: u32) -> vec4f {
     return view.pixels_to_clip * vec4f(clamp(corner, view.bounds.xy, view.bounds.zw), 0.0, 1.0);
 }
 
-// The origin in xy, the pixels across a texel in z, and their inverse in w.
-fn lattice() -> vec4f {
+// Where texels lie on the target, packed into one vector for the fragment shaders: the origin in xy, the pixels across
+// a texel in z, and their inverse in w.
+fn texel_grid() -> vec4f {
     return vec4f(view.origin, view.texel_pixels, 1.0 / view.texel_pixels);
 }
 
 // The pixel boundary nearest to a texel's corner.
-fn snapped(lattice: vec4f, texel: vec2f) -> vec2f {
-    return ceil(lattice.xy + texel * lattice.z - 0.5);
+fn snapped(texel_grid: vec4f, texel: vec2f) -> vec2f {
+    return ceil(texel_grid.xy + texel * texel_grid.z - 0.5);
 }
 
-fn texel_at(lattice: vec4f, pixel: vec2f) -> vec2f {
-    return (pixel - lattice.xy) * lattice.w;
+fn texel_at(texel_grid: vec4f, pixel: vec2f) -> vec2f {
+    return (pixel - texel_grid.xy) * texel_grid.w;
 }

@@ -2,7 +2,7 @@
 
 struct Canvas {
     @builtin(position) pixel: vec4f,
-    @location(0) @interpolate(flat, either) lattice: vec4f,
+    @location(0) @interpolate(flat, either) texel_grid: vec4f,
     @location(1) @interpolate(flat, either) background: vec3f,
     // What an ordinary line adds to the background, and the share of that again for a tenth line.
     @location(2) @interpolate(flat, either) line: vec4f,
@@ -11,13 +11,13 @@ struct Canvas {
 @vertex
 fn canvas(@builtin(vertex_index) vertex: u32) -> Canvas {
     let line = vec4f((view.line.rgb - view.background.rgb) * view.detail * 0.5, view.major);
-    return Canvas(corner_of(view.bounds.xy, view.bounds.zw, vertex), lattice(), view.background.rgb, line);
+    return Canvas(corner_of(view.bounds.xy, view.bounds.zw, vertex), texel_grid(), view.background.rgb, line);
 }
 
 @fragment
 fn lines(canvas: Canvas) -> @location(0) vec4f {
-    let cell = floor(texel_at(canvas.lattice, canvas.pixel.xy));
-    let is_line = step(canvas.pixel.xy - snapped(canvas.lattice, cell), vec2f(1.0));
+    let cell = floor(texel_at(canvas.texel_grid, canvas.pixel.xy));
+    let is_line = step(canvas.pixel.xy - snapped(canvas.texel_grid, cell), vec2f(1.0));
     let is_tenth = step(fract((cell + 0.5) * 0.1), vec2f(0.1));
     let strength = is_line * (1.0 + is_tenth * canvas.line.a);
     return vec4f(canvas.background + canvas.line.rgb * max(strength.x, strength.y), 1.0);

@@ -1,5 +1,5 @@
-// The overlay's marks, each a tinted box with an outline and perhaps a digit. `render::marks::Instance` is `Mark`'s
-// twin. Colours are premultiplied.
+// The overlay's marks, each a tinted box with an outline and perhaps a digit. Colours are premultiplied.
+// `Mark` must match `MarkInstance` in src/render/marks.rs.
 
 struct Mark {
     // Left, top, right and bottom, in texels.
@@ -24,8 +24,8 @@ struct Box {
 
 @vertex
 fn place(@builtin(vertex_index) vertex: u32, mark: Mark) -> Box {
-    let low = snapped(lattice(), mark.edges.xy) - mark.outset;
-    let high = snapped(lattice(), mark.edges.zw) + mark.outset;
+    let low = snapped(texel_grid(), mark.edges.xy) - mark.outset;
+    let high = snapped(texel_grid(), mark.edges.zw) + mark.outset;
     let dot_pixels = max(floor(view.texel_pixels / 11.0), 1.0);
     return Box(corner_of(low, high, vertex), vec4f(low, high), mark.fill, mark.stroke, mark.digit, dot_pixels);
 }
@@ -36,6 +36,7 @@ fn paint(mark: Box) -> @location(0) vec4f {
     let is_outline = min(margins.x, margins.y) < 1.0;
 
     let corner = ceil((mark.edges.xy + mark.edges.zw - vec2f(4.0, 7.0) * mark.dot_pixels) / 2.0);
+    // Left of the digit or above it, this wraps to a large number, which fails the test below.
     let at = vec2u(vec2i(floor((mark.pixel.xy - corner) / mark.dot_pixels)));
     let is_dot = at.x < 4u && at.y < 7u && ((mark.digit << (at.y * 4u + at.x)) & (1u << 27u)) != 0u;
 

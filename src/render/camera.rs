@@ -17,6 +17,8 @@ const FRACTION_BITS: u32 = 40;
 const SEAM_BIAS: f64 = 1.0 / 1024.0;
 /// The share of the canvas that a fitted pattern takes.
 const FILL: f64 = 0.88;
+/// A zoom or a number of pixels this near to a whole number is taken to be one.
+const ROUNDING_ERROR: f64 = 1e-9;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Camera {
@@ -39,9 +41,12 @@ impl Camera {
 
     /// Shows all of `rect`, with cells no larger than `most_pixels`, and on whole pixels where they are large enough.
     pub(crate) fn fitted(rect: &Rect, size: UVec2, most_pixels: f64) -> Self {
-        let room = |pixels: u32, cells: &BigInt| (f64::from(pixels.max(1)) * FILL).log2() - log2(cells);
-        let zoom = room(size.x, &rect.width).min(room(size.y, &rect.height)).min(most_pixels.log2());
-        Self::centered(rect, if zoom >= 1.0 { (zoom.exp2() + 1e-9).floor().log2() } else { zoom }, size)
+        let zoom_to_fit = |pixels: u32, cells: &BigInt| (f64::from(pixels.max(1)) * FILL).log2() - log2(cells);
+        let mut zoom = zoom_to_fit(size.x, &rect.width).min(zoom_to_fit(size.y, &rect.height)).min(most_pixels.log2());
+        if zoom >= 1.0 {
+            zoom = (zoom.exp2() + ROUNDING_ERROR).floor().log2();
+        }
+        Self::centered(rect, zoom, size)
     }
 
     pub(crate) fn zoom(&self) -> f64 {
@@ -59,12 +64,12 @@ impl Camera {
     /// Pixels across a square of 2^level cells.
     pub(crate) fn pixels_across(&self, level: u32) -> f64 {
         let pixels = (self.zoom + f64::from(level)).exp2();
-        if pixels > 0.5 && (pixels - pixels.round()).abs() < 1e-9 { pixels.round() } else { pixels }
+        if pixels > 0.5 && (pixels - pixels.round()).abs() < ROUNDING_ERROR { pixels.round() } else { pixels }
     }
 
     /// The finest level whose texels are no smaller than a pixel.
     pub(crate) fn level(&self) -> u32 {
-        (-self.zoom - 1e-9).ceil() as u32
+        (-self.zoom - ROUNDING_ERROR).ceil() as u32
     }
 
     /// Keeps the centre.
@@ -74,7 +79,7 @@ impl Camera {
 
     /// Moves the view over the plane, so that the picture moves the other way.
     pub(crate) fn pan(&mut self, pixels: DVec2) {
-        self.center = &self.center + &self.span(pixels);
+        self.center = &self.center + &self.units_of(pixels);
     }
 
     /// Moves the view by whole cells and a fraction of one.
@@ -90,7 +95,7 @@ impl Camera {
         let offset = pixel - self.middle();
         self.pan(offset);
         self.zoom = zoom.max(Self::LEAST_ZOOM);
-        self.center = &self.center - &self.span(offset);
+        self.center = &self.center - &self.units_of(offset);
     }
 
     /// Goes `share` of the way to `goal`, along a path on which one point of the picture keeps still. Arrives at once
@@ -98,20 +103,25 @@ impl Camera {
     pub(crate) fn approach(&mut self, goal: &Self, share: f64) {
         let wider = if goal.zoom < self.zoom { goal } else { &*self };
         let apart = wider.pixels_of(&(&goal.center - &self.center));
-        let (distance, octaves) = (apart.length(), goal.zoom - self.zoom);
-        let is_far = octaves.abs() > 24.0 || distance > 8.0 * f64::from(self.size.max_element());
-        if is_far || (distance < 0.25 && octaves.abs() < 0.002) {
-            return self.clone_from(goal);
+        let distance = apart.length();
+        let zoom_change = goal.zoom - self.zoom;
+        let is_far = zoom_change.abs() > 24.0 || distance > 8.0 * f64::from(self.size.max_element());
+        if is_far || (distance < 0.25 && zoom_change.abs() < 0.002) {
+            self.clone_from(goal);
+            return;
         }
-        let moved =
-            if octaves.abs() < 1e-6 { share } else { (1.0 - (-octaves * share).exp2()) / (1.0 - (-octaves).exp2()) };
-        self.center = &self.center + &wider.span(apart * moved);
-        self.zoom += octaves * share;
+        let moved = if zoom_change.abs() < 1e-6 {
+            share
+        } else {
+            (1.0 - (-zoom_change * share).exp2()) / (1.0 - (-zoom_change).exp2())
+        };
+        self.center = &self.center + &wider.units_of(apart * moved);
+        self.zoom += zoom_change * share;
     }
 
     /// The cell that is drawn in the pixel that holds `position`.
     pub(crate) fn cell_at(&self, position: DVec2) -> Point {
-        let place = &self.center + &self.span(position.floor() + 0.5 + SEAM_BIAS - self.middle());
+        let place = &self.center + &self.units_of(position.floor() + 0.5 + SEAM_BIAS - self.middle());
         Point { x: place.x >> FRACTION_BITS, y: place.y >> FRACTION_BITS }
     }
 
@@ -148,18 +158,19 @@ impl Camera {
     }
 
     /// A length on the canvas, in the centre's units.
-    fn span(&self, pixels: DVec2) -> Point {
+    fn units_of(&self, pixels: DVec2) -> Point {
         let exponent = f64::from(FRACTION_BITS) - self.zoom;
+        // The part of the scale that a float might not hold is applied to the integer.
         let shift = (exponent - 64.0).max(0.0).floor();
         let units =
             |pixels: f64| BigInt::from_f64(pixels * (exponent - shift).exp2()).unwrap_or_default() << shift as u32;
         Point { x: units(pixels.x), y: units(pixels.y) }
     }
 
-    /// The inverse of [`Self::span`].
+    /// The inverse of [`Self::units_of`].
     fn pixels_of(&self, units: &Point) -> DVec2 {
         let pixels = |units: &BigInt| {
-            let (leading, shift) = split(units);
+            let (leading, shift) = leading_and_shift(units);
             leading * (shift + self.zoom - f64::from(FRACTION_BITS)).exp2()
         };
         DVec2::new(pixels(&units.x), pixels(&units.y))
@@ -167,13 +178,13 @@ impl Camera {
 }
 
 /// An integer of any size as `leading * 2^shift`.
-fn split(integer: &BigInt) -> (f64, f64) {
+fn leading_and_shift(integer: &BigInt) -> (f64, f64) {
     let shift = integer.bits().saturating_sub(64);
     ((integer >> shift).to_f64().unwrap_or_default(), shift as f64)
 }
 
 fn log2(integer: &BigInt) -> f64 {
-    let (leading, shift) = split(integer);
+    let (leading, shift) = leading_and_shift(integer);
     leading.max(1.0).log2() + shift
 }
 
@@ -188,7 +199,8 @@ mod tests {
         let far = BigInt::from(1) << 1000;
         let mut camera = Camera::centered(&Rect::new(far, -7, 1, 1), 6.0, SIZE);
         let pointer = DVec2::new(123.0, 456.0);
-        let (cell, start) = (camera.cell_at(pointer), camera.clone());
+        let cell = camera.cell_at(pointer);
+        let start = camera.clone();
         for zoom in [3.3, -0.7, -80.1, -1003.9, -500.0, 6.0] {
             camera.zoom_about(zoom, pointer);
         }
@@ -201,8 +213,8 @@ mod tests {
             let side: BigInt = BigInt::from(1) << log2_side;
             let rect = Rect::new(&side * 5, -&side, side.clone(), side);
             let camera = Camera::fitted(&rect, SIZE, 64.0);
-            let (top, bottom) =
-                (camera.position_of(&rect.top_left()), camera.position_of(&Point::new(rect.right(), rect.bottom())));
+            let top = camera.position_of(&rect.top_left());
+            let bottom = camera.position_of(&Point::new(rect.right(), rect.bottom()));
             assert!(
                 (20.0..60.0).contains(&top.y) && (540.0..580.0).contains(&bottom.y),
                 "2^{log2_side}: {top} {bottom}"
@@ -222,10 +234,11 @@ mod tests {
     fn a_glide_arrives() {
         let goal = Camera::fitted(&Rect::new(500, 500, 9, 9), SIZE, 64.0);
         let mut camera = Camera::fitted(&Rect::new(0, 0, 5000, 5000), SIZE, 64.0);
-        let steps = (0..100).take_while(|_| {
+        let mut steps = 0;
+        while camera != goal && steps < 100 {
             camera.approach(&goal, 0.3);
-            camera != goal
-        });
-        assert!((10..60).contains(&steps.count()));
+            steps += 1;
+        }
+        assert!((11..=60).contains(&steps), "{steps}");
     }
 }

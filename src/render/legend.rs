@@ -2,7 +2,8 @@
 
 use egui::{Align, Layout, Rect, RichText, Sense, Stroke, StrokeKind, Ui, UiBuilder, vec2};
 
-use super::{Shading, ThemeColors};
+use super::shading::Shading;
+use super::theme::ThemeColors;
 use crate::view::MarkKind;
 
 const WIDTH: f32 = 204.0;
@@ -47,17 +48,21 @@ impl Legend {
                     });
                 });
             }
-            let is_shown = |kind| shading.marks.iter().any(|mark| pair(mark.kind) == pair(kind));
+            let is_shown = |kind| shading.marks.iter().any(|mark| key_group(mark.kind) == key_group(kind));
             let keys: Vec<_> = KEYS.into_iter().filter(|&(kind, _)| is_shown(kind)).collect();
             for row in keys.chunks(2) {
-                ui.horizontal(|ui| row.iter().for_each(|&(kind, name)| key(ui, colors, kind, name)));
+                ui.horizontal(|ui| {
+                    for &(kind, name) in row {
+                        key(ui, colors, kind, name);
+                    }
+                });
             }
         });
     }
 }
 
-/// Kinds that are explained together, so that the key does not flicker as one of them comes and goes.
-fn pair(kind: MarkKind) -> MarkKind {
+/// Kinds with the same result are listed together, so that the key does not flicker as one of them comes and goes.
+fn key_group(kind: MarkKind) -> MarkKind {
     match kind {
         MarkKind::Miss => MarkKind::Hit,
         MarkKind::Awake => MarkKind::Asleep,

@@ -4,7 +4,8 @@ use bytemuck::{Pod, Zeroable};
 use egui::Color32;
 use rustc_hash::FxHashMap;
 
-use super::{Shading, ThemeColors};
+use super::shading::Shading;
+use super::theme::ThemeColors;
 use crate::view::{Mark, MarkKind, TILE_SIDE};
 
 /// The digits 1 to 8, a hexadecimal digit to a row of four dots.
@@ -12,10 +13,10 @@ const DIGITS: [u32; 8] = [0x2622227, 0x691248f, 0xe11611e, 0x999f111, 0xf8e1196,
 /// Cells smaller than this many pixels show their counts as a tint alone.
 const DIGIT_PIXELS: f64 = 10.0;
 
-/// The twin of `Mark` in `shaders/overlay.wgsl`, which explains the fields.
+/// Must match `Mark` in `shaders/overlay.wgsl`, which explains the fields.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Instance {
+pub(super) struct MarkInstance {
     edges: [f32; 4],
     fill: [u8; 4],
     stroke: [u8; 4],
@@ -23,7 +24,7 @@ pub(super) struct Instance {
     outset: f32,
 }
 
-impl Instance {
+impl MarkInstance {
     pub(super) const ATTRIBUTES: [wgpu::VertexAttribute; 5] =
         wgpu::vertex_attr_array![0 => Float32x4, 1 => Unorm8x4, 2 => Unorm8x4, 3 => Uint32, 4 => Float32];
 
@@ -32,7 +33,7 @@ impl Instance {
     }
 }
 
-pub(super) fn instances(shading: &Shading, colors: &ThemeColors, texel_pixels: f64) -> Vec<Instance> {
+pub(super) fn instances(shading: &Shading, colors: &ThemeColors, texel_pixels: f64) -> Vec<MarkInstance> {
     let tiles: FxHashMap<_, _> = shading.tiles.iter().map(|tile| (tile.at, tile)).collect();
     let is_alive = |x: usize, y: usize| {
         let tile = tiles.get(&[x, y].map(|texel| (texel / TILE_SIDE) as u32));
@@ -42,7 +43,7 @@ pub(super) fn instances(shading: &Shading, colors: &ThemeColors, texel_pixels: f
     for &Mark { edges, kind, coverage } in &shading.marks {
         let (color, tint) = colors.mark(kind);
         let [left, top, right, bottom] = edges;
-        let tinted = |share: f32| Instance::new(edges, color.gamma_multiply(tint * share), Color32::TRANSPARENT);
+        let tinted = |share: f32| MarkInstance::new(edges, color.gamma_multiply(tint * share), Color32::TRANSPARENT);
         match (kind, coverage) {
             (MarkKind::BoardEdge | MarkKind::GridEdge, _) => {
                 let sides = [
@@ -51,12 +52,12 @@ pub(super) fn instances(shading: &Shading, colors: &ThemeColors, texel_pixels: f
                     [left, top, left, bottom],
                     [right, top, right, bottom],
                 ];
-                instances.extend(sides.map(|edges| Instance { edges, outset: 1.0, ..tinted(1.0) }));
+                instances.extend(sides.map(|edges| MarkInstance { edges, outset: 1.0, ..tinted(1.0) }));
             }
             (MarkKind::Count(count @ 1..=8), _) if texel_pixels >= DIGIT_PIXELS => {
-                let ink = if is_alive(left as usize, top as usize) { colors.canvas } else { color };
-                instances.push(Instance {
-                    stroke: ink.to_array(),
+                let digit_color = if is_alive(left as usize, top as usize) { colors.canvas } else { color };
+                instances.push(MarkInstance {
+                    stroke: digit_color.to_array(),
                     digit: DIGITS[usize::from(count) - 1],
                     ..tinted(0.6)
                 });
@@ -66,8 +67,9 @@ pub(super) fn instances(shading: &Shading, colors: &ThemeColors, texel_pixels: f
             (_, None) => {
                 // Outlines fade on small marks and tints on large ones, where each would be most of the picture.
                 let pixels = (right - left) * texel_pixels as f32;
-                let (strength, fill) = ((pixels / 40.0).clamp(0.25, 1.0), (120.0 / pixels).sqrt().clamp(0.5, 1.0));
-                instances.push(Instance::new(
+                let strength = (pixels / 40.0).clamp(0.25, 1.0);
+                let fill = (120.0 / pixels).sqrt().clamp(0.5, 1.0);
+                instances.push(MarkInstance::new(
                     edges,
                     color.gamma_multiply(tint * fill),
                     color.gamma_multiply(2.2 * tint * strength),

@@ -5,25 +5,33 @@
 //! Frame ─ink and age→ Shading ─upload→ Renderer ─grid, cells, ghost; overlay→ target ─read back→ Picture
 //! ```
 
+mod appearance;
 mod camera;
+mod instances;
 mod layer;
 mod legend;
 mod marks;
 mod offscreen;
+mod palette;
 mod picture;
+mod pipelines;
 mod renderer;
 mod shading;
+mod target;
 #[cfg(test)]
 mod tests;
+mod texture;
 mod theme;
 mod uniform;
 mod widgets;
 
+pub(crate) use appearance::Appearance;
 pub(crate) use camera::Camera;
 pub(crate) use legend::Legend;
 pub(crate) use offscreen::Offscreen;
-pub(crate) use picture::{GifWriter, Picture};
-pub(crate) use renderer::{Appearance, Renderer, Target};
+pub(crate) use picture::GifWriter;
+pub(crate) use renderer::Renderer;
 pub(crate) use shading::Shading;
+pub(crate) use target::Target;
 pub(crate) use theme::{Theme, ThemeColors};
 pub(crate) use widgets::WidgetPass;

@@ -1,6 +1,10 @@
 //! How bright each texel of a frame is, and how recently it changed.
+//!
+//! A texel's *ink* is how strongly it is drawn: 0 with no live cells, and 1 for a live cell or a dense square. Its
+//! *heat* is greatest when its ink has just changed, and falls with each generation shown.
 
-use glam::UVec2;
+use glam::{I64Vec2, UVec2};
+use num_bigint::BigInt;
 use rustc_hash::FxHashMap;
 
 use crate::base::geometry::Point;
@@ -12,14 +16,14 @@ const COOLING: u8 = 16;
 const LEAST_INK: f32 = 0.44;
 /// The square root of the density that gets full ink.
 const FULL_TONE: f32 = 0.66;
-/// With fewer groups of four texels in use than this, a frame is brightened, by up to double.
+/// With fewer words of live texels than this, a frame is brightened, by up to double.
 const SPARSE_WORDS: f32 = 2000.0;
 
 /// The square of the ink, and the heat.
 pub(super) type Shade = [u8; 2];
 
 #[derive(Clone)]
-pub(super) struct Tile {
+pub(super) struct ShadedTile {
     /// Column and row.
     pub at: [u32; 2],
     pub shades: [Shade; TILE_SIDE * TILE_SIDE],
@@ -34,7 +38,7 @@ pub(crate) struct Shading {
     size: [u32; 2],
     /// What the ink is multiplied by, so that a few distant gliders catch the eye.
     pub(super) gain: f32,
-    pub(super) tiles: Vec<Tile>,
+    pub(super) tiles: Vec<ShadedTile>,
     pub(super) marks: Vec<Mark>,
 }
 
@@ -44,25 +48,13 @@ impl Shading {
 
     /// With no ages: every texel is cold.
     pub(crate) fn new(frame: &Frame) -> Self {
-        let inks: [u8; 256] = std::array::from_fn(|tone| {
-            let ink = LEAST_INK + (1.0 - LEAST_INK) * (tone as f32 / 255.0 / FULL_TONE).min(1.0).powf(0.8);
-            if tone == 0 { 0 } else { (ink * ink * 255.0).round() as u8 }
-        });
-        let mut tiles: Vec<_> = frame.tiles.iter().map(|&at| Tile::empty(at)).collect();
+        let squared_inks: [u8; 256] = std::array::from_fn(squared_ink);
+        let mut tiles: Vec<_> = frame.tiles.iter().map(|&at| ShadedTile::empty(at)).collect();
         for (tile, words) in tiles.iter_mut().zip(frame.words.chunks_exact(frame.words_per_tile())) {
             if frame.level == 0 {
-                for (row, &word) in tile.shades.as_chunks_mut::<TILE_SIDE>().0.iter_mut().zip(words) {
-                    let mut rest = word;
-                    while rest != 0 {
-                        row[rest.trailing_zeros() as usize][0] = u8::MAX;
-                        rest &= rest - 1;
-                    }
-                }
+                tile.set_cells(words);
             } else {
-                for (four, &word) in tile.shades.as_chunks_mut::<4>().0.iter_mut().zip(words) {
-                    let ink = |shift: u32| [inks[usize::from((word >> shift) as u8)], 0];
-                    *four = [ink(0), ink(8), ink(16), ink(24)];
-                }
+                tile.set_tones(words, &squared_inks);
             }
         }
         let size = frame.size.map(|texels| texels / TILE_SIDE as u32);
@@ -75,21 +67,26 @@ impl Shading {
     /// of places that `earlier` did not cover, or covered at another level.
     pub(crate) fn after(earlier: &Self, frame: &Frame, time_passed: bool) -> Self {
         let mut shading = Self::new(frame);
-        let Some([across, down]) = earlier.tiles_to(&shading) else { return shading };
-        let moved = |at: [u32; 2], sign: i64, size: [u32; 2]| {
-            let place =
-                |at: u32, by: i64, size: u32| u32::try_from(i64::from(at) + sign * by).ok().filter(|&at| at < size);
-            Some([place(at[0], across, size[0])?, place(at[1], down, size[1])?])
-        };
-        let mut before: FxHashMap<_, _> =
-            earlier.tiles.iter().filter_map(|tile| Some((moved(tile.at, -1, shading.size)?, tile))).collect();
-        let blank = Tile::empty([0, 0]);
-        for tile in shading.tiles.iter_mut().filter(|tile| moved(tile.at, 1, earlier.size).is_some()) {
-            tile.age(before.remove(&tile.at).unwrap_or(&blank), time_passed);
+        let Some(shift) = earlier.tiles_to(&shading) else { return shading };
+        // The earlier tiles that are still covered, by their present places.
+        let mut before = FxHashMap::default();
+        for tile in &earlier.tiles {
+            if let Some(at) = moved_within(tile.at, -shift, shading.size) {
+                before.insert(at, tile);
+            }
         }
+        let blank = ShadedTile::empty([0, 0]);
+        for tile in &mut shading.tiles {
+            let was_covered = moved_within(tile.at, shift, earlier.size).is_some();
+            if was_covered {
+                let old = before.remove(&tile.at).unwrap_or(&blank);
+                tile.set_heat(old, time_passed);
+            }
+        }
+        // Those that are left have no live cells now, but may still show trails.
         for (at, old) in before {
-            let mut trails = Tile::empty(at);
-            trails.age(old, time_passed);
+            let mut trails = ShadedTile::empty(at);
+            trails.set_heat(old, time_passed);
             if trails.shades != blank.shades {
                 shading.tiles.push(trails);
             }
@@ -99,34 +96,86 @@ impl Shading {
 
     /// The texels with live cells, each with its ink from 0 to 1.
     pub(crate) fn inked(&self) -> impl Iterator<Item = (UVec2, f32)> {
-        const SIDE: u32 = TILE_SIDE as u32;
-        self.tiles.iter().flat_map(|tile| {
-            let texel = |index: u32| UVec2::from(tile.at) * SIDE + UVec2::new(index % SIDE, index / SIDE);
-            let inked = (0..).zip(&tile.shades).filter(|(_, [ink, _])| *ink > 0);
-            inked.map(move |(index, &[ink, _])| (texel(index), (f32::from(ink) / 255.0).sqrt()))
-        })
+        self.tiles.iter().flat_map(ShadedTile::inked)
     }
 
     /// How many tiles across and down `other` starts from here, if their tiles line up.
-    fn tiles_to(&self, other: &Self) -> Option<[i64; 2]> {
-        let (apart, tile_level) = (&other.origin - &self.origin, self.level + TILE_SIDE.ilog2());
-        let tiles = |cells: &num_bigint::BigInt| {
-            let is_whole = cells.trailing_zeros().is_none_or(|zeros| zeros >= tile_level.into());
-            i32::try_from(cells >> tile_level).ok().filter(|_| is_whole && self.level == other.level).map(i64::from)
-        };
-        Some([tiles(&apart.x)?, tiles(&apart.y)?])
+    fn tiles_to(&self, other: &Self) -> Option<I64Vec2> {
+        if self.level != other.level {
+            return None;
+        }
+        let apart = &other.origin - &self.origin;
+        let tile_level = self.level + TILE_SIDE.ilog2();
+        Some(I64Vec2::new(whole_tiles(&apart.x, tile_level)?, whole_tiles(&apart.y, tile_level)?))
     }
 }
 
-impl Tile {
+/// A distance in tiles of 2^tile_level cells, if it is a whole number of them and not vast.
+fn whole_tiles(cells: &BigInt, tile_level: u32) -> Option<i64> {
+    if cells.trailing_zeros().is_some_and(|zeros| zeros < tile_level.into()) {
+        return None;
+    }
+    i32::try_from(cells >> tile_level).ok().map(i64::from)
+}
+
+/// A tile's place after a shift, if that is within `size` tiles.
+fn moved_within(at: [u32; 2], shift: I64Vec2, size: [u32; 2]) -> Option<[u32; 2]> {
+    let moved = UVec2::try_from(UVec2::from(at).as_i64vec2() + shift).ok()?;
+    moved.cmplt(size.into()).all().then_some(moved.into())
+}
+
+/// For a texel's tone, which is the square root of its density, from 0 to 255.
+fn squared_ink(tone: usize) -> u8 {
+    if tone == 0 {
+        return 0;
+    }
+    let ink = LEAST_INK + (1.0 - LEAST_INK) * (tone as f32 / 255.0 / FULL_TONE).min(1.0).powf(0.8);
+    (ink * ink * 255.0).round() as u8
+}
+
+impl ShadedTile {
     fn empty(at: [u32; 2]) -> Self {
         Self { at, shades: [[0; 2]; TILE_SIDE * TILE_SIDE] }
     }
 
-    fn age(&mut self, before: &Self, time_passed: bool) {
-        let (cooling, change) = if time_passed { (COOLING, u8::MAX) } else { (0, 0) };
-        for ([ink, heat], &[old_ink, old_heat]) in self.shades.iter_mut().zip(&before.shades) {
-            *heat = if *ink == old_ink { old_heat.saturating_sub(cooling) } else { change };
+    /// Its top left texel.
+    pub(super) fn corner(&self) -> UVec2 {
+        UVec2::from(self.at) * TILE_SIDE as u32
+    }
+
+    /// Each word is a row, with a bit for each cell.
+    fn set_cells(&mut self, words: &[u32]) {
+        for (row, &word) in self.shades.as_chunks_mut::<TILE_SIDE>().0.iter_mut().zip(words) {
+            let mut rest = word;
+            while rest != 0 {
+                row[rest.trailing_zeros() as usize] = [u8::MAX, 0];
+                rest &= rest - 1;
+            }
         }
+    }
+
+    /// Each word has the tones of four texels.
+    fn set_tones(&mut self, words: &[u32], squared_inks: &[u8; 256]) {
+        for (four, word) in self.shades.as_chunks_mut::<4>().0.iter_mut().zip(words) {
+            let shade = |tone: u8| [squared_inks[usize::from(tone)], 0];
+            let [a, b, c, d] = word.to_le_bytes();
+            *four = [shade(a), shade(b), shade(c), shade(d)];
+        }
+    }
+
+    fn set_heat(&mut self, before: &Self, time_passed: bool) {
+        let cooling = if time_passed { COOLING } else { 0 };
+        let heat_of_change = if time_passed { u8::MAX } else { 0 };
+        for ([ink, heat], &[old_ink, old_heat]) in self.shades.iter_mut().zip(&before.shades) {
+            *heat = if *ink == old_ink { old_heat.saturating_sub(cooling) } else { heat_of_change };
+        }
+    }
+
+    fn inked(&self) -> impl Iterator<Item = (UVec2, f32)> {
+        const SIDE: u32 = TILE_SIDE as u32;
+        (0..).zip(&self.shades).filter(|(_, [squared_ink, _])| *squared_ink > 0).map(|(index, &[squared_ink, _])| {
+            let texel = self.corner() + UVec2::new(index % SIDE, index / SIDE);
+            (texel, (f32::from(squared_ink) / 255.0).sqrt())
+        })
     }
 }

@@ -4,6 +4,7 @@ use egui::Color32;
 use glam::{DVec2, UVec2};
 use num_bigint::BigInt;
 
+use super::picture::Picture;
 use super::*;
 use crate::base::geometry::{Area, Point, Rect};
 use crate::pattern::{Cells, Tree};
@@ -51,7 +52,8 @@ fn each_pixel_shows_the_cell_that_the_pointer_would_hit() {
     let soup = cells(
         (-90..90).flat_map(|y| (-90..90).map(move |x| (x, y))).filter(|(x, y)| (x * x * 7 + y * y * y + x * y) % 5 < 2),
     );
-    let (mut screen, colors) = (screen(Appearance { grid: false, ..LOOK }), LOOK.theme.colors());
+    let mut screen = screen(Appearance { grid: false, ..LOOK });
+    let colors = LOOK.theme.colors();
     for (pixels_a_cell, size) in
         [(1.0, SIZE), (2.0, SIZE), (3.0, SIZE), (4.0, SIZE), (9.7, SIZE), (64.0, SIZE), (16.0, UVec2::new(2100, 9))]
     {
@@ -59,8 +61,8 @@ fn each_pixel_shows_the_cell_that_the_pointer_would_hit() {
         camera.resize(size);
         let picture = screen.cells(&soup, &camera);
         for (x, y) in pixels(size) {
-            let (is_alive, color) =
-                (soup.is_alive(&camera.cell_at(DVec2::new(x.into(), y.into()))), picture.pixel(x, y));
+            let is_alive = soup.is_alive(&camera.cell_at(DVec2::new(x.into(), y.into())));
+            let color = picture.pixel(x, y);
             // Large cells have gaps and round corners.
             let is_right = if is_alive { color == colors.cell || pixels_a_cell > 4.0 } else { color == colors.canvas };
             assert!(is_right, "{pixels_a_cell} pixels a cell, at {x}, {y}: {color:?}");
@@ -118,7 +120,9 @@ fn grid_lines_fade_in() {
 
 #[test]
 fn a_stale_frame_is_drawn_through_the_present_camera() {
-    let (mut screen, glider, mut moved) = (screen(LOOK), cells(GLIDER), camera(12.0));
+    let mut screen = screen(LOOK);
+    let glider = cells(GLIDER);
+    let mut moved = camera(12.0);
     moved.pan(DVec2::new(17.0, -9.0));
     let stale = Shading::new(&frame(&glider, &camera(1.0)));
     assert!(screen.draw(&stale, &moved, None).unwrap() == screen.cells(&glider, &moved));
@@ -128,7 +132,9 @@ fn a_stale_frame_is_drawn_through_the_present_camera() {
 fn marks_tint_without_hiding_cells() {
     let camera = camera(12.0);
     let mut canvas = Canvas::new(&camera.request(true), &Point::default());
-    [(-3, 0), (2, 0), (0, 3)].into_iter().for_each(|(x, y)| canvas.add_cell(x, y));
+    for (x, y) in [(-3, 0), (2, 0), (0, 3)] {
+        canvas.add_cell(x, y);
+    }
     canvas.mark(Area::new(-5, -2, 4, 4), MarkKind::Hit);
     canvas.mark(Area::new(1, -2, 4, 4), MarkKind::Miss);
     canvas.mark(Area::new(0, 3, 1, 1), MarkKind::Count(8));
@@ -151,7 +157,8 @@ fn marks_tint_without_hiding_cells() {
 
 #[test]
 fn cells_cool_with_age_and_leave_fading_trails() {
-    let (camera, colors) = (camera(12.0), LOOK.theme.colors());
+    let camera = camera(12.0);
+    let colors = LOOK.theme.colors();
     let mut screen = screen(Appearance { ages: true, ..LOOK });
     let mut shading = Shading::new(&frame(&cells([(0, 0), (-2, -2)]), &camera));
     let later = frame(&cells([(0, 0), (2, 0)]), &camera);

@@ -45,7 +45,8 @@ const fn rgb(hex: u32) -> Color32 {
 }
 
 const fn series(hexes: [u32; 11]) -> [Color32; 11] {
-    let (mut colors, mut index) = ([Color32::BLACK; 11], 0);
+    let mut colors = [Color32::BLACK; 11];
+    let mut index = 0;
     while index < colors.len() {
         colors[index] = rgb(hexes[index]);
         index += 1;
@@ -125,9 +126,8 @@ impl Theme {
         }
     }
 
-    /// Dresses egui's widgets in the theme.
+    /// Sets the style of egui's widgets.
     pub(crate) fn apply(self, ctx: &egui::Context) {
-        let colors = self.colors();
         let base = if self == Self::Light { egui::Theme::Light } else { egui::Theme::Dark };
         let mut style = base.default_style();
         style.text_styles.extend([
@@ -150,13 +150,25 @@ impl Theme {
         // Blinking would keep an untouched window awake.
         style.visuals.text_cursor.blink = false;
 
-        let (visuals, border) = (&mut style.visuals, Stroke::new(1.0, colors.border));
-        (visuals.panel_fill, visuals.window_fill, visuals.window_stroke) = (colors.panel, colors.panel, border);
-        (visuals.extreme_bg_color, visuals.faint_bg_color) =
-            (colors.canvas, colors.panel.lerp_to_gamma(colors.control, 0.4));
-        (visuals.warn_fg_color, visuals.error_fg_color) = (colors.warning, colors.error);
-        (visuals.weak_text_color, visuals.hyperlink_color) = (Some(colors.faint), colors.accent);
-        (visuals.window_corner_radius, visuals.menu_corner_radius) = (CornerRadius::same(8), CornerRadius::same(6));
+        self.set_visuals(&mut style.visuals);
+        ctx.set_theme(base);
+        ctx.set_style_of(base, style);
+    }
+
+    fn set_visuals(self, visuals: &mut egui::Visuals) {
+        let colors = self.colors();
+        let border = Stroke::new(1.0, colors.border);
+        visuals.panel_fill = colors.panel;
+        visuals.window_fill = colors.panel;
+        visuals.window_stroke = border;
+        visuals.extreme_bg_color = colors.canvas;
+        visuals.faint_bg_color = colors.panel.lerp_to_gamma(colors.control, 0.4);
+        visuals.warn_fg_color = colors.warning;
+        visuals.error_fg_color = colors.error;
+        visuals.weak_text_color = Some(colors.faint);
+        visuals.hyperlink_color = colors.accent;
+        visuals.window_corner_radius = CornerRadius::same(8);
+        visuals.menu_corner_radius = CornerRadius::same(6);
         visuals.popup_shadow = Shadow { offset: [0, 3], blur: 10, spread: 0, color: Color32::from_black_alpha(50) };
         visuals.window_shadow = visuals.popup_shadow;
         visuals.selection.bg_fill = colors.panel.lerp_to_gamma(colors.accent, 0.24);
@@ -164,25 +176,26 @@ impl Theme {
         visuals.slider_trailing_fill = true;
         let widgets = &mut visuals.widgets;
         let outline = if self == Self::HighContrast { border } else { Stroke::NONE };
-        let lit = |share| colors.control.lerp_to_gamma(colors.accent, share);
+        let highlighted = |share| colors.control.lerp_to_gamma(colors.accent, share);
         for (widget, fill, stroke) in [
             (&mut widgets.noninteractive, colors.panel, border),
             (&mut widgets.inactive, colors.control, outline),
-            (&mut widgets.hovered, lit(0.14), outline),
-            (&mut widgets.active, lit(0.3), outline),
-            (&mut widgets.open, lit(0.14), outline),
+            (&mut widgets.hovered, highlighted(0.14), outline),
+            (&mut widgets.active, highlighted(0.3), outline),
+            (&mut widgets.open, highlighted(0.14), outline),
         ] {
-            (widget.bg_fill, widget.weak_bg_fill, widget.bg_stroke) = (fill, fill, stroke);
-            (widget.fg_stroke.color, widget.corner_radius, widget.expansion) =
-                (colors.text, CornerRadius::same(5), 0.0);
+            widget.bg_fill = fill;
+            widget.weak_bg_fill = fill;
+            widget.bg_stroke = stroke;
+            widget.fg_stroke.color = colors.text;
+            widget.corner_radius = CornerRadius::same(5);
+            widget.expansion = 0.0;
         }
-        ctx.set_theme(base);
-        ctx.set_style_of(base, style);
     }
 }
 
 impl ThemeColors {
-    /// A mark's colour, and how strongly it tints what is under it. Work is stronger too, so hue is not the only cue.
+    /// A mark's colour, and how strongly it tints what is under it. Work done is stronger, so hue is not the only cue.
     pub(super) fn mark(&self, kind: MarkKind) -> (Color32, f32) {
         match kind {
             MarkKind::Chunk | MarkKind::Hit | MarkKind::Asleep => (self.saved, 0.13),

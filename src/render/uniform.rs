@@ -4,14 +4,16 @@ use bytemuck::{Pod, Zeroable};
 use egui::Color32;
 use glam::{DVec2, Mat4, Vec2, Vec4};
 
-use super::{Appearance, Camera, Target};
+use super::appearance::Appearance;
+use super::camera::Camera;
+use super::target::Target;
 use crate::base::geometry::Point;
 use crate::platform::device::Gpu;
 
-/// The twin of `View` in `shaders/camera.wgsl`, which explains the fields.
+/// Must match `View` in `shaders/camera.wgsl`, which explains the fields.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct View {
+pub(super) struct ViewUniform {
     pixels_to_clip: Mat4,
     bounds: Vec4,
     origin: Vec2,
@@ -30,7 +32,7 @@ pub(super) struct View {
     line: Vec4,
 }
 
-impl View {
+impl ViewUniform {
     /// For texels of `level` that start at the cell `corner`. `None` if they are too far, large or small to draw, as
     /// those of a stale frame can be.
     pub(super) fn new(
@@ -40,14 +42,17 @@ impl View {
         corner: &Point,
         level: u32,
     ) -> Option<Self> {
-        let (origin, texel_pixels) = (camera.origin_of(corner, level), camera.pixels_across(level));
+        let origin = camera.origin_of(corner, level);
+        let texel_pixels = camera.pixels_across(level);
         if !(origin.abs().cmplt(DVec2::splat(1e7)).all() && (1e-3..1e5).contains(&texel_pixels)) {
             return None;
         }
-        let (colors, size) = (look.theme.colors(), target.size.as_vec2());
-        let (low, high) = (target.corner.as_vec2(), (target.corner + camera.size()).as_vec2());
+        let colors = look.theme.colors();
+        let size = target.size.as_vec2();
+        let low = target.corner.as_vec2();
+        let high = (target.corner + camera.size()).as_vec2();
         let cell = if look.ages { colors.old } else { colors.cell };
-        // Under the overlay, colour belongs to the marks.
+        // Grey under the overlay, so that only its marks are coloured.
         let sparse = if look.overlay { colors.faint } else { colors.sparse };
         Some(Self {
             pixels_to_clip: glam::camera::rh::proj::directx::orthographic(0.0, size.x, size.y, 0.0, -1.0, 1.0),
@@ -74,16 +79,16 @@ pub(super) fn channels(color: Color32) -> Vec4 {
     color.to_normalized_gamma_f32().into()
 }
 
-/// A [`View`] on the device.
-pub(super) struct Uniform {
+/// A [`ViewUniform`] on the device.
+pub(super) struct ViewBinding {
     buffer: wgpu::Buffer,
     pub group: wgpu::BindGroup,
 }
 
-impl Uniform {
+impl ViewBinding {
     /// A shader whose `View` outgrows ours is refused when its pipeline is made.
     pub(super) fn layout(gpu: &Gpu) -> wgpu::BindGroupLayout {
-        let min_binding_size = wgpu::BufferSize::new(size_of::<View>() as u64);
+        let min_binding_size = wgpu::BufferSize::new(size_of::<ViewUniform>() as u64);
         let ty = wgpu::BindingType::Buffer {
             ty: wgpu::BufferBindingType::Uniform,
             has_dynamic_offset: false,
@@ -97,7 +102,7 @@ impl Uniform {
     pub(super) fn new(gpu: &Gpu, layout: &wgpu::BindGroupLayout) -> Self {
         let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
             label: Some("camera"),
-            size: size_of::<View>() as u64,
+            size: size_of::<ViewUniform>() as u64,
             usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
             mapped_at_creation: false,
         });
@@ -110,7 +115,7 @@ impl Uniform {
         Self { buffer, group }
     }
 
-    pub(super) fn write(&self, gpu: &Gpu, view: &View) {
+    pub(super) fn write(&self, gpu: &Gpu, view: &ViewUniform) {
         gpu.queue.write_buffer(&self.buffer, 0, bytemuck::bytes_of(view));
     }
 }

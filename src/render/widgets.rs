@@ -1,6 +1,6 @@
 //! The pass that draws egui's widgets over the canvas.
 
-use super::Target;
+use super::target::Target;
 use crate::platform::device::Gpu;
 
 pub(crate) struct WidgetPass {
@@ -24,7 +24,9 @@ impl WidgetPass {
     ) {
         let Gpu { device, queue, .. } = &self.gpu;
         for (id, deltas) in output.textures_delta.set.drain() {
-            deltas.iter().for_each(|delta| self.renderer.update_texture(device, queue, id, delta));
+            for delta in &deltas {
+                self.renderer.update_texture(device, queue, id, delta);
+            }
         }
         let meshes = ctx.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);
         let screen = egui_wgpu::ScreenDescriptor {
@@ -41,6 +43,8 @@ impl WidgetPass {
 
     /// Frees the textures that `output` has finished with. Call it after the drawing has been submitted.
     pub(crate) fn finish(&mut self, output: &mut egui::FullOutput) {
-        output.textures_delta.free.drain().for_each(|id| self.renderer.free_texture(&id));
+        for id in output.textures_delta.free.drain() {
+            self.renderer.free_texture(&id);
+        }
     }
 }
