@@ -66,7 +66,8 @@ def check_shares(seeds: range) -> bool:
     print(f"\n{'object':8} {'ours':>7} {'Catagolue':>10} {'deviations':>11}")
     deviations = []
     for name, (code, percent) in CATAGOLUE.items():
-        share, expected = objects[code] / total, percent / 100
+        share = objects[code] / total
+        expected = percent / 100
         deviations.append((share - expected) / math.sqrt(VARIANCE_FACTOR * expected * (1 - expected) / total))
         print(f"{name:8} {share:7.2%} {expected:10.1%} {deviations[-1]:+11.1f}")
     return max(map(abs, deviations)) <= MOST_DEVIATIONS

@@ -70,9 +70,9 @@ def need_golly() -> None:
         sys.exit("bgolly is missing: install Golly, and set GOLLY_PATTERNS to its Patterns folder")
 
 
-def golly(algorithm: str, file: Path, generations: int) -> tuple[float, int]:
-    """The seconds that bgolly takes to step and count, without loading, and the population."""
-    output = call("bgolly", "-b", "-a", algorithm, "-M", 4096, "-m", generations, "-i", generations, file)
+def golly(algorithm: str, file: Path, generations: int, *options: object) -> tuple[float, int]:
+    """The seconds that bgolly takes to step and count, without loading or saving, and the population."""
+    output = call("bgolly", "-b", "-a", algorithm, "-M", 4096, "-m", generations, "-i", generations, *options, file)
     counts = re.findall(r"^(\S+) pop ([\d,]+)", output, re.MULTILINE)
     return float(counts[-1][0]) - float(counts[0][0]), int(counts[-1][1].replace(",", ""))
 

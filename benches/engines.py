@@ -47,14 +47,14 @@ def threads(given: argparse.Namespace) -> None:
 def auto(given: argparse.Namespace) -> None:
     print(f"\n{'one thread':26}{'tiles':>8}{'hashlife':>10}{'auto':>8}{'auto/best':>11}  within 1.5x + 0.1 s")
     # `tiles` would take from minutes to years on these, so it is not asked.
-    hopeless = {"metapixel", "gemini", "pi", "novelty", "acorn"}
+    too_slow_for_tiles = {"metapixel", "gemini", "pi", "novelty", "acorn"}
     suites = workloads.suites(given.large).values()
     cases: list[tuple[str, object, str]] = [(w.name, w.file(".mc"), f"2^{w.power}") for works in suites for w in works]
     for name, pattern, generations in [*cases, ("acorn", "acorn", "1e12")]:
-        engines = ("hashlife", "auto") if name in hopeless else ("tiles", "hashlife", "auto")
+        engines = ("hashlife", "auto") if name in too_slow_for_tiles else ("tiles", "hashlife", "auto")
         runners = [ours(pattern, generations, "--engine", engine, "--threads", 1) for engine in engines]
         *rivals, chosen = best_times(given.runs, *runners)
-        tiles = "-" if name in hopeless else f"{rivals[0]:.3f}"
+        tiles = "-" if name in too_slow_for_tiles else f"{rivals[0]:.3f}"
         verdict = "yes" if chosen <= 1.5 * min(rivals) + 0.1 else "NO"
         times = f"{tiles:>8}{rivals[-1]:10.3f}{chosen:8.3f}{chosen / min(rivals):11.2f}"
         print(f"{name:20}{generations:>6}{times}  {verdict}", flush=True)

@@ -22,7 +22,8 @@ def main() -> None:
     if min(options.side, options.gens, options.repeats) < 1:
         parser.error("--side, --gens and --repeats must be at least 1")
     side = options.side
-    soup, rule = f"soup:{side}x{side}", f"B3/S23:T{side},{side}"
+    soup = f"soup:{side}x{side}"
+    rule = f"B3/S23:T{side},{side}"
 
     reports: dict[str, list[common.Report]] = {engine: [] for engine in ENGINES}
     with tempfile.TemporaryDirectory() as folder:

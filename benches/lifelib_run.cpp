@@ -1,4 +1,5 @@
-// Times lifelib for race.py. `lifelib-run tiles|hashlife FILE GENERATIONS` prints the seconds and the population.
+// Times lifelib for race.py. `lifelib-run tiles|hashlife FILE GENERATIONS [OUTPUT]` prints the seconds and the
+// population, and then saves the result as macrocell.
 #include <chrono>
 #include <fstream>
 #include <iostream>
@@ -21,15 +22,23 @@ static void report(Clock::time_point start, uint64_t population) {
     std::cout << std::chrono::duration<double>(Clock::now() - start).count() << " " << population << "\n";
 }
 
+static void save(apg::pattern pattern, const char *path) {
+    std::ofstream file(path);
+    pattern.write_macrocell(file);
+}
+
 int main(int argc, char **argv) {
-    if (argc != 4) return 2;
+    if (argc != 4 && argc != 5) return 2;
+    const char *output = argc == 5 ? argv[4] : nullptr;
     const uint64_t generations = std::stoull(argv[3]);
     apg::lifetree<uint32_t, 1> tree(MEMORY_MIB);
     apg::pattern pattern(&tree, std::string(argv[2]));
 
     if (std::string(argv[1]) == "hashlife") {
         const auto start = Clock::now();
-        report(start, pattern.advance("b3s23", generations).popcount(MODULUS));
+        apg::pattern result = pattern.advance("b3s23", generations);
+        report(start, result.popcount(MODULUS));
+        if (output) save(result, output);
     } else {
         std::vector<apg::bitworld> planes{pattern.flatlayer(0)};
         Tiles universe;
@@ -37,5 +46,10 @@ int main(int argc, char **argv) {
         const auto start = Clock::now();
         universe.advance(0, 0, generations);
         report(start, universe.totalPopulation());
+        if (output) {
+            std::vector<apg::bitworld> result(1);
+            universe.extractPattern(result);
+            save(apg::pattern(&tree, result, "b3s23"), output);
+        }
     }
 }

@@ -60,7 +60,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         sides = (given.side, round(given.side * GROWTH**0.5))
         small, large = (compare(side, given.runs, Path(scratch) / "soup.rle") for side in sides)
-    time_ratio, memory_ratio = large.seconds / small.seconds, large.memory / small.memory
+    time_ratio = large.seconds / small.seconds
+    memory_ratio = large.memory / small.memory
     print(f"\n{GROWTH} times the file takes {time_ratio:.1f} times the time and {memory_ratio:.1f} times the memory.")
 
 

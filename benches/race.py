@@ -1,19 +1,26 @@
 #!/usr/bin/env python3
-"""Races lifescope against Golly, lifelib and gol_engines on the same work, and checks that the answers agree.
+"""Races lifescope against Golly, lifelib and gol_engines on the same work, and checks that their cells agree.
 
 Times cover stepping and one population count, not loading. Each is the best of --runs, taken in turn, from a cold
 cache. Everything runs on one thread. The peers are installed on first use: Golly from Debian, lifelib from PyPI and
 gol_engines from crates.io, the last two compiled for this processor.
+
+Each program saves the result of its first run, and those must have the same cells. Their place on the plane is not
+compared, since the programs put a file's origin in different places. Every run must report their population.
 """
 
 import argparse
 import re
 import statistics
 import sys
+import tempfile
 from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
 
 import workloads
 from common import CACHE, ROOT, call, golly, machine, need_golly, run
+from fingerprint import fingerprint
 from workloads import Workload
 
 # lifelib gives its population modulo this prime.
@@ -21,19 +28,29 @@ MODULUS = 1_000_000_007
 
 # Seconds, and the population.
 Result = tuple[float, int]
-Runner = Callable[[Workload], Result]
+# It saves the cells too, if it is given a file.
+Runner = Callable[[Workload, Path | None], Result]
+
+
+class Contestant(NamedTuple):
+    run: Runner
+    # The ending of the file that it saves.
+    ending: str = ".mc"
 
 
 def lifelib(engine: str) -> Runner:
     program = CACHE / "lifelib-run"
-    if not program.exists():
+    source = ROOT / "benches/lifelib_run.cpp"
+    if not (CACHE / "lifelib").exists():
         print("installing lifelib", file=sys.stderr)
         call(sys.executable, "-m", "pip", "install", "--no-deps", "--target", CACHE, "python-lifelib==2.5.6")
-        source = ROOT / "benches/lifelib_run.cpp"
+    if not program.exists() or program.stat().st_mtime < source.stat().st_mtime:
+        print("compiling lifelib", file=sys.stderr)
         call("g++", "-O3", "-march=native", "-std=c++11", f"-I{CACHE}/lifelib", source, "-o", program)
 
-    def runner(work: Workload) -> Result:
-        *_, seconds, population = call(program, engine, work.file(".mc"), 2**work.power).split()
+    def runner(work: Workload, output: Path | None) -> Result:
+        save = [output] if output else []
+        *_, seconds, population = call(program, engine, work.file(".mc"), 2**work.power, *save).split()
         return float(seconds), int(population)
 
     return runner
@@ -47,42 +64,75 @@ def gol_engines() -> Runner:
         crate = ("gol_engines@0.2.0", "--features", "cli_deps", "--bin", program.name)
         call("cargo", "install", *crate, "--root", CACHE, "--config", native)
 
-    def runner(work: Workload) -> Result:
+    def runner(work: Workload, output: Path | None) -> Result:
         settings = ("-m", 4, "-g", work.power, "-e", "hashlife-st", "-p")
-        output = call(program, "update", work.file(".mc"), "-o", CACHE / "out.mc", *settings)
+        # It cannot be told not to save.
+        printed = call(program, "update", work.file(".mc"), "-o", output or CACHE / "out.mc", *settings)
         # It prints tenths of a second, so a run can seem to take none.
-        seconds = max(float(re.findall(r"generations in ([\d.]+)", output)[-1]), 0.05)
-        return seconds, int(re.findall(r"Population: ([\d_]+)", output)[-1])
+        seconds = max(float(re.findall(r"generations in ([\d.]+)", printed)[-1]), 0.05)
+        return seconds, int(re.findall(r"Population: ([\d_]+)", printed)[-1])
 
     return runner
 
 
-def contestants(suite: str, simd: str | None) -> dict[str, Runner]:
-    def ours(work: Workload) -> Result:
-        settings = ("--engine", suite, "--threads", 1, "--memory", "4GiB", *(("--simd", simd) if simd else ()))
+def contestants(suite: str, simd: str | None) -> dict[str, Contestant]:
+    """Lifescope comes first."""
+    # QuickLife neither reads nor writes macrocell files.
+    algorithm = "QuickLife" if suite == "tiles" else "HashLife"
+    golly_ending = ".rle" if suite == "tiles" else ".mc"
+
+    def run_lifescope(work: Workload, output: Path | None) -> Result:
+        settings: list[object] = ["--engine", suite, "--threads", 1, "--memory", "4GiB"]
+        if simd:
+            settings += ["--simd", simd]
+        if output:
+            settings += ["-o", output]
         result = run(work.file(".mc"), 2**work.power, *settings)
         return result["step_seconds"], int(result["population"])
 
-    # QuickLife reads no macrocell files.
-    algorithm, ending = ("QuickLife", ".rle") if suite == "tiles" else ("HashLife", ".mc")
-    runners: dict[str, Runner] = {
-        "lifescope": ours,
-        "Golly": lambda work: golly(algorithm, work.file(ending), 2**work.power),
-        "lifelib": lifelib(suite),
+    def run_golly(work: Workload, output: Path | None) -> Result:
+        save = ["-o", output] if output else []
+        return golly(algorithm, work.file(golly_ending), 2**work.power, *save)
+
+    field = {
+        "lifescope": Contestant(run_lifescope),
+        "Golly": Contestant(run_golly, golly_ending),
+        "lifelib": Contestant(lifelib(suite)),
     }
-    return runners if suite == "tiles" else {**runners, "gol_engines": gol_engines()}
+    if suite == "hashlife":
+        field["gol_engines"] = Contestant(gol_engines())
+    return field
 
 
-def race(suite: str, runners: dict[str, Runner], works: list[Workload], runs: int) -> None:
-    print(f"\n{suite + ', seconds':20}{'gens':>6}{''.join(f'{name:>13}' for name in runners)}{'best peer/us':>14}")
+def best_times(field: dict[str, Contestant], work: Workload, runs: int) -> list[float]:
+    """Each contestant's best time. Ends the benchmark if any answer differs."""
+    results: dict[str, list[Result]] = {}
+    cells = {}
+    with tempfile.TemporaryDirectory() as folder:
+        for name, contestant in field.items():
+            file = Path(folder, name + contestant.ending)
+            results[name] = [contestant.run(work, file)]
+            cells[name] = fingerprint(file)
+    if len(set(cells.values())) != 1:
+        sys.exit(f"the cells differ on {work.name}: {cells}")
+
+    for _ in range(runs - 1):
+        for name, contestant in field.items():
+            results[name].append(contestant.run(work, None))
+    for name, answers in results.items():
+        if any(population % MODULUS != cells[name].population % MODULUS for _, population in answers):
+            sys.exit(f"{name} saved {cells[name].population} cells of {work.name}, but reported {answers}")
+    return [min(seconds for seconds, _ in answers) for answers in results.values()]
+
+
+def race(suite: str, field: dict[str, Contestant], works: list[Workload], runs: int) -> None:
+    names = "".join(f"{name:>13}" for name in field)
+    print(f"\n{suite + ', seconds':20}{'gens':>6}{names}{'best peer/us':>14}")
     ratios = []
     for work in works:
-        rounds = [[runner(work) for runner in runners.values()] for _ in range(runs)]
-        if len({population % MODULUS for results in rounds for _, population in results}) != 1:
-            sys.exit(f"the populations differ on {work.name}: {rounds}")
-        best = [min(seconds for seconds, _ in results) for results in zip(*rounds, strict=True)]
-        ratios.append(min(best[1:]) / best[0])
-        times = "".join(f"{seconds:13.3f}" for seconds in best)
+        ours, *peers = best_times(field, work, runs)
+        ratios.append(min(peers) / ours)
+        times = "".join(f"{seconds:13.3f}" for seconds in (ours, *peers))
         print(f"{work.name:20}{f'2^{work.power}':>6}{times}{ratios[-1]:14.2f}", flush=True)
     print(f"geometric mean {statistics.geometric_mean(ratios):.2f}, worst {min(ratios):.2f}")
 

@@ -105,7 +105,9 @@ def frames_a_second(home: Path, speed: str, seconds: float) -> None:
     """Drags in circles and turns the wheel in and out without a pause, reading the title's count as it goes."""
     with window(home, SOUP, "--engine", "tiles", "--speed", speed) as opened:
         opened.wait(lambda: opened.figure(r"gen ([\d,]+)") > 0)
-        counts, began, lap = [], time.monotonic(), 0
+        counts = []
+        began = time.monotonic()
+        lap = 0
         while time.monotonic() < began + seconds:
             angles = [step * math.tau / 30 for step in range(31)]
             moves = [f"mousemove {640 + 200 * math.cos(a):.0f} {350 + 200 * math.sin(a):.0f}" for a in angles]
@@ -137,7 +139,8 @@ def speed_in_window(home: Path, seconds: float) -> None:
         opened.wait(opened.shows_cells)
         opened.send(f"key Return sleep {seconds} key Return")
         opened.wait(lambda: opened.figure(r"gen ([\d,]+) . pop [\d,]+ . 0 gen/s") > 0)
-        generations, population = opened.figure(r"gen ([\d,]+)"), opened.figure(r"pop ([\d,]+)")
+        generations = opened.figure(r"gen ([\d,]+)")
+        population = opened.figure(r"pop ([\d,]+)")
     share = share_of_run(SOUP, "tiles", generations, population, seconds)
     show(f"The window's speed over run's, {SOUP} on tiles, beside the software driver", share, "80%")
 
@@ -146,11 +149,11 @@ def speed_without_driver(pattern: object, engine: str, name: str, seconds: float
     ran = inside("flat-out", pattern, engine, seconds)
     share = share_of_run(pattern, engine, ran["generations"], ran["population"], ran["seconds"])
     show(f"The same without drawing, {name} on {engine}", share, "80%")
-    for chore, key, target in (
+    for task, key, target in (
         ("checkpoints", "checkpoint_seconds", "under 5%"),
         ("views and counts", "report_seconds", ""),
     ):
-        show(f"Share of that time on {chore}", f"{ran[key] / ran['seconds']:.1%}", target)
+        show(f"Share of that time on {task}", f"{ran[key] / ran['seconds']:.1%}", target)
 
 
 def large_pattern(home: Path, file: Path) -> None:
@@ -168,7 +171,8 @@ def main() -> None:
     parser.add_argument("large", nargs="?", type=Path, help="a large pattern, such as the Caterpillar")
     parser.add_argument("--seconds", type=float, default=5, help="the length of each run, from 2 (default 5)")
     arguments = parser.parse_args()
-    large, seconds = arguments.large, max(arguments.seconds, 2)
+    large = arguments.large
+    seconds = max(arguments.seconds, 2)
     binary()
     print(f"{machine()}; {WIDTH}x{HEIGHT} under Xvfb\n\n| Figure | Measured | Target |\n| --- | --- | --- |")
 

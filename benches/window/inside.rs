@@ -1,4 +1,4 @@
-//! One measurement from inside the workbench, as JSON. `benches/window.py` runs this.
+//! One measurement from inside the session, as JSON. `benches/window.py` runs this.
 
 use std::process::ExitCode;
 
