@@ -17,21 +17,30 @@ fn cases() -> Vec<Case> {
     table.deserialize().map(Result::unwrap).collect()
 }
 
-fn readable_cases() -> impl Iterator<Item = (Case, Pattern)> {
-    cases().into_iter().filter(|case| case["outcome"] == "ok").map(|case| {
+fn readable_cases() -> Vec<(Case, Pattern)> {
+    let mut readable = Vec::new();
+    for case in cases().into_iter().filter(|case| case["outcome"] == "ok") {
         let loaded = Pattern::open(folder().join(&case["file"])).unwrap();
         assert_eq!(loaded.warnings, [""; 0]);
-        (case, loaded.pattern)
-    })
+        readable.push((case, loaded.pattern));
+    }
+    readable
 }
 
 #[track_caller]
 fn check(case: &Case, pattern: &Pattern) {
-    let bounds = pattern.bounds().map(|rect| [rect.left, rect.top, rect.width, rect.height]).unwrap_or_default();
-    let others = [pattern.population().to_string(), pattern.generation().to_string(), pattern.rule().to_string()];
-    let columns = ["left", "top", "width", "height", "population", "generation", "rule"];
-    for (column, actual) in columns.into_iter().zip(bounds.map(|value| value.to_string()).into_iter().chain(others)) {
-        assert!([&*actual, "-"].contains(&&*case[column]), "{column} is {actual} in {case:?}");
+    let [left, top, width, height] =
+        pattern.bounds().map(|rect| [rect.left, rect.top, rect.width, rect.height]).unwrap_or_default();
+    for (column, actual) in [
+        ("left", left.to_string()),
+        ("top", top.to_string()),
+        ("width", width.to_string()),
+        ("height", height.to_string()),
+        ("population", pattern.population().to_string()),
+        ("generation", pattern.generation().to_string()),
+        ("rule", pattern.rule().to_string()),
+    ] {
+        assert!(case[column] == actual || case[column] == "-", "{column} is {actual} in {case:?}");
     }
 }
 

@@ -99,7 +99,8 @@ fn the_overlay_shows_misses_that_turn_into_hits() {
 #[test]
 fn the_legend_is_in_the_corner_of_a_large_picture() {
     let view = "block --size 600x320 --zoom 2 --overlay --engine hash-map";
-    let (with, without) = (png(view), png(&format!("{view} --no-legend")));
+    let with = png(view);
+    let without = png(&format!("{view} --no-legend"));
     assert!(with.count(is_bright) > without.count(is_bright) + 50);
     assert!(with.at(15, 30) != without.at(15, 30) && with.at(500, 300) == without.at(500, 300));
 }

@@ -8,5 +8,6 @@ pub fn lifescope() -> Command {
 
 /// The JSON that a successful command prints, given its arguments without `--json`.
 pub fn json(arguments: &[&str]) -> serde_json::Value {
-    serde_json::from_slice(&lifescope().args(arguments).arg("--json").assert().success().get_output().stdout).unwrap()
+    let run = lifescope().args(arguments).arg("--json").assert().success();
+    serde_json::from_slice(&run.get_output().stdout).unwrap()
 }

@@ -11,7 +11,7 @@ use crate::support::{json, lifescope};
 const PROGRAM: &str = env!("CARGO_BIN_EXE_lifescope");
 
 /// The program, started by a shell after `setup`.
-pub fn after(setup: &str) -> Command {
+pub fn after_shell(setup: &str) -> Command {
     let mut command = Command::new("sh");
     command.args(["-c", &format!("{setup} && exec \"$0\" \"$@\""), PROGRAM]);
     command
@@ -23,14 +23,14 @@ fn a_disk_that_fills_up_leaves_the_old_file() {
     for name in ["kept.rle", "kept.mc.gz"] {
         let path = scratch.path().join(name);
         fs::write(&path, "o!").unwrap();
-        let mut command = after("trap '' XFSZ && ulimit -f 1");
+        let mut command = after_shell("trap '' XFSZ && ulimit -f 1");
         let output = command.args(["run", "soup:200x200", "-o"]).arg(&path).output().unwrap();
         let message = String::from_utf8(output.stderr).unwrap();
         assert!(output.status.code() == Some(1) && message.contains("cannot write") && message.contains(name));
         assert_eq!(fs::read(&path).unwrap(), b"o!");
     }
     assert_eq!(fs::read_dir(&scratch).unwrap().count(), 2);
-    let message = failure(assert_cmd::Command::from(after("exec >/dev/full")).args(["run", "glider"]));
+    let message = failure(assert_cmd::Command::from(after_shell("exec >/dev/full")).args(["run", "glider"]));
     assert!(message.contains("cannot write to standard output: No space left"), "{message}");
 }
 
@@ -94,7 +94,9 @@ fn ctrl_c_saves_a_whole_generation_but_never_over_a_file() {
         let report: serde_json::Value = serde_json::from_slice(&ended.stdout).unwrap();
         let expected = json(&["run", "gosper-gun", "--gens", report["generation"].as_str().unwrap()]);
         let saved = json(&["run", &path(saved)]);
-        ["generation", "population", "bounds"].iter().for_each(|field| assert_eq!(saved[field], expected[field]));
+        for field in ["generation", "population", "bounds"] {
+            assert_eq!(saved[field], expected[field]);
+        }
         assert_ne!(saved["generation"], "0");
         assert_eq!(fs::read(path("gun.rle")).unwrap(), original);
     }

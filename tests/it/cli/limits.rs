@@ -6,13 +6,13 @@ use std::process::{Command, Stdio};
 use flate2::write::GzEncoder;
 
 use super::failure;
-use super::faults::after;
+use super::faults::after_shell;
 
 const TRILLION_CELLS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases/mc-huge-population.mc");
 
 /// `run` with 512 MiB of address space and 30 seconds of processor time.
 fn capped_run() -> Command {
-    let mut command = after("ulimit -v 524288 && ulimit -t 30");
+    let mut command = after_shell("ulimit -v 524288 && ulimit -t 30");
     command.args(["run", "--threads", "1"]);
     command
 }

@@ -61,7 +61,9 @@ fn a_run_carries_on_from_a_saved_generation() {
         json(&["run", "acorn", "--gens", "100", "-o", &path]);
         assert_eq!(fs::read(&path).unwrap().starts_with(b"\x1f\x8b"), name.ends_with(".gz"));
         let resumed = json(&["run", &path, "--gens", "101"]);
-        ["generation", "population", "bounds"].iter().for_each(|field| assert_eq!(resumed[field], whole[field]));
+        for field in ["generation", "population", "bounds"] {
+            assert_eq!(resumed[field], whole[field]);
+        }
     }
 }
 

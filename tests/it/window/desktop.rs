@@ -9,9 +9,10 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 /// Only a failure waits this long.
-const PATIENCE: Duration = Duration::from_secs(90);
+pub const PATIENCE: Duration = Duration::from_secs(90);
 /// The window's bars are no higher than this many pixels, at double scale.
-const BARS: [usize; 2] = [70, 130];
+const TOP_BAR_PIXELS: usize = 70;
+const BOTTOM_BAR_PIXELS: usize = 130;
 
 /// A software driver takes every core, so windows take turns.
 static TURN: Mutex<()> = Mutex::new(());
@@ -103,9 +104,10 @@ impl Desktop {
 }
 
 impl Drop for Desktop {
-    /// Asked politely, the server removes its socket.
+    /// SIGTERM lets the server remove its socket, which SIGKILL would leave behind.
     fn drop(&mut self) {
-        if !Command::new("kill").arg(self.server.id().to_string()).status().is_ok_and(|status| status.success()) {
+        let terminated = Command::new("kill").arg(self.server.id().to_string()).status();
+        if !terminated.is_ok_and(|status| status.success()) {
             let _ = self.server.kill();
         }
         let _ = self.server.wait();
@@ -133,7 +135,7 @@ impl App<'_> {
         self.input(&format!("mousemove --window W {x} {y}"))
     }
 
-    /// In one jump, as the fastest of hands would.
+    /// In one jump, with no movement between the two places.
     pub fn drag(&mut self, button: u8, from: [i64; 2], to: [i64; 2]) -> &mut Self {
         self.point(from).input(&format!("mousedown {button}")).point(to).input(&format!("mouseup {button}"))
     }
@@ -143,8 +145,8 @@ impl App<'_> {
     }
 
     #[track_caller]
-    pub fn title_shows(&mut self, words: &str) -> &mut Self {
-        self.until(words, |app| app.title().contains(words))
+    pub fn title_shows(&mut self, text: &str) -> &mut Self {
+        self.until(text, |app| app.title().contains(text))
     }
 
     pub fn generation(&self) -> Option<u64> {
@@ -165,7 +167,7 @@ impl App<'_> {
     /// Text is the only thing in the middle of the window with many shades.
     pub fn has_dialog(&self) -> bool {
         let is_central = |&(x, y, _): &(i64, i64, _)| (400..880).contains(&x) && (200..520).contains(&y);
-        tally(self.canvas().into_iter().filter(is_central)).len() > 150
+        count_colors(self.canvas().into_iter().filter(is_central)).len() > 150
     }
 
     /// Pastes until a ghost shows under the pointer, since a copy takes a moment to reach the clipboard, and places it.
@@ -181,18 +183,16 @@ impl App<'_> {
     pub fn live_pixels(&self) -> Vec<[i64; 2]> {
         let is_bright = |color: &[u8; 3]| color.iter().all(|&channel| channel > 150);
         let bright: Vec<_> = self.canvas().into_iter().filter(|(.., color)| is_bright(color)).collect();
-        let commonest = tally(bright.iter().copied()).into_iter().max_by_key(|&(_, count)| count);
-        bright
-            .into_iter()
-            .filter(|&(.., color)| Some(color) == commonest.map(|it| it.0))
-            .map(|(x, y, _)| [x, y])
-            .collect()
+        let counts = count_colors(bright.iter().copied());
+        let Some((commonest, _)) = counts.into_iter().max_by_key(|&(_, count)| count) else { return Vec::new() };
+        bright.into_iter().filter(|&(.., color)| color == commonest).map(|(x, y, _)| [x, y]).collect()
     }
 
     pub fn live_extent(&self) -> Option<Extent> {
         let pixels = self.live_pixels();
         let along = |axis: usize| pixels.iter().map(move |pixel| pixel[axis]);
-        let (left, top) = (along(0).min()?, along(1).min()?);
+        let left = along(0).min()?;
+        let top = along(1).min()?;
         Some([left, top, along(0).max()? + 1 - left, along(1).max()? + 1 - top])
     }
 
@@ -209,9 +209,9 @@ impl App<'_> {
             if let Some(found) = find(self) {
                 return found;
             }
-            let is_hopeful = Instant::now() < deadline && !self.log().contains("panicked");
+            let may_yet_come = Instant::now() < deadline && !self.log().contains("panicked");
             assert!(
-                is_hopeful,
+                may_yet_come,
                 "never saw {what}: '{}', cells at {:?}\n{}",
                 self.title(),
                 self.live_extent(),
@@ -225,6 +225,11 @@ impl App<'_> {
         self.process.try_wait().unwrap()
     }
 
+    /// Stops the process without ending it, as a hang would.
+    pub fn freeze(&self) {
+        assert!(Command::new("kill").args(["-STOP", &self.process.id().to_string()]).status().unwrap().success());
+    }
+
     /// What the program has written to standard error.
     pub fn log(&self) -> String {
         String::from_utf8_lossy(&fs::read(self.log.path()).unwrap()).into_owned()
@@ -233,7 +238,10 @@ impl App<'_> {
     /// The hundredths of a second for which the process has run.
     pub fn cpu_ticks(&self) -> u64 {
         let stat = self.process_file("stat");
-        stat.rsplit(") ").next().unwrap().split(' ').skip(11).take(2).map(|ticks| ticks.parse::<u64>().unwrap()).sum()
+        let fields_after_name: Vec<_> = stat.rsplit(") ").next().unwrap().split(' ').collect();
+        let user: u64 = fields_after_name[11].parse().unwrap();
+        let system: u64 = fields_after_name[12].parse().unwrap();
+        user + system
     }
 
     /// The most memory that the process has had, or `None` if it has ended.
@@ -256,9 +264,14 @@ impl App<'_> {
         let word = |index: usize| u32::from_be_bytes(bytes[4 * index..][..4].try_into().unwrap()) as usize;
         let rows = bytes[word(0) + 12 * word(19)..].chunks(word(12));
         let width = side("WIDTH=");
-        let rows = (0..).zip(rows).take(side("HEIGHT=").saturating_sub(BARS[1])).skip(BARS[0]);
-        rows.flat_map(|(y, row)| (0..).zip(row.chunks(4)).take(width).map(move |(x, it)| (x, y, [it[0], it[1], it[2]])))
-            .collect()
+        let bottom = side("HEIGHT=").saturating_sub(BOTTOM_BAR_PIXELS);
+        let mut pixels = Vec::new();
+        for (y, row) in (0..).zip(rows).take(bottom).skip(TOP_BAR_PIXELS) {
+            for (x, pixel) in (0..).zip(row.chunks(4)).take(width) {
+                pixels.push((x, y, [pixel[0], pixel[1], pixel[2]]));
+            }
+        }
+        pixels
     }
 }
 
@@ -270,8 +283,10 @@ impl Drop for App<'_> {
     }
 }
 
-fn tally(pixels: impl Iterator<Item = (i64, i64, [u8; 3])>) -> HashMap<[u8; 3], usize> {
+fn count_colors(pixels: impl Iterator<Item = (i64, i64, [u8; 3])>) -> HashMap<[u8; 3], usize> {
     let mut counts = HashMap::new();
-    pixels.for_each(|(.., color)| *counts.entry(color).or_default() += 1);
+    for (.., color) in pixels {
+        *counts.entry(color).or_default() += 1;
+    }
     counts
 }

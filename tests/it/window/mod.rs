@@ -5,6 +5,7 @@
 mod desktop;
 mod soak;
 
+use std::path::Path;
 use std::time::Duration;
 
 use desktop::{App, Desktop, Extent};
@@ -17,12 +18,12 @@ const RULER: &str = "#N Ruler\n2o$2o8$39b2o$39b2o!";
 
 /// Where the ruler's cells are on the screen.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Scale {
+struct RulerView {
     corner: [i64; 2],
     cell_pixels: i64,
 }
 
-impl Scale {
+impl RulerView {
     /// The difference of the sides is the same whatever gap is drawn between cells.
     fn of([left, top, width, height]: Extent) -> Self {
         Self { corner: [left, top], cell_pixels: (width - height + 15) / 30 }
@@ -45,10 +46,10 @@ impl Scale {
     }
 }
 
-fn open_ruler(desktop: &Desktop, display_scale: u32) -> (App<'_>, Scale) {
+fn open_ruler(desktop: &Desktop, display_scale: u32) -> (App<'_>, RulerView) {
     std::fs::write(desktop.documents().join("ruler.rle"), RULER).unwrap();
     let mut app = desktop.launch_scaled("ruler.rle --paused", display_scale);
-    let scale = Scale::measure(&mut app, "the ruler", |scale| scale.cell_pixels >= 4);
+    let scale = RulerView::measure(&mut app, "the ruler", |scale| scale.cell_pixels >= 4);
     (app, scale)
 }
 
@@ -73,23 +74,23 @@ fn the_wheel_zooms_about_the_pointer_and_drags_and_arrows_pan() {
     let (mut app, fitted) = open_ruler(&desktop, 1);
     let [x, y] = fitted.corner;
     app.point(fitted.corner).input("click 5");
-    let zoomed = Scale::measure(&mut app, "a smaller ruler", |scale| scale.cell_pixels < fitted.cell_pixels);
+    let zoomed = RulerView::measure(&mut app, "a smaller ruler", |scale| scale.cell_pixels < fitted.cell_pixels);
     assert!((zoomed.corner[0] - x).abs() <= 1 && (zoomed.corner[1] - y).abs() <= 1, "{fitted:?} became {zoomed:?}");
 
-    let moved = |dx, dy| Scale { corner: [zoomed.corner[0] + dx, zoomed.corner[1] + dy], ..zoomed };
-    Scale::measure(app.drag(1, [600, 400], [683, 443]), "a left drag", |scale| scale == moved(83, 43));
-    Scale::measure(app.drag(2, [600, 400], [590, 380]), "a middle drag", |scale| scale == moved(73, 23));
-    Scale::measure(app.keys("Left"), "a scroll", |scale| scale.corner[0] > moved(73, 23).corner[0]);
-    Scale::measure(app.keys("f"), "a fit", |scale| scale == fitted);
+    let moved = |dx, dy| RulerView { corner: [zoomed.corner[0] + dx, zoomed.corner[1] + dy], ..zoomed };
+    RulerView::measure(app.drag(1, [600, 400], [683, 443]), "a left drag", |scale| scale == moved(83, 43));
+    RulerView::measure(app.drag(2, [600, 400], [590, 380]), "a middle drag", |scale| scale == moved(73, 23));
+    RulerView::measure(app.keys("Left"), "a scroll", |scale| scale.corner[0] > moved(73, 23).corner[0]);
+    RulerView::measure(app.keys("f"), "a fit", |scale| scale == fitted);
 }
 
 #[test]
 fn the_picture_keeps_its_middle_through_resizing_and_hiding() {
     let desktop = Desktop::new();
     let (mut app, before) = open_ruler(&desktop, 1);
-    let expected = Scale { corner: [before.corner[0] + 50, before.corner[1] + 60], ..before };
+    let expected = RulerView { corner: [before.corner[0] + 50, before.corner[1] + 60], ..before };
     app.input("windowsize W 1 1 windowsize W 500 330 windowunmap W windowmap W windowsize W 1380 840");
-    Scale::measure(&mut app, "the ruler in the new middle", |scale| scale == expected);
+    RulerView::measure(&mut app, "the ruler in the new middle", |scale| scale == expected);
     app.focus().keys("space").title_shows("gen 1 · pop 8 ");
 }
 
@@ -104,9 +105,10 @@ fn the_cell_under_the_pointer_is_drawn_at_each_display_scale() {
         app.until("the stroke", |app| app.live_pixels().contains(&scale.middle_of(17, 3))).keys("ctrl+s");
         let file = desktop.documents().join("ruler.rle");
         let saved = app.wait_for("a save", |_| open(&file).filter(|saved| saved.population() == 34u8.into()));
-        let corner =
-            saved.bounds().map(|bounds| [bounds.left, bounds.top].map(|it| i64::try_from(it).unwrap())).unwrap();
-        assert!((5..=30).all(|x| saved.is_alive(corner[0] + x, corner[1] + 3)), "at scale {display_scale}");
+        let bounds = saved.bounds().unwrap();
+        let left = i64::try_from(bounds.left).unwrap();
+        let top = i64::try_from(bounds.top).unwrap();
+        assert!((5..=30).all(|x| saved.is_alive(left + x, top + 3)), "at scale {display_scale}");
     }
 }
 
@@ -146,14 +148,8 @@ fn work_is_drawn_copied_pasted_rewound_and_saved_and_survives_a_kill() {
     assert_eq!((saved.population(), saved.name()), (16u8.into(), Some("Ruler")));
 
     app.until("the dialog gone", |app| !app.has_dialog()).at_rest();
-    app.drag(3, cell(5, 9), cell(9, 9)).title_shows("pop 21 ").until("an autosave", |_| {
-        let is_whole =
-            |path: &std::path::Path| std::fs::metadata(path.with_extension("json")).is_ok_and(|it| it.len() > 0);
-        desktop
-            .autosaves()
-            .iter()
-            .any(|path| open(path).is_some_and(|it| it.population() == 21u8.into()) && is_whole(path))
-    });
+    app.drag(3, cell(5, 9), cell(9, 9)).title_shows("pop 21 ");
+    app.until("an autosave", |_| desktop.autosaves().iter().any(|path| is_whole_autosave(path, 21)));
     drop(app);
 
     let mut app = desktop.launch("block --paused");
@@ -171,6 +167,12 @@ fn a_missing_display_gets_one_line_that_says_what_needs_none() {
     assert!(message.contains("no display") && message.contains("render"), "{message}");
 }
 
-fn open(path: &std::path::Path) -> Option<Pattern> {
+/// Whether it has that many cells, and the note that is written beside it.
+fn is_whole_autosave(path: &Path, population: u32) -> bool {
+    let has_cells = open(path).is_some_and(|pattern| pattern.population() == population.into());
+    has_cells && std::fs::metadata(path.with_extension("json")).is_ok_and(|note| note.len() > 0)
+}
+
+fn open(path: &Path) -> Option<Pattern> {
     Some(Pattern::open(path).ok()?.pattern)
 }

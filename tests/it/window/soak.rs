@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
-use super::desktop::{App, Desktop};
+use super::desktop::{App, Desktop, PATIENCE};
 
 const BUDGET_MEBIBYTES: u64 = 64;
 /// For what is outside the budget and still bounded: larger surfaces, glyphs, pipelines and thumbnails.
@@ -19,12 +19,12 @@ const KEYS: &str = "Return Return Return space Tab BackSpace BackSpace plus plus
     ctrl+y ctrl+x ctrl+c ctrl+v ctrl+a Escape s Delete shift+Delete ctrl+5 greater less x y shift+Left shift+Down \
     l r i p b";
 
-struct Monkey {
+struct RandomInput {
     random: TestRng,
     size: [u32; 2],
 }
 
-impl Monkey {
+impl RandomInput {
     fn below(&mut self, bound: u32) -> u32 {
         self.random.next_u32() % bound
     }
@@ -33,30 +33,37 @@ impl Monkey {
         self.size.map(|side| self.below(side).into())
     }
 
-    fn meddle(&mut self, app: &mut App<'_>) {
+    fn send(&mut self, app: &mut App<'_>) {
         match self.below(20) {
             0 => {
                 self.size = [480 + self.below(900), 320 + self.below(560)];
-                app.input(&format!("windowsize W {} {}", self.size[0], self.size[1]))
+                app.input(&format!("windowsize W {} {}", self.size[0], self.size[1]));
             }
-            1 | 2 => app.point(self.place()).input(&format!(
-                "click --repeat {} --delay 5 {}",
-                1 + self.below(4),
-                4 + self.below(2)
-            )),
-            3..=6 => app.drag(1 + self.below(3) as u8, self.place(), self.place()),
-            7 | 8 => app.point(self.place()).input("click 1"),
+            1 | 2 => {
+                app.point(self.place());
+                let clicks = 1 + self.below(4);
+                let wheel_button = 4 + self.below(2);
+                app.input(&format!("click --repeat {clicks} --delay 5 {wheel_button}"));
+            }
+            3..=6 => {
+                let button = 1 + self.below(3) as u8;
+                app.drag(button, self.place(), self.place());
+            }
+            7 | 8 => {
+                app.point(self.place()).input("click 1");
+            }
             // A menu and one of its items. Escape then closes any file dialog before keys can spell a path in it.
             9 => {
                 let x = i64::from(self.below(330));
-                app.point([x, 16]).input("click 1").point([x + 20, (40 + self.below(300)).into()]).input("click 1");
-                app.keys("--delay 60 Escape Escape")
+                let y = i64::from(40 + self.below(300));
+                app.point([x, 16]).input("click 1").point([x + 20, y]).input("click 1");
+                app.keys("--delay 60 Escape Escape");
             }
             _ => {
                 let keys: Vec<_> = KEYS.split_whitespace().collect();
-                app.keys(keys[self.below(keys.len() as u32) as usize])
+                app.keys(keys[self.below(keys.len() as u32) as usize]);
             }
-        };
+        }
     }
 }
 
@@ -64,44 +71,76 @@ fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |text| text.parse().unwrap_or_else(|_| panic!("{name} is not a number")))
 }
 
-/// Checks that keys still reach the simulation and its answers the title, unless a menu has quit the program.
-fn check_pulse(app: &mut App<'_>) {
-    for (keys, is_at_start) in [("ctrl+r ctrl+r", true), ("ctrl+r space", false)] {
-        let mut pressed: Option<Instant> = None;
-        app.until(keys, |app| {
-            if pressed.is_none_or(|time| time.elapsed() > Duration::from_secs(5)) {
-                app.keys(&format!("--delay 60 Escape Escape Escape 0 {keys}"));
-                pressed = Some(Instant::now());
-            }
-            let is_out_of_memory = app.log().lines().last().is_some_and(|line| line.contains("memory budget"));
-            let has_answered = app.title().contains(" 0 gen/s") && (app.generation() == Some(0)) == is_at_start;
-            has_answered || (is_out_of_memory && !is_at_start) || app.exit_status().is_some()
-        });
+/// Whether keys still reach the simulation, and its answers the title. A frozen title can show one of the two
+/// generations that are asked for, but not both.
+fn is_responsive(app: &mut App<'_>, patience: Duration) -> bool {
+    // The first reset goes back only to the last edit.
+    reaches_generation(app, "ctrl+r ctrl+r", 0, patience) && reaches_generation(app, "ctrl+r space", 1, patience)
+}
+
+/// Presses the keys until the title shows the run paused at that generation.
+fn reaches_generation(app: &mut App<'_>, keys: &str, generation: u64, patience: Duration) -> bool {
+    let deadline = Instant::now() + patience;
+    let mut next_press = Instant::now();
+    while Instant::now() < deadline && app.exit_status().is_none() {
+        if Instant::now() >= next_press {
+            // Escape closes whatever has the keyboard, and 0 picks `auto`, which runs every rule.
+            app.keys(&format!("--delay 60 Escape Escape Escape 0 {keys}"));
+            next_press = Instant::now() + Duration::from_secs(5);
+        }
+        if app.generation() == Some(generation) && app.title().contains(" 0 gen/s") {
+            return true;
+        }
+        std::thread::sleep(Duration::from_millis(40));
     }
-    // Back to where the monkey was.
-    app.keys("ctrl+z ctrl+z Return");
+    false
+}
+
+#[test]
+fn a_frozen_window_counts_as_hung_whatever_it_last_said() {
+    let desktop = Desktop::new();
+    let mut app = desktop.launch("glider --paused --board 9000x9000 --memory 64MiB");
+    assert!(is_responsive(&mut app, PATIENCE));
+    app.keys("ctrl+r").title_shows("gen 0 ").keys("3").until("a refusal", |app| app.log().contains("memory budget"));
+    app.freeze();
+    assert!(!is_responsive(&mut app, Duration::from_secs(2)));
 }
 
 #[test]
 fn random_input_brings_no_panic_no_hang_and_no_growth_past_the_budget() {
-    let (seconds, seed) = (setting("LIFESCOPE_SOAK_SECONDS", 8), setting("LIFESCOPE_SOAK_SEED", 1));
+    let seconds = setting("LIFESCOPE_SOAK_SECONDS", 8);
+    let seed = setting("LIFESCOPE_SOAK_SEED", 1);
     let random = TestRng::from_seed(RngAlgorithm::ChaCha, &seed.to_le_bytes().repeat(4));
-    let (desktop, mut monkey) = (Desktop::new(), Monkey { random, size: [1280, 720] });
-    let (end, mut inputs) = (Instant::now() + Duration::from_secs(seconds), 0);
+    let mut input = RandomInput { random, size: [1280, 720] };
+    let desktop = Desktop::new();
+    let end = Instant::now() + Duration::from_secs(seconds);
+    let mut inputs = 0;
     while Instant::now() < end {
         let mut app = desktop.launch(&format!("soup:200x200:{seed} --memory {BUDGET_MEBIBYTES}MiB"));
         let at_start = app.until("the soup", |app| app.live_extent().is_some()).peak_mebibytes().unwrap();
         loop {
-            (0..INPUTS_A_ROUND).for_each(|_| monkey.meddle(&mut app));
+            for _ in 0..INPUTS_A_ROUND {
+                input.send(&mut app);
+            }
             inputs += INPUTS_A_ROUND;
-            check_pulse(&mut app);
-            let (log, peak) = (app.log(), app.peak_mebibytes().unwrap_or(0));
-            println!("seed {seed}, {inputs} inputs: {peak} MiB at the most, from {at_start}; {}", app.title());
-            assert!(!log.contains("panicked") && app.exit_status().is_none_or(|status| status.success()), "{log}");
-            assert!(peak <= at_start + BUDGET_MEBIBYTES + SLACK_MEBIBYTES, "{at_start} MiB grew to {peak}\n{log}");
-            if Instant::now() >= end || app.exit_status().is_some() {
+            let has_answered = is_responsive(&mut app, PATIENCE);
+            let log = app.log();
+            assert!(!log.contains("panicked"), "{log}");
+            // A menu may have quit the program.
+            if let Some(status) = app.exit_status() {
+                assert!(status.success(), "{status}\n{log}");
                 break;
             }
+            assert!(has_answered, "the window hangs after {inputs} inputs: {}\n{log}", app.title());
+
+            let peak = app.peak_mebibytes().unwrap();
+            println!("seed {seed}, {inputs} inputs: {peak} MiB at the most, from {at_start}; {}", app.title());
+            assert!(peak <= at_start + BUDGET_MEBIBYTES + SLACK_MEBIBYTES, "{at_start} MiB grew to {peak}\n{log}");
+            if Instant::now() >= end {
+                break;
+            }
+            // Undoes the resets, and runs on.
+            app.keys("ctrl+z ctrl+z Return");
         }
     }
 }
