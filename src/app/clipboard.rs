@@ -1,67 +1,69 @@
-//! The system clipboard, on a thread of its own, since another program may be slow to answer.
+//! The system clipboard, used in tasks, since another program may be slow to answer.
 
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, LazyLock};
+
+use parking_lot::Mutex;
 
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::sim::{self, Wake};
+use crate::platform::task::{TaskQueue, Tasks};
+
+type Connection = Mutex<Result<arboard::Clipboard, arboard::Error>>;
 
 /// Who asked for the clipboard's text.
 #[derive(Clone, Copy)]
-pub(super) enum Reader {
+pub(super) enum PasteTarget {
     Canvas,
     TextField,
 }
 
-enum Request {
-    Write(String),
-    Read(Reader),
+pub(super) enum ClipboardReply {
+    Written,
+    /// The text is `None` if the system has no clipboard.
+    Read {
+        target: PasteTarget,
+        text: Option<String>,
+    },
 }
 
-/// The text, unless the system has no clipboard, or why it could not be written.
-type Reply = Result<(Reader, Option<String>)>;
-
-pub(super) struct Clipboard {
-    requests: Sender<Request>,
-    replies: Receiver<Reply>,
+pub(super) struct SystemClipboard {
+    /// The first task opens it. On X11 a copy lasts as long as this does.
+    connection: Arc<LazyLock<Connection>>,
+    queue: TaskQueue<ClipboardReply>,
 }
 
-impl Clipboard {
-    pub(super) fn start(wake: Wake) -> Result<Self> {
-        let ((requests, inbox), (outbox, replies)) = (mpsc::channel(), mpsc::channel());
-        sim::spawn("clipboard", move || {
-            // On X11 the text lasts as long as this handle does.
-            let mut system = arboard::Clipboard::new();
-            for request in inbox {
-                let reply = match (request, &mut system) {
-                    (Request::Read(reader), Ok(system)) => {
-                        Some(Ok((reader, Some(system.get_text().unwrap_or_default()))))
-                    }
-                    (Request::Read(reader), Err(_)) => Some(Ok((reader, None))),
-                    (Request::Write(text), Ok(system)) => system.set_text(text).err().map(|cause| Err(failure(&cause))),
-                    (Request::Write(_), Err(cause)) => Some(Err(failure(cause))),
-                };
-                if reply.is_some_and(|reply| outbox.send(reply).is_ok()) {
-                    wake();
-                }
-            }
-        })?;
-        Ok(Self { requests, replies })
+impl SystemClipboard {
+    pub(super) fn new(tasks: &Tasks) -> Self {
+        let connect: fn() -> Connection = || Mutex::new(arboard::Clipboard::new());
+        Self { connection: Arc::new(LazyLock::new(connect)), queue: TaskQueue::new(tasks) }
     }
 
-    pub(super) fn write(&self, text: String) {
-        let _ = self.requests.send(Request::Write(text));
+    pub(super) fn write(&mut self, text: String) {
+        let connection = Arc::clone(&self.connection);
+        self.queue.push(move || {
+            let mut connection = connection.lock();
+            let system = connection.as_mut().map_err(|cause| write_failure(cause))?;
+            system.set_text(text).map_err(|cause| write_failure(&cause))?;
+            Ok(ClipboardReply::Written)
+        });
     }
 
-    /// The text comes later, from [`Self::reply`].
-    pub(super) fn read(&self, reader: Reader) {
-        let _ = self.requests.send(Request::Read(reader));
+    /// The text comes later, from [`Self::poll`].
+    pub(super) fn read(&mut self, target: PasteTarget) {
+        let connection = Arc::clone(&self.connection);
+        self.queue.push(move || {
+            let text = match &mut *connection.lock() {
+                Ok(system) => Some(system.get_text().unwrap_or_default()),
+                Err(_) => None,
+            };
+            Ok(ClipboardReply::Read { target, text })
+        });
     }
 
-    pub(super) fn reply(&self) -> Option<Reply> {
-        self.replies.try_recv().ok()
+    pub(super) fn poll(&mut self) -> Option<Result<ClipboardReply>> {
+        self.queue.poll()
     }
 }
 
-fn failure(cause: &arboard::Error) -> Error {
+fn write_failure(cause: &arboard::Error) -> Error {
     Error::new(ErrorKind::Io, format!("other programs will not see the copy: {cause}"))
 }

@@ -1,126 +1,249 @@
-//! Files written in the background: pictures of the canvas, and what the panels export.
+//! Files written in the background: pictures of the canvas, and a race's results.
 
+use std::mem::take;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use glam::DVec2;
 use num_bigint::BigUint;
-use parking_lot::Mutex;
 
-use super::desk::Desk;
-use super::job::Job;
+use super::appearance;
+use super::viewport::Viewport;
+use crate::base::budget::Purpose;
 use crate::base::error::{Error, Result};
-use crate::export::{Animation, ExportProgress, Framing, ImageSpec};
-use crate::platform::control::Control;
+use crate::bench::{PlotFile, Results};
+use crate::engine::{EngineKind, Options};
+use crate::export::{self, Animation, ExportProgress, Framing, ImageSpec};
+use crate::pattern::Pattern;
 use crate::platform::device::Gpu;
-use crate::platform::storage::write_atomically;
-use crate::render::Offscreen;
-use crate::sim::{Notice, Wake};
+use crate::platform::storage;
+use crate::platform::task::{Context, Task};
+use crate::render::{Appearance, Camera};
+use crate::session::{PatternSource, Session};
+use crate::sim::Notice;
 
-type Write = Box<dyn FnOnce(&Path, &Control, &mut dyn FnMut(ExportProgress)) -> Result<()> + Send>;
+/// How long a closing window waits for a cancelled export to remove its temporary file.
+const LONGEST_WAIT: Duration = Duration::from_secs(5);
 
-/// A file that still needs its path.
+/// A file that still needs its path. It shows things as they were when it was asked for.
 pub(super) struct Export {
-    pub title: String,
-    /// The suggested name.
-    pub name: String,
-    write: Write,
+    pub title: &'static str,
+    pub suggested_name: String,
+    content: ExportContent,
 }
 
-pub(super) struct Exporting {
-    pub path: PathBuf,
-    pub stage: Arc<Mutex<Option<ExportProgress>>>,
-    job: Job<()>,
+type WriteFile = Box<dyn FnOnce(&Path) -> Result<()> + Send>;
+
+enum ExportContent {
+    Ready(WriteFile),
+    /// It runs an engine, so it needs the cells and a lease of memory.
+    Animation(Task<Pattern>, Box<CanvasAnimation>),
+}
+
+struct CanvasAnimation {
+    animation: Animation,
+    engine: &'static EngineKind,
+    look: Appearance,
+    scale: f32,
+    camera: Camera,
+    /// The generation that the camera was showing.
+    shown: BigUint,
 }
 
 impl Export {
-    pub(super) fn new(
-        title: &str,
-        name: &str,
-        write: impl FnOnce(&Path, &Control, &mut dyn FnMut(ExportProgress)) -> Result<()> + Send + 'static,
-    ) -> Self {
-        Self { title: title.to_owned(), name: name.to_owned(), write: Box::new(write) }
-    }
-
-    /// A path with no ending gets the suggested one, unless that would replace a file unasked.
-    pub(super) fn start(self, chosen: PathBuf, wake: &Wake) -> Exporting {
-        let ending = Path::new(&self.name).extension().filter(|_| chosen.extension().is_none());
-        let path = ending.map(|ending| chosen.with_extension(ending)).filter(|path| !path.exists()).unwrap_or(chosen);
-        let stage = Arc::<Mutex<_>>::default();
-        let (target, shared, repaint) = (path.clone(), Arc::clone(&stage), wake.clone());
-        let job = Job::waking(wake, move |control| {
-            (self.write)(&target, control, &mut |stage| {
-                *shared.lock() = Some(stage);
-                repaint();
-            })
-        });
-        Exporting { path, stage, job }
-    }
-}
-
-impl Exporting {
-    pub(super) fn finished(&self) -> Option<Notice> {
-        Some(match self.job.finished()? {
-            Ok(()) => Notice::info(format!("saved {}", self.path.display())),
-            Err(_) if self.job.is_cancelled() => Notice::info("the export was cancelled"),
-            Err(error) => error.into(),
-        })
-    }
-
-    pub(super) fn cancel(&self) {
-        self.job.cancel();
-    }
-}
-
-/// Closing the window must not leave half a file behind.
-impl Drop for Exporting {
-    fn drop(&mut self) {
-        self.job.cancel_and_wait();
-    }
-}
-
-impl Desk {
     /// The canvas as it is now.
-    pub(super) fn picture(&self) -> Export {
-        let (shading, camera) = (Arc::clone(&self.scene.shading), self.navigator.camera.clone());
-        let (gpu, look, legend, scale) = (self.gpu(), self.look(), self.legend(), self.navigator.scale as f32);
-        Export::new("Export a picture", &self.export_name("png"), move |path, _, _| {
-            let picture = Offscreen::new(&gpu?, look, scale)?.draw(&shading, &camera, legend.as_ref())?;
-            write_atomically(path, |out| picture.write_png(out))
+    pub(super) fn picture(session: &Session, viewport: &Viewport) -> Self {
+        let gpu = device(session.options());
+        let look = appearance::of(session);
+        let legend = appearance::legend(session);
+        let shading = Arc::clone(viewport.scene.shading());
+        let camera = viewport.navigator.camera.clone();
+        let scale = viewport.navigator.scale as f32;
+        Self::ready("Export a picture", name_with_ending(session, "png"), move |path| {
+            export::save_picture(&gpu?, look, scale, &shading, &camera, legend.as_ref(), path)
         })
     }
 
     /// The canvas from now on.
-    pub(super) fn animation(&self, reel: Animation) -> Export {
-        let (snapshot, mut camera, shown) =
-            (self.workbench.snapshot(), self.navigator.camera.clone(), self.scene.generation.clone());
-        let (engine, options) = (self.workbench.status().engine, self.workbench.options().clone());
-        let (gpu, look, scale) = (self.gpu(), self.look(), self.navigator.scale as f32);
-        Export::new("Export an animation", &self.export_name("gif"), move |path, control, report| {
-            let (pattern, _) = snapshot.wait()?;
-            if let Some(drift) = reel.motion.map(|motion| motion.drift(&shown, &pattern.generation)) {
-                camera.travel(&drift.cells, DVec2::from(drift.fraction));
+    pub(super) fn animation(animation: Animation, session: &mut Session, viewport: &Viewport) -> Self {
+        let canvas = CanvasAnimation {
+            animation,
+            engine: session.status().engine,
+            look: appearance::of(session),
+            scale: viewport.navigator.scale as f32,
+            camera: viewport.navigator.camera.clone(),
+            shown: viewport.scene.generation().clone(),
+        };
+        Self {
+            title: "Export an animation",
+            suggested_name: name_with_ending(session, "gif"),
+            content: ExportContent::Animation(session.snapshot(), Box::new(canvas)),
+        }
+    }
+
+    pub(super) fn race_samples(results: Arc<Results>) -> Self {
+        Self::ready("Export the samples", "race.csv".into(), move |path| results.save_csv(path))
+    }
+
+    pub(super) fn race_plot(results: Arc<Results>) -> Self {
+        Self::ready("Save the plot", "race.svg".into(), move |path| PlotFile::new(path.into())?.save(&results))
+    }
+
+    fn ready(
+        title: &'static str,
+        suggested_name: String,
+        write: impl FnOnce(&Path) -> Result<()> + Send + 'static,
+    ) -> Self {
+        Self { title, suggested_name, content: ExportContent::Ready(Box::new(write)) }
+    }
+}
+
+impl CanvasAnimation {
+    fn write(mut self, pattern: Pattern, options: Options, path: &Path, context: &Context<ExportStatus>) -> Result<()> {
+        let gpu = device(&options)?;
+        if let Some(motion) = self.animation.motion {
+            let drift = motion.drift(&self.shown, &pattern.generation);
+            self.camera.travel(&drift.cells, DVec2::from(drift.fraction));
+        }
+        let spec = ImageSpec {
+            pattern,
+            engine: self.engine,
+            options,
+            skip: BigUint::ZERO,
+            framing: Framing::Fixed(self.camera),
+            look: self.look,
+            legend: true,
+            scale: self.scale,
+        };
+        let mut report = |progress| context.report(ExportStatus { path: path.to_owned(), progress: Some(progress) });
+        spec.start(&gpu, &context.control, &mut report)?.save_gif(&self.animation, path)
+    }
+}
+
+/// The exports that have their paths.
+#[derive(Default)]
+pub(super) struct Exports {
+    /// Those whose cells have not come yet.
+    waiting: Vec<(Export, PathBuf)>,
+    running: Vec<RunningExport>,
+}
+
+pub(super) struct RunningExport {
+    chosen: PathBuf,
+    /// Gives the path that it wrote.
+    task: Task<PathBuf, ExportStatus>,
+}
+
+#[derive(Clone)]
+pub(super) struct ExportStatus {
+    pub path: PathBuf,
+    pub progress: Option<ExportProgress>,
+}
+
+impl Exports {
+    /// It starts at the next poll.
+    pub(super) fn add(&mut self, export: Export, path: PathBuf) {
+        self.waiting.push((export, path));
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.waiting.is_empty() && self.running.is_empty()
+    }
+
+    pub(super) fn running(&self) -> &[RunningExport] {
+        &self.running
+    }
+
+    /// Returns a notice for each export that has ended.
+    pub(super) fn poll(&mut self, session: &mut Session) -> Vec<Notice> {
+        let mut notices = Vec::new();
+        for (export, path) in take(&mut self.waiting) {
+            if let Err(error) = self.start_if_ready(export, path, session) {
+                notices.push(error.into());
             }
-            let film = ImageSpec {
-                pattern,
-                engine,
-                options,
-                skip: BigUint::ZERO,
-                framing: Framing::Fixed(camera),
-                look,
-                legend: true,
-                scale,
-            };
-            film.start(&gpu?, control, report)?.save_gif(&reel, path)
-        })
+        }
+        for export in take(&mut self.running) {
+            match export.task.poll() {
+                None => self.running.push(export),
+                Some(Ok(path)) => notices.push(Notice::info(format!("saved {}", path.display()))),
+                Some(Err(_)) if export.task.is_cancelled() => notices.push(Notice::info("the export was cancelled")),
+                Some(Err(error)) => notices.push(error.into()),
+            }
+        }
+        notices
     }
 
-    fn gpu(&self) -> Result<Gpu> {
-        self.workbench.options().gpu.clone().ok_or_else(|| Error::device("there is no graphics device"))
+    fn start_if_ready(&mut self, export: Export, chosen: PathBuf, session: &mut Session) -> Result<()> {
+        let Export { title, suggested_name, content } = export;
+        let typed = chosen.clone();
+        let task = match content {
+            ExportContent::Ready(write) => session.tasks().spawn(move |context| {
+                let path = complete_path(typed, &suggested_name, context);
+                write(&path)?;
+                Ok(path)
+            }),
+            ExportContent::Animation(cells, canvas) => {
+                let Some(pattern) = cells.poll() else {
+                    self.add(
+                        Export { title, suggested_name, content: ExportContent::Animation(cells, canvas) },
+                        chosen,
+                    );
+                    return Ok(());
+                };
+                let source = PatternSource::Given(Box::new(pattern?));
+                session.spawn_with_lease(Purpose::Export, source, move |pattern, options, context| {
+                    let path = complete_path(typed, &suggested_name, context);
+                    canvas.write(pattern, options, &path, context)?;
+                    Ok(path)
+                })
+            }
+        };
+        self.running.push(RunningExport { chosen, task });
+        Ok(())
+    }
+}
+
+/// Closing the window must not leave half a file behind.
+impl Drop for Exports {
+    fn drop(&mut self) {
+        for export in &self.running {
+            export.cancel();
+            // One that has reported nothing has not begun to write.
+            if export.task.progress().is_some() {
+                export.task.wait(LONGEST_WAIT);
+            }
+        }
+    }
+}
+
+impl RunningExport {
+    pub(super) fn status(&self) -> ExportStatus {
+        self.task.progress().unwrap_or_else(|| ExportStatus { path: self.chosen.clone(), progress: None })
     }
 
-    fn export_name(&self, ending: &str) -> String {
-        let path = self.workbench.suggested_path();
-        format!("{}.{ending}", path.file_prefix().unwrap_or_default().to_string_lossy())
+    pub(super) fn cancel(&self) {
+        self.task.cancel();
     }
+}
+
+/// A path with no ending gets the suggested one, unless that would replace a file unasked.
+fn complete_path(mut path: PathBuf, suggested_name: &str, context: &Context<ExportStatus>) -> PathBuf {
+    if path.extension().is_none()
+        && let Some(ending) = Path::new(suggested_name).extension()
+        && !storage::exists(&path.with_extension(ending))
+    {
+        path.set_extension(ending);
+    }
+    context.report(ExportStatus { path: path.clone(), progress: None });
+    path
+}
+
+fn device(options: &Options) -> Result<Gpu> {
+    options.gpu.clone().ok_or_else(|| Error::device("there is no graphics device"))
+}
+
+fn name_with_ending(session: &Session, ending: &str) -> String {
+    let path = session.suggested_path();
+    format!("{}.{ending}", path.file_prefix().unwrap_or_default().to_string_lossy())
 }

@@ -3,66 +3,12 @@
 use glam::DVec2;
 use winit::keyboard::{Key, ModifiersState, NamedKey, PhysicalKey};
 
-use super::desk::Dialog;
-use super::export::Export;
-use super::panels::Tab;
-use crate::base::geometry::{Point, Rect};
+use super::command::{Command, DialogKind, PanelKind, PathEntry};
+use crate::base::geometry::Point;
 use crate::edit::Transform;
 use crate::engine::registry;
 use crate::session::{Action, Tool};
-use crate::sim::{Notice, Speed};
-
-/// What keys, menus and buttons ask for: an action of the workbench, or something that needs a window.
-pub(super) enum Command {
-    Act(Action),
-    /// In octaves, about the pointer.
-    Zoom(f64),
-    /// In shares of the canvas.
-    Scroll(DVec2),
-    Fit,
-    KeepFitting,
-    Reveal(Rect),
-    ToggleGrid,
-    ToggleAges,
-    ToggleFullScreen,
-    TogglePanel(Tab),
-    ToggleDialog(Dialog),
-    Escape,
-    Paste,
-    Fill,
-    SetFillDensity(f64),
-    Open {
-        is_typed: bool,
-    },
-    SaveAs {
-        is_typed: bool,
-    },
-    AddLibraryFolder,
-    ExportPicture,
-    Export(Export),
-    Notify(Notice),
-}
-
-impl From<Action> for Command {
-    fn from(action: Action) -> Self {
-        Self::Act(action)
-    }
-}
-
-impl Command {
-    /// Whether holding the key down does it again and again.
-    pub(super) fn repeats(&self) -> bool {
-        use Action::*;
-        matches!(
-            self,
-            Self::Zoom(_)
-                | Self::Scroll(_)
-                | Self::Act(
-                    OneGeneration | OneStep | OneGenerationBack | Faster | Slower | Undo | Redo | MoveSelection(_)
-                )
-        )
-    }
-}
+use crate::sim::Speed;
 
 pub(super) struct Binding {
     /// Chords as [`chord`] spells them, with spaces between.
@@ -91,6 +37,7 @@ macro_rules! table {
     };
 }
 
+/// The share of the canvas that an arrow key pans by.
 const SCROLL: f64 = 0.125;
 
 table! {
@@ -104,7 +51,7 @@ table! {
         FLAT_OUT: "M", "Run flat out" => Action::SetSpeed(Speed::FlatOut);
         DOUBLING: "Shift+M", "Keep doubling the step" => Action::SetSpeed(Speed::Doubling);
         RESET: "Ctrl+R", "Reset" => Action::Reset;
-        GO_TO: "Ctrl+G", "Go to generation…" => Command::ToggleDialog(Dialog::GoTo);
+        GO_TO: "Ctrl+G", "Go to generation…" => Command::ToggleDialog(DialogKind::GoTo);
         SETTLE: "Shift+S", "Stop when settled" => Action::ToggleStopWhenSettled;
         NEXT_ENGINE: "E", "Next engine" => Action::NextEngine;
         PREVIOUS_ENGINE: "Shift+E", "Previous engine" => Action::PreviousEngine;
@@ -123,7 +70,7 @@ table! {
         GRID: "G", "Grid lines" => Command::ToggleGrid;
         AGES: "A", "Ages and trails" => Command::ToggleAges;
         FULL_SCREEN: "F11", "Full screen" => Command::ToggleFullScreen;
-        HELP: "H F1 ?", "Help" => Command::ToggleDialog(Dialog::Help);
+        HELP: "H F1 ?", "Help" => Command::ToggleDialog(DialogKind::Help);
     }
     "Edit" {
         DRAW: "F2", "Draw" => Action::PickTool(Tool::Draw);
@@ -154,29 +101,32 @@ table! {
     }
     "File" {
         NEW: "Ctrl+N", "New" => Action::New;
-        OPEN: "Ctrl+O", "Open…" => Command::Open { is_typed: false };
-        OPEN_TYPED: "Ctrl+L", "Open by path…" => Command::Open { is_typed: true };
+        OPEN: "Ctrl+O", "Open…" => Command::Open(PathEntry::SystemDialog);
+        OPEN_TYPED: "Ctrl+L", "Open by path…" => Command::Open(PathEntry::Typed);
         SAVE: "Ctrl+S", "Save" => Action::Save;
-        SAVE_AS: "Ctrl+Shift+S", "Save as…" => Command::SaveAs { is_typed: false };
-        SAVE_TYPED: "Ctrl+Shift+L", "Save by path…" => Command::SaveAs { is_typed: true };
+        SAVE_AS: "Ctrl+Shift+S", "Save as…" => Command::SaveAs(PathEntry::SystemDialog);
+        SAVE_TYPED: "Ctrl+Shift+L", "Save by path…" => Command::SaveAs(PathEntry::Typed);
         PICTURE: "Ctrl+E", "Export PNG…" => Command::ExportPicture;
-        ANIMATION: "Ctrl+Shift+E", "Export GIF…" => Command::ToggleDialog(Dialog::Animation);
+        ANIMATION: "Ctrl+Shift+E", "Export GIF…" => Command::ToggleDialog(DialogKind::Animation);
         QUIT: "Ctrl+Q", "Quit" => Action::Quit;
     }
     "Panels" {
-        LIBRARY: "L", "Library" => Command::TogglePanel(Tab::Library);
-        PATTERN: "R", "Rule, name and comments" => Command::TogglePanel(Tab::Pattern);
-        IDENTIFY: "I", "Identify" => Command::TogglePanel(Tab::Identify);
-        GRAPH: "P", "Population graph" => Command::TogglePanel(Tab::Graph);
-        RACE: "B", "Race the engines" => Command::TogglePanel(Tab::Race);
+        LIBRARY: "L", "Library" => Command::TogglePanel(PanelKind::Library);
+        PATTERN: "R", "Rule, name and comments" => Command::TogglePanel(PanelKind::Pattern);
+        IDENTIFY: "I", "Identify" => Command::TogglePanel(PanelKind::Identify);
+        GRAPH: "P", "Population graph" => Command::TogglePanel(PanelKind::Graph);
+        RACE: "B", "Race the engines" => Command::TogglePanel(PanelKind::Race);
     }
 }
 
 pub(super) fn command(chord: &str) -> Option<Command> {
     let mut bindings = SECTIONS.iter().flat_map(|(_, bindings)| *bindings);
-    let bound = bindings.find(|binding| binding.keys.split_whitespace().any(|key| key == chord));
-    let engine = || registry::ENGINES.iter().find(|kind| kind.key.is_some() && kind.key == chord.parse().ok());
-    bound.map(|binding| (binding.command)()).or_else(|| Some(Action::PickEngine(engine()?).into()))
+    if let Some(binding) = bindings.find(|binding| binding.keys.split_whitespace().any(|key| key == chord)) {
+        return Some((binding.command)());
+    }
+    let digit = chord.parse().ok()?;
+    let engine = registry::ENGINES.iter().find(|kind| kind.key == Some(digit))?;
+    Some(Action::PickEngine(engine).into())
 }
 
 /// Spells a key press like `Ctrl+Shift+S`. Shift is left out where it only picks the symbol, as layouts differ.
@@ -191,12 +141,17 @@ pub(super) fn chord(key: &Key, place: PhysicalKey, modifiers: ModifiersState) ->
     };
     let is_symbol = !name.starts_with(|c: char| c.is_ascii_alphabetic());
     let has_command = if cfg!(target_os = "macos") { modifiers.super_key() } else { modifiers.control_key() };
-    let held = [
-        (has_command, "Ctrl+"),
-        (modifiers.alt_key() && !is_symbol, "Alt+"),
-        (modifiers.shift_key() && !is_symbol, "Shift+"),
-    ];
-    Some(held.iter().filter(|(is_held, _)| *is_held).map(|(_, prefix)| *prefix).chain([name.as_str()]).collect())
+    let mut chord = String::new();
+    if has_command {
+        chord += "Ctrl+";
+    }
+    if modifiers.alt_key() && !is_symbol {
+        chord += "Alt+";
+    }
+    if modifiers.shift_key() && !is_symbol {
+        chord += "Shift+";
+    }
+    Some(chord + &name)
 }
 
 #[cfg(test)]

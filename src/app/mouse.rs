@@ -3,9 +3,9 @@
 use glam::DVec2;
 use winit::event::{MouseButton, MouseScrollDelta, WindowEvent};
 
-use super::desk::Desk;
+use super::navigator::Navigator;
 use crate::base::geometry::Point;
-use crate::session::{Action, Button};
+use crate::session::{Action, Button, Session};
 
 const OCTAVES_A_NOTCH: f64 = 0.5;
 /// Touchpads scroll in pixels.
@@ -18,100 +18,149 @@ pub(super) struct Mouse {
     /// In the window's pixels.
     position: Option<DVec2>,
     /// Whether nothing of egui's is under the pointer.
-    pub is_on_canvas: bool,
-    /// The button that went down on the canvas, and whether it pans.
-    pressed: Option<(MouseButton, bool)>,
-    /// The cell that the workbench was last told of.
-    pub cell: Option<Point>,
+    is_on_canvas: bool,
+    /// The button that went down on the canvas.
+    held: Option<HeldButton>,
+    /// The cell that the session was last told of.
+    cell: Option<Point>,
+}
+
+#[derive(Clone, Copy)]
+struct HeldButton {
+    button: MouseButton,
+    pans: bool,
+}
+
+/// What else in the window may have a claim on the pointer.
+#[derive(Clone, Copy)]
+pub(super) struct Surroundings<'a> {
+    pub egui: &'a egui::Context,
+    pub has_panel: bool,
+    pub has_dialog: bool,
 }
 
 impl Mouse {
+    pub(super) fn cell(&self) -> Option<&Point> {
+        self.cell.as_ref()
+    }
+
     pub(super) fn is_pressed(&self) -> bool {
-        self.pressed.is_some()
+        self.held.is_some()
     }
 
     pub(super) fn is_panning(&self) -> bool {
-        self.pressed.is_some_and(|(_, pans)| pans)
-    }
-}
-
-impl Desk {
-    /// In the canvas's pixels.
-    pub(super) fn pointer(&self) -> Option<DVec2> {
-        Some(self.mouse.position? - self.canvas_corner.as_dvec2())
+        self.held.is_some_and(|held| held.pans)
     }
 
-    pub(super) fn use_mouse(&mut self, event: &WindowEvent, ctx: &egui::Context) {
+    pub(super) fn handle(
+        &mut self,
+        event: &WindowEvent,
+        around: Surroundings<'_>,
+        navigator: &mut Navigator,
+        session: &mut Session,
+    ) {
         if let WindowEvent::CursorMoved { position, .. } = event {
-            let position = DVec2::new(position.x, position.y);
-            if let Some(before) = self.mouse.position.replace(position).filter(|_| self.mouse.is_panning()) {
-                self.navigator.drag(position.floor() - before.floor());
-            }
+            self.move_to(DVec2::new(position.x, position.y), navigator);
         }
-        self.locate_pointer(ctx);
-        let is_on_canvas = self.mouse.is_on_canvas;
+        self.locate(around, navigator);
         // A click that closes a menu does nothing more.
-        let is_free = is_on_canvas && !ctx.any_popup_open() && !self.mouse.is_pressed();
+        let can_press = self.is_on_canvas && !around.egui.any_popup_open() && !self.is_pressed();
         match *event {
-            WindowEvent::CursorMoved { .. } => self.hover(),
-            WindowEvent::CursorLeft { .. } if !self.mouse.is_pressed() => self.mouse = Mouse::default(),
-            WindowEvent::MouseInput { state, button, .. } if state.is_pressed() && is_free => self.press(button),
-            WindowEvent::MouseInput { button, .. } if self.mouse.pressed.is_some_and(|(held, _)| held == button) => {
-                self.release()
+            WindowEvent::CursorMoved { .. } => self.hover(navigator, session),
+            WindowEvent::CursorLeft { .. } if !self.is_pressed() => *self = Self::default(),
+            WindowEvent::MouseInput { state, button, .. } if state.is_pressed() && can_press => {
+                self.press(button, navigator, session);
             }
-            WindowEvent::Focused(false) if self.mouse.is_pressed() => self.release(),
-            WindowEvent::MouseWheel { delta, .. } if is_on_canvas => self.zoom(match delta {
-                MouseScrollDelta::LineDelta(_, notches) => f64::from(notches) * OCTAVES_A_NOTCH,
-                MouseScrollDelta::PixelDelta(pixels) => pixels.y / f64::from(ctx.pixels_per_point()) / POINTS_AN_OCTAVE,
-            }),
-            WindowEvent::PinchGesture { delta, .. } if is_on_canvas => self.zoom((1.0 + delta).log2()),
+            WindowEvent::MouseInput { button, .. } if self.held.is_some_and(|held| held.button == button) => {
+                self.release(session);
+            }
+            WindowEvent::Focused(false) => self.release(session),
+            WindowEvent::MouseWheel { delta, .. } if self.is_on_canvas => {
+                self.zoom(octaves(delta, around.egui.pixels_per_point()), navigator);
+            }
+            WindowEvent::PinchGesture { delta, .. } if self.is_on_canvas => self.zoom((1.0 + delta).log2(), navigator),
             _ => {}
         }
     }
 
-    /// egui's own answer lags a frame behind the pointer, so ask it about the very place.
-    pub(super) fn locate_pointer(&mut self, ctx: &egui::Context) {
-        let scale = f64::from(ctx.pixels_per_point());
-        let handle = DVec2::X * if self.panel.is_some() { HANDLE_POINTS * scale } else { 0.0 };
-        let size = self.navigator.camera.size().as_dvec2() - handle;
-        let is_inside = self.pointer().is_some_and(|pixel| pixel.cmpge(DVec2::ZERO).all() && pixel.cmplt(size).all());
-        let layer = self.mouse.position.and_then(|pixel| ctx.layer_id_at((pixel / scale).as_vec2().to_array().into()));
-        let is_bare = layer.is_none_or(|layer| layer.order == egui::Order::Background);
-        self.mouse.is_on_canvas = is_inside && is_bare && !self.is_asking() && self.dialog.is_none();
-    }
-
-    /// Tells the workbench of the cell under the pointer, after either that or the camera has moved.
-    pub(super) fn hover(&mut self) {
-        let pixel = self.pointer().filter(|_| self.mouse.is_on_canvas || self.mouse.is_pressed());
-        let cell = pixel.map(|pixel| self.navigator.camera.cell_at(pixel));
-        if cell != self.mouse.cell {
-            cell.iter().for_each(|cell| self.workbench.act(Action::Hover(cell.clone())));
-            self.mouse.cell = cell;
+    /// Finds out whether the pointer is on the canvas. egui's own answer lags a frame behind it.
+    pub(super) fn locate(&mut self, around: Surroundings<'_>, navigator: &Navigator) {
+        let (Some(position), Some(pixel)) = (self.position, self.canvas_pixel(navigator)) else {
+            self.is_on_canvas = false;
+            return;
+        };
+        let scale = f64::from(around.egui.pixels_per_point());
+        let mut size = navigator.camera.size().as_dvec2();
+        if around.has_panel {
+            size.x -= HANDLE_POINTS * scale;
         }
+        let is_inside = pixel.cmpge(DVec2::ZERO).all() && pixel.cmplt(size).all();
+        let layer = around.egui.layer_id_at((position / scale).as_vec2().to_array().into());
+        let is_uncovered = layer.is_none_or(|layer| layer.order == egui::Order::Background);
+        self.is_on_canvas = is_inside && is_uncovered && !around.has_dialog;
     }
 
-    fn press(&mut self, held: MouseButton) {
-        let button = match held {
-            MouseButton::Left if !self.workbench.primary_button_pans() => Some(Button::Primary),
+    /// Tells the session of the cell under the pointer, after either that or the camera has moved.
+    pub(super) fn hover(&mut self, navigator: &Navigator, session: &mut Session) {
+        let cell = match self.canvas_pixel(navigator) {
+            Some(pixel) if self.is_on_canvas || self.is_pressed() => Some(navigator.camera.cell_at(pixel)),
+            _ => None,
+        };
+        if cell != self.cell
+            && let Some(cell) = &cell
+        {
+            session.act(Action::Hover(cell.clone()));
+        }
+        self.cell = cell;
+    }
+
+    /// About the pointer if it is on the canvas, and else about the middle.
+    pub(super) fn zoom(&self, octaves: f64, navigator: &mut Navigator) {
+        let pixel = match self.canvas_pixel(navigator) {
+            Some(pixel) if self.is_on_canvas => pixel,
+            _ => navigator.camera.middle(),
+        };
+        navigator.zoom(octaves, pixel);
+    }
+
+    fn canvas_pixel(&self, navigator: &Navigator) -> Option<DVec2> {
+        Some(self.position? - navigator.corner.as_dvec2())
+    }
+
+    fn move_to(&mut self, position: DVec2, navigator: &mut Navigator) {
+        if self.is_panning()
+            && let Some(before) = self.position
+        {
+            navigator.drag(position.floor() - before.floor());
+        }
+        self.position = Some(position);
+    }
+
+    fn press(&mut self, button: MouseButton, navigator: &mut Navigator, session: &mut Session) {
+        let editing_button = match button {
+            MouseButton::Left if !session.document().editor.primary_button_pans() => Some(Button::Primary),
             MouseButton::Right => Some(Button::Secondary),
             MouseButton::Left | MouseButton::Middle => None,
             _ => return,
         };
-        self.mouse.pressed = Some((held, button.is_none()));
-        if let Some((button, pixel)) = button.zip(self.pointer()) {
-            self.navigator.hold_still();
-            let camera = &self.navigator.camera;
-            self.workbench.act(Action::Press {
-                cell: camera.cell_at(pixel),
-                button,
-                cell_pixels: camera.pixels_across(0),
-            });
+        self.held = Some(HeldButton { button, pans: editing_button.is_none() });
+        if let (Some(button), Some(pixel)) = (editing_button, self.canvas_pixel(navigator)) {
+            navigator.hold_still();
+            let camera = &navigator.camera;
+            session.act(Action::Press { cell: camera.cell_at(pixel), button, cell_pixels: camera.pixels_across(0) });
         }
     }
 
-    fn release(&mut self) {
-        if let Some((_, false)) = self.mouse.pressed.take() {
-            self.workbench.act(Action::Release);
+    fn release(&mut self, session: &mut Session) {
+        if let Some(HeldButton { pans: false, .. }) = self.held.take() {
+            session.act(Action::Release);
         }
+    }
+}
+
+fn octaves(scroll: MouseScrollDelta, pixels_per_point: f32) -> f64 {
+    match scroll {
+        MouseScrollDelta::LineDelta(_, notches) => f64::from(notches) * OCTAVES_A_NOTCH,
+        MouseScrollDelta::PixelDelta(pixels) => pixels.y / f64::from(pixels_per_point) / POINTS_AN_OCTAVE,
     }
 }

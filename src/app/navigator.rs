@@ -11,17 +11,36 @@ const MOST_POINTS: f64 = 64.0;
 const FIT_POINTS: f64 = 20.0;
 /// The seconds in which a movement covers about two thirds of what is left.
 const EASE_SECONDS: f64 = 0.055;
+/// From this many octaves out, each step of zoom grows with the distance.
+const GROWING_STEPS_FROM: f64 = 24.0;
+/// A zoom that is within this many octaves of its target is finished.
+const ZOOM_TOLERANCE: f64 = 0.004;
+/// A fit covers a long way, so it glides at this share of the usual pace.
+const FIT_PACE: f64 = 0.75;
+/// While fitting is kept up, the camera moves when the pattern reaches this far toward the edge, or would fit this
+/// many octaves closer.
+const REFIT_REACH: f64 = 0.95;
+const REFIT_OCTAVES: f64 = 0.7;
+
+/// Where the canvas is in the window, in pixels.
+#[derive(Clone, Copy)]
+pub(super) struct Placement {
+    pub corner: UVec2,
+    pub size: UVec2,
+    /// Pixels in a point.
+    pub scale: f64,
+}
 
 pub(super) struct Navigator {
     pub camera: Camera,
-    /// Pixels in a point.
+    /// As in the last [`Placement`].
+    pub corner: UVec2,
     pub scale: f64,
-    /// The zoom being approached, and the pixel that keeps still.
-    zooming: Option<(f64, DVec2)>,
+    zooming: Option<Zooming>,
     /// Pixels still to pan.
-    drift: DVec2,
+    pan_left: DVec2,
     /// Where a fit is taking the camera.
-    goal: Option<Camera>,
+    destination: Option<Camera>,
     /// What was fitted last, until the camera is moved. It is fitted again when the canvas changes size.
     fitted_to: Option<Rect>,
     pub keeps_fitting: bool,
@@ -29,15 +48,22 @@ pub(super) struct Navigator {
     pub was_moving: bool,
 }
 
+#[derive(Clone, Copy)]
+struct Zooming {
+    target: f64,
+    /// The pixel that keeps still.
+    about: DVec2,
+}
+
 impl Default for Navigator {
     fn default() -> Self {
-        let camera = Camera::centered(&Rect::new(0, 0, 1, 1), 0.0, UVec2::ONE);
         Self {
-            camera,
+            camera: Camera::centered(&Rect::new(0, 0, 1, 1), 0.0, UVec2::ONE),
+            corner: UVec2::ZERO,
             scale: 1.0,
             zooming: None,
-            drift: DVec2::ZERO,
-            goal: None,
+            pan_left: DVec2::ZERO,
+            destination: None,
             fitted_to: None,
             keeps_fitting: false,
             was_moving: false,
@@ -46,15 +72,17 @@ impl Default for Navigator {
 }
 
 impl Navigator {
-    /// Follows the canvas's size in pixels, and keeps cells the same size to the eye if the display scale changes.
-    pub(super) fn resize(&mut self, size: UVec2, scale: f64) {
-        let octaves = (scale / std::mem::replace(&mut self.scale, scale)).log2();
-        let has_changed = size.max(UVec2::ONE) != self.camera.size();
-        for camera in self.cameras() {
-            camera.resize(size);
+    /// Follows the canvas's size, and keeps cells the same size to the eye if the display scale changes.
+    pub(super) fn place(&mut self, placement: Placement) {
+        let octaves = (placement.scale / self.scale).log2();
+        let is_resized = placement.size.max(UVec2::ONE) != self.camera.size();
+        self.corner = placement.corner;
+        self.scale = placement.scale;
+        self.change_cameras(|camera| {
+            camera.resize(placement.size);
             camera.zoom_about(camera.zoom() + octaves, camera.middle());
-        }
-        if let Some(subject) = self.fitted_to.take_if(|_| has_changed) {
+        });
+        if is_resized && let Some(subject) = self.fitted_to.clone() {
             self.fit(&subject);
         }
     }
@@ -64,52 +92,61 @@ impl Navigator {
         if !octaves.is_normal() {
             return;
         }
-        let from = self.zooming.map_or(self.camera.zoom(), |(zoom, _)| zoom);
-        let mut to = from + octaves * (-from / 24.0).max(1.0);
-        // Whole steps land on half octaves, so that the sharp scales, such as 1:1, are met.
-        if (octaves * 4.0).fract() == 0.0 {
-            to = (to / octaves.abs().min(0.5)).round() * octaves.abs().min(0.5);
+        let from = self.zooming.map_or(self.camera.zoom(), |zooming| zooming.target);
+        let mut target = from + octaves * (-from / GROWING_STEPS_FROM).max(1.0);
+        // Keys and wheel notches land on half octaves, so that the sharp scales, such as 1:1, are met.
+        let is_whole_step = (octaves * 4.0).fract() == 0.0;
+        if is_whole_step {
+            let grain = octaves.abs().min(0.5);
+            target = (target / grain).round() * grain;
         }
-        self.take_over();
-        self.zooming = Some((to.clamp(Camera::LEAST_ZOOM, (MOST_POINTS * self.scale).log2()), pixel));
+        self.stop_fitting();
+        let closest = (MOST_POINTS * self.scale).log2();
+        self.zooming = Some(Zooming { target: target.clamp(Camera::LEAST_ZOOM, closest), about: pixel });
     }
 
     /// Moves the picture with the pointer, at once.
     pub(super) fn drag(&mut self, pixels: DVec2) {
-        self.take_over();
+        self.stop_fitting();
         self.camera.pan(-pixels);
     }
 
     /// Moves the view by a share of the canvas, smoothly.
     pub(super) fn scroll(&mut self, share: DVec2) {
-        self.take_over();
-        self.drift += (share * f64::from(self.camera.size().min_element())).round();
+        self.stop_fitting();
+        self.pan_left += (share * f64::from(self.camera.size().min_element())).round();
     }
 
     pub(super) fn fit(&mut self, subject: &Rect) {
-        (self.zooming, self.drift) = (None, DVec2::ZERO);
-        (self.goal, self.fitted_to) = (Some(self.fitted(subject)), Some(subject.clone()));
+        self.stop_zooming_and_panning();
+        self.destination = Some(self.fitted(subject));
+        self.fitted_to = Some(subject.clone());
     }
 
     /// Fits with no glide, for a pattern just opened.
     pub(super) fn jump_to(&mut self, subject: &Rect) {
-        *self = Self {
-            camera: self.fitted(subject),
-            fitted_to: Some(subject.clone()),
-            scale: self.scale,
-            keeps_fitting: self.keeps_fitting,
-            ..Self::default()
-        };
+        self.stop_zooming_and_panning();
+        self.camera = self.fitted(subject);
+        self.destination = None;
+        self.fitted_to = Some(subject.clone());
     }
 
-    /// While fitting is kept up, the camera moves only when the pattern nears the edge or has shrunk a lot, so that
-    /// an oscillator does not shake it.
-    pub(super) fn keep_fitting(&mut self, subject: &Rect) {
+    pub(super) fn toggle_keep_fitting(&mut self, subject: &Rect) {
+        self.keeps_fitting = !self.keeps_fitting;
         if self.keeps_fitting {
-            let (aim, fitted) = (self.goal.as_ref().unwrap_or(&self.camera), self.fitted(subject));
-            if reach(aim, subject) > 0.95 || fitted.zoom() - aim.zoom() > 0.7 {
-                self.fit(subject);
-            }
+            self.fit(subject);
+        }
+    }
+
+    /// The camera moves only when the pattern nears the edge or has shrunk a lot, so an oscillator does not shake it.
+    pub(super) fn keep_fitting(&mut self, subject: &Rect) {
+        if !self.keeps_fitting {
+            return;
+        }
+        let camera = self.destination.as_ref().unwrap_or(&self.camera);
+        let has_shrunk = self.fitted(subject).zoom() - camera.zoom() > REFIT_OCTAVES;
+        if has_shrunk || reach(camera, subject) > REFIT_REACH {
+            self.fit(subject);
         }
     }
 
@@ -117,13 +154,13 @@ impl Navigator {
     pub(super) fn center_on(&mut self, subject: &Rect) {
         self.hold_still();
         let zoom = self.camera.zoom().min(self.fitted(subject).zoom());
-        self.goal = Some(Camera::centered(subject, zoom, self.camera.size()));
+        self.destination = Some(Camera::centered(subject, zoom, self.camera.size()));
     }
 
     /// Moves the camera if the subject is partly off the canvas, or too small to make out.
     pub(super) fn reveal(&mut self, subject: &Rect) {
         if self.camera.level() > 0 && self.fitted(subject).zoom() > self.camera.zoom() + 1.0 {
-            self.take_over();
+            self.stop_fitting();
             self.fit(subject);
         } else if reach(&self.camera, subject) > 1.0 {
             self.center_on(subject);
@@ -133,42 +170,58 @@ impl Navigator {
     /// Moves with a spaceship, by whole cells and a fraction of one.
     pub(super) fn travel(&mut self, cells: &Point, fraction: DVec2) {
         self.fitted_to = None;
-        self.cameras().for_each(|camera| camera.travel(cells, fraction));
+        self.change_cameras(|camera| camera.travel(cells, fraction));
     }
 
     pub(super) fn hold_still(&mut self) {
-        self.take_over();
-        (self.zooming, self.drift) = (None, DVec2::ZERO);
+        self.stop_fitting();
+        self.stop_zooming_and_panning();
     }
 
     pub(super) fn animate(&mut self, seconds: f64) {
         let share = 1.0 - (-seconds / EASE_SECONDS).exp();
-        if let Some((goal, pixel)) = self.zooming {
-            let left = (goal - self.camera.zoom()) * (1.0 - share);
-            self.zooming = self.zooming.filter(|_| left.abs() > 0.004);
-            self.camera.zoom_about(if self.zooming.is_some() { goal - left } else { goal }, pixel);
+        if let Some(Zooming { target, about }) = self.zooming {
+            let left = (target - self.camera.zoom()) * (1.0 - share);
+            if left.abs() > ZOOM_TOLERANCE {
+                self.camera.zoom_about(target - left, about);
+            } else {
+                self.camera.zoom_about(target, about);
+                self.zooming = None;
+            }
         }
-        let moved = (self.drift.abs() * share).ceil().copysign(self.drift);
-        self.camera.pan(moved);
-        self.drift -= moved;
-        if let Some(goal) = &self.goal {
-            self.camera.approach(goal, share * 0.75);
-            self.goal.take_if(|goal| *goal == self.camera);
+        let panned = (self.pan_left.abs() * share).ceil().copysign(self.pan_left);
+        self.camera.pan(panned);
+        self.pan_left -= panned;
+        if let Some(destination) = &self.destination {
+            self.camera.approach(destination, share * FIT_PACE);
+            if self.camera == *destination {
+                self.destination = None;
+            }
         }
-        self.was_moving = self.zooming.is_some() || self.goal.is_some() || self.drift != DVec2::ZERO;
+        self.was_moving = self.zooming.is_some() || self.destination.is_some() || self.pan_left != DVec2::ZERO;
     }
 
-    fn cameras(&mut self) -> impl Iterator<Item = &mut Camera> {
-        [&mut self.camera].into_iter().chain(&mut self.goal)
+    /// Changes the camera, and its destination along with it.
+    fn change_cameras(&mut self, change: impl Fn(&mut Camera)) {
+        change(&mut self.camera);
+        if let Some(destination) = &mut self.destination {
+            change(destination);
+        }
     }
 
     fn fitted(&self, subject: &Rect) -> Camera {
         Camera::fitted(subject, self.camera.size(), FIT_POINTS * self.scale)
     }
 
-    /// The user's hand ends any fitting.
-    fn take_over(&mut self) {
-        (self.goal, self.fitted_to, self.keeps_fitting) = (None, None, false);
+    fn stop_fitting(&mut self) {
+        self.destination = None;
+        self.fitted_to = None;
+        self.keeps_fitting = false;
+    }
+
+    fn stop_zooming_and_panning(&mut self) {
+        self.zooming = None;
+        self.pan_left = DVec2::ZERO;
     }
 }
 
@@ -186,13 +239,15 @@ mod tests {
 
     fn navigator(subject: &Rect) -> Navigator {
         let mut navigator = Navigator::default();
-        navigator.resize(UVec2::new(800, 600), 1.0);
+        navigator.place(Placement { corner: UVec2::ZERO, size: UVec2::new(800, 600), scale: 1.0 });
         navigator.jump_to(subject);
         navigator
     }
 
     fn settle(navigator: &mut Navigator) {
-        (0..100).for_each(|_| navigator.animate(1.0 / 60.0));
+        for _ in 0..100 {
+            navigator.animate(1.0 / 60.0);
+        }
         assert!(!navigator.was_moving);
     }
 
@@ -200,10 +255,12 @@ mod tests {
     fn the_wheel_goes_from_the_largest_pattern_to_its_cells_and_stops_there() {
         let side: BigInt = BigInt::from(1) << 1000;
         let mut navigator = navigator(&Rect::new(0, 0, side.clone(), side));
-        (0..300).for_each(|_| navigator.zoom(0.5, DVec2::new(10.0, 20.0)));
+        for _ in 0..300 {
+            navigator.zoom(0.5, DVec2::new(10.0, 20.0));
+        }
         settle(&mut navigator);
         assert_eq!(navigator.camera.pixels_across(0), 64.0);
-        navigator.resize(UVec2::new(1600, 1200), 2.0);
+        navigator.place(Placement { corner: UVec2::ZERO, size: UVec2::new(1600, 1200), scale: 2.0 });
         assert_eq!(navigator.camera.pixels_across(0), 128.0);
     }
 
@@ -211,7 +268,7 @@ mod tests {
     fn a_fit_outlasts_a_resize_until_the_camera_is_moved() {
         let mut navigator = navigator(&Rect::new(0, 0, 100, 100));
         let pixels_after_resizing = |navigator: &mut Navigator, side| {
-            navigator.resize(UVec2::splat(side), 1.0);
+            navigator.place(Placement { corner: UVec2::ZERO, size: UVec2::splat(side), scale: 1.0 });
             settle(navigator);
             navigator.camera.pixels_across(0)
         };
@@ -225,7 +282,7 @@ mod tests {
         let mut navigator = navigator(&Rect::new(0, 0, 100, 100));
         navigator.keeps_fitting = true;
         navigator.keep_fitting(&Rect::new(1, 0, 100, 101));
-        assert!(navigator.goal.is_none());
+        assert!(navigator.destination.is_none());
         navigator.keep_fitting(&Rect::new(0, 0, 4000, 4000));
         settle(&mut navigator);
         assert_eq!(navigator.camera.level(), 3);

@@ -37,7 +37,8 @@ impl Screen {
         self.gpu.check()?;
         let size = size.min(UVec2::splat(self.gpu.device.limits().max_texture_dimension_2d));
         if !self.is_configured || size != UVec2::new(self.config.width, self.config.height) {
-            (self.config.width, self.config.height) = size.into();
+            self.config.width = size.x;
+            self.config.height = size.y;
             self.gpu.configure(&self.surface, &self.config)?;
         }
         let current = self.surface.get_current_texture();
@@ -48,7 +49,9 @@ impl Screen {
                 Ok(None)
             }
             CurrentSurfaceTexture::Lost | CurrentSurfaceTexture::Validation => {
-                self.gpu.check().and(Err(Error::device("the window's surface was lost")))
+                // A lost device is the better explanation.
+                self.gpu.check()?;
+                Err(Error::device("the window's surface was lost"))
             }
         }
     }

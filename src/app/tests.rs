@@ -8,25 +8,26 @@ use egui::{Event, Key};
 use glam::{DVec2, UVec2};
 use winit::event::{DeviceId, ElementState, MouseButton, WindowEvent};
 
-use super::Start;
-use super::desk::{Desk, Purpose};
+use super::export::Export;
+use super::gui::Gui;
 use super::keys;
-use super::ui::Controls;
+use super::start::Start;
 use crate::engine::{Options, registry};
 use crate::export::Animation;
 use crate::platform::device::Gpu;
+use crate::session::Session;
 use crate::{library, source};
 
-struct Session {
-    desk: Desk,
-    controls: Controls,
-    ctx: egui::Context,
+struct TestWindow {
+    session: Session,
+    gui: Gui,
+    egui: egui::Context,
     size: UVec2,
     scale: f32,
     frames: u32,
 }
 
-impl Session {
+impl TestWindow {
     fn new(pattern: &str) -> Self {
         let start = Start {
             pattern: library::find(pattern).unwrap(),
@@ -40,47 +41,57 @@ impl Session {
             overlay: false,
             is_showpiece: false,
         };
-        let (desk, (controls, ctx)) = (Desk::new(start, Arc::new(|| {})).unwrap(), Default::default());
-        let mut session = Self { desk, controls, ctx, size: UVec2::new(800, 600), scale: 1.0, frames: 0 };
-        session.frame(Vec::new());
-        session
+        let (session, gui) = start.open(Arc::new(|| {})).unwrap();
+        let egui = egui::Context::default();
+        let mut window = Self { session, gui, egui, size: UVec2::new(800, 600), scale: 1.0, frames: 0 };
+        window.frame(Vec::new());
+        window
     }
 
-    /// Returns whether egui wants another.
-    fn frame(&mut self, mut events: Vec<Event>) -> bool {
-        self.desk.collect_news(&mut events);
-        self.desk.workbench.take_frame().into_iter().for_each(|shown| self.desk.show(shown));
+    /// Returns whether another is wanted.
+    fn frame(&mut self, events: Vec<Event>) -> bool {
+        let Self { session, gui, .. } = self;
+        gui.poll(session);
+        gui.viewport.take_frame(session);
         self.frames += 1;
-        let screen_rect =
-            Some(egui::Rect::from_min_size(egui::Pos2::ZERO, (self.size.as_vec2() / self.scale).to_array().into()));
-        let mut input =
-            egui::RawInput { screen_rect, events, time: Some(f64::from(self.frames) / 10.0), ..Default::default() };
+        let points = self.size.as_vec2() / self.scale;
+        let screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, points.to_array().into()));
+        let time = Some(f64::from(self.frames) / 10.0);
+        let mut input = egui::RawInput { screen_rect, events, time, ..Default::default() };
         input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point = Some(self.scale);
-        let mut output = self.ctx.run_ui(input, |ui| self.controls.show(ui, &mut self.desk, self.size, 0.1));
+        let mut commands = Vec::new();
+        let mut output = self.egui.run_ui(input, |ui| commands.extend(gui.show(ui, session, self.size, 0.1)));
         output.textures_delta.clear();
-        self.desk.workbench.set_view(self.desk.navigator.camera.request(false));
-        self.desk.perform_orders()
-            || output.viewport_output.values().any(|viewport| viewport.repaint_delay != Duration::MAX)
+        let had_commands = !commands.is_empty();
+        for command in commands {
+            gui.perform(command, session);
+        }
+        had_commands || output.viewport_output.values().any(|viewport| viewport.repaint_delay != Duration::MAX)
     }
 
-    fn until(&mut self, what: &str, is_done: impl Fn(&Desk, bool) -> bool) {
+    /// `is_done` is also told whether another frame is wanted.
+    fn until(&mut self, what: &str, is_done: impl Fn(&Self, bool) -> bool) {
         let began = Instant::now();
-        while {
+        loop {
             let wants_frame = self.frame(Vec::new());
-            !is_done(&self.desk, wants_frame)
-        } {
+            if is_done(self, wants_frame) {
+                return;
+            }
             assert!(began.elapsed() < Duration::from_secs(30), "still waiting for {what}");
             std::thread::sleep(Duration::from_millis(2));
         }
     }
 
     fn press(&mut self, chord: &str) {
-        self.desk.perform(keys::command(chord).unwrap());
-        (0..3).for_each(|_| _ = self.frame(Vec::new()));
+        self.gui.perform(keys::command(chord).unwrap(), &mut self.session);
+        for _ in 0..3 {
+            self.frame(Vec::new());
+        }
     }
 
     /// Types into the open dialog, and presses Enter.
     fn answer(&mut self, text: &str) {
+        self.until("the dialog's field", |window, _| window.egui.text_edit_focused());
         let enter = |pressed| Event::Key {
             key: Key::Enter,
             physical_key: None,
@@ -97,28 +108,36 @@ impl Session {
         let button = |state| WindowEvent::MouseInput { device_id, state, button: MouseButton::Right };
         let moved = WindowEvent::CursorMoved { device_id, position: pixel.to_array().into() };
         for event in [moved, button(ElementState::Pressed), button(ElementState::Released)] {
-            self.desk.use_mouse(&event, &self.ctx);
+            self.gui.handle_mouse(&event, &self.egui, &mut self.session);
         }
     }
 
     fn population(&self) -> u32 {
-        (&self.desk.workbench.status().population).try_into().unwrap()
+        (&self.session.status().population).try_into().unwrap()
+    }
+
+    fn has_file(&self) -> bool {
+        self.session.document().file().is_some()
+    }
+
+    fn is_camera_still(&self) -> bool {
+        !self.gui.viewport.navigator.was_moving
     }
 }
 
 #[test]
 fn every_panel_and_dialog_comes_to_rest_in_a_window_of_any_size() {
-    let mut session = Session::new("glider");
-    session.press("Ctrl+A");
-    session.press("O");
+    let mut window = TestWindow::new("glider");
+    window.press("Ctrl+A");
+    window.press("O");
     for chord in ["L", "R", "I", "P", "B", "H", "Ctrl+G", "Ctrl+Shift+E"] {
-        session.press(chord);
+        window.press(chord);
         for size in [[1, 1], [200, 90], [800, 600]] {
-            session.size = size.into();
-            session.frame(Vec::new());
+            window.size = size.into();
+            window.frame(Vec::new());
         }
-        session.until(chord, |_, wants_frame| !wants_frame);
-        let canvas = session.desk.navigator.camera.size();
+        window.until(chord, |_, wants_frame| !wants_frame);
+        let canvas = window.gui.viewport.navigator.camera.size();
         assert!((380..=500).contains(&canvas.x) && canvas.y == 515, "{chord}: {canvas}");
     }
 }
@@ -126,16 +145,17 @@ fn every_panel_and_dialog_comes_to_rest_in_a_window_of_any_size() {
 #[test]
 fn a_click_draws_the_cell_under_it_at_any_display_scale_and_nothing_through_a_bar() {
     for scale in [1.0, 1.25, 2.0] {
-        let mut session = Session::new("block");
-        (session.scale, session.size) = (scale, (session.size.as_vec2() * scale).as_uvec2());
-        session.press("F");
-        session.until("the fit", |desk, _| !desk.navigator.was_moving);
-        session.right_click(DVec2::new(400.0, 10.0) * f64::from(scale));
+        let mut window = TestWindow::new("block");
+        window.scale = scale;
+        window.size = (window.size.as_vec2() * scale).as_uvec2();
+        window.press("F");
+        window.until("the fit", |window, _| window.is_camera_still());
+        window.right_click(DVec2::new(400.0, 10.0) * f64::from(scale));
         // The block is in the middle of the canvas, which starts 32 points down, at 20 points a cell.
-        session.right_click(DVec2::new(400.0 + 41.0, 32.0 + 257.5 - 2.0) * f64::from(scale));
-        session.until("the cell", |desk, _| desk.workbench.has_unsaved_edits());
-        let pattern = &session.desk.workbench.status().last_edited;
-        assert!(pattern.is_alive(3, 0) && session.population() == 5, "scale {scale}");
+        window.right_click(DVec2::new(400.0 + 41.0, 32.0 + 257.5 - 2.0) * f64::from(scale));
+        window.until("the cell", |window, _| window.session.document().has_unsaved_edits());
+        let pattern = &window.session.status().last_edited;
+        assert!(pattern.is_alive(3, 0) && window.population() == 5, "scale {scale}");
     }
 }
 
@@ -146,32 +166,36 @@ fn typed_paths_save_and_open_and_replacing_a_file_takes_a_second_yes() {
     std::fs::write(&path, "3o!").unwrap();
     let population = |path: &Path| source::load_with(path, &Default::default()).unwrap().pattern.population();
 
-    let mut session = Session::new("glider");
-    session.press("Ctrl+Shift+L");
-    session.answer(path.to_str().unwrap());
-    assert!(session.desk.chooser.is_some() && population(&path) == 3u8.into());
-    session.answer("");
-    session.until("the save", |desk, _| desk.workbench.file().is_some());
+    let mut window = TestWindow::new("glider");
+    window.press("Ctrl+Shift+L");
+    window.answer(path.to_str().unwrap());
+    window.until("the check", |window, _| window.session.tasks().is_idle());
+    assert!(window.gui.dialogs.needs_keyboard(&window.session) && population(&path) == 3u8.into());
+    window.answer("");
+    window.until("the save", |window, _| window.has_file());
     assert_eq!(population(&path), 5u8.into());
 
-    let mut session = Session::new("block");
-    session.press("Ctrl+L");
-    session.answer(path.to_str().unwrap());
-    session.until("the load", |desk, _| desk.workbench.file().is_some());
-    session.press("Ctrl+G");
-    session.answer("2^70");
-    session.until("the generation", |desk, _| desk.workbench.status().generation.bits() == 71);
-    assert_eq!(session.population(), 5);
+    let mut window = TestWindow::new("block");
+    window.press("Ctrl+L");
+    window.answer(path.to_str().unwrap());
+    window.until("the load", |window, _| window.has_file());
+    window.press("Ctrl+G");
+    window.answer("2^70");
+    window.until("the generation", |window, _| window.session.status().generation.bits() == 71);
+    assert_eq!(window.population(), 5);
 }
 
 #[test]
 fn an_exported_animation_starts_with_the_exported_picture() {
-    let (folder, mut session) = (tempfile::tempdir().unwrap(), Session::new("pulsar"));
-    session.desk.workbench.set_options(Options { gpu: Some(Gpu::windowless().unwrap()), ..Options::default() });
-    session.size = UVec2::new(200, 185);
-    session.press("F");
-    session.until("the cells", |desk, _| !desk.navigator.was_moving && desk.scene.shading.inked().count() == 48);
-    let reel = Animation {
+    let folder = tempfile::tempdir().unwrap();
+    let mut window = TestWindow::new("pulsar");
+    window.session.replace_options(Options { gpu: Some(Gpu::windowless().unwrap()), ..Options::default() });
+    window.size = UVec2::new(200, 185);
+    window.press("F");
+    window.until("the cells", |window, _| {
+        window.is_camera_still() && window.gui.viewport.scene.shading().inked().count() == 48
+    });
+    let animation = Animation {
         frames: None,
         seamless: true,
         step: 1u8.into(),
@@ -179,10 +203,12 @@ fn an_exported_animation_starts_with_the_exported_picture() {
         follow: false,
         motion: None,
     };
-    for export in [session.desk.picture(), session.desk.animation(reel)] {
-        session.desk.use_path(Purpose::Export(export), Some(folder.path().join("out")));
+    let picture = Export::picture(&window.session, &window.gui.viewport);
+    let animation = Export::animation(animation, &mut window.session, &window.gui.viewport);
+    for export in [picture, animation] {
+        window.gui.exports.add(export, folder.path().join("out"));
     }
-    session.until("the exports", |desk, _| desk.exports.is_empty());
+    window.until("the exports", |window, _| window.gui.exports.is_empty());
 
     let open = |name| std::io::BufReader::new(std::fs::File::open(folder.path().join(name)).unwrap());
     let mut pixels = vec![0; 200 * 100 * 4];

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::base::number;
 use crate::platform::clock::Instant;
-use crate::session::Workbench;
+use crate::session::Document;
 
 const INTERVAL: Duration = Duration::from_millis(250);
 const MOST_NAME_CHARS: usize = 80;
@@ -24,15 +24,15 @@ impl Title {
     }
 
     /// Calls `set` if it is time for a new title. Returns when to come back, unless all is at rest.
-    pub(super) fn refresh(&mut self, workbench: &Workbench, now: Instant, set: impl FnOnce(&str)) -> Option<Instant> {
+    pub(super) fn refresh(&mut self, document: &Document, now: Instant, set: impl FnOnce(&str)) -> Option<Instant> {
         if let Some(due) = self.refreshed.map(|time| time + INTERVAL).filter(|&due| due > now) {
             return Some(due);
         }
         self.frames.retain(|&time| now - time < Duration::from_secs(1));
-        let status = workbench.status();
+        let status = document.status();
         let text = format!(
             "{} · {} · gen {} · pop {} · {} gen/s · {} FPS · Lifescope",
-            workbench.name().chars().take(MOST_NAME_CHARS).collect::<String>(),
+            document.name().chars().take(MOST_NAME_CHARS).collect::<String>(),
             status.engine_label,
             number::short(&status.generation),
             number::short(&status.population),
@@ -45,7 +45,8 @@ impl Title {
         if text != self.text {
             set(&text);
         }
-        (self.text, self.refreshed) = (text, Some(now));
+        self.text = text;
+        self.refreshed = Some(now);
         Some(now + INTERVAL)
     }
 }

@@ -40,8 +40,8 @@ impl Purpose {
     }
 }
 
-/// Only the budget's owner can lease, but a lease may end on any thread.
-#[derive(Debug)]
+/// Clones share one total. They all lease from the same thread, but a lease may end on any.
+#[derive(Clone, Debug)]
 pub(crate) struct Budget {
     total: u64,
     leased: Arc<AtomicU64>,
@@ -60,7 +60,7 @@ impl Budget {
     }
 
     /// The purpose's usual share, or as much of it as other leases have left.
-    pub(crate) fn lease(&mut self, purpose: Purpose) -> Lease {
+    pub(crate) fn lease(&self, purpose: Purpose) -> Lease {
         let available = self.engine_share().saturating_sub(self.total / ENGINE_RESERVE_DIVISOR);
         let bytes = purpose.wanted(self.total).min(available);
         self.leased.fetch_add(bytes, Ordering::Relaxed);
@@ -78,11 +78,12 @@ impl Lease {
         self.bytes
     }
 
-    /// Returns up to this many bytes early.
-    pub(crate) fn give_back(&mut self, bytes: u64) {
+    /// Gives back up to this many bytes early, and says how many that was.
+    pub(crate) fn give_back(&mut self, bytes: u64) -> u64 {
         let returned = bytes.min(self.bytes);
         self.bytes -= returned;
         self.leased.fetch_sub(returned, Ordering::Relaxed);
+        returned
     }
 }
 
@@ -105,12 +106,12 @@ mod tests {
 
     #[test]
     fn leases_share_one_total_and_go_back_when_dropped() {
-        let mut budget = Budget::new(800);
+        let budget = Budget::new(800);
         let mut leases = Vec::from([Checkpoints, Undo, Export, Race, Identify].map(|purpose| budget.lease(purpose)));
         assert_eq!(leases.iter().map(Lease::bytes).collect::<Vec<_>>(), [100, 100, 400, 100, 0]);
         assert_eq!(budget.engine_share(), 100);
 
-        leases[3].give_back(500);
+        assert_eq!(leases[3].give_back(500), 100);
         assert_eq!((leases[3].bytes(), budget.engine_share()), (0, 200));
         leases.truncate(2);
         assert_eq!(budget.engine_share(), 600);

@@ -28,6 +28,7 @@ pub(super) struct Args {
 #[cfg(feature = "graphics")]
 pub(super) fn execute(args: Args) -> Result<()> {
     use crate::format::ReadOptions;
+    use crate::platform::folders::Folders;
     use crate::{app, library, source};
 
     let is_showpiece = args.pattern.is_none();
@@ -44,7 +45,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
         warnings: loaded.warnings,
         engine: args.engine.kind(),
         options: args.common.options(),
-        folders: crate::session::Folders::of_user(),
+        folders: Folders::of_user(),
         speed: args.speed.unwrap_or_default(),
         is_paused: args.paused,
         overlay: args.overlay,

@@ -1,7 +1,5 @@
 //! A rectangle of cells that has been picked up.
 
-use num_bigint::BigInt;
-
 use crate::base::geometry::{Point, Rect};
 use crate::pattern::{Blend, Cells, Mirror};
 
@@ -11,6 +9,18 @@ pub(crate) enum Transform {
     FlipTopBottom,
     RotateClockwise,
     RotateAnticlockwise,
+}
+
+impl Transform {
+    /// The rectangle flipped or turned about its centre.
+    pub(super) fn applied_to(self, rect: &Rect) -> Rect {
+        if matches!(self, Self::FlipLeftRight | Self::FlipTopBottom) {
+            return rect.clone();
+        }
+        // Rounding toward zero makes each turn take back the half cell that the last one lost.
+        let shift = (&rect.width - &rect.height) / 2;
+        Rect::new(&rect.left + &shift, &rect.top - &shift, rect.height.clone(), rect.width.clone())
+    }
 }
 
 /// How pasted cells meet those already there.
@@ -61,12 +71,7 @@ impl Clip {
             Transform::RotateClockwise => self.mirrored(Mirror::Diagonal).mirrored(Mirror::LeftRight),
             Transform::RotateAnticlockwise => self.mirrored(Mirror::Diagonal).mirrored(Mirror::TopBottom),
         };
-        // Rounding toward zero makes each turn take back the half cell that the last one lost.
-        let centred = |start: &BigInt, old: &BigInt, new: &BigInt| -> BigInt { start + (old - new) / 2 };
-        let (old, new) = (&self.rect, &image.rect);
-        let corner =
-            Point::new(centred(&old.left, &old.width, &new.width), centred(&old.top, &old.height, &new.height));
-        image.moved(&(&corner - &new.top_left()))
+        image.moved(&(&how.applied_to(&self.rect).top_left() - &image.rect.top_left()))
     }
 
     pub(super) fn pasted(&self, onto: &Cells, mode: PasteMode) -> Cells {

@@ -1,8 +1,9 @@
 //! The cells under a moving pointer.
 
+use num_bigint::BigInt;
 use num_integer::Integer;
 
-use crate::base::geometry::{Point, Rect};
+use crate::base::geometry::Point;
 use crate::pattern::{Blend, Cells, Pattern};
 
 /// A longer step than this is a jump of the camera, since no screen is so wide.
@@ -18,23 +19,27 @@ pub(crate) enum Ink {
 
 impl Ink {
     pub(super) fn blend(&self, pattern: &Pattern) -> Blend {
-        let is_off_grid =
-            |cell: &Point| pattern.rule.grid().is_some_and(|grid| !Rect::from(grid.area()).contains(cell));
-        match self {
-            Self::Like(first) if pattern.cells.is_alive(first) || is_off_grid(first) => Blend::Or,
-            _ => Blend::Subtract,
-        }
+        let Self::Like(first) = self else { return Blend::Subtract };
+        // A stroke that starts off the grid could toggle nothing there, and draws.
+        let is_off_grid = pattern.rule.grid().is_some_and(|grid| !grid.rect().contains(first));
+        if is_off_grid || pattern.cells.is_alive(first) { Blend::Or } else { Blend::Subtract }
     }
 }
 
 /// The cells from one end to the other, each touching the next.
 pub(super) fn line(from: &Point, to: &Point) -> Cells {
     let back = from - to;
-    let [dx, dy] = match [&back.x, &back.y].map(i64::try_from) {
-        [Ok(dx), Ok(dy)] if [dx, dy].iter().all(|part| (-LONGEST_LINE..=LONGEST_LINE).contains(part)) => [dx, dy],
-        _ => [0, 0],
+    let (dx, dy) = match (on_screen(&back.x), on_screen(&back.y)) {
+        (Some(dx), Some(dy)) => (dx, dy),
+        _ => (0, 0),
     };
     let steps = dx.abs().max(dy.abs()).max(1);
+    // The nearest whole number to `span * step / steps`.
     let along = |span: i64, step: i64| Integer::div_floor(&(2 * span * step + steps), &(2 * steps));
     Cells { tree: (0..=steps).map(|step| (along(dx, step), along(dy, step))).collect(), anchor: to.clone() }
+}
+
+/// The distance, if a pointer can have moved so far.
+fn on_screen(distance: &BigInt) -> Option<i64> {
+    i64::try_from(distance).ok().filter(|distance| (-LONGEST_LINE..=LONGEST_LINE).contains(distance))
 }

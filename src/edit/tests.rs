@@ -1,12 +1,11 @@
+use num_bigint::BigInt;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::*;
+use super::{Clip, Edit, Transform, stroke};
+use crate::base::geometry::{Point, Rect};
+use crate::pattern::{Cells, Pattern};
 use crate::testing::{cell_set, picture, soup};
-
-fn applied(edit: Edit, pattern: &Pattern, selection: &Rect) -> Edited {
-    edit.apply(pattern, Some(selection), u64::MAX).unwrap()
-}
 
 proptest! {
     #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
@@ -53,18 +52,20 @@ fn a_selection_of_2_to_the_200_cells_is_edited_without_being_expanded() {
     let whole = Rect::new(0, 0, side.clone(), side.clone());
     let pattern = Pattern::from(Cells::filled(&whole));
     let part = Rect::new(3, 5, &side / 3, &side / 7);
-    for edit in [Edit::Move(Point::new(-&side - 1, 9)), Edit::Transform(Transform::FlipLeftRight)] {
-        assert_eq!(applied(edit, &pattern, &part).pattern.population(), pattern.population());
-    }
-    let moved = applied(Edit::Move(Point::new(1, 1)), &pattern, &whole).pattern;
+    let apply = |edit: Edit| edit.apply(&pattern, u64::MAX).unwrap().pattern;
+    let moved = apply(Edit::Move { rect: part.clone(), offset: Point::new(-&side - 1, 9) });
+    let flipped = apply(Edit::Transform { rect: part, how: Transform::FlipLeftRight });
+    assert_eq!([moved.population(), flipped.population()], [pattern.population(), pattern.population()]);
+    let moved = apply(Edit::Move { rect: whole, offset: Point::new(1, 1) });
     assert_eq!(moved.cells.tree.root().id(), pattern.cells.tree.root().id(), "a whole pattern moves for free");
 }
 
 #[test]
 fn a_fill_too_large_for_the_budget_is_refused() {
-    let (fill, pattern) = (Edit::Fill { density: 0.5, seed: 1 }, Pattern::from(picture("o")));
+    let pattern = Pattern::from(picture("o"));
     for side in [BigInt::from(50_000), BigInt::from(1) << 80] {
-        let refusal = fill.apply(&pattern, Some(&Rect::new(0, 0, side.clone(), side)), 64 << 20).err().unwrap();
+        let fill = Edit::Fill { rect: Rect::new(0, 0, side.clone(), side), density: 0.5, seed: 1 };
+        let refusal = fill.apply(&pattern, 64 << 20).err().unwrap();
         assert_eq!(refusal.kind(), crate::ErrorKind::OutOfMemory);
     }
 }

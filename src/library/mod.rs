@@ -7,5 +7,5 @@ mod query;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use catalog::{Category, ENTRIES, Entry, SHOWPIECE, find};
+pub(crate) use catalog::{Category, ENTRIES, SHOWPIECE, find};
 pub(crate) use query::Query;

@@ -1,3 +1,4 @@
+use super::catalog::Entry;
 use super::*;
 use crate::Universe;
 use crate::analysis::{IdentifyOptions, Verdict, identify};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use super::clock::Instant;
+use super::clock::{self, Instant};
 use crate::base::error::{Error, ErrorKind, Result};
 
 /// Polled by long work, at least every few milliseconds. Clones share the stop flag. The default never stops.
@@ -27,7 +27,7 @@ impl Control {
 
     /// A clone that also stops once `slice` has passed.
     pub(crate) fn within(&self, slice: Duration) -> Self {
-        let deadline = [self.deadline, Instant::now().checked_add(slice)].into_iter().flatten().min();
+        let deadline = clock::earliest(self.deadline, Instant::now().checked_add(slice));
         Self { stopped: Arc::clone(&self.stopped), deadline }
     }
 

@@ -8,6 +8,8 @@ pub(crate) mod clock;
 pub(crate) mod control;
 #[cfg(feature = "graphics")]
 pub(crate) mod device;
+pub(crate) mod driver;
+pub(crate) mod folders;
 pub(crate) mod memory;
 pub(crate) mod storage;
 pub(crate) mod task;

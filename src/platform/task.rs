@@ -19,7 +19,8 @@ pub(crate) type Wake = Arc<dyn Fn() + Send + Sync>;
 #[derive(Clone)]
 pub(crate) struct Tasks {
     wake: Wake,
-    /// Each task holds a clone of the inner `Arc` until its work has ended and its handle has been dropped.
+    /// Clones of `Tasks` share the outer `Arc`. Each task holds the inner one until its work has ended and its
+    /// handle has been dropped, so the inner count tells whether any is left.
     live: Arc<Arc<()>>,
 }
 
@@ -65,15 +66,20 @@ impl Tasks {
             control: Control::default(),
             progress: Arc::default(),
             wake: Arc::clone(&self.wake),
-            live: Arc::clone(&self.live),
+            live: Arc::clone(&*self.live),
         };
         (Task { context: context.share(), outcome: receiver }, Starter { context, outcome: sender })
+    }
+
+    /// For something other than a task that has news for the same owner.
+    pub(crate) fn wake(&self) -> Wake {
+        Arc::clone(&self.wake)
     }
 
     /// Whether every task has ended and been dropped.
     #[cfg(test)]
     pub(crate) fn is_idle(&self) -> bool {
-        Arc::strong_count(&self.live) == 1
+        Arc::strong_count(&*self.live) == 1
     }
 }
 
@@ -150,6 +156,10 @@ impl<P> Context<P> {
 
 impl<T: Send + 'static, P: Send + 'static> Starter<T, P> {
     pub(crate) fn start(self, work: impl FnOnce(&Context<P>) -> Result<T> + Send + 'static) {
+        if let Err(cancelled) = self.context.control.check() {
+            self.finish(Err(cancelled));
+            return;
+        }
         let on_refusal = Self { context: self.context.share(), outcome: self.outcome.clone() };
         let started = threads::spawn("task", move || {
             let outcome = catch_unwind(AssertUnwindSafe(|| work(&self.context)));
@@ -200,11 +210,12 @@ impl<T: Send + 'static> TaskQueue<T> {
         Some(outcome)
     }
 
-    /// Blocks for the next outcome, when shutting down. `None` if the queue is empty.
-    pub(crate) fn wait(&mut self) -> Option<Result<T>> {
-        let outcome = self.running.take()?.wait(Duration::MAX);
-        self.start_next();
-        outcome
+    /// Blocks until the queue is empty, when shutting down. The outcomes are dropped.
+    pub(crate) fn finish(&mut self) {
+        while let Some(task) = self.running.take() {
+            task.wait(Duration::MAX);
+            self.start_next();
+        }
     }
 
     fn start_next(&mut self) {
@@ -216,7 +227,8 @@ impl<T: Send + 'static> TaskQueue<T> {
     }
 }
 
-fn fault() -> Error {
+/// The error for work that ended without an outcome.
+pub(crate) fn fault() -> Error {
     Error::unsupported("that failed through a fault in Lifescope; the pattern is unchanged")
 }
 
@@ -253,11 +265,16 @@ mod tests {
 
     #[test]
     fn a_queue_keeps_its_order_and_carries_on_past_a_panic() {
-        let mut queue = TaskQueue::new(&tasks().0);
+        let (tasks, wakes) = tasks();
+        let mut queue = TaskQueue::new(&tasks);
         queue.push(|| Ok(1));
         queue.push(|| panic!("on purpose"));
         queue.push(|| Ok(3));
-        let outcomes: Vec<_> = std::iter::from_fn(|| queue.wait()).collect();
+        let mut outcomes = Vec::new();
+        while !queue.is_empty() {
+            wakes.recv_timeout(PATIENCE).unwrap();
+            outcomes.extend(queue.poll());
+        }
         assert_eq!(outcomes, [Ok(1), Err(fault()), Ok(3)]);
     }
 }

@@ -13,6 +13,11 @@ pub(crate) fn available() -> usize {
     thread::available_parallelism().map_or(1, NonZero::get)
 }
 
+#[cfg(feature = "unstable-internals")]
+pub(crate) fn sleep(time: std::time::Duration) {
+    thread::sleep(time);
+}
+
 pub(super) fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> Result<JoinHandle<()>> {
     let builder = thread::Builder::new().name(name.into()).stack_size(STACK_BYTES);
     builder.spawn(work).map_err(|error| Error::from(error).at("cannot start a thread"))

@@ -1,21 +1,22 @@
-//! What a user can ask for, and what the workbench asks of its window.
+//! What a user can ask for.
 
 use std::path::PathBuf;
 
 use num_bigint::BigUint;
 
-use super::Setting;
+use super::settings::Setting;
 use crate::base::geometry::Point;
 use crate::edit::{PasteMode, Transform};
 use crate::engine::EngineKind;
 use crate::pattern::{Metadata, Pattern};
 use crate::rule::Rule;
-use crate::sim::{Notice, Speed};
+use crate::sim::Speed;
 
 /// Keys, menus, buttons and the pointer all come down to these.
 #[derive(Clone, Debug)]
 pub(crate) enum Action {
     ToggleRunning,
+    Pause,
     OneGeneration,
     OneStep,
     OneGenerationBack,
@@ -111,25 +112,4 @@ pub(crate) enum Answer {
     Alternative,
     Discard,
     Cancel,
-}
-
-/// Something to put to the user, in a dialog.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Question {
-    pub text: String,
-    /// With their labels, the default first.
-    pub answers: &'static [(Answer, &'static str)],
-}
-
-/// What the window should do about something that has happened.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Event {
-    Notice(Notice),
-    /// The status now describes another pattern, so fit the camera to it.
-    Opened,
-    /// Put this on the system clipboard.
-    Copied(String),
-    /// Ask where to save, suggesting this, and reply with [`Action::SaveAs`] or [`Answer::Cancel`].
-    NeedsSavePath(PathBuf),
-    Quit,
 }

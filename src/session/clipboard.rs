@@ -2,115 +2,126 @@
 
 use std::hash::BuildHasher;
 
-use super::{Event, Snapshot, Workbench};
+use super::document::Document;
+use super::event::{Event, warn_of};
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::edit::{Clip, Edit, PasteMode, nothing_selected};
+use crate::edit::{Clip, Edit};
 use crate::format::{self, Format, Loaded};
 use crate::pattern::{Cells, Pattern};
+use crate::platform::task::{Task, Tasks};
 use crate::rule::Rule;
-use crate::sim::{Command, Notice};
+use crate::sim::{Notice, Request};
 
 /// Longer text is read in the background. Shorter is there for the very next action.
 const QUICK_TEXT_BYTES: usize = 1 << 16;
 /// Above this many occupied leaves, RLE would be too long for any clipboard.
 const MOST_RLE_LEAVES: u64 = 1 << 21;
 
-#[derive(Default)]
 pub(super) struct Clipboard {
-    /// The paste that follows the pointer.
-    pub floating: Option<Clip>,
-    pub mode: PasteMode,
-    /// The last copy with the hash of its text. Unlike the text it keeps its empty margins, and needs no reading.
-    copied: Option<(Clip, u64)>,
-    copies_begun: u64,
-    copies_ended: u64,
+    tasks: Tasks,
+    last_copy: Option<KeptCopy>,
+    copying: Option<Task<WrittenCopy>>,
+    reading: Option<Task<Loaded>>,
+}
+
+/// Unlike its text, the clip keeps its empty margins and needs no reading.
+struct KeptCopy {
+    clip: Clip,
+    text_hash: u64,
+}
+
+struct WrittenCopy {
+    clip: Clip,
+    text: String,
+    format: Format,
 }
 
 impl Clipboard {
+    pub(super) fn new(tasks: &Tasks) -> Self {
+        Self { tasks: tasks.clone(), last_copy: None, copying: None, reading: None }
+    }
+
     pub(super) fn is_copying(&self) -> bool {
-        self.copies_ended < self.copies_begun
-    }
-}
-
-impl Workbench {
-    /// `then` is done to the very generation that was copied.
-    pub(super) fn copy(&mut self, then: Option<Edit>) {
-        let is_reported = then.is_some();
-        let (fetch, snapshot) = Snapshot::request();
-        self.interject([fetch].into_iter().chain(then.map(Command::Edit)));
-        self.clipboard.copies_begun += 1;
-        let copy = self.clipboard.copies_begun;
-        let work = move || {
-            let (pattern, sheet) = snapshot.wait()?;
-            let Some(rect) = sheet.selection else { return Ok(None) };
-            let clip = Clip::cut(&pattern.cells, &rect);
-            Ok(Some((as_text(&clip, &pattern.rule)?, clip)))
-        };
-        self.in_background(work, move |workbench, outcome| {
-            let is_latest = copy > workbench.clipboard.copies_ended;
-            workbench.clipboard.copies_ended = workbench.clipboard.copies_ended.max(copy);
-            match outcome {
-                Ok(Some(((text, format), clip))) if is_latest => {
-                    if format != Format::Rle {
-                        workbench.notify(Notice::info(format!("too large for RLE, so copied as {}", format.name())));
-                    }
-                    workbench.clipboard.copied = Some((clip, hash(&text)));
-                    workbench.events.push(Event::Copied(text));
-                }
-                Ok(None) if !is_reported => workbench.notify(nothing_selected()),
-                Ok(_) => {}
-                Err(error) => workbench.notify(error.at("cannot copy")),
-            }
-        });
+        self.copying.is_some()
     }
 
-    pub(super) fn paste(&mut self, text: Option<String>) {
+    pub(super) fn copy(&mut self, document: &mut Document) -> Result<()> {
+        self.start_copying(document, false)
+    }
+
+    pub(super) fn cut(&mut self, document: &mut Document) -> Result<()> {
+        self.start_copying(document, true)
+    }
+
+    /// `text` is the system clipboard's. Without any, or with that of the last copy, it pastes that copy.
+    pub(super) fn paste(&mut self, text: Option<String>, document: &mut Document, events: &mut Vec<Event>) {
         let text = text.filter(|text| !text.trim().is_empty());
-        match (&self.clipboard.copied, text) {
-            (Some((clip, copied)), text) if text.as_deref().is_none_or(|text| hash(text) == *copied) => {
-                self.clipboard.floating = Some(clip.clone());
-            }
-            (_, Some(text)) if text.len() <= QUICK_TEXT_BYTES => self.float(format::read_text(&text)),
-            (_, Some(text)) => self.in_background(move || format::read_text(&text), Self::float),
-            (_, None) => self.notify(Error::invalid("cannot paste: the clipboard holds no text")),
+        if let Some(copy) = &self.last_copy
+            && text.as_deref().is_none_or(|text| hash(text) == copy.text_hash)
+        {
+            document.editor.float(Some(copy.clip.clone()));
+            return;
+        }
+        match text {
+            None => events.push(Error::invalid("cannot paste: the clipboard holds no text").into()),
+            Some(text) if text.len() <= QUICK_TEXT_BYTES => float(format::read_text(&text), document, events),
+            Some(text) => self.reading = Some(self.tasks.spawn(move |_| format::read_text(&text))),
         }
     }
 
-    pub(super) fn stamp(&mut self, pattern: &Pattern) {
-        self.clipboard.floating = Clip::around(&pattern.cells);
-        let [theirs, ours] = [&pattern.rule, &self.status.rule].map(|rule| rule.with_grid(None));
-        if !self.is_pasting() {
-            self.notify(Error::invalid("cannot paste: the pattern has no live cells"));
-        } else if theirs != ours {
-            self.notify(Notice::info(format!("those cells are meant for {theirs}, and the rule here stays {ours}")));
+    pub(super) fn poll(&mut self, document: &mut Document, events: &mut Vec<Event>) {
+        match Task::take_finished(&mut self.copying) {
+            Some(Ok(WrittenCopy { clip, text, format })) => {
+                if format != Format::Rle {
+                    events.push(Notice::info(format!("too large for RLE, so copied as {}", format.name())).into());
+                }
+                self.last_copy = Some(KeptCopy { clip, text_hash: hash(&text) });
+                events.push(Event::Copied(text));
+            }
+            Some(Err(error)) => events.push(error.at("cannot copy").into()),
+            None => {}
+        }
+        if let Some(loaded) = Task::take_finished(&mut self.reading) {
+            float(loaded, document, events);
         }
     }
 
-    fn float(&mut self, loaded: Result<Loaded>) {
-        match loaded {
-            Ok(Loaded { pattern, warnings }) => {
-                warnings.into_iter().for_each(|warning| self.notify(Notice::warning(warning)));
-                self.stamp(&pattern);
-            }
-            Err(error) => self.notify(error.at("cannot paste")),
-        }
+    fn start_copying(&mut self, document: &mut Document, clears: bool) -> Result<()> {
+        let rect = document.editor.selected(&mut document.link)?;
+        let then = if clears { vec![Request::Edit(Edit::ClearInside(rect.clone()))] } else { Vec::new() };
+        self.copying = Some(document.link.spawn_with_snapshot(then, move |snapshot| {
+            write_copy(Clip::cut(&snapshot.pattern.cells, &rect), &snapshot.pattern.rule)
+        }));
+        Ok(())
     }
 }
 
-fn as_text(clip: &Clip, rule: &Rule) -> Result<(String, Format)> {
-    let write = |cells: Cells, format| {
-        Ok((format::to_text(&Pattern::from(cells).with_rule(rule.with_grid(None)), format)?, format))
-    };
-    let bounds = clip.cells.bounds().filter(|_| clip.cells.tree.leaf_count() <= MOST_RLE_LEAVES);
-    let as_rle = match bounds {
-        Some(bounds) => write(clip.cells.moved(&-&bounds.top_left()), Format::Rle),
-        None if clip.cells.is_empty() => write(Cells::default(), Format::Rle),
-        None => Err(Error::limit("too large for RLE")),
-    };
-    match as_rle {
-        Err(error) if error.kind() != ErrorKind::Invalid => write(clip.cells.tree.clone().into(), Format::Macrocell),
-        written => written,
+fn float(loaded: Result<Loaded>, document: &mut Document, events: &mut Vec<Event>) {
+    match loaded {
+        Ok(Loaded { pattern, warnings }) => {
+            warn_of(warnings, events);
+            document.stamp(&pattern, events);
+        }
+        Err(error) => events.push(error.at("cannot paste").into()),
     }
+}
+
+/// As RLE with its corner at the origin, or as macrocell where that is too large.
+fn write_copy(clip: Clip, rule: &Rule) -> Result<WrittenCopy> {
+    let to_text = |cells: Cells, format| format::to_text(&Pattern::from(cells).with_rule(rule.with_grid(None)), format);
+    if clip.cells.tree.leaf_count() <= MOST_RLE_LEAVES {
+        let at_origin = match clip.cells.bounds() {
+            Some(bounds) => clip.cells.moved(&-&bounds.top_left()),
+            None => Cells::default(),
+        };
+        match to_text(at_origin, Format::Rle) {
+            Ok(text) => return Ok(WrittenCopy { clip, text, format: Format::Rle }),
+            Err(error) if error.kind() == ErrorKind::Invalid => return Err(error),
+            Err(_) => {}
+        }
+    }
+    let text = to_text(clip.cells.tree.clone().into(), Format::Macrocell)?;
+    Ok(WrittenCopy { clip, text, format: Format::Macrocell })
 }
 
 fn hash(text: &str) -> u64 {

@@ -7,15 +7,17 @@ use std::time::Duration;
 use num_bigint::BigInt;
 use serde_json::{Value, json};
 
-use super::{Action, Button, Event, Launch, Tool, Workbench};
+use super::action::{Action, Button, Tool};
+use super::dispatch::{Launch, Session};
+use super::event::Event;
 use crate::base::error::{Error, Result};
 use crate::base::geometry::{Point, Rect};
 use crate::engine::{Options, Universe, registry};
 use crate::format::ReadOptions;
 use crate::platform::clock::Instant;
-use crate::source;
-
+use crate::platform::{task, threads};
 use crate::sim::{Severity, Speed};
+use crate::source;
 use crate::view::ViewRequest;
 
 const SCREEN: [u32; 2] = [1280, 720];
@@ -74,65 +76,89 @@ fn views(launch: &Launch, bounds: &Rect) -> Result<Value> {
     Ok(json!({ "seconds_by_level": medians }))
 }
 
-/// Takes frames as a window would, at no cost for drawing them, until `is_done`.
-fn watch(workbench: &mut Workbench, view: &ViewRequest, is_done: impl Fn(&Workbench) -> bool) -> Result<u32> {
-    let mut frames = 0;
-    loop {
-        for event in workbench.poll() {
+/// A session that is polled and shown as a window would, at no cost for drawing.
+struct HeadlessWindow {
+    session: Session,
+    view: ViewRequest,
+    frames: u32,
+}
+
+impl HeadlessWindow {
+    fn open(launch: Launch, bounds: &Rect) -> Result<Self> {
+        Ok(Self { session: Session::start(launch)?, view: view(bounds, fitted_level(bounds)), frames: 0 })
+    }
+
+    fn draw(&mut self) -> Result<()> {
+        for event in self.session.poll() {
             if let Event::Notice(notice) = event
                 && notice.severity == Severity::Error
             {
                 return Err(Error::invalid(notice.text));
             }
         }
-        frames += u32::from(workbench.take_frame().is_some());
-        workbench.set_view(view.clone());
-        if workbench.queue.is_empty() && workbench.simulation.is_up_to_date(&workbench.status) && is_done(workbench) {
-            return Ok(frames);
+        if self.session.take_frame().is_some() {
+            self.frames += 1;
         }
-        std::thread::sleep(FRAME_TIME);
+        self.session.set_view(self.view.clone());
+        Ok(())
+    }
+
+    /// Draws until the actions so far have taken effect, and `is_done`.
+    fn draw_until(&mut self, is_done: impl Fn(&Session) -> bool) -> Result<()> {
+        self.draw()?;
+        while !(self.session.has_caught_up() && is_done(&self.session)) {
+            threads::sleep(FRAME_TIME);
+            self.draw()?;
+        }
+        Ok(())
     }
 }
 
 fn flat_out(launch: Launch, bounds: &Rect, duration: Duration) -> Result<Value> {
     let start = launch.pattern.generation.clone();
-    let (mut workbench, view) = (Workbench::new(launch)?, view(bounds, fitted_level(bounds)));
+    let mut window = HeadlessWindow::open(launch, bounds)?;
     let began = Instant::now();
-    workbench.act(Action::SetSpeed(Speed::FlatOut));
-    workbench.act(Action::ToggleRunning);
-    let frames = watch(&mut workbench, &view, |_| began.elapsed() > duration)?;
-    workbench.act(Action::ToggleRunning);
+    window.session.act(Action::SetSpeed(Speed::FlatOut));
+    window.session.act(Action::ToggleRunning);
+    window.draw_until(|_| began.elapsed() > duration)?;
+    window.session.act(Action::ToggleRunning);
     let seconds = began.elapsed().as_secs_f64();
-    watch(&mut workbench, &view, |_| true)?;
-    let status = workbench.status();
+    let frames = window.frames;
+    window.draw_until(|_| true)?;
+    let status = window.session.status();
     Ok(json!({
         "generations": (&status.generation - start).to_string(),
         "population": status.population.to_string(),
         "seconds": seconds,
         "frames": frames,
-        "stepping_seconds": status.costs.stepping.as_secs_f64(),
-        "checkpoint_seconds": status.costs.checkpoints.as_secs_f64(),
-        "report_seconds": status.costs.reports.as_secs_f64(),
+        "stepping_seconds": status.time_spent.stepping.as_secs_f64(),
+        "checkpoint_seconds": status.time_spent.checkpoints.as_secs_f64(),
+        "report_seconds": status.time_spent.reports.as_secs_f64(),
     }))
 }
 
 /// After one generation, so that the cells have to come out of the engine, and until they are back in it.
 fn select_and_move(launch: Launch, bounds: &Rect) -> Result<Value> {
-    let (mut workbench, view) = (Workbench::new(launch)?, view(bounds, fitted_level(bounds)));
-    workbench.act(Action::OneGeneration);
-    watch(&mut workbench, &view, |workbench| workbench.status().going_to.is_none())?;
-    let before = workbench.status().bounds.clone().ok_or_else(|| Error::invalid("the pattern has died"))?;
-    let (grabbed, offset) = (before.top_left(), Point::new(12_345, -6_789));
+    let mut window = HeadlessWindow::open(launch, bounds)?;
+    window.session.act(Action::OneGeneration);
+    window.draw_until(|session| session.status().going_to.is_none())?;
+    let before = window.session.status().bounds.clone().ok_or_else(|| Error::invalid("the pattern has died"))?;
+    let grabbed = before.top_left();
+    let offset = Point::new(12_345, -6_789);
+
     let began = Instant::now();
-    let press = Action::Press { cell: grabbed.clone(), button: Button::Primary, cell_pixels: 1.0 };
-    for action in
-        [Action::PickTool(Tool::Select), Action::SelectAll, press, Action::Hover(&grabbed + &offset), Action::Release]
-    {
-        workbench.act(action);
-    }
-    watch(&mut workbench, &view, |_| true)?;
+    window.session.act(Action::PickTool(Tool::Select));
+    window.session.act(Action::SelectAll);
+    window.session.act(Action::Press { cell: grabbed.clone(), button: Button::Primary, cell_pixels: 1.0 });
+    window.session.act(Action::Hover(&grabbed + &offset));
+    window.session.act(Action::Release);
+    window.draw_until(|_| true)?;
     let shown = began.elapsed();
-    if workbench.snapshot().wait()?.0.bounds() != Some(before.moved(&offset)) {
+
+    let snapshot = window.session.snapshot();
+    window.draw_until(|_| true)?;
+    let moved = snapshot.wait(Duration::MAX).ok_or_else(task::fault)??;
+    if moved.bounds() != Some(before.moved(&offset)) {
         return Err(Error::invalid("the pattern did not move"));
     }
     Ok(json!({ "shown_seconds": shown.as_secs_f64(), "ready_seconds": began.elapsed().as_secs_f64() }))

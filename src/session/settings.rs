@@ -1,41 +1,19 @@
 //! The user's settings, and where they are kept. `docs/stored-data.md` describes the file.
 
-use std::fs;
-use std::io::ErrorKind::NotFound;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::base::error::{Error, Result};
-use crate::platform::storage::write_atomically;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::platform::storage;
+use crate::platform::task::{TaskQueue, Tasks};
 use crate::sim::Notice;
 
 const VERSION: u64 = 1;
 const MOST_RECENT_FILES: usize = 10;
-
-/// Where settings and autosaves live.
-#[derive(Clone, Debug)]
-pub(crate) struct Folders {
-    pub config: PathBuf,
-    pub data: PathBuf,
-}
-
-impl Folders {
-    /// The platform's usual folders, if the user has a home.
-    pub(crate) fn of_user() -> Option<Self> {
-        let folders = directories::ProjectDirs::from("", "", "lifescope")?;
-        Some(Self { config: folders.config_dir().to_owned(), data: folders.data_local_dir().to_owned() })
-    }
-
-    pub(super) fn autosaves(&self) -> PathBuf {
-        self.data.join("autosave")
-    }
-
-    pub(super) fn settings(&self) -> PathBuf {
-        self.config.join("settings.json")
-    }
-}
+/// How many numbered names are tried for a file that is set aside.
+const MOST_SET_ASIDE: u32 = 1000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -108,10 +86,7 @@ impl Settings {
 
     /// `Ok(None)` if there is no file. An error of kind `Io` says nothing about the file's contents.
     fn read(path: &Path) -> Result<Option<Self>> {
-        let bytes = match fs::read(path) {
-            Err(error) if error.kind() == NotFound => return Ok(None),
-            bytes => bytes?,
-        };
+        let Some(bytes) = storage::read(path)? else { return Ok(None) };
         let damaged = |cause| Error::invalid(format!("the settings are damaged ({cause})"));
         let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
         let value: Value = serde_json::from_slice(json).map_err(|error| damaged(error.to_string()))?;
@@ -126,61 +101,95 @@ impl Settings {
         // JSON has no way to spell a path that is not Unicode.
         self.recent_files.retain(|file| file.to_str().is_some());
         self.library_folders.retain(|folder| folder.to_str().is_some());
-        path.parent().map_or(Ok(()), fs::create_dir_all).map_err(|error| Error::from(error).at(path.display()))?;
+        if let Some(folder) = path.parent() {
+            storage::create_folder(folder).map_err(|error| error.at(path.display()))?;
+        }
         let json = serde_json::to_string_pretty(&self).map_err(Error::invalid)?;
-        write_atomically(path, |out| Ok(writeln!(out, "{json}")?))
+        storage::write_atomically(path, |out| Ok(writeln!(out, "{json}")?))
     }
 }
 
-pub(super) struct Store {
-    /// `None` once it is known that the file cannot be used, so that this is said only once.
+/// What was found in the settings file at launch.
+#[derive(Default)]
+pub(super) struct FoundSettings {
+    settings: Settings,
+    /// `None` if there is no file that can be used.
     path: Option<PathBuf>,
-    current: Settings,
+    pub warning: Option<Notice>,
 }
 
-impl Store {
-    /// With a warning if the file could not be used.
-    pub(super) fn open(folders: Option<&Folders>) -> (Self, Option<Notice>) {
-        let mut store = Self { path: folders.map(Folders::settings), current: Settings::default() };
-        let Some(path) = store.path.clone() else { return (store, None) };
-        let warning = match Settings::read(&path) {
-            Ok(settings) => {
-                store.current = settings.unwrap_or_default();
-                None
-            }
-            Err(error) => Some(match set_aside(&path, &error) {
-                Some(aside) => format!("{error}, so they were set aside as {}", aside.display()),
-                None => {
-                    store.path = None;
-                    format!("{}: {error}; settings will not be kept", path.display())
-                }
-            }),
+impl FoundSettings {
+    /// A file whose contents are at fault is set aside.
+    pub(super) fn read(path: PathBuf) -> Self {
+        let error = match Settings::read(&path) {
+            Ok(settings) => return Self { settings: settings.unwrap_or_default(), path: Some(path), warning: None },
+            Err(error) => error,
         };
-        (store, warning.map(Notice::warning))
+        if error.kind() != ErrorKind::Io
+            && let Some(aside) = set_aside(&path)
+        {
+            let warning = Notice::warning(format!("{error}, so they were set aside as {}", aside.display()));
+            return Self { path: Some(path), warning: Some(warning), ..Self::default() };
+        }
+        let warning = Notice::warning(format!("{}: {error}; settings will not be kept", path.display()));
+        Self { warning: Some(warning), ..Self::default() }
+    }
+}
+
+/// Renames the file, without replacing one that was set aside before.
+fn set_aside(path: &Path) -> Option<PathBuf> {
+    let aside = (1..=MOST_SET_ASIDE)
+        .map(|number| path.with_file_name(format!("settings.unused-{number}.json")))
+        .find(|name| !storage::exists(name))?;
+    storage::rename(path, &aside).ok()?;
+    Some(aside)
+}
+
+/// The settings in force. A change applies at once, and is written in the background.
+pub(super) struct SettingsStore {
+    current: Settings,
+    /// `None` once it is known that the file cannot be used, so that this is said only once.
+    path: Option<PathBuf>,
+    writes: TaskQueue<()>,
+}
+
+impl SettingsStore {
+    pub(super) fn new(found: FoundSettings, tasks: &Tasks) -> Self {
+        Self { current: found.settings, path: found.path, writes: TaskQueue::new(tasks) }
     }
 
     pub(super) fn current(&self) -> &Settings {
         &self.current
     }
 
-    /// Changes the file as it now is, so that what another window has set meanwhile stays.
-    pub(super) fn change(&mut self, setting: Setting) -> Result<()> {
+    /// Changes the file as it then stands, so that what another window has set meanwhile stays.
+    pub(super) fn change(&mut self, setting: Setting) {
         self.current.apply(setting.clone());
-        let Some(path) = self.path.take() else { return Ok(()) };
-        let written = Settings::read(&path).and_then(|stored| {
-            let mut stored = stored.unwrap_or_else(|| self.current.clone());
+        let Some(path) = self.path.clone() else { return };
+        let current = self.current.clone();
+        self.writes.push(move || {
+            let mut stored = Settings::read(&path)?.unwrap_or(current);
             stored.apply(setting);
             stored.write(&path)
         });
-        written.map_err(|error| error.at("settings will not be kept"))?;
-        self.path = Some(path);
+    }
+
+    /// Fails at the first write that has.
+    pub(super) fn poll(&mut self) -> Result<()> {
+        while let Some(outcome) = self.writes.poll() {
+            if let Err(error) = outcome
+                && self.path.is_some()
+            {
+                self.path = None;
+                return Err(error.at("settings will not be kept"));
+            }
+        }
         Ok(())
     }
 }
 
-/// Renames a file whose contents are at fault, without replacing one that was set aside before.
-fn set_aside(path: &Path, fault: &Error) -> Option<PathBuf> {
-    let names = (1..).map(|number| path.with_file_name(format!("settings.unused-{number}.json")));
-    let aside = names.take(1000).find(|name| !name.exists()).filter(|_| fault.kind() != crate::ErrorKind::Io)?;
-    fs::rename(path, &aside).ok().map(|()| aside)
+impl Drop for SettingsStore {
+    fn drop(&mut self) {
+        self.writes.finish();
+    }
 }

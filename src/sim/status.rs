@@ -1,29 +1,25 @@
-//! What the simulation tells its owner.
+//! The simulation's state, as its owner sees it.
 
-use std::fmt::Display;
 use std::ops::RangeInclusive;
-use std::sync::Arc;
+#[cfg(feature = "unstable-internals")]
 use std::time::Duration;
 
 use num_bigint::BigUint;
 
-use super::{Sheet, Speed};
-use crate::analysis::Drift;
-use crate::base::error::Error;
+use super::change::Change;
+use super::speed::Speed;
 use crate::base::geometry::Rect;
 use crate::engine::{EngineKind, Stats};
-use crate::pattern::Pattern;
+use crate::pattern::{Metadata, Pattern};
 use crate::rule::Rule;
-use crate::view::Frame;
 
-/// The simulation at one moment.
 #[derive(Clone, Debug)]
 pub(crate) struct Status {
     pub generation: BigUint,
     pub population: BigUint,
     pub bounds: Option<Rect>,
     pub rule: Rule,
-    pub sheet: Sheet,
+    pub version: Version,
     pub engine: &'static EngineKind,
     /// With the present choice of `auto`: `auto (tiles)`.
     pub engine_label: String,
@@ -36,8 +32,7 @@ pub(crate) struct Status {
     pub step_log2: u32,
     /// Measured generations a second.
     pub rate: f64,
-    /// The generation being gone to, with the share of the way that is done.
-    pub going_to: Option<(BigUint, f64)>,
+    pub going_to: Option<GoingTo>,
     /// The generations that can be scrubbed to: from the last edit to the furthest reached since.
     pub timeline: RangeInclusive<BigUint>,
     /// Changes whenever a generation on the timeline may have other cells than before.
@@ -46,64 +41,46 @@ pub(crate) struct Status {
     pub is_timeline_clipped: bool,
     /// The pattern as the last edit left it.
     pub last_edited: Pattern,
-    /// What there is to undo, such as "paste".
-    pub undo: Option<&'static str>,
-    pub redo: Option<&'static str>,
+    pub undo: Option<Change>,
+    pub redo: Option<Change>,
+    /// How many requests have had their effect on this status.
+    pub requests_handled: u64,
     /// Bytes in checkpoints and the undo list.
     #[cfg(test)]
     pub history_memory: u64,
     #[cfg(feature = "unstable-internals")]
-    pub costs: Costs,
-    pub(super) commands: u64,
+    pub time_spent: TimeSpent,
 }
 
-/// Where the thread's time has gone since it started.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Costs {
-    pub stepping: Duration,
-    pub checkpoints: Duration,
-    /// Frames, populations and bounds.
-    pub reports: Duration,
+/// Tells apart the states of a pattern that would need saving. Running a pattern does not change it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Version {
+    /// Counts the patterns opened, from 0. Undo can bring back an earlier one.
+    pub load: usize,
+    /// Names the edits made to the cells and the rule since opening: 0 for none.
+    pub revision: u64,
+    pub metadata: Metadata,
+}
+
+impl Version {
+    pub(crate) fn unedited(pattern: &Pattern, load: usize) -> Self {
+        Self { load, revision: 0, metadata: pattern.metadata.clone() }
+    }
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Shown {
-    pub frame: Arc<Frame>,
-    pub generation: BigUint,
-    /// How far the followed spaceship has gone since the frame taken before. The camera must move with it.
-    pub drift: Option<Drift>,
+pub(crate) struct GoingTo {
+    pub target: BigUint,
+    /// From 0 to 1.
+    pub share_done: f64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Severity {
-    Info,
-    Warning,
-    Error,
-}
-
-/// One line for the user.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Notice {
-    pub severity: Severity,
-    pub text: String,
-}
-
-impl Notice {
-    pub(crate) fn info(text: impl Display) -> Self {
-        Self::new(Severity::Info, text)
-    }
-
-    pub(crate) fn warning(text: impl Display) -> Self {
-        Self::new(Severity::Warning, text)
-    }
-
-    fn new(severity: Severity, text: impl Display) -> Self {
-        Self { severity, text: crate::base::text::printable(&text.to_string()) }
-    }
-}
-
-impl From<Error> for Notice {
-    fn from(error: Error) -> Self {
-        Self::new(Severity::Error, error)
-    }
+/// Where the simulation's time has gone since it started.
+#[cfg(feature = "unstable-internals")]
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct TimeSpent {
+    pub stepping: Duration,
+    pub checkpoints: Duration,
+    /// On frames, populations and bounds.
+    pub reports: Duration,
 }

@@ -63,8 +63,8 @@ impl Timeline {
         self.checkpoints.iter().map(|checkpoint| checkpoint.bytes).sum()
     }
 
-    /// The same timeline with the fewest checkpoints that describe it.
-    pub(super) fn outline(&self) -> Self {
+    /// The same timeline with only its pinned checkpoints, which is cheap enough to keep with each undo step.
+    pub(super) fn thinned(&self) -> Self {
         let mut checkpoints: Vec<Checkpoint> = Vec::new();
         for checkpoint in &self.checkpoints {
             match checkpoints.last_mut() {
@@ -90,32 +90,38 @@ impl Timeline {
     /// Forgets what came after `pattern`, which is about to run on `board`.
     pub(super) fn branch(&mut self, pattern: Pattern, board: Option<Rect>) {
         if pattern.generation < self.end {
-            (self.id, self.end) = (new_id(), pattern.generation.clone());
+            self.id = new_id();
+            self.end = pattern.generation.clone();
         }
-        self.clipped_at.take_if(|clipped| *clipped > pattern.generation);
+        self.forget_clipping_after(&pattern.generation);
         self.checkpoints.retain(|checkpoint| checkpoint.pattern.generation < pattern.generation);
         let is_pinned = self.checkpoints.last().is_none_or(|last| last.board != board);
         let bytes = pattern.cells.tree.bytes();
         self.checkpoints.push(Checkpoint { pattern, board, engine: None, bytes, is_pinned });
     }
 
-    pub(super) fn reach(&mut self, generation: &BigUint, engine: &'static str) {
-        if let Some(last) = self.checkpoints.last_mut().filter(|_| *generation > self.end) {
-            let is_first_run = last.pattern.generation == self.end;
-            last.engine = Some(engine).filter(|_| is_first_run || last.engine == Some(engine));
-            self.end = generation.clone();
+    /// Notes that `engine` has run to `generation`, which may lie past the end so far.
+    pub(super) fn extend_to(&mut self, generation: &BigUint, engine: &'static str) {
+        if *generation <= self.end {
+            return;
         }
+        if let Some(last) = self.checkpoints.last_mut() {
+            let is_first_run = last.pattern.generation == self.end;
+            let has_one_engine = is_first_run || last.engine == Some(engine);
+            last.engine = has_one_engine.then_some(engine);
+        }
+        self.end = generation.clone();
     }
 
     /// Forgets the generations after `end`, which is on the timeline.
     pub(super) fn end_at(&mut self, end: &BigUint) {
         self.checkpoints.truncate(self.index_before(end) + 1);
-        self.clipped_at.take_if(|clipped| *clipped > *end);
+        self.forget_clipping_after(end);
         self.end = end.clone();
     }
 
     /// Adds a checkpoint and thins out the rest to `budget` bytes. Returns whether there was room for it.
-    pub(super) fn keep(&mut self, pattern: Pattern, budget: u64) -> bool {
+    pub(super) fn add_checkpoint(&mut self, pattern: Pattern, budget: u64) -> bool {
         let index = self.index_before(&pattern.generation);
         if self.checkpoints[0].bytes == 0 {
             self.checkpoints[0].bytes = self.first().cells.tree.bytes();
@@ -131,25 +137,30 @@ impl Timeline {
         let present = pattern.generation.clone();
         let checkpoint = Checkpoint { pattern, bytes, is_pinned: false, ..self.checkpoints[index].clone() };
         self.checkpoints.insert(index + 1, checkpoint);
-        while (self.bytes() > budget || self.checkpoints.len() > MOST_CHECKPOINTS)
-            && let Some(index) = self.least_useful(&present)
-        {
+        while self.bytes() > budget || self.checkpoints.len() > MOST_CHECKPOINTS {
+            let Some(index) = self.least_useful(&present) else { break };
             let dropped = self.checkpoints.remove(index);
             self.checkpoints[index - 1].absorb(&dropped);
         }
         true
     }
 
+    fn forget_clipping_after(&mut self, generation: &BigUint) {
+        if self.clipped_at.as_ref().is_some_and(|clipped| clipped > generation) {
+            self.clipped_at = None;
+        }
+    }
+
     /// The checkpoint that leaves the smallest gap for its distance from the present, so gaps widen with distance.
     fn least_useful(&self, present: &BigUint) -> Option<usize> {
         let generation = |index: usize| self.checkpoints.get(index).map_or(&self.end, |at| &at.pattern.generation);
-        let apart = |a: &BigUint, b: &BigUint| approximately(&(a.max(b) - a.min(b)));
-        let candidates = (0..self.checkpoints.len())
+        let usefulness = |index: usize| {
+            let gap_without_it = distance(generation(index - 1), generation(index + 1));
+            gap_without_it / distance(generation(index), present)
+        };
+        (0..self.checkpoints.len())
             .filter(|&index| !self.checkpoints[index].is_pinned && generation(index) != present)
-            .map(|index| {
-                (index, apart(generation(index - 1), generation(index + 1)) / apart(generation(index), present))
-            });
-        candidates.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
+            .min_by(|&a, &b| usefulness(a).total_cmp(&usefulness(b)))
     }
 
     fn index_before(&self, generation: &BigUint) -> usize {
@@ -160,8 +171,14 @@ impl Timeline {
 impl Checkpoint {
     /// Takes over the generations of the next checkpoint.
     fn absorb(&mut self, next: &Self) {
-        self.engine = self.engine.filter(|_| self.engine == next.engine);
+        if self.engine != next.engine {
+            self.engine = None;
+        }
     }
+}
+
+fn distance(a: &BigUint, b: &BigUint) -> f64 {
+    approximately(&(a.max(b) - a.min(b)))
 }
 
 #[cfg(test)]
@@ -175,13 +192,13 @@ mod tests {
         let budget = 40 * at(0).cells.tree.bytes();
         let mut timeline = Timeline::new(at(0));
         for generation in 1..=1000 {
-            timeline.reach(&generation.into(), "tiles");
-            assert!(timeline.keep(at(generation), budget) && timeline.bytes() <= budget);
+            timeline.extend_to(&generation.into(), "tiles");
+            assert!(timeline.add_checkpoint(at(generation), budget) && timeline.bytes() <= budget);
         }
         for generation in 0..=1000u32 {
             let replay = generation - u32::try_from(&timeline.before(&generation.into()).pattern.generation).unwrap();
             assert!(replay <= (1000 - generation) / 2 + 1, "generation {generation} needs {replay} replayed");
         }
-        assert!(!timeline.keep(Pattern { generation: 1u8.into(), ..soup(640, 640, "B3/S23", 1) }, budget));
+        assert!(!timeline.add_checkpoint(Pattern { generation: 1u8.into(), ..soup(640, 640, "B3/S23", 1) }, budget));
     }
 }

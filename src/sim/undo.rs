@@ -1,34 +1,50 @@
-//! The moments that undo and redo go back to, within a memory budget.
+//! The states that undo and redo go back to, within a memory budget.
 
 use std::collections::VecDeque;
 
 use rustc_hash::FxHashSet;
 
-use super::Sheet;
+use super::change::Change;
+use super::status::Version;
 use super::timeline::Timeline;
+use crate::base::geometry::Rect;
 use crate::pattern::{Node, Pattern, Tree};
 
-const MOST_MOMENTS: usize = 4096;
-/// The label of a moment that differs from the next only by generations run.
-pub(super) const RUN: &str = "run";
+const MOST_STEPS: usize = 4096;
 
-pub(super) struct Moment {
-    /// What was done next.
-    pub label: &'static str,
+/// All that undo brings back.
+pub(super) struct SavedState {
     pub pattern: Pattern,
-    pub sheet: Sheet,
+    pub version: Version,
+    pub origin: Origin,
+    pub selection: Option<Rect>,
     pub timeline: Timeline,
 }
 
+/// What a second reset goes back to: the opened pattern, with the edits made at its own generation.
+#[derive(Clone)]
+pub(super) struct Origin {
+    pub pattern: Pattern,
+    pub revision: u64,
+}
+
+struct UndoStep {
+    /// What lies between `state` and the next state toward the present.
+    change: Change,
+    state: SavedState,
+    /// The memory that its cells do not share with those of that next state.
+    bytes: u64,
+}
+
 pub(super) struct UndoList {
-    /// Each with the bytes that it does not share with the moment after it.
-    past: VecDeque<(Moment, u64)>,
-    future: VecDeque<(Moment, u64)>,
+    /// Both have the step nearest to the present last.
+    past: VecDeque<UndoStep>,
+    future: VecDeque<UndoStep>,
     budget: u64,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Direction {
+pub(super) enum UndoDirection {
     Undo,
     Redo,
 }
@@ -39,56 +55,55 @@ impl UndoList {
     }
 
     pub(super) fn bytes(&self) -> u64 {
-        self.past.iter().chain(&self.future).map(|(_, bytes)| bytes).sum()
+        self.past.iter().chain(&self.future).map(|step| step.bytes).sum()
     }
 
     pub(super) fn clear(&mut self) {
         *self = Self::new(self.budget);
     }
 
-    pub(super) fn label(&self, direction: Direction) -> Option<&'static str> {
-        let moments = match direction {
-            Direction::Undo => &self.past,
-            Direction::Redo => &self.future,
+    /// The change that a step in `direction` would undo or redo.
+    pub(super) fn next_change(&self, direction: UndoDirection) -> Option<Change> {
+        let steps = match direction {
+            UndoDirection::Undo => &self.past,
+            UndoDirection::Redo => &self.future,
         };
-        moments.back().map(|(moment, _)| moment.label)
+        steps.back().map(|step| step.change)
     }
 
-    /// Records a moment that has been left for the cells of `next`.
-    pub(super) fn push(&mut self, moment: Moment, next: &Tree) {
+    /// Records a state that `change` has replaced with the cells of `next`.
+    pub(super) fn push(&mut self, change: Change, state: SavedState, next: &Tree) {
         self.future.clear();
-        let bytes = bytes_beside(&moment.pattern.cells.tree, next);
-        self.past.push_back((moment, bytes));
+        let bytes = unshared_bytes(&state.pattern.cells.tree, next);
+        self.past.push_back(UndoStep { change, state, bytes });
         self.trim();
     }
 
-    /// Notes that what followed the last moment has gone on to the cells of `next`.
+    /// Notes that the last change has gone on to the cells of `next`.
     pub(super) fn extend(&mut self, next: &Tree) {
-        if let Some((moment, _)) = self.past.pop_back() {
-            self.push(moment, next);
+        if let Some(step) = self.past.pop_back() {
+            self.push(step.change, step.state, next);
         }
     }
 
-    /// Trades the present for the moment in `direction`, if there is one.
-    pub(super) fn travel(&mut self, direction: Direction, present: Moment) -> Option<Moment> {
+    /// Trades the present for the state one step in `direction`, if there is one.
+    pub(super) fn step(&mut self, direction: UndoDirection, present: SavedState) -> Option<SavedState> {
         let (from, to) = match direction {
-            Direction::Undo => (&mut self.past, &mut self.future),
-            Direction::Redo => (&mut self.future, &mut self.past),
+            UndoDirection::Undo => (&mut self.past, &mut self.future),
+            UndoDirection::Redo => (&mut self.future, &mut self.past),
         };
-        let (moment, _) = from.pop_back()?;
-        let bytes = bytes_beside(&present.pattern.cells.tree, &moment.pattern.cells.tree);
-        to.push_back((Moment { label: moment.label, ..present }, bytes));
+        let step = from.pop_back()?;
+        let bytes = unshared_bytes(&present.pattern.cells.tree, &step.state.pattern.cells.tree);
+        to.push_back(UndoStep { change: step.change, state: present, bytes });
         self.trim();
-        Some(moment)
+        Some(step.state)
     }
 
-    /// Joins runs before it forgets an edit, and always keeps one moment each way.
+    /// Joins runs before it forgets an edit, and always keeps one step each way.
     fn trim(&mut self) {
-        while self.bytes() > self.budget || self.past.len() > MOST_MOMENTS {
-            let is_run = |index: usize| self.past[index].0.label == RUN;
-            let joinable = (1..self.past.len().saturating_sub(1)).find(|&index| is_run(index - 1) && is_run(index));
+        while self.bytes() > self.budget || self.past.len() > MOST_STEPS {
             if self.past.len() > 1 {
-                self.past.remove(joinable.unwrap_or(0));
+                self.past.remove(self.first_joinable_run().unwrap_or(0));
             } else if self.future.len() > 1 {
                 self.future.pop_front();
             } else {
@@ -96,16 +111,33 @@ impl UndoList {
             }
         }
     }
+
+    /// A run that directly follows another, and is not the latest step.
+    fn first_joinable_run(&self) -> Option<usize> {
+        let is_run = |index: usize| self.past[index].change == Change::Run;
+        (1..self.past.len() - 1).find(|&index| is_run(index - 1) && is_run(index))
+    }
 }
 
 /// The memory in `tree` that `other` does not have in the same place, at a cost that follows their differences.
-fn bytes_beside(tree: &Tree, other: &Tree) -> u64 {
-    fn count(node: &Node, other: &Node, seen: &mut FxHashSet<usize>) -> u64 {
-        if node.is_empty() || node.id() == other.id() || (node.is_shared() && !seen.insert(node.id())) {
+fn unshared_bytes(tree: &Tree, other: &Tree) -> u64 {
+    let level = tree.level().max(other.level());
+    unshared_nodes(&tree.root_at(level), &other.root_at(level), &mut FxHashSet::default()) * Node::BYTES
+}
+
+fn unshared_nodes(node: &Node, other: &Node, counted: &mut FxHashSet<usize>) -> u64 {
+    if node.is_empty() || node.id() == other.id() {
+        return 0;
+    }
+    if node.is_shared() {
+        let is_new = counted.insert(node.id());
+        if !is_new {
             return 0;
         }
-        1 + node.children().iter().zip(other.children()).map(|(node, other)| count(node, other, seen)).sum::<u64>()
     }
-    let level = tree.level().max(other.level());
-    count(&tree.root_at(level), &other.root_at(level), &mut FxHashSet::default()) * Node::BYTES
+    let mut nodes = 1;
+    for (child, other_child) in node.children().iter().zip(other.children()) {
+        nodes += unshared_nodes(child, other_child, counted);
+    }
+    nodes
 }

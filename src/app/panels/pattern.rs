@@ -1,137 +1,166 @@
 //! The pattern's rule, name and comments, to read and to change.
 
-use egui::{Key, Response, RichText, TextEdit, Ui};
+use std::fmt::Display;
 
-use super::{Host, big_number};
+use egui::{Button, Key, Response, RichText, TextEdit, Ui};
+
+use super::context::PanelContext;
+use crate::app::ui::widgets::big_number;
 use crate::base::error::Result;
+use crate::base::text::printable;
 use crate::pattern::Metadata;
 use crate::rule::{PRESETS, Rule};
-use crate::session::Action;
+use crate::session::{Action, Document};
 
 #[derive(Default)]
-pub(super) struct Properties {
-    /// The pattern's rule when the field was last filled from it.
-    rule: Option<Rule>,
-    rule_text: String,
-    /// What the field's text means, once it has been edited.
-    typed_rule: Option<Result<Rule>>,
-    /// Likewise the pattern's words, and the fields for the name, author and comments.
-    metadata: Option<Metadata>,
-    words: [String; 3],
-    is_typing_words: bool,
+pub(super) struct PatternPanel {
+    rule: RuleField,
+    metadata: MetadataFields,
 }
 
-impl Properties {
-    pub(super) fn show(&mut self, ui: &mut Ui, host: &mut Host<'_>) {
+#[derive(Default)]
+struct RuleField {
+    /// The pattern's rule when the text was last filled from it.
+    filled_from: Option<Rule>,
+    text: String,
+    /// What the text means, once it has been edited.
+    typed: Option<Result<Rule>>,
+}
+
+#[derive(Default)]
+struct MetadataFields {
+    /// The pattern's metadata when the fields were last filled from it.
+    filled_from: Option<Metadata>,
+    name: String,
+    author: String,
+    comments: String,
+    has_focus: bool,
+}
+
+impl PatternPanel {
+    pub(super) fn show(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            self.rule(ui, host);
+            self.rule.show(ui, context);
             ui.separator();
-            facts(ui, host);
+            facts(ui, context.session.document());
             ui.separator();
-            self.words(ui, host);
+            self.metadata.show(ui, context);
         });
     }
+}
 
-    fn rule(&mut self, ui: &mut Ui, host: &Host<'_>) {
-        let present = &host.workbench.status().rule;
-        if self.rule.as_ref() != Some(present) {
-            (self.rule, self.rule_text, self.typed_rule) = (Some(present.clone()), present.to_string(), None);
+impl RuleField {
+    fn show(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
+        let present = context.session.status().rule.clone();
+        if self.filled_from.as_ref() != Some(&present) {
+            *self = Self { filled_from: Some(present.clone()), text: present.to_string(), typed: None };
         }
         let mut is_entered = false;
         ui.weak("Rule");
         ui.horizontal(|ui| {
-            let field = ui.add(TextEdit::singleline(&mut self.rule_text).desired_width(ui.available_width() - 84.0));
+            let field = ui.add(TextEdit::singleline(&mut self.text).desired_width(ui.available_width() - 84.0));
             if field.changed() {
-                self.typed_rule = Some(self.rule_text.parse());
+                self.typed = Some(self.text.parse());
             }
             is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
             ui.menu_button("Presets", |ui| {
-                egui::ScrollArea::vertical().max_height(380.0).show(ui, |ui| self.presets(ui, host))
+                egui::ScrollArea::vertical().max_height(380.0).show(ui, |ui| self.presets(ui, context))
             });
         });
-        match &self.typed_rule {
-            Some(Err(error)) => _ = ui.colored_label(host.colors.error, error.to_string()),
-            Some(Ok(rule)) if rule != present => {
-                if ui.add(egui::Button::new(format!("Run in {rule}")).selected(true).truncate()).clicked() || is_entered
-                {
-                    host.act(Action::SetRule(rule.clone()));
+        match &self.typed {
+            Some(Err(error)) => {
+                ui.colored_label(context.colors.error, error.to_string());
+            }
+            Some(Ok(rule)) if *rule != present => {
+                let run = ui.add(Button::new(format!("Run in {rule}")).selected(true).truncate());
+                if run.clicked() || is_entered {
+                    context.give(Action::SetRule(rule.clone()));
                 }
             }
             _ => {
-                let preset = PRESETS.iter().find(|preset| preset.rule.parse().as_ref() == Ok(present));
-                let about =
-                    preset.map(|preset| format!("{}: {}. ", preset.name, preset.description)).unwrap_or_default();
-                let hint = if present.grid().is_none() { "Add :T100,100 for a torus." } else { "" };
-                ui.label(RichText::new(about + hint).small().weak());
+                ui.label(RichText::new(about(&present)).small().weak());
             }
         }
     }
 
-    fn presets(&mut self, ui: &mut Ui, host: &Host<'_>) {
+    fn presets(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
         for preset in PRESETS {
-            let button = egui::Button::new(preset.name).shortcut_text(preset.rule);
+            let button = Button::new(preset.name).shortcut_text(preset.rule);
             if ui.add(button).on_hover_text(preset.description).clicked() {
-                // What was typed gives way, also to the rule that is already in force.
-                self.rule = None;
-                preset.rule.parse().map_or_else(|error| host.notify(error), |rule| host.act(Action::SetRule(rule)));
+                // Replaces what was typed, even if the preset is the rule already in force.
+                self.filled_from = None;
+                match preset.rule.parse() {
+                    Ok(rule) => context.give(Action::SetRule(rule)),
+                    Err(error) => context.give(error),
+                }
             }
         }
     }
+}
 
-    /// Each keystroke goes to the pattern, so nothing typed is ever left in a field alone.
-    fn words(&mut self, ui: &mut Ui, host: &Host<'_>) {
-        let metadata = &host.workbench.status().sheet.metadata;
-        if !self.is_typing_words && self.metadata.as_ref() != Some(metadata) {
-            self.words = [
-                metadata.name.clone().unwrap_or_default(),
-                metadata.author.clone().unwrap_or_default(),
-                metadata.comments.join("\n"),
-            ];
-            self.metadata = Some(metadata.clone());
+impl MetadataFields {
+    /// Each keystroke goes to the pattern, so that closing the panel loses nothing.
+    fn show(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
+        let metadata = &context.session.status().version.metadata;
+        if !self.has_focus && self.filled_from.as_ref() != Some(metadata) {
+            self.name = metadata.name.clone().unwrap_or_default();
+            self.author = metadata.author.clone().unwrap_or_default();
+            self.comments = metadata.comments.join("\n");
+            self.filled_from = Some(metadata.clone());
         }
-        let mut field = |label: &str, edit: TextEdit<'_>| -> Response {
-            ui.weak(label);
-            ui.add(edit.desired_width(f32::INFINITY))
-        };
-        let [name, author, comments] = &mut self.words;
         let fields = [
-            field("Name", TextEdit::singleline(name)),
-            field("Author", TextEdit::singleline(author)),
-            field("Comments", TextEdit::multiline(comments).desired_rows(8)),
+            labelled(ui, "Name", TextEdit::singleline(&mut self.name)),
+            labelled(ui, "Author", TextEdit::singleline(&mut self.author)),
+            labelled(ui, "Comments", TextEdit::multiline(&mut self.comments).desired_rows(8)),
         ];
-        self.is_typing_words = fields.iter().any(Response::has_focus);
+        self.has_focus = fields.iter().any(Response::has_focus);
         if fields.iter().any(Response::changed) {
-            let comments = comments.lines().map(str::to_owned).collect();
-            host.act(Action::SetMetadata(Metadata {
-                name: Some(name.clone()),
-                author: Some(author.clone()),
-                comments,
+            context.give(Action::SetMetadata(Metadata {
+                name: Some(self.name.clone()),
+                author: Some(self.author.clone()),
+                comments: self.comments.lines().map(str::to_owned).collect(),
             }));
         }
     }
 }
 
-fn facts(ui: &mut Ui, host: &Host<'_>) {
-    let status = host.workbench.status();
+fn labelled(ui: &mut Ui, label: &str, field: TextEdit<'_>) -> Response {
+    ui.weak(label);
+    ui.add(field.desired_width(f32::INFINITY))
+}
+
+/// The rule's name and character if it is a preset, and a hint about grids if it has none.
+fn about(rule: &Rule) -> String {
+    let mut text = String::new();
+    if let Some(preset) = PRESETS.iter().find(|preset| preset.rule.parse().as_ref() == Ok(rule)) {
+        text += &format!("{}: {}. ", preset.name, preset.description);
+    }
+    if rule.grid().is_none() {
+        text += "Add :T100,100 for a torus.";
+    }
+    text
+}
+
+fn facts(ui: &mut Ui, document: &Document) {
     egui::Grid::new("facts").num_columns(2).spacing([16.0, 2.0]).show(ui, |ui| {
-        let mut pair = |label: &str, first, between: &str, second| {
-            ui.weak(label);
-            ui.horizontal(|ui| {
-                ui.spacing_mut().item_spacing.x = 0.0;
-                (big_number(ui, first), ui.weak(between), big_number(ui, second))
-            });
-            ui.end_row();
-        };
-        if let Some(bounds) = &status.bounds {
-            pair("Size", &bounds.width, " × ", &bounds.height);
-            pair("Top left", &bounds.left, ", ", &bounds.top);
+        if let Some(bounds) = &document.status().bounds {
+            pair_row(ui, "Size", &bounds.width, " × ", &bounds.height);
+            pair_row(ui, "Top left", &bounds.left, ", ", &bounds.top);
         }
         ui.weak("File");
-        let file = host
-            .workbench
-            .file()
-            .map_or("none yet".into(), |file| crate::base::text::printable(&file.to_string_lossy()));
+        let file = document.file().map_or("none yet".into(), |file| printable(&file.to_string_lossy()));
         ui.add(egui::Label::new(file).truncate());
         ui.end_row();
     });
+}
+
+fn pair_row(ui: &mut Ui, label: &str, first: &impl Display, separator: &str, second: &impl Display) {
+    ui.weak(label);
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        big_number(ui, first);
+        ui.weak(separator);
+        big_number(ui, second);
+    });
+    ui.end_row();
 }

@@ -1,69 +1,89 @@
-//! The performance tester as a panel: the engines race on the present cells, on a thread of their own.
-
-mod standings;
+//! The performance tester as a panel: the engines race on the present cells, in a task.
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use parking_lot::Mutex;
+use egui::Ui;
 
-use super::Host;
-use crate::app::job::Job;
+use super::context::PanelContext;
+use super::standings;
+use crate::app::command::Command;
+use crate::base::budget::Purpose;
 use crate::base::error::Result;
-use crate::bench::{self, Goal, PlotFile, Results};
+use crate::bench::{Goal, Race, Results};
+use crate::engine::EngineKind;
 use crate::engine::registry::ENGINES;
 use crate::platform::clock::Instant;
+use crate::platform::task::Task;
+use crate::session::{Action, PatternSource, Session};
 
 /// Drawing takes processor time from the race, so the curves grow no more often than this.
 const REFRESH: Duration = Duration::from_millis(100);
 
-pub(crate) struct Race {
+pub(super) struct RacePanel {
     /// For each engine of the registry, whether it takes part.
     chosen: Vec<bool>,
     is_timed: bool,
     seconds: f64,
     generations: String,
-    /// A race that was asked for, until the simulation hands over its cells.
-    wanted: Option<Goal>,
-    heat: Option<Heat>,
+    /// Its progress is the results so far. Once cancelled, it still gives what it has measured.
+    running: Option<Task<Arc<Results>, Arc<Results>>>,
+    entrants: usize,
+    results: Option<Arc<Results>>,
 }
 
-impl Default for Race {
+impl Default for RacePanel {
     fn default() -> Self {
-        // The six classic engines, whose differences are the ones to learn from.
-        let chosen = ENGINES.iter().map(|kind| matches!(kind.key, Some('1'..='6'))).collect();
-        Self { chosen, is_timed: true, seconds: 2.0, generations: "1000".into(), wanted: None, heat: None }
+        Self {
+            // The differences between the classic engines are the ones to learn from.
+            chosen: ENGINES.iter().map(|kind| kind.is_classic()).collect(),
+            is_timed: true,
+            seconds: 2.0,
+            generations: "1000".into(),
+            running: None,
+            entrants: 0,
+            results: None,
+        }
     }
 }
 
-impl Race {
-    pub(crate) fn show(&mut self, ui: &mut egui::Ui, host: &mut Host<'_>) {
-        self.start_when_ready(ui.ctx(), host);
-        if let Some(Err(error)) = self.heat.as_mut().and_then(Heat::outcome) {
-            host.notify(error);
+impl RacePanel {
+    pub(super) fn show(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
+        if let Err(error) = self.poll() {
+            context.give(error);
         }
-        let results = self.heat.as_ref().and_then(Heat::results);
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            ui.add_enabled_ui(!self.is_busy(), |ui| self.settings(ui));
-            self.buttons(ui, host, results.as_ref());
+            ui.add_enabled_ui(!self.is_racing(), |ui| self.settings(ui));
+            let goal = self.goal();
+            ui.horizontal(|ui| {
+                if self.is_racing() {
+                    self.progress(ui, context);
+                } else {
+                    self.buttons(ui, context, goal.clone().ok());
+                }
+            });
+            if let Err(error) = goal {
+                ui.colored_label(context.colors.error, error.to_string());
+            }
             ui.add_space(4.0);
-            match &results {
-                Some(results) => standings::show(ui, results, host.colors),
+            match &self.results {
+                Some(results) => standings::show(ui, results, context.colors),
                 None => {
                     let about = "The engines take turns on the present cells, while the pattern itself is paused.";
-                    ui.colored_label(host.colors.faint, about);
+                    ui.colored_label(context.colors.faint, about);
                 }
             }
         });
     }
 
-    pub(crate) fn cancel(&mut self) {
-        self.wanted = None;
-        self.heat.iter_mut().for_each(Heat::cancel);
+    pub(super) fn cancel(&self) {
+        if let Some(task) = &self.running {
+            task.cancel();
+        }
     }
 
-    fn is_busy(&self) -> bool {
-        self.wanted.is_some() || self.heat.as_ref().is_some_and(|heat| heat.job.is_some())
+    fn is_racing(&self) -> bool {
+        self.running.as_ref().is_some_and(|task| !task.is_cancelled())
     }
 
     fn goal(&self) -> Result<Goal> {
@@ -74,8 +94,42 @@ impl Race {
         }
     }
 
-    fn settings(&mut self, ui: &mut egui::Ui) {
-        let count = self.chosen.iter().filter(|&&is_chosen| is_chosen).count();
+    fn chosen_engines(&self) -> Vec<&'static EngineKind> {
+        ENGINES.iter().zip(&self.chosen).filter(|(_, is_chosen)| **is_chosen).map(|(&kind, _)| kind).collect()
+    }
+
+    fn start(&mut self, goal: Goal, session: &mut Session) {
+        session.act(Action::Pause);
+        let engines = self.chosen_engines();
+        self.entrants = engines.len();
+        self.results = None;
+        self.running =
+            Some(session.spawn_with_lease(Purpose::Race, PatternSource::Present, |pattern, options, task| {
+                let mut report_due = Instant::now();
+                let results = Race { pattern, engines, goal, options }.run(&task.control, |results| {
+                    if Instant::now() >= report_due {
+                        task.report(Arc::new(results.clone()));
+                        report_due = Instant::now() + REFRESH;
+                    }
+                });
+                Ok(Arc::new(results))
+            }));
+    }
+
+    fn poll(&mut self) -> Result<()> {
+        let Some(task) = &self.running else { return Ok(()) };
+        self.results = task.progress();
+        let is_cancelled = task.is_cancelled();
+        match Task::take_finished(&mut self.running) {
+            Some(Ok(results)) => self.results = Some(results),
+            Some(Err(error)) if !is_cancelled => return Err(error),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn settings(&mut self, ui: &mut Ui) {
+        let count = self.chosen_engines().len();
         ui.horizontal(|ui| {
             let close = egui::PopupCloseBehavior::CloseOnClickOutside;
             let engines = egui::ComboBox::from_id_salt("engines").close_behavior(close).width(0.0).height(400.0);
@@ -101,117 +155,69 @@ impl Race {
         });
     }
 
-    fn buttons(&mut self, ui: &mut egui::Ui, host: &mut Host<'_>, results: Option<&Arc<Results>>) {
-        let goal = self.goal();
-        ui.horizontal(|ui| {
-            if self.is_busy() {
-                if ui.button("Cancel").clicked() {
-                    self.cancel();
-                }
-                let share =
-                    self.heat.as_ref().zip(results).map_or(0.0, |(heat, results)| results.progress(heat.engines));
-                ui.add(egui::ProgressBar::new(share as f32).desired_height(8.0).fill(host.colors.accent));
-                return;
-            }
-            let start = ui.add_enabled(goal.is_ok() && self.chosen.contains(&true), egui::Button::new("▶ Start"));
-            if start.clicked() {
-                host.pause();
-                self.wanted = goal.clone().ok();
-                ui.ctx().request_repaint();
-            }
-            let Some(results) = results.cloned() else { return };
-            if ui.button("Export CSV…").clicked() {
-                let results = Arc::clone(&results);
-                host.save_as("Export the samples", "race.csv", move |path| results.save_csv(path));
-            }
-            if ui.button("Save plot…").on_hover_text("As SVG or PNG").clicked() {
-                host.save_as("Save the plot", "race.svg", move |path| PlotFile::new(path.into())?.save(&results));
-            }
-        });
-        if let Err(error) = goal {
-            ui.colored_label(host.colors.error, error.to_string());
+    fn progress(&self, ui: &mut Ui, context: &PanelContext<'_>) {
+        if ui.button("Cancel").clicked() {
+            self.cancel();
         }
+        let share = self.results.as_ref().map_or(0.0, |results| results.progress(self.entrants));
+        ui.add(egui::ProgressBar::new(share as f32).desired_height(8.0).fill(context.colors.accent));
     }
 
-    fn start_when_ready(&mut self, ctx: &egui::Context, host: &mut Host<'_>) {
-        let Some(goal) = self.wanted.clone() else { return };
-        let Some(pattern) = host.pattern() else { return };
-        let engines = ENGINES.iter().zip(&self.chosen).filter(|(_, is_chosen)| **is_chosen).map(|(&kind, _)| kind);
-        let race = bench::Race { pattern, engines: engines.collect(), goal, options: host.options().clone() };
-        (self.heat, self.wanted) = (Some(Heat::start(ctx, race)), None);
-    }
-}
-
-/// One race, running or over. Dropping it stops the race.
-struct Heat {
-    job: Option<Job<()>>,
-    engines: usize,
-    latest: Arc<Mutex<Option<Arc<Results>>>>,
-}
-
-impl Heat {
-    fn start(ctx: &egui::Context, race: bench::Race) -> Self {
-        let (engines, latest) = (race.engines.len(), Arc::new(Mutex::new(None)));
-        let (mailbox, window) = (Arc::clone(&latest), ctx.clone());
-        let job = Job::start(ctx, move |control| {
-            let publish = |results| *mailbox.lock() = Some(Arc::new(results));
-            let mut due = Instant::now();
-            publish(race.run(control, |results| {
-                if Instant::now() >= due {
-                    publish(results.clone());
-                    window.request_repaint();
-                    due = Instant::now() + REFRESH;
-                }
-            }));
-            Ok(())
-        });
-        Self { job: Some(job), engines, latest }
-    }
-
-    fn results(&self) -> Option<Arc<Results>> {
-        self.latest.lock().clone()
-    }
-
-    /// How the thread ended, once, when it has.
-    fn outcome(&mut self) -> Option<Result<()>> {
-        let outcome = self.job.as_ref()?.finished()?;
-        self.job = None;
-        Some(outcome)
-    }
-
-    /// The thread still publishes what it had measured.
-    fn cancel(&mut self) {
-        self.job = None;
+    /// `goal` is `None` if what is typed for it makes no sense.
+    fn buttons(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>, goal: Option<Goal>) {
+        let start = ui.add_enabled(goal.is_some() && self.chosen.contains(&true), egui::Button::new("▶ Start"));
+        if start.clicked()
+            && let Some(goal) = goal
+        {
+            self.start(goal, context.session);
+            ui.ctx().request_repaint();
+        }
+        let Some(results) = &self.results else { return };
+        if ui.button("Export CSV…").clicked() {
+            context.give(Command::ExportRaceSamples(Arc::clone(results)));
+        }
+        if ui.button("Save plot…").on_hover_text("As SVG or PNG").clicked() {
+            context.give(Command::ExportRacePlot(Arc::clone(results)));
+        }
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::bench::Ending;
-    use crate::engine::Options;
+    use crate::bench::{Ending, EngineRun};
+    use crate::engine::{Options, registry};
+    use crate::session::Launch;
     use crate::testing::picture;
 
     #[test]
     fn results_grow_while_the_race_runs_and_outlast_a_cancel() {
-        let goal = Goal::Time(Duration::from_secs(3600));
-        let race = bench::Race {
+        let launch = Launch {
             pattern: picture("ooo").into(),
-            engines: ENGINES[..2].to_vec(),
-            goal,
+            file: None,
+            engine: registry::DEFAULT,
             options: Options::default(),
+            folders: None,
+            wake: Arc::new(|| {}),
         };
-        let wait_for = |heat: &Heat, is_done: fn(&bench::EngineRun) -> bool| {
+        let mut session = Session::start(launch).unwrap();
+        session.act(Action::ToggleRunning);
+        let mut panel = RacePanel::default();
+        panel.start(Goal::Time(Duration::from_secs(3600)), &mut session);
+
+        let mut wait_for = |panel: &mut RacePanel, is_done: fn(&EngineRun) -> bool| {
             let began = Instant::now();
-            while !heat.results().is_some_and(|results| is_done(&results.runs[0])) {
-                assert!(began.elapsed().as_secs() < 60, "the race's thread is silent");
+            while !panel.results.as_ref().is_some_and(|results| is_done(&results.runs[0])) {
+                assert!(began.elapsed().as_secs() < 60, "the race's task is silent");
                 std::thread::sleep(Duration::from_millis(5));
+                session.poll();
+                panel.poll().unwrap();
             }
         };
-        let mut heat = Heat::start(&egui::Context::default(), race);
-        wait_for(&heat, |run| run.samples.len() > 1);
-        assert!(heat.outcome().is_none());
-        heat.cancel();
-        wait_for(&heat, |run| run.ending == Some(Ending::Cancelled) && run.samples.len() > 1);
+        wait_for(&mut panel, |run| run.samples.len() > 1);
+        assert!(panel.is_racing());
+        panel.cancel();
+        wait_for(&mut panel, |run| run.ending == Some(Ending::Cancelled) && run.samples.len() > 1);
+        assert!(!session.status().is_running);
     }
 }

@@ -17,14 +17,20 @@ fn picture(cells: &Cells, side: u32) -> ColorImage {
     let Some(bounds) = cells.bounds() else { return image };
     let camera = Camera::fitted(&bounds, UVec2::splat(side), (f64::from(side) / 6.0).max(1.0));
     let frame = Frame::of_cells(cells, None, &camera.request(false));
-    let (origin, pixels) = (camera.position_of(&frame.origin), camera.pixels_across(frame.level));
+    let origin = camera.position_of(&frame.origin);
+    let pixels = camera.pixels_across(frame.level);
     let gap = u32::from(pixels >= 4.0);
+    let corner = |texel: UVec2| {
+        let position = origin + texel.as_dvec2() * pixels + DVec2::splat(0.25);
+        position.as_uvec2().min(UVec2::splat(side))
+    };
     for (texel, ink) in Shading::new(&frame).inked() {
-        let corner =
-            |texel: UVec2| (origin + texel.as_dvec2() * pixels + DVec2::splat(0.25)).as_uvec2().min(UVec2::splat(side));
-        let (low, high) = (corner(texel) + gap, corner(texel + 1));
-        for (x, y) in (low.y..high.y).flat_map(|y| (low.x..high.x).map(move |x| (x as usize, y as usize))) {
-            image[(x, y)] = Color32::WHITE.gamma_multiply(ink);
+        let low = corner(texel) + gap;
+        let high = corner(texel + 1);
+        for y in low.y..high.y {
+            for x in low.x..high.x {
+                image[(x as usize, y as usize)] = Color32::WHITE.gamma_multiply(ink);
+            }
         }
     }
     image

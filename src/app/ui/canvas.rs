@@ -1,18 +1,23 @@
 //! What egui draws over the cells: outlines, the legend, and the controls for a selection or a paste.
 
-use egui::{Align2, Color32, CursorIcon, Pos2, Stroke, StrokeKind, Ui, vec2};
+use egui::{Align2, Color32, CursorIcon, Painter, Pos2, Stroke, StrokeKind, Ui, vec2};
 use glam::DVec2;
 
-use super::{card, icons, menus};
-use crate::app::desk::Desk;
-use crate::app::keys;
+use super::context::UiContext;
+use super::widgets::{ROW_HEIGHT, divider, floating_frame, menu};
+use super::{icons, menus};
+use crate::app::navigator::Navigator;
+use crate::app::{appearance, keys};
 use crate::base::geometry::{Point, Rect};
 use crate::base::number;
 use crate::edit::PasteMode;
+use crate::render::{Camera, ThemeColors};
 use crate::session::{Action, Tool};
 
 /// An outline is at least this many points across, so that it can be found from far out.
 const LEAST_OUTLINE: f32 = 5.0;
+/// An outline is cut off this many pixels outside the canvas, where a float can still place it.
+const OFF_CANVAS_PIXELS: f64 = 64.0;
 /// More outlines than this would hide the cells, and slow the frames.
 const MOST_HIGHLIGHTS: usize = 5000;
 /// On a smaller canvas, in points, these would cover the bars and panels.
@@ -21,105 +26,142 @@ const EDIT_BAR_ROOM: f32 = 400.0;
 /// The cell under the pencil is outlined from this many pixels a cell.
 const CURSOR_PIXELS: f64 = 4.0;
 
-pub(super) fn show(ui: &mut Ui, desk: &Desk, canvas: egui::Rect, highlights: &[Rect]) {
-    let (workbench, colors, camera) = (&desk.workbench, desk.colors(), &desk.navigator.camera);
-    let painter = ui.painter_at(canvas);
-    let outline = |rect: &Rect, color: Color32, tint: f32, margin: f32| {
-        let [low, high] = [rect.top_left(), Point::new(rect.right(), rect.bottom())].map(|corner| {
-            let reach = DVec2::splat(64.0);
-            let pixel = (camera.position_of(&corner) - 0.5).ceil().clamp(-reach, camera.size().as_dvec2() + reach);
-            Pos2::from(((pixel + desk.canvas_corner.as_dvec2()) / desk.navigator.scale).as_vec2().to_array())
-        });
-        let shape = egui::Rect::from_min_max(low, high).expand(margin);
-        let shape = egui::Rect::from_center_size(shape.center(), shape.size().max(egui::Vec2::splat(LEAST_OUTLINE)));
-        if canvas.intersects(shape) {
-            painter.rect(shape, margin, color.gamma_multiply(tint), Stroke::new(1.0, color), StrokeKind::Outside);
-        }
-    };
-    let [first, last] = [DVec2::ZERO, camera.size().as_dvec2()].map(|pixel| camera.cell_at(pixel));
-    let is_near =
-        |rect: &&Rect| rect.left <= last.x && rect.top <= last.y && rect.right() > first.x && rect.bottom() > first.y;
-    highlights.iter().filter(is_near).take(MOST_HIGHLIGHTS).for_each(|rect| outline(rect, colors.warning, 0.18, 2.0));
-    workbench.selection().inspect(|rect| outline(rect, colors.accent, 0.12, 0.0));
-    workbench.ghost().inspect(|clip| outline(&clip.rect, colors.worked, 0.06, 0.0));
-
-    if let Some(cell) = &desk.mouse.cell {
-        let (rect, can_draw) = (Rect::new(cell.x.clone(), cell.y.clone(), 1, 1), camera.level() == 0);
-        let is_drawing = matches!(workbench.tool(), Tool::Draw | Tool::Erase) && !workbench.is_pasting();
-        if is_drawing && camera.pixels_across(0) >= CURSOR_PIXELS {
-            outline(&rect, colors.accent, 0.0, 0.0);
-        }
-        let is_on_selection = workbench.tool() == Tool::Select
-            && workbench.selection().is_some_and(|selection| selection.encloses(&rect));
-        ui.ctx().set_cursor_icon(match () {
-            () if desk.mouse.is_panning() => CursorIcon::Grabbing,
-            () if workbench.primary_button_pans() => CursorIcon::Grab,
-            () if is_drawing && !can_draw => CursorIcon::NotAllowed,
-            () if is_on_selection || workbench.is_pasting() => CursorIcon::Move,
-            () => CursorIcon::Crosshair,
-        });
+pub(in crate::app) fn show(ui: &mut Ui, context: &mut UiContext<'_>, canvas: egui::Rect, highlights: &[Rect]) {
+    let editor = &context.session.document().editor;
+    let colors = context.colors;
+    let outliner = Outliner { painter: ui.painter_at(canvas), canvas, navigator: &context.viewport.navigator };
+    for rect in visible(highlights, &outliner.navigator.camera).take(MOST_HIGHLIGHTS) {
+        outliner.outline(rect, colors.warning, 0.18, 2.0);
     }
-    if let Some(legend) = desk.legend().filter(|_| canvas.width() >= LEGEND_ROOM.x && canvas.height() >= LEGEND_ROOM.y)
-    {
-        // A layer of its own keeps clicks from the cells beneath.
-        let area = egui::Area::new(egui::Id::unique("legend")).fixed_pos(canvas.min).fade_in(false);
-        area.show(ui.ctx(), |ui| legend.show(ui, canvas, colors, &desk.scene.shading));
+    if let Some(selection) = editor.selection() {
+        outliner.outline(selection, colors.accent, 0.12, 0.0);
     }
+    if let Some(ghost) = editor.ghost() {
+        outliner.outline(&ghost.rect, colors.worked, 0.06, 0.0);
+    }
+    if let Some(cell) = context.viewport.mouse.cell() {
+        show_cursor(ui, context, &outliner, cell);
+    }
+    show_legend(ui, context, canvas);
     if ui.input(|input| !input.raw.hovered_files.is_empty()) {
-        painter.rect(
-            canvas.shrink(8.0),
-            8,
-            colors.canvas.gamma_multiply(0.7),
-            Stroke::new(2.0, colors.accent),
-            StrokeKind::Inside,
-        );
-        painter.text(
-            canvas.center(),
-            Align2::CENTER_CENTER,
-            "Drop to open",
-            egui::FontId::proportional(24.0),
-            colors.text,
-        );
+        show_drop_hint(&outliner.painter, canvas, colors);
     }
     // All but the paste modes are in the Edit menu too.
-    if workbench.is_pasting() || (workbench.selection().is_some() && canvas.width() >= EDIT_BAR_ROOM) {
-        let area = egui::Area::new(egui::Id::unique(("edit bar", workbench.is_pasting())))
+    if editor.is_pasting() || (editor.selection().is_some() && canvas.width() >= EDIT_BAR_ROOM) {
+        egui::Area::new(egui::Id::unique(("edit bar", editor.is_pasting())))
             .pivot(Align2::CENTER_BOTTOM)
-            .fade_in(false);
-        area.fixed_pos(canvas.center_bottom() - vec2(0.0, 10.0)).show(ui.ctx(), |ui| {
-            card(ui).show(ui, |ui| ui.horizontal(|ui| edit_bar(ui, desk)));
-        });
+            .fade_in(false)
+            .fixed_pos(canvas.center_bottom() - vec2(0.0, 10.0))
+            .show(ui.ctx(), |ui| {
+                floating_frame(ui).show(ui, |ui| ui.horizontal(|ui| edit_bar(ui, context)));
+            });
     }
 }
 
-fn edit_bar(ui: &mut Ui, desk: &Desk) {
-    let workbench = &desk.workbench;
-    ui.set_height(24.0);
+/// Draws rectangles of cells on the canvas.
+struct Outliner<'a> {
+    painter: Painter,
+    canvas: egui::Rect,
+    navigator: &'a Navigator,
+}
+
+impl Outliner<'_> {
+    /// `tint` is the opacity of its fill, and `margin` its distance from the cells, in points.
+    fn outline(&self, rect: &Rect, color: Color32, tint: f32, margin: f32) {
+        let top_left = self.position_of(&rect.top_left());
+        let bottom_right = self.position_of(&Point::new(rect.right(), rect.bottom()));
+        let exact = egui::Rect::from_min_max(top_left, bottom_right).expand(margin);
+        let shape = egui::Rect::from_center_size(exact.center(), exact.size().max(egui::Vec2::splat(LEAST_OUTLINE)));
+        if self.canvas.intersects(shape) {
+            self.painter.rect(shape, margin, color.gamma_multiply(tint), Stroke::new(1.0, color), StrokeKind::Outside);
+        }
+    }
+
+    /// A cell's top left corner, in the window's points.
+    fn position_of(&self, cell: &Point) -> Pos2 {
+        let Navigator { camera, corner, scale, .. } = self.navigator;
+        let slack = DVec2::splat(OFF_CANVAS_PIXELS);
+        let pixel = (camera.position_of(cell) - 0.5).ceil().clamp(-slack, camera.size().as_dvec2() + slack);
+        Pos2::from(((pixel + corner.as_dvec2()) / *scale).as_vec2().to_array())
+    }
+}
+
+fn visible<'a>(rects: &'a [Rect], camera: &Camera) -> impl Iterator<Item = &'a Rect> {
+    let first = camera.cell_at(DVec2::ZERO);
+    let last = camera.cell_at(camera.size().as_dvec2());
+    rects.iter().filter(move |rect| {
+        rect.left <= last.x && rect.top <= last.y && rect.right() > first.x && rect.bottom() > first.y
+    })
+}
+
+fn show_cursor(ui: &Ui, context: &UiContext<'_>, outliner: &Outliner<'_>, cell: &Point) {
+    let editor = &context.session.document().editor;
+    let camera = &context.viewport.navigator.camera;
+    let is_drawing = matches!(editor.tool(), Tool::Draw | Tool::Erase) && !editor.is_pasting();
+    if is_drawing && camera.pixels_across(0) >= CURSOR_PIXELS {
+        outliner.outline(&Rect::new(cell.x.clone(), cell.y.clone(), 1, 1), context.colors.accent, 0.0, 0.0);
+    }
+    let is_on_selection = editor.tool() == Tool::Select && editor.selection().is_some_and(|rect| rect.contains(cell));
+    let icon = if context.viewport.mouse.is_panning() {
+        CursorIcon::Grabbing
+    } else if editor.primary_button_pans() {
+        CursorIcon::Grab
+    } else if is_drawing && camera.level() > 0 {
+        CursorIcon::NotAllowed
+    } else if is_on_selection || editor.is_pasting() {
+        CursorIcon::Move
+    } else {
+        CursorIcon::Crosshair
+    };
+    ui.ctx().set_cursor_icon(icon);
+}
+
+fn show_legend(ui: &Ui, context: &UiContext<'_>, canvas: egui::Rect) {
+    let has_room = canvas.width() >= LEGEND_ROOM.x && canvas.height() >= LEGEND_ROOM.y;
+    if has_room && let Some(legend) = appearance::legend(context.session) {
+        // A layer of its own keeps clicks from the cells beneath.
+        let area = egui::Area::new(egui::Id::unique("legend")).fixed_pos(canvas.min).fade_in(false);
+        area.show(ui.ctx(), |ui| legend.show(ui, canvas, context.colors, context.viewport.scene.shading()));
+    }
+}
+
+fn show_drop_hint(painter: &Painter, canvas: egui::Rect, colors: &ThemeColors) {
+    let border = Stroke::new(2.0, colors.accent);
+    painter.rect(canvas.shrink(8.0), 8, colors.canvas.gamma_multiply(0.7), border, StrokeKind::Inside);
+    let font = egui::FontId::proportional(24.0);
+    painter.text(canvas.center(), Align2::CENTER_CENTER, "Drop to open", font, colors.text);
+}
+
+fn edit_bar(ui: &mut Ui, context: &mut UiContext<'_>) {
+    const GAP: f32 = 10.0;
+    let editor = &context.session.document().editor;
+    ui.set_height(ROW_HEIGHT);
     ui.spacing_mut().item_spacing.x = 1.0;
-    let gap = |ui: &mut Ui| ui.add(egui::Separator::default().spacing(10.0).shrink(4.0));
-    if workbench.is_pasting() {
+    if editor.is_pasting() {
         ui.weak("Click to place");
-        gap(ui);
+        divider(ui, GAP);
         for (mode, name, meaning) in [
             (PasteMode::Or, "Or", "Add the live cells"),
             (PasteMode::Copy, "Copy", "Replace the whole rectangle"),
             (PasteMode::Xor, "Xor", "Toggle the cells beneath"),
         ] {
-            if ui.selectable_label(workbench.paste_mode() == mode, name).on_hover_text(meaning).clicked() {
-                desk.order(Action::SetPasteMode(mode));
+            if ui.selectable_label(editor.paste_mode() == mode, name).on_hover_text(meaning).clicked() {
+                context.give(Action::SetPasteMode(mode));
             }
         }
-    } else if let Some(rect) = workbench.selection() {
+    } else if let Some(rect) = editor.selection() {
         ui.weak(format!("{} × {}", number::short(&rect.width), number::short(&rect.height)));
-        gap(ui);
-        [keys::COPY, keys::CUT, keys::CLEAR].iter().for_each(|binding| binding.word(ui, desk, binding.label, false));
-        menus::menu(ui, "More", |ui| menus::more_for_selection(ui, desk));
+        divider(ui, GAP);
+        for binding in [keys::COPY, keys::CUT, keys::CLEAR] {
+            context.text_button(ui, &binding, binding.label, false);
+        }
+        menu(ui, "More", |ui| menus::more_for_selection(ui, context));
     }
-    gap(ui);
-    keys::TURN_LEFT.icon(ui, desk, &icons::TURN_LEFT, false);
-    keys::TURN_RIGHT.icon(ui, desk, &icons::TURN_RIGHT, false);
-    keys::FLIP_ACROSS.icon(ui, desk, &icons::FLIP_ACROSS, false);
-    keys::FLIP_DOWN.icon(ui, desk, &icons::FLIP_DOWN, false);
-    gap(ui);
-    keys::CANCEL.icon(ui, desk, &icons::CLOSE, false);
+    divider(ui, GAP);
+    context.icon_button(ui, &keys::TURN_LEFT, &icons::TURN_LEFT, false);
+    context.icon_button(ui, &keys::TURN_RIGHT, &icons::TURN_RIGHT, false);
+    context.icon_button(ui, &keys::FLIP_ACROSS, &icons::FLIP_ACROSS, false);
+    context.icon_button(ui, &keys::FLIP_DOWN, &icons::FLIP_DOWN, false);
+    divider(ui, GAP);
+    context.icon_button(ui, &keys::CANCEL, &icons::CLOSE, false);
 }

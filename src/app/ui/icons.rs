@@ -91,8 +91,11 @@ impl Icon {
 
     fn paint(&self, ui: &Ui, center: Pos2, color: Color32) {
         let points = |outline: &Outline| outline.iter().map(|&[x, y]| center + vec2(x - 8.0, y - 8.0)).collect();
-        let solids = self.solids.iter().map(|outline| Shape::convex_polygon(points(outline), color, Stroke::NONE));
-        ui.painter()
-            .extend(solids.chain(self.lines.iter().map(|line| Shape::line(points(line), Stroke::new(1.5, color)))));
+        for outline in self.solids {
+            ui.painter().add(Shape::convex_polygon(points(outline), color, Stroke::NONE));
+        }
+        for line in self.lines {
+            ui.painter().add(Shape::line(points(line), Stroke::new(1.5, color)));
+        }
     }
 }

@@ -2,23 +2,24 @@
 
 use egui::{Label, RichText, TextStyle, Ui};
 
-use super::{big_number, from_right};
-use crate::app::desk::Desk;
+use super::context::UiContext;
+use super::widgets::{big_number, from_left, from_right, row};
 use crate::app::{keys, title};
-use crate::base::number;
+use crate::base::{number, text};
 use crate::render::Camera;
 
 const GAP: f32 = 12.0;
 
-pub(super) fn show(ui: &mut Ui, desk: &Desk) {
+pub(in crate::app) fn show(ui: &mut Ui, context: &mut UiContext<'_>) {
     let style = ui.style_mut();
     style.override_font_id = Some(egui::FontId::proportional(12.5));
-    (style.override_text_style, style.spacing.item_spacing.x) = (Some(TextStyle::Small), 4.0);
-    super::row(ui, |ui| {
+    style.override_text_style = Some(TextStyle::Small);
+    style.spacing.item_spacing.x = 4.0;
+    row(ui, |ui| {
         from_right(ui, |ui| {
-            ui.label(scale(&desk.navigator.camera)).on_hover_text("Cells to pixels");
+            ui.label(scale(&context.viewport.navigator.camera)).on_hover_text("Cells to pixels");
             ui.weak("scale");
-            if let Some(cell) = &desk.mouse.cell {
+            if let Some(cell) = context.viewport.mouse.cell() {
                 for (axis, coordinate) in [("y", &cell.y), ("x", &cell.x)] {
                     ui.add_space(GAP);
                     big_number(ui, coordinate);
@@ -26,27 +27,29 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk) {
                 }
             }
             ui.add_space(GAP);
-            ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
+            from_left(ui, |ui| {
                 ui.shrink_clip_rect(ui.max_rect());
-                figures(ui, desk);
+                figures(ui, context);
             });
         });
     });
 }
 
-fn figures(ui: &mut Ui, desk: &Desk) {
-    let (workbench, status, colors) = (&desk.workbench, desk.workbench.status(), desk.colors());
+fn figures(ui: &mut Ui, context: &mut UiContext<'_>) {
+    let document = context.session.document();
+    let status = document.status();
+    let colors = context.colors;
     let link = |ui: &mut Ui, text: RichText| {
         ui.add_space(GAP);
         ui.add(Label::new(text).sense(egui::Sense::click()).truncate())
     };
     ui.add_space(4.0);
-    keys::GO_TO.attach(ui.add(Label::new(RichText::new("gen").weak()).sense(egui::Sense::click())), desk);
+    context.bind(ui.add(Label::new(RichText::new("gen").weak()).sense(egui::Sense::click())), &keys::GO_TO);
     big_number(ui, &status.generation);
     ui.add_space(GAP);
     ui.weak("pop");
     big_number(ui, &status.population);
-    keys::PATTERN.attach(link(ui, crate::base::text::excerpt(&status.rule.to_string()).to_string().into()), desk);
+    context.bind(link(ui, text::excerpt(&status.rule.to_string()).into()), &keys::PATTERN);
     if let Some(generation) = &status.clipped_at {
         let generation = number::short(generation);
         let explanation = format!(
@@ -55,15 +58,18 @@ fn figures(ui: &mut Ui, desk: &Desk) {
         link(ui, RichText::new(format!("clipped since gen {generation}")).color(colors.warning))
             .on_hover_text(explanation);
     }
-    let searching = workbench.is_finding_motion().then(|| "finding the velocity…".to_owned());
-    if let Some(text) = searching.or(workbench.following().map(|motion| format!("following {}", motion.velocity()))) {
-        keys::FOLLOW.attach(link(ui, RichText::new(text).color(colors.accent)), desk);
+    if document.follower.is_on() {
+        let text = match document.follower.motion() {
+            Some(motion) => format!("following {}", motion.velocity()),
+            None => "finding the velocity…".to_owned(),
+        };
+        context.bind(link(ui, RichText::new(text).color(colors.accent)), &keys::FOLLOW);
     }
-    if workbench.stops_when_settled() {
-        keys::SETTLE.attach(link(ui, RichText::new("stops when settled").color(colors.accent)), desk);
+    if document.settle_watcher.is_on() {
+        context.bind(link(ui, RichText::new("stops when settled").color(colors.accent)), &keys::SETTLE);
     }
-    if workbench.has_unsaved_edits() {
-        keys::SAVE.attach(link(ui, RichText::new("unsaved").weak()), desk);
+    if document.has_unsaved_edits() {
+        context.bind(link(ui, RichText::new("unsaved").weak()), &keys::SAVE);
     }
     if status.is_running {
         link(ui, RichText::new(format!("{} gen/s", title::rate(status.rate))).weak()).on_hover_text("Measured speed");

@@ -3,9 +3,9 @@
 use egui::{Align2, Rect, Sense, Ui, pos2, vec2};
 use num_bigint::BigUint;
 
-use super::menus::menu;
-use super::{from_right, icons, row};
-use crate::app::desk::Desk;
+use super::context::UiContext;
+use super::icons;
+use super::widgets::{ROW_HEIGHT, divider, floating_frame, from_right, menu, row};
 use crate::app::keys;
 use crate::base::number;
 use crate::base::number::approximately;
@@ -27,72 +27,80 @@ const SPEEDS: [Speed; 9] = [
     Speed::Doubling,
 ];
 
-pub(super) fn show(ui: &mut Ui, desk: &Desk) {
-    let status = desk.workbench.status();
+pub(in crate::app) fn show(ui: &mut Ui, context: &mut UiContext<'_>) {
+    let status = context.session.status();
     row(ui, |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
-        keys::RESET.icon(ui, desk, &icons::RESET, false);
-        keys::BACK.icon(ui, desk, &icons::BACK, false);
-        keys::RUN.icon(ui, desk, if status.is_running { &icons::PAUSE } else { &icons::RUN }, true);
-        keys::NEXT.icon(ui, desk, &icons::NEXT, false);
-        keys::STEP.icon(ui, desk, &icons::STEP, false);
+        context.icon_button(ui, &keys::RESET, &icons::RESET, false);
+        context.icon_button(ui, &keys::BACK, &icons::BACK, false);
+        context.icon_button(ui, &keys::RUN, if status.is_running { &icons::PAUSE } else { &icons::RUN }, true);
+        context.icon_button(ui, &keys::NEXT, &icons::NEXT, false);
+        context.icon_button(ui, &keys::STEP, &icons::STEP, false);
         from_right(ui, |ui| {
-            // Fixed widths keep the buttons still under the pointer as their labels change.
-            let slot = |ui: &mut Ui, width: f32, label: &str, add: fn(&mut Ui, &Desk)| {
-                let layout = egui::Layout::centered_and_justified(egui::Direction::LeftToRight);
-                ui.allocate_ui_with_layout(vec2(width, 24.0), layout, |ui| menu(ui, label, |ui| add(ui, desk))).inner
-            };
-            slot(ui, 124.0, &status.engine_label, engines).on_hover_text("Engine");
-            ui.add(egui::Separator::default().spacing(8.0).shrink(4.0));
-            keys::FASTER.icon(ui, desk, &icons::PLUS, false);
-            let step =
-                format!("Speed. One step is {} generations.", number::short(BigUint::from(1u8) << status.step_log2));
-            slot(ui, 92.0, &status.speed.to_string(), speeds)
-                .on_hover_text(step.replace(" 1 generations", " 1 generation"));
-            keys::SLOWER.icon(ui, desk, &icons::MINUS, false);
-            timeline(ui, desk);
+            fixed_menu(ui, 124.0, &status.engine_label, |ui| engines(ui, context)).on_hover_text("Engine");
+            divider(ui, 8.0);
+            context.icon_button(ui, &keys::FASTER, &icons::PLUS, false);
+            fixed_menu(ui, 92.0, &status.speed.to_string(), |ui| speeds(ui, context))
+                .on_hover_text(speed_hint(status.step_log2));
+            context.icon_button(ui, &keys::SLOWER, &icons::MINUS, false);
+            timeline(ui, context);
         });
     });
 }
 
-fn engines(ui: &mut Ui, desk: &Desk) {
-    let status = desk.workbench.status();
+/// Its fixed width keeps the buttons still under the pointer as the label changes.
+fn fixed_menu(ui: &mut Ui, width: f32, label: &str, add: impl FnOnce(&mut Ui)) -> egui::Response {
+    let layout = egui::Layout::centered_and_justified(egui::Direction::LeftToRight);
+    ui.allocate_ui_with_layout(vec2(width, ROW_HEIGHT), layout, |ui| menu(ui, label, add)).inner
+}
+
+fn speed_hint(step_log2: u32) -> String {
+    let unit = if step_log2 == 0 { "generation" } else { "generations" };
+    format!("Speed. One step is {} {unit}.", number::short(BigUint::from(1u8) << step_log2))
+}
+
+fn engines(ui: &mut Ui, context: &mut UiContext<'_>) {
+    let status = context.session.status();
     for &kind in registry::ENGINES {
         let button = egui::Button::selectable(kind == status.engine, kind.name);
-        let refusal = (kind.runs)(&status.rule).err();
+        let refusal = kind.check_rule(&status.rule).err();
         let item =
             ui.add_enabled(refusal.is_none(), button.shortcut_text(kind.key.map(String::from).unwrap_or_default()));
         let item = item.on_disabled_hover_text(format!("It runs only {}.", refusal.unwrap_or_default()));
         if item.on_hover_text(kind.summary).clicked() {
-            desk.order(Action::PickEngine(kind));
+            context.give(Action::PickEngine(kind));
         }
     }
 }
 
-fn speeds(ui: &mut Ui, desk: &Desk) {
+fn speeds(ui: &mut Ui, context: &mut UiContext<'_>) {
     for speed in SPEEDS {
-        if ui.selectable_label(speed == desk.workbench.status().speed, speed.to_string()).clicked() {
-            desk.order(Action::SetSpeed(speed));
+        if ui.selectable_label(speed == context.session.status().speed, speed.to_string()).clicked() {
+            context.give(Action::SetSpeed(speed));
         }
     }
 }
 
 /// A slider over the generations since the last edit, however many they are.
-fn timeline(ui: &mut Ui, desk: &Desk) {
-    let (status, colors) = (desk.workbench.status(), desk.colors());
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width().max(0.0), 24.0), Sense::click_and_drag());
+fn timeline(ui: &mut Ui, context: &mut UiContext<'_>) {
+    let status = context.session.status();
+    let colors = context.colors;
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(ui.available_width().max(0.0), ROW_HEIGHT), Sense::click_and_drag());
     let rail = Rect::from_center_size(rect.center(), vec2(rect.width() - 28.0, 4.0));
     if rail.width() < 8.0 {
         return;
     }
-    let (first, last) = (status.timeline.start(), status.timeline.end());
+    let first = status.timeline.start();
+    let last = status.timeline.end();
     let length = last - first;
     let generation_at = |x: f32| {
         let notch = (egui::remap_clamp(x, rail.x_range(), 0.0..=1.0) * NOTCHES as f32) as u32;
         first + (&length * notch + NOTCHES / 2) / NOTCHES
     };
-    let aim = status.going_to.as_ref().map_or(&status.generation, |(goal, _)| goal).clamp(first, last);
-    let share = approximately(&((aim - first) * NOTCHES / (&length).max(&1u8.into()))) as f32 / NOTCHES as f32;
+    let marked = status.going_to.as_ref().map_or(&status.generation, |going| &going.target).clamp(first, last);
+    let notch = (marked - first) * NOTCHES / (&length).max(&1u8.into());
+    let share = approximately(&notch) as f32 / NOTCHES as f32;
     let knob = pos2(egui::lerp(rail.x_range(), share), rail.center().y);
     ui.painter().rect_filled(rail, 2, colors.border);
     ui.painter().rect_filled(rail.with_max_x(knob.x), 2, colors.accent.gamma_multiply(0.6));
@@ -100,8 +108,8 @@ fn timeline(ui: &mut Ui, desk: &Desk) {
 
     let held = response.interact_pointer_pos();
     let has_moved = ui.input(|input| input.pointer.any_pressed() || input.pointer.delta().x != 0.0);
-    if let Some(pointer) = held.filter(|_| has_moved) {
-        desk.order(Action::Scrub(generation_at(pointer.x)));
+    if has_moved && let Some(pointer) = held {
+        context.give(Action::Scrub(generation_at(pointer.x)));
     }
     if let Some(pointer) = held.or(response.hover_pos()) {
         let tip = egui::Area::new(egui::Id::unique("timeline"))
@@ -110,7 +118,7 @@ fn timeline(ui: &mut Ui, desk: &Desk) {
             .fade_in(false);
         tip.pivot(Align2::CENTER_BOTTOM).fixed_pos(pos2(pointer.x, rect.top() - 8.0)).show(ui.ctx(), |ui| {
             let text = format!("Go to generation {}", number::short(generation_at(pointer.x)));
-            super::card(ui).show(ui, |ui| ui.add(egui::Label::new(text).extend()));
+            floating_frame(ui).show(ui, |ui| ui.add(egui::Label::new(text).extend()));
         });
     }
 }

@@ -14,29 +14,29 @@ fn save_as(path: &Path) -> Action {
 }
 
 #[test]
-fn a_pattern_is_saved_with_its_words_and_opened_again() {
+fn a_pattern_is_saved_with_its_metadata_and_opened_again() {
     let folder = tempfile::tempdir().unwrap();
-    let mut session = Session::new(picture(GLIDER));
+    let mut user = User::new(picture(GLIDER));
     let metadata =
         Metadata { name: Some("My\x1b glider".into()), author: Some(" ".into()), comments: vec!["one\ntwo".into()] };
-    assert!(session.act(Action::SetMetadata(metadata)).go_to(4).workbench.has_unsaved_edits());
-    session.act(Action::Save).event(|event| (*event == Event::NeedsSavePath("My-glider.rle".into())).then_some(()));
+    assert!(user.act(Action::SetMetadata(metadata)).go_to(4).document().has_unsaved_edits());
+    user.act(Action::Save).event(|event| (*event == Event::NeedsSavePath("My-glider.rle".into())).then_some(()));
     let path = folder.path().join("ship.rle");
-    session.play([save_as(&folder.path().join("ship")), Action::Answer(Answer::Alternative)]);
-    assert!(!session.says("saved").workbench.has_unsaved_edits());
+    user.play([save_as(&folder.path().join("ship")), Action::Answer(Answer::Alternative)]);
+    assert!(!user.says("saved").document().has_unsaved_edits());
 
-    session.act(Action::New).shows(&Cells::default()).event(|event| (*event == Event::Opened).then_some(()));
-    assert_eq!((session.workbench.name().as_str(), session.workbench.file()), ("untitled", None));
-    assert_eq!(session.act(Action::OpenFile(path.clone())).shows(&at(GLIDER, 1, 1)).generation(), 4);
+    user.act(Action::New).shows(&Cells::default()).event(|event| (*event == Event::Opened).then_some(()));
+    assert_eq!((user.document().name().as_str(), user.document().file()), ("untitled", None));
+    assert_eq!(user.act(Action::OpenFile(path.clone())).shows(&at(GLIDER, 1, 1)).generation(), 4);
     let expected =
         Metadata { name: Some("My glider".into()), author: None, comments: vec!["one".into(), "two".into()] };
-    assert_eq!(session.status().sheet.metadata, expected);
-    assert_eq!(session.workbench.settings().recent_files, std::slice::from_ref(&path));
+    assert_eq!(user.status().version.metadata, expected);
+    assert_eq!(user.session.settings().recent_files, std::slice::from_ref(&path));
 
-    session.play(drag(Button::Secondary, &[(0, 0)]).into_iter().chain([Action::Save]));
+    user.play(drag(Button::Secondary, &[(0, 0)]).into_iter().chain([Action::Save]));
     assert_eq!(read(&path).population(), 6u8.into());
-    assert!(session.act(Action::Undo).workbench.has_unsaved_edits());
-    assert!(!session.act(Action::Redo).workbench.has_unsaved_edits());
+    assert!(user.act(Action::Undo).document().has_unsaved_edits());
+    assert!(!user.act(Action::Redo).document().has_unsaved_edits());
 }
 
 #[test]
@@ -44,12 +44,12 @@ fn a_file_that_fails_to_load_or_is_cancelled_leaves_the_pattern_alone() {
     let folder = tempfile::tempdir().unwrap();
     let bad = folder.path().join("bad.rle");
     fs::write(&bad, "x = 3, y = 3, rule = B9/S23\n3o!").unwrap();
-    let mut session = Session::new(Cells::default());
-    session.draw(&[(0, 0), (1, 0)]);
-    session.act(Action::OpenFile(bad)).says("bad.rle").act(Action::OpenFile("missing.rle".into())).says("no such file");
-    session.workbench.act(Action::OpenFile("soup:512x512".into()));
-    assert_eq!(session.workbench.loading(), Some(("soup:512x512", 0.0)));
-    assert_eq!(session.act(Action::Cancel).shows(&picture("oo")).workbench.question(), None);
+    let mut user = User::new(Cells::default());
+    user.draw(&[(0, 0), (1, 0)]);
+    user.act(Action::OpenFile(bad)).says("bad.rle").act(Action::OpenFile("missing.rle".into())).says("no such file");
+    user.session.act(Action::OpenFile("soup:512x512".into()));
+    assert_eq!(user.session.loader().map(|loader| (loader.name(), loader.share_done())), Some(("soup:512x512", 0.0)));
+    assert_eq!(user.act(Action::Cancel).shows(&picture("oo")).session.question(), None);
 }
 
 #[test]
@@ -57,15 +57,14 @@ fn leaving_unsaved_edits_asks_first() {
     for leave in [Action::New, Action::Open(picture("o").into(), None), Action::OpenFile("glider".into()), Action::Quit]
     {
         let folder = tempfile::tempdir().unwrap();
-        let has_left = |session: &mut Session| {
-            take(&mut session.events).iter().any(|event| matches!(event, Event::Opened | Event::Quit))
-        };
+        let has_left =
+            |user: &mut User| take(&mut user.events).iter().any(|event| matches!(event, Event::Opened | Event::Quit));
         let asked = || {
-            let mut session = Session::new(Cells::default());
+            let mut user = User::new(Cells::default());
             // In one burst, so that the stroke is still on its way when the question is due.
-            session.play(drag(Button::Secondary, &[(0, 0), (2, 0)]).into_iter().chain([leave.clone()]));
-            assert_eq!(session.workbench.question().unwrap().text, "Save the changes to untitled?");
-            session
+            user.play(drag(Button::Secondary, &[(0, 0), (2, 0)]).into_iter().chain([leave.clone()]));
+            assert_eq!(user.session.question().unwrap().text, "Save the changes to untitled?");
+            user
         };
         assert!(!has_left(asked().act(Action::Cancel).shows(&picture("ooo"))));
         assert!(has_left(asked().act(Action::Answer(Answer::Discard))));
@@ -85,27 +84,25 @@ fn leaving_unsaved_edits_asks_first() {
 fn a_later_generation_does_not_replace_edits_or_their_file_unasked() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("brief.rle");
-    let mut session = Session::new(Cells::default());
+    let mut user = User::new(Cells::default());
     let accept = || Action::Answer(Answer::Accept);
-    session.draw(&[(0, 0), (1, 0)]).go_to(5).act(Action::Quit).act(accept()).act(save_as(&path));
-    assert!(
-        session.workbench.question().unwrap().text.contains("at generation 0, or as it has run since, to generation 5")
-    );
-    session.act(accept()).event(|event| (*event == Event::Quit).then_some(()));
+    user.draw(&[(0, 0), (1, 0)]).go_to(5).act(Action::Quit).act(accept()).act(save_as(&path));
+    assert!(user.session.question().unwrap().text.contains("at generation 0, or as it has run since, to generation 5"));
+    user.act(accept()).event(|event| (*event == Event::Quit).then_some(()));
     assert_eq!(read(&path).cells, picture("oo"));
 
-    let mut session = Session::new(Cells::default());
-    session.act(Action::OpenFile(path.clone())).go_to(5).act(Action::Save).act(Action::Cancel);
+    let mut user = User::new(Cells::default());
+    user.act(Action::OpenFile(path.clone())).go_to(5).act(Action::Save).act(Action::Cancel);
     assert_eq!(read(&path).cells, picture("oo"));
     let copy = folder.path().join("later.rle");
-    session.act(save_as(&copy)).says("saved");
+    user.act(save_as(&copy)).says("saved");
     assert_eq!(read(&copy).generation, 5u8.into());
 }
 
 #[test]
 fn running_alone_needs_no_saving() {
-    let mut session = Session::new(picture(GLIDER));
-    session.go_to(9).act(Action::Quit).event(|event| (*event == Event::Quit).then_some(()));
+    let mut user = User::new(picture(GLIDER));
+    user.go_to(9).act(Action::Quit).event(|event| (*event == Event::Quit).then_some(()));
 }
 
 #[test]
@@ -113,14 +110,14 @@ fn another_file_is_replaced_only_when_the_user_agrees() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("theirs.rle");
     fs::write(&path, "o!").unwrap();
-    let mut session = Session::new(picture(GLIDER));
+    let mut user = User::new(picture(GLIDER));
     // A dialog's consent is to the name as typed, and not to the one with an ending added.
     for action in [save_as(&path), Action::SaveAs { path: path.with_extension(""), may_replace: true }] {
-        assert!(session.act(action).workbench.question().unwrap().text.contains("theirs.rle already exists"));
-        session.act(Action::Cancel);
+        assert!(user.act(action).session.question().unwrap().text.contains("theirs.rle already exists"));
+        user.act(Action::Cancel);
     }
     assert_eq!(read(&path).cells, picture("o"));
-    session.play([save_as(&path), Action::Answer(Answer::Accept)]);
+    user.play([save_as(&path), Action::Answer(Answer::Accept)]);
     assert_eq!(read(&path).cells, picture(GLIDER));
 }
 
@@ -129,28 +126,28 @@ fn saving_does_not_write_over_an_opened_file_in_a_poorer_format() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("old.lif");
     fs::write(&path, "#Life 1.05\n#D Life 1.06 has no place for this.\n#P 0 0\n***\n").unwrap();
-    let mut session = Session::new(Cells::default());
-    session.act(Action::OpenFile(path.clone())).draw(&[(5, 5)]).act(Action::Save);
-    session.event(|event| (*event == Event::NeedsSavePath(path.with_extension("rle"))).then_some(()));
-    session.play([save_as(&path), Action::Answer(Answer::Accept)]).draw(&[(7, 7)]).act(Action::Save);
+    let mut user = User::new(Cells::default());
+    user.act(Action::OpenFile(path.clone())).draw(&[(5, 5)]).act(Action::Save);
+    user.event(|event| (*event == Event::NeedsSavePath(path.with_extension("rle"))).then_some(()));
+    user.play([save_as(&path), Action::Answer(Answer::Accept)]).draw(&[(7, 7)]).act(Action::Save);
     assert_eq!(read(&path).population(), 5u8.into());
 }
 
 #[test]
 fn a_save_that_loses_the_rule_is_seen_before_quitting() {
     let folder = tempfile::tempdir().unwrap();
-    let mut session = Session::new(picture(GLIDER));
-    session.play([Action::SetRule("B36/S23".parse().unwrap()), Action::Quit]).act(Action::Answer(Answer::Accept));
-    session.act(save_as(&folder.path().join("plain.cells"))).says("no place for the rule");
-    assert!(!session.events.contains(&Event::Quit));
+    let mut user = User::new(picture(GLIDER));
+    user.play([Action::SetRule("B36/S23".parse().unwrap()), Action::Quit]).act(Action::Answer(Answer::Accept));
+    user.act(save_as(&folder.path().join("plain.cells"))).says("no place for the rule");
+    assert!(!user.events.contains(&Event::Quit));
 }
 
 #[test]
 fn undoing_a_load_brings_back_the_file_and_its_unsaved_edits() {
-    let mut session =
-        Session::start(Launch { file: Some("/patterns/first.rle".into()), ..launch(picture("o"), engine("tiles")) });
-    session.draw(&[(1, 0)]).act(Action::OpenFile("glider".into())).act(Action::Answer(Answer::Discard));
-    assert_eq!((session.workbench.file(), session.workbench.has_unsaved_edits()), (None, false));
-    session.act(Action::Undo).shows(&picture("oo"));
-    assert_eq!((session.workbench.name().as_str(), session.workbench.has_unsaved_edits()), ("first.rle", true));
+    let mut user =
+        User::start(Launch { file: Some("/patterns/first.rle".into()), ..launch(picture("o"), engine("tiles")) });
+    user.draw(&[(1, 0)]).act(Action::OpenFile("glider".into())).act(Action::Answer(Answer::Discard));
+    assert_eq!((user.document().file(), user.document().has_unsaved_edits()), (None, false));
+    user.act(Action::Undo).shows(&picture("oo"));
+    assert_eq!((user.document().name().as_str(), user.document().has_unsaved_edits()), ("first.rle", true));
 }

@@ -1,27 +1,40 @@
-//! The workbench, driven through actions as a window drives it.
+//! The session, driven through actions as a window drives it.
 
 mod editing;
 mod faults;
 mod files;
 mod history;
+mod memory;
 mod running;
 mod stored;
 
+use std::mem::take;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
+use num_bigint::BigUint;
+
+use super::document::CanvasFrame;
+use super::editor::Editor;
 use super::*;
-use crate::base::geometry::Point;
-use crate::pattern::Cells;
+use crate::base::error::Result;
+use crate::base::geometry::{Point, Rect};
+use crate::edit::PasteMode;
+use crate::engine::{EngineKind, Options, registry};
+use crate::pattern::{Cells, Pattern};
+use crate::platform::folders::Folders;
+use crate::sim::Status;
 use crate::testing::{assert_same_cells, picture, reference, soup};
+use crate::view::ViewRequest;
 
 const PATIENCE: Duration = Duration::from_secs(60);
 const GLIDER: &str = ".o. ..o ooo";
 
-/// Stands in for the window. It polls only when woken, so a missing wake-up fails a test.
-struct Session {
-    workbench: Workbench,
+/// Stands in for the window. It polls only when woken or at the session's deadline, so a missing wake-up fails a test.
+struct User {
+    session: Session,
     events: Vec<Event>,
     wakes: Receiver<()>,
 }
@@ -39,47 +52,59 @@ fn view(left: i64, top: i64) -> ViewRequest {
     ViewRequest { corner: Point::new(left, top), level: 0, width: 64, height: 64, texel_pixels: 8.0, overlay: false }
 }
 
-fn live_cells_in(shown: &Shown) -> Cells {
+fn live_cells_in(shown: &CanvasFrame) -> Cells {
     crate::testing::texels(&shown.frame).into_keys().collect::<Cells>().moved(&shown.frame.origin)
 }
 
-impl Session {
+impl User {
     fn new(pattern: impl Into<Pattern>) -> Self {
         Self::start(launch(pattern, engine("tiles")))
     }
 
     fn start(launch: Launch) -> Self {
         let (waker, wakes) = mpsc::channel();
-        let workbench = Workbench::new(Launch { wake: Arc::new(move || _ = waker.send(())), ..launch }).unwrap();
-        Self { workbench, events: Vec::new(), wakes }
+        let session = Session::start(Launch { wake: Arc::new(move || _ = waker.send(())), ..launch }).unwrap();
+        Self { session, events: Vec::new(), wakes }
     }
 
     #[track_caller]
     fn wait_for<T>(&mut self, mut find: impl FnMut(&mut Self) -> Option<T>) -> T {
         let deadline = Instant::now() + PATIENCE;
         loop {
-            self.events.extend(self.workbench.poll());
+            self.events.extend(self.session.poll());
             if let Some(found) = find(self) {
                 return found;
             }
-            let is_woken = Instant::now() < deadline && self.wakes.recv_timeout(PATIENCE).is_ok();
-            assert!(is_woken, "gave up waiting, after {:?} at {:?}", self.events, self.status());
+            let is_woken = match self.session.deadline() {
+                Some(due) => {
+                    let _ = self.wakes.recv_timeout(due.saturating_duration_since(Instant::now()));
+                    true
+                }
+                None => self.wakes.recv_timeout(PATIENCE).is_ok(),
+            };
+            assert!(
+                is_woken && Instant::now() < deadline,
+                "gave up waiting, after {:?} at {:?}",
+                self.events,
+                self.status()
+            );
         }
     }
 
     #[track_caller]
     fn until(&mut self, holds: impl Fn(&Status) -> bool) {
-        self.wait_for(|session| holds(session.status()).then_some(()));
+        self.wait_for(|user| holds(user.status()).then_some(()));
     }
 
     /// Sends the actions in a burst, and waits for all that they set off, apart from running.
     #[track_caller]
     fn play(&mut self, actions: impl IntoIterator<Item = Action>) -> &mut Self {
-        actions.into_iter().for_each(|action| self.workbench.act(action));
-        self.wait_for(|Self { workbench, .. }| {
-            let is_idle = workbench.queue.is_empty() && workbench.tasks.is_idle();
-            let status = &workbench.status;
-            (is_idle && workbench.simulation.is_up_to_date(status) && status.going_to.is_none()).then_some(())
+        for action in actions {
+            self.session.act(action);
+        }
+        self.wait_for(|Self { session, .. }| {
+            let is_idle = session.tasks().is_idle() && session.has_caught_up();
+            (is_idle && session.status().going_to.is_none()).then_some(())
         });
         self
     }
@@ -110,7 +135,24 @@ impl Session {
     }
 
     fn status(&self) -> &Status {
-        self.workbench.status()
+        self.session.status()
+    }
+
+    fn document(&self) -> &Document {
+        self.session.document()
+    }
+
+    fn editor(&self) -> &Editor {
+        &self.document().editor
+    }
+
+    /// Generations with their populations.
+    fn graph(&self) -> Vec<[f64; 2]> {
+        self.document().graph.points().iter().map(|point| [point.generation, point.population]).collect()
+    }
+
+    fn graph_has_gaps(&self) -> bool {
+        self.document().graph.has_gaps(self.status())
     }
 
     fn generation(&self) -> u64 {
@@ -118,18 +160,18 @@ impl Session {
     }
 
     fn pattern(&mut self) -> Pattern {
-        let snapshot = self.workbench.snapshot();
-        self.wait_for(|_| snapshot.try_take()).unwrap()
+        let snapshot = self.session.snapshot();
+        self.wait_for(|_| snapshot.poll()).unwrap()
     }
 
     #[track_caller]
-    fn frame_where(&mut self, holds: impl Fn(&Shown) -> bool) -> Shown {
-        self.wait_for(|session| session.workbench.take_frame().filter(&holds))
+    fn frame_where(&mut self, holds: impl Fn(&CanvasFrame) -> bool) -> CanvasFrame {
+        self.wait_for(|user| user.session.take_frame().filter(&holds))
     }
 
     #[track_caller]
     fn shows(&mut self, expected: &Cells) -> &mut Self {
-        assert_same_cells(&self.pattern().cells, expected, "the workbench");
+        assert_same_cells(&self.pattern().cells, expected, "the session");
         self
     }
 
@@ -144,9 +186,9 @@ impl Session {
 
     #[track_caller]
     fn event<T>(&mut self, pick: impl Fn(&Event) -> Option<T>) -> T {
-        self.wait_for(|session| {
-            let (index, found) = (0..).zip(&session.events).find_map(|(index, event)| Some((index, pick(event)?)))?;
-            session.events.remove(index);
+        self.wait_for(|user| {
+            let (index, found) = (0..).zip(&user.events).find_map(|(index, event)| Some((index, pick(event)?)))?;
+            user.events.remove(index);
             Some(found)
         })
     }
@@ -170,6 +212,6 @@ fn at(rows: &str, left: i64, top: i64) -> Cells {
 
 /// Every engine that needs no graphics device. The others' own tests hold them to the same trait.
 fn cpu_engines() -> impl Iterator<Item = &'static EngineKind> {
-    let runs_life = |kind: &&EngineKind| (kind.runs)(&crate::Rule::default()).is_ok();
-    registry::ENGINES.iter().copied().filter(|kind| kind.name != "gpu").filter(runs_life)
+    let runs_life = |kind: &&EngineKind| kind.check_rule(&crate::Rule::default()).is_ok();
+    registry::ENGINES.iter().copied().filter(|kind| kind.capabilities.device.is_none()).filter(runs_life)
 }

@@ -16,8 +16,8 @@ fn folders(home: &Path) -> Folders {
     Folders { config: home.join("config"), data: home.join("data") }
 }
 
-fn open(home: &Path) -> Session {
-    Session::start(Launch { folders: Some(folders(home)), ..launch(Cells::default(), engine("tiles")) })
+fn open(home: &Path) -> User {
+    User::start(Launch { folders: Some(folders(home)), ..launch(Cells::default(), engine("tiles")) })
 }
 
 fn store(path: &Path, text: &str) {
@@ -39,7 +39,7 @@ fn settings_outlive_the_window_and_two_windows_keep_each_others() {
         [Setting::Grid(false), Setting::AgeColors(true), Setting::AddLibraryFolder("/b".into())].map(Action::Set),
     );
     first.act(Action::Set(Setting::RemoveLibraryFolder("/a".into())));
-    let settings = open(home.path()).workbench.settings().clone();
+    let settings = open(home.path()).session.settings().clone();
     assert_eq!((settings.theme, settings.grid, settings.age_colors), (ThemeName::Light, false, true));
     assert_eq!(settings.library_folders, [Path::new("/b")]);
 }
@@ -49,14 +49,14 @@ fn version_1_settings_are_read_and_unknown_fields_kept() {
     let home = tempfile::tempdir().unwrap();
     let path = folders(home.path()).settings();
     store(&path, &SETTINGS_V1.replacen('{', r#"{"sound": "on", "#, 1));
-    let mut session = open(home.path());
-    let settings = session.act(Action::Set(Setting::Grid(false))).workbench.settings().clone();
+    let mut user = open(home.path());
+    let settings = user.act(Action::Set(Setting::Grid(false))).session.settings().clone();
     assert_eq!((settings.theme, settings.grid, settings.age_colors), (ThemeName::HighContrast, false, true));
     assert_eq!(
         [settings.library_folders, settings.recent_files],
         [["/patterns"], ["/patterns/gun.rle"]].map(|paths| paths.map(PathBuf::from))
     );
-    assert!(session.events.is_empty() && fs::read_to_string(path).unwrap().contains(r#""sound": "on""#));
+    assert!(user.events.is_empty() && fs::read_to_string(path).unwrap().contains(r#""sound": "on""#));
 }
 
 #[test]
@@ -71,7 +71,7 @@ fn damaged_or_newer_settings_are_set_aside_with_a_warning() {
     ];
     for (number, (text, fault)) in (1..).zip(cases) {
         store(&path, text);
-        assert_eq!(open(home.path()).says(fault).workbench.settings(), &Settings::default());
+        assert_eq!(open(home.path()).says(fault).session.settings(), &settings::Settings::default());
         assert_eq!(fs::read_to_string(path.with_file_name(format!("settings.unused-{number}.json"))).unwrap(), text);
     }
 }
@@ -79,9 +79,9 @@ fn damaged_or_newer_settings_are_set_aside_with_a_warning() {
 #[test]
 fn folders_that_cannot_be_written_are_reported_and_work_goes_on() {
     let home = tempfile::NamedTempFile::new().unwrap();
-    let mut session = open(home.path());
-    session.act(Action::Set(Setting::Grid(false))).says("settings will not be kept");
-    assert!(!session.draw(&[(0, 0)]).says("cannot autosave").shows(&picture("o")).workbench.settings().grid);
+    let mut user = open(home.path());
+    user.act(Action::Set(Setting::Grid(false))).says("settings will not be kept");
+    assert!(!user.draw(&[(0, 0)]).says("cannot autosave").shows(&picture("o")).session.settings().grid);
 }
 
 #[test]
@@ -93,17 +93,17 @@ fn edits_are_offered_back_whole_until_they_are_saved_or_discarded() {
     let edited = crashing.draw(&[(-70, 41), (-60, 45)]).pattern();
     drop(crashing);
 
-    assert!(open(home.path()).act(Action::Cancel).workbench.question().is_none());
+    assert!(open(home.path()).act(Action::Cancel).session.question().is_none());
     // Recovered edits are still unsaved, so they survive a second crash.
     for _ in 0..2 {
-        let mut session = open(home.path());
-        assert!(session.workbench.question().unwrap().text.contains("Wire"));
-        let recovered = session.act(Action::Answer(Answer::Accept)).shows(&edited.cells).pattern();
+        let mut user = open(home.path());
+        assert!(user.session.question().unwrap().text.contains("Wire"));
+        let recovered = user.act(Action::Answer(Answer::Accept)).shows(&edited.cells).pattern();
         assert_eq!(
             (&recovered.rule, &recovered.generation, &recovered.metadata),
             (&edited.rule, &edited.generation, &edited.metadata)
         );
-        assert!(session.act(Action::Undo).shows(&edited.cells).workbench.has_unsaved_edits());
+        assert!(user.act(Action::Undo).shows(&edited.cells).document().has_unsaved_edits());
     }
     let save = Action::SaveAs { path: home.path().join("wire.rle"), may_replace: false };
     open(home.path()).act(Action::Answer(Answer::Accept)).act(save);
@@ -116,18 +116,14 @@ fn a_living_windows_edits_are_not_offered_and_abandoned_ones_go_to_one_window() 
     let home = tempfile::tempdir().unwrap();
     let mut living = open(home.path());
     living.draw(&[(0, 0)]);
-    let deadline = Instant::now() + PATIENCE;
-    while autosave_count(home.path()) == 0 {
-        assert!(Instant::now() < deadline, "nothing was autosaved");
-        std::thread::sleep(Duration::from_millis(20));
-    }
+    living.wait_for(|_| (autosave_count(home.path()) > 0).then_some(()));
     let mut crashing = open(home.path());
-    assert_eq!(crashing.draw(&[(5, 5)]).workbench.question(), None);
+    assert_eq!(crashing.draw(&[(5, 5)]).session.question(), None);
     drop(crashing);
 
     let (mut first, second) = (open(home.path()), open(home.path()));
-    assert!(first.workbench.question().is_some() && second.workbench.question().is_none());
-    assert_eq!(first.act(Action::Answer(Answer::Discard)).workbench.question(), None);
+    assert!(first.session.question().is_some() && second.session.question().is_none());
+    assert_eq!(first.act(Action::Answer(Answer::Discard)).session.question(), None);
     drop(living);
     open(home.path()).act(Action::Answer(Answer::Accept)).shows(&picture("o"));
 }
@@ -139,14 +135,38 @@ fn a_version_1_autosave_is_recovered_and_a_newer_one_left_alone() {
     for (name, text) in AUTOSAVE_V1 {
         store(&folder.join(name), &text.replace(r#""version":1"#, r#""version":2"#));
     }
-    assert_eq!((open(home.path()).workbench.question(), autosave_count(home.path())), (None, 1));
+    assert_eq!((open(home.path()).session.question(), autosave_count(home.path())), (None, 1));
     for (name, text) in AUTOSAVE_V1 {
         store(&folder.join(name), text);
     }
-    let mut session = open(home.path());
-    assert_eq!(session.act(Action::Answer(Answer::Accept)).shows(&at(GLIDER, 0, 1)).generation(), 7);
+    let mut user = open(home.path());
+    assert_eq!(user.act(Action::Answer(Answer::Accept)).shows(&at(GLIDER, 0, 1)).generation(), 7);
     assert_eq!(
-        (session.workbench.name().as_str(), session.workbench.file()),
+        (user.document().name().as_str(), user.document().file()),
         ("Ship", Some(Path::new("/patterns/ship.rle")))
     );
+}
+
+#[test]
+fn what_the_first_release_stored_opens_whole() {
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/releases/029a5d6/home");
+    let home = tempfile::tempdir().unwrap();
+    let copy = |from: &str, to: PathBuf| store(&to, &fs::read_to_string(stored.join(from)).unwrap());
+    copy("CONFIG/lifescope/settings.json", folders(home.path()).settings());
+    for name in ["edits-9wAswY.json", "edits-9wAswY.mc"] {
+        copy(&format!("DATA/lifescope/autosave/{name}"), folders(home.path()).autosaves().join(name));
+    }
+
+    let mut user = open(home.path());
+    let settings = user.session.settings();
+    assert_eq!((settings.theme, settings.age_colors, settings.grid), (ThemeName::Dark, true, false));
+    assert!(user.session.question().unwrap().text.contains("Acorn"));
+    let recovered = user.act(Action::Answer(Answer::Accept)).pattern();
+    assert_eq!(
+        recovered.to_text(crate::Format::Rle).unwrap(),
+        "#CXRLE Pos=0,-38 Gen=3\n#N Acorn\n#O Charles Corderman, 1971\n\
+         #C Seven cells that grow to 633 and settle after 5,206 generations.\n\
+         x = 42, y = 42, rule = B36/S23\n41bo38$2bobo$2ob3o$3b2obo$4b2o!\n"
+    );
+    assert!(user.document().has_unsaved_edits() && user.events == [Event::Opened]);
 }

@@ -1,0 +1,104 @@
+//! What keys, menus and buttons ask for.
+
+use std::sync::Arc;
+
+use glam::DVec2;
+
+use crate::base::error::Error;
+use crate::base::geometry::Rect;
+use crate::bench::Results;
+use crate::export::Animation;
+use crate::session::Action;
+use crate::sim::Notice;
+
+/// An action of the session, or something that needs a window.
+pub(super) enum Command {
+    Act(Action),
+    /// In octaves, about the pointer.
+    Zoom(f64),
+    /// In shares of the canvas.
+    Scroll(DVec2),
+    Fit,
+    KeepFitting,
+    /// Moves the camera, unless it already shows the rectangle well.
+    Reveal(Rect),
+    ToggleGrid,
+    ToggleAges,
+    ToggleFullScreen,
+    TogglePanel(PanelKind),
+    ToggleDialog(DialogKind),
+    Escape,
+    Paste,
+    Fill,
+    SetFillDensity(f64),
+    Open(PathEntry),
+    SaveAs(PathEntry),
+    AddLibraryFolder,
+    ExportPicture,
+    ExportAnimation(Animation),
+    ExportRaceSamples(Arc<Results>),
+    ExportRacePlot(Arc<Results>),
+    Notify(Notice),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum PanelKind {
+    Library,
+    Pattern,
+    Identify,
+    Graph,
+    Race,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum DialogKind {
+    Help,
+    GoTo,
+    Animation,
+}
+
+/// How a path is asked for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum PathEntry {
+    SystemDialog,
+    Typed,
+}
+
+impl Command {
+    /// Whether holding the key down does it again and again.
+    pub(super) fn repeats(&self) -> bool {
+        use Action::{Faster, MoveSelection, OneGeneration, OneGenerationBack, OneStep, Redo, Slower, Undo};
+        match self {
+            Self::Zoom(_) | Self::Scroll(_) => true,
+            Self::Act(action) => matches!(
+                action,
+                OneGeneration | OneStep | OneGenerationBack | Faster | Slower | Undo | Redo | MoveSelection(_)
+            ),
+            _ => false,
+        }
+    }
+}
+
+impl From<Action> for Command {
+    fn from(action: Action) -> Self {
+        Self::Act(action)
+    }
+}
+
+impl From<Error> for Command {
+    fn from(error: Error) -> Self {
+        Self::Notify(error.into())
+    }
+}
+
+impl PanelKind {
+    pub(super) fn title(self) -> &'static str {
+        match self {
+            Self::Library => "Library",
+            Self::Pattern => "Pattern",
+            Self::Identify => "Identify",
+            Self::Graph => "Graph",
+            Self::Race => "Race",
+        }
+    }
+}

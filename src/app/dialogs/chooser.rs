@@ -1,0 +1,103 @@
+//! Asking for a path: with the system's dialog, or with one of our own where there is none.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use egui::Ui;
+
+use super::browser::{PathBrowser, PathKind};
+use super::modal::{self, Choice, Decision};
+use crate::app::command::PathEntry;
+use crate::format::READ_ENDINGS;
+use crate::platform::clock::Instant;
+use crate::platform::storage;
+use crate::platform::task::{Task, Tasks};
+
+const WIDTH: f32 = 460.0;
+/// A dialog that is "cancelled" sooner than this never appeared.
+const HUMAN_DELAY: Duration = Duration::from_millis(500);
+
+pub(super) struct PathChooser {
+    title: &'static str,
+    kind: PathKind,
+    entry: PathEntry,
+    tasks: Tasks,
+    /// Finds the folder to start in. Nothing is shown until it has.
+    locating: Option<Task<PathBuf>>,
+    system_dialog: Option<Task<SystemAnswer>>,
+    /// Shown when there is no system dialog.
+    browser: Option<PathBrowser>,
+}
+
+enum SystemAnswer {
+    Chosen(PathBuf),
+    Cancelled,
+    NoDialog,
+}
+
+impl PathChooser {
+    /// It starts in `folder` if that exists, and else in the working folder.
+    pub(super) fn new(
+        title: &'static str,
+        kind: PathKind,
+        folder: Option<PathBuf>,
+        entry: PathEntry,
+        tasks: &Tasks,
+    ) -> Self {
+        let locating = tasks.spawn(|_| match folder {
+            Some(folder) if storage::is_folder(&folder) => Ok(folder),
+            _ => Ok(std::env::current_dir()?),
+        });
+        Self { title, kind, entry, tasks: tasks.clone(), locating: Some(locating), system_dialog: None, browser: None }
+    }
+
+    pub(super) fn show(&mut self, egui: &egui::Context) -> Decision<PathBuf> {
+        if let Some(folder) = Task::take_finished(&mut self.locating) {
+            self.start_in(folder.unwrap_or_default());
+        }
+        match Task::take_finished(&mut self.system_dialog) {
+            Some(Ok(SystemAnswer::Chosen(path))) => return Decision::Made(path),
+            Some(Ok(SystemAnswer::Cancelled)) => return Decision::Cancelled,
+            Some(Ok(SystemAnswer::NoDialog) | Err(_)) | None => {}
+        }
+        let Some(browser) = &mut self.browser else { return Decision::Pending };
+        modal::show(egui, self.title, WIDTH, |ui| match self.system_dialog {
+            Some(_) => show_waiting(ui, &mut self.system_dialog),
+            None => browser.show(ui),
+        })
+    }
+
+    fn start_in(&mut self, folder: PathBuf) {
+        self.browser = Some(PathBrowser::new(self.kind.clone(), folder.clone(), &self.tasks));
+        if self.entry == PathEntry::SystemDialog {
+            let title = self.title;
+            let kind = self.kind.clone();
+            self.system_dialog = Some(self.tasks.spawn(move |_| Ok(ask_system(title, kind, folder))));
+        }
+    }
+}
+
+fn show_waiting(ui: &mut Ui, system_dialog: &mut Option<Task<SystemAnswer>>) -> Decision<PathBuf> {
+    ui.label("Choose in the system's file dialog.");
+    match modal::confirm_or_cancel(ui, "Type a path instead") {
+        Some(Choice::Confirm) => *system_dialog = None,
+        Some(Choice::Cancel) => return Decision::Cancelled,
+        None => {}
+    }
+    Decision::Pending
+}
+
+fn ask_system(title: &str, kind: PathKind, folder: PathBuf) -> SystemAnswer {
+    let dialog = rfd::FileDialog::new().set_title(title).set_directory(folder);
+    let began = Instant::now();
+    let path = match kind {
+        PathKind::Open => dialog.add_filter("Patterns", READ_ENDINGS).add_filter("All files", &["*"]).pick_file(),
+        PathKind::Save(name) => dialog.set_file_name(name).save_file(),
+        PathKind::Folder => dialog.pick_folder(),
+    };
+    match path {
+        Some(path) => SystemAnswer::Chosen(path),
+        None if began.elapsed() > HUMAN_DELAY => SystemAnswer::Cancelled,
+        None => SystemAnswer::NoDialog,
+    }
+}

@@ -1,0 +1,156 @@
+//! Which dialog is open.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use glam::UVec2;
+
+use super::animation::AnimationDialog;
+use super::browser::PathKind;
+use super::chooser::PathChooser;
+use super::go_to::GoToDialog;
+use super::help;
+use super::modal::{self, Decision};
+use crate::app::appearance;
+use crate::app::command::{Command, DialogKind, PathEntry};
+use crate::app::export::Export;
+use crate::platform::clock::Instant;
+use crate::session::{Action, Answer, Question, Session};
+
+const WIDTH: f32 = 360.0;
+/// The longest that typing waits for the text field of a dialog that has just been opened.
+const FIELD_WAIT: Duration = Duration::from_secs(2);
+
+/// What a path is being chosen for.
+pub(in crate::app) enum PathPurpose {
+    Open,
+    Save { suggested_name: String },
+    LibraryFolder,
+    Export(Export),
+}
+
+#[derive(Default)]
+pub(in crate::app) struct Dialogs {
+    open: Option<DialogKind>,
+    /// It is shown in place of `open`, and a question in place of both.
+    choosing: Option<(PathChooser, PathPurpose)>,
+    field_deadline: Option<Instant>,
+    go_to: GoToDialog,
+    animation: AnimationDialog,
+}
+
+impl Dialogs {
+    pub(in crate::app) fn open(&self) -> Option<DialogKind> {
+        self.open
+    }
+
+    /// Every dialog does but the help, under which the keys go on working.
+    pub(in crate::app) fn needs_keyboard(&self, session: &Session) -> bool {
+        self.choosing.is_some()
+            || self.open.is_some_and(|kind| kind != DialogKind::Help)
+            || session.question().is_some()
+    }
+
+    pub(in crate::app) fn toggle(&mut self, kind: DialogKind) {
+        self.open = if self.open == Some(kind) { None } else { Some(kind) };
+        self.field_deadline = None;
+        if self.open == Some(DialogKind::GoTo) {
+            self.go_to = GoToDialog::default();
+            self.field_deadline = Some(Instant::now() + FIELD_WAIT);
+        }
+    }
+
+    /// The path comes later, from [`Self::show`].
+    pub(in crate::app) fn choose_path(&mut self, purpose: PathPurpose, entry: PathEntry, session: &Session) {
+        let (title, kind) = match &purpose {
+            PathPurpose::Open => ("Open a pattern", PathKind::Open),
+            PathPurpose::Save { suggested_name } => {
+                ("Save as .rle, .mc, .cells or .lif", PathKind::Save(suggested_name.clone()))
+            }
+            PathPurpose::LibraryFolder => ("Add a folder to the library", PathKind::Folder),
+            PathPurpose::Export(export) => (export.title, PathKind::Save(export.suggested_name.clone())),
+        };
+        let folder = session.suggested_path().parent().map(Path::to_owned);
+        self.choosing = Some((PathChooser::new(title, kind, folder, entry, session.tasks()), purpose));
+        self.field_deadline = Some(Instant::now() + FIELD_WAIT);
+    }
+
+    /// Takes out of `events` what is typed at a dialog that is still opening, to be given to it in a later frame.
+    pub(in crate::app) fn hold_back_typing(
+        &mut self,
+        events: &mut Vec<egui::Event>,
+        egui: &egui::Context,
+    ) -> Vec<egui::Event> {
+        let is_waiting = self.field_deadline.is_some_and(|deadline| Instant::now() <= deadline);
+        if !is_waiting || egui.text_edit_focused() {
+            self.field_deadline = None;
+            return Vec::new();
+        }
+        egui.request_repaint();
+        events.extract_if(.., |event| matches!(event, egui::Event::Key { .. } | egui::Event::Text(_))).collect()
+    }
+
+    /// Returns a path once it has been chosen, or `None` in its place if the choice has been cancelled.
+    pub(in crate::app) fn show(
+        &mut self,
+        egui: &egui::Context,
+        session: &Session,
+        canvas_size: UVec2,
+        commands: &mut Vec<Command>,
+    ) -> Option<(PathPurpose, Option<PathBuf>)> {
+        if let Some(question) = session.question() {
+            if let Some(answer) = ask(egui, &question) {
+                commands.push(Action::Answer(answer).into());
+            }
+        } else if let Some((chooser, _)) = &mut self.choosing {
+            let path = match chooser.show(egui) {
+                Decision::Pending => return None,
+                Decision::Made(path) => Some(path),
+                Decision::Cancelled => None,
+            };
+            egui.request_repaint();
+            let (_, purpose) = self.choosing.take()?;
+            return Some((purpose, path));
+        } else if let Some(kind) = self.open {
+            match self.show_open(kind, egui, session, canvas_size) {
+                Decision::Pending => return None,
+                Decision::Made(command) => commands.push(command),
+                Decision::Cancelled => {}
+            }
+            self.open = None;
+            egui.request_repaint();
+        }
+        None
+    }
+
+    fn show_open(
+        &mut self,
+        kind: DialogKind,
+        egui: &egui::Context,
+        session: &Session,
+        canvas_size: UVec2,
+    ) -> Decision<Command> {
+        match kind {
+            DialogKind::GoTo => modal::show(egui, "Go to generation", WIDTH, |ui| self.go_to.show(ui, session)),
+            DialogKind::Animation => {
+                modal::show(egui, "Export an animation", WIDTH, |ui| self.animation.show(ui, session, canvas_size))
+            }
+            DialogKind::Help => modal::show(egui, "Keys", help::width(egui.content_rect().width()), |ui| {
+                help::show(ui, appearance::colors(session));
+                Decision::Pending
+            }),
+        }
+    }
+}
+
+fn ask(egui: &egui::Context, question: &Question) -> Option<Answer> {
+    let decision = modal::show(egui, "Lifescope", WIDTH, |ui| {
+        ui.add(egui::Label::new(&question.text).wrap());
+        modal::buttons(ui, question.answers).map_or(Decision::Pending, Decision::Made)
+    });
+    match decision {
+        Decision::Pending => None,
+        Decision::Made(answer) => Some(answer),
+        Decision::Cancelled => Some(Answer::Cancel),
+    }
+}

@@ -1,0 +1,119 @@
+//! Connects to the display, and runs winit's loop until the window closes.
+
+use std::panic;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use winit::application::ApplicationHandler;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::window::WindowId;
+
+use super::alarm::RedrawAlarm;
+use super::start::Start;
+use super::window::MainWindow;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::platform::storage::Forbidden;
+use crate::platform::task::Wake;
+
+const WINDOWLESS: &str = "run, render, bench and identify need no display";
+
+/// Opens the window, and returns when it has closed.
+pub(crate) fn run(start: Start) -> Result<()> {
+    let _no_storage = Forbidden::on_this_thread();
+    let event_loop = connect()?;
+    let alarm = RedrawAlarm::new(event_loop.create_proxy());
+    let interrupted = catch_interrupt(alarm.waker());
+    let mut app = App { start: Some(start), window: None, alarm, interrupted, outcome: Ok(()) };
+    event_loop.run_app(&mut app).map_err(|_| Error::device("the connection to the display was lost"))?;
+    app.outcome
+}
+
+/// A flag that Ctrl+C sets. A second Ctrl+C ends the program at once.
+fn catch_interrupt(wake: Wake) -> Arc<AtomicBool> {
+    let interrupted = Arc::<AtomicBool>::default();
+    let flag = Arc::clone(&interrupted);
+    // Without a handler the first ends it too, which loses only the edits since the last autosave.
+    let _ = ctrlc::set_handler(move || {
+        let was_interrupted = flag.swap(true, Ordering::Relaxed);
+        if was_interrupted {
+            std::process::exit(1);
+        }
+        wake();
+    });
+    interrupted
+}
+
+/// winit panics at some missing libraries, and its errors hold paths from the build, so both are put in our words.
+fn connect() -> Result<EventLoop<()>> {
+    let hook = panic::take_hook();
+    panic::set_hook(Box::new(|_| {}));
+    let attempt = panic::catch_unwind(EventLoop::new);
+    panic::set_hook(hook);
+    let display = ["WAYLAND_DISPLAY", "DISPLAY"]
+        .iter()
+        .find_map(|name| std::env::var(name).ok().filter(|value| !value.is_empty()));
+    let cause = match (attempt, display) {
+        (Ok(Ok(event_loop)), _) => return Ok(event_loop),
+        (_, None) => "there is no display to open a window on (DISPLAY is not set)".to_owned(),
+        (Ok(Err(error)), Some(display)) if !error.to_string().contains("librar") => {
+            format!("cannot connect to the display {display}")
+        }
+        _ => {
+            "a library that the window needs is missing: on Debian or Ubuntu, install libxkbcommon-x11-0, libxcursor1, \
+              libxi6 and libx11-xcb1"
+                .to_owned()
+        }
+    };
+    Err(Error::device(format!("{cause}; {WINDOWLESS}")))
+}
+
+struct App {
+    /// Taken when the window opens.
+    start: Option<Start>,
+    window: Option<MainWindow>,
+    alarm: RedrawAlarm,
+    interrupted: Arc<AtomicBool>,
+    outcome: Result<()>,
+}
+
+impl App {
+    fn fail(&mut self, event_loop: &ActiveEventLoop, error: Error) {
+        let has_edits = self.window.as_ref().is_some_and(MainWindow::has_unsaved_edits);
+        self.window = None;
+        let addition = if has_edits { "; the unsaved edits will be offered at the next start" } else { "" };
+        self.outcome = Err(Error::new(error.kind(), format!("{error}{addition}")));
+        event_loop.exit();
+    }
+}
+
+impl ApplicationHandler for App {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        let Some(start) = self.start.take() else { return };
+        match MainWindow::open(event_loop, start, self.alarm.clone()) {
+            Ok(window) => self.window = Some(window),
+            Err(error) => self.fail(event_loop, error),
+        }
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(window) = &mut self.window else { return };
+        if let Err(error) = window.handle(event_loop, &event) {
+            self.fail(event_loop, error);
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        let Some(window) = &mut self.window else { return };
+        if self.interrupted.load(Ordering::Relaxed) {
+            self.fail(event_loop, Error::new(ErrorKind::Interrupted, "interrupted"));
+        } else {
+            window.prepare_to_wait(event_loop);
+        }
+    }
+
+    /// The surface must go before the display does.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.window = None;
+    }
+}

@@ -1,0 +1,230 @@
+//! All that is in the window, apart from the session: lays it out, and performs its commands.
+
+use std::path::{Path, PathBuf};
+
+use egui::{Margin, Panel, Ui};
+use glam::{UVec2, Vec2};
+use winit::event::WindowEvent;
+
+use super::appearance;
+use super::clipboard::{ClipboardReply, PasteTarget, SystemClipboard};
+use super::command::{Command, PathEntry};
+use super::dialogs::{Dialogs, PathPurpose};
+use super::export::{Export, Exports};
+use super::mouse::Surroundings;
+use super::navigator::Placement;
+use super::panels::Panels;
+use super::ui::{self, Notices, UiContext};
+use super::viewport::Viewport;
+use crate::render::Theme;
+use crate::session::{Action, Answer, Event, Session, Setting};
+use crate::sim::Notice;
+
+const MENU_BAR_HEIGHT: f32 = 32.0;
+const BOTTOM_BAR_HEIGHT: f32 = 53.0;
+
+pub(super) struct Gui {
+    pub viewport: Viewport,
+    pub dialogs: Dialogs,
+    pub exports: Exports,
+    pub clipboard: SystemClipboard,
+    panels: Panels,
+    notices: Notices,
+    fill_density: f64,
+    /// The theme that egui has been given.
+    applied_theme: Option<Theme>,
+    window_requests: Vec<WindowRequest>,
+}
+
+/// What only the system's window can do.
+pub(super) enum WindowRequest {
+    ToggleFullScreen,
+    /// Give this text to the field that has the keyboard.
+    PasteIntoField(String),
+    Quit,
+}
+
+impl Gui {
+    pub(super) fn new(session: &Session) -> Self {
+        Self {
+            viewport: Viewport::new(session),
+            dialogs: Dialogs::default(),
+            exports: Exports::default(),
+            clipboard: SystemClipboard::new(session.tasks()),
+            panels: Panels::default(),
+            notices: Notices::default(),
+            fill_density: 0.5,
+            applied_theme: None,
+            window_requests: Vec::new(),
+        }
+    }
+
+    pub(super) fn notify(&mut self, notice: Notice) {
+        self.notices.add(notice);
+    }
+
+    pub(super) fn take_window_requests(&mut self) -> Vec<WindowRequest> {
+        std::mem::take(&mut self.window_requests)
+    }
+
+    /// Drops whatever went with a lost device and its egui context.
+    pub(super) fn forget_device(&mut self) {
+        self.applied_theme = None;
+        self.panels.reset();
+        self.viewport.scene.forget_device();
+    }
+
+    pub(super) fn handle_mouse(&mut self, event: &WindowEvent, egui: &egui::Context, session: &mut Session) {
+        let around = self.surroundings(egui, session);
+        self.viewport.mouse.handle(event, around, &mut self.viewport.navigator, session);
+    }
+
+    /// Takes in what the session and the window's own tasks have done.
+    pub(super) fn poll(&mut self, session: &mut Session) {
+        while let Some(reply) = self.clipboard.poll() {
+            match reply {
+                Ok(ClipboardReply::Read { target: PasteTarget::Canvas, text }) => session.act(Action::Paste(text)),
+                Ok(ClipboardReply::Read { target: PasteTarget::TextField, text: Some(text) }) => {
+                    self.window_requests.push(WindowRequest::PasteIntoField(text));
+                }
+                Ok(_) => {}
+                Err(error) => self.notify(Notice::warning(error)),
+            }
+        }
+        for event in session.poll() {
+            match event {
+                Event::Notice(notice) => self.notify(notice),
+                Event::Opened => self.viewport.note_new_pattern(),
+                Event::Copied(text) => self.clipboard.write(text),
+                Event::NeedsSavePath(path) => self.choose_save_path(&path, PathEntry::SystemDialog, session),
+                Event::Quit => self.window_requests.push(WindowRequest::Quit),
+            }
+        }
+        for notice in self.exports.poll(session) {
+            self.notify(notice);
+        }
+    }
+
+    /// Lays out a window of `size` pixels, `seconds` after the last. Returns the commands that its widgets gave.
+    pub(super) fn show(&mut self, ui: &mut Ui, session: &mut Session, size: UVec2, seconds: f64) -> Vec<Command> {
+        let egui = ui.ctx().clone();
+        let mut commands = Vec::new();
+        self.apply_theme(ui, appearance::theme(session));
+        self.show_bars(ui, session, &mut commands);
+        self.panels.show(ui, session, &mut commands);
+
+        let canvas = ui.available_rect_before_wrap();
+        let around = self.surroundings(&egui, session);
+        self.viewport.mouse.locate(around, &self.viewport.navigator);
+        self.viewport.update(session, placement(canvas, egui.pixels_per_point(), size), seconds);
+
+        ui::canvas::show(ui, &mut self.ui_context(session, &mut commands), canvas, self.panels.highlights());
+        self.notices.show(&egui, canvas, session, &self.exports, &mut commands);
+        let canvas_size = self.viewport.navigator.camera.size();
+        if let Some((purpose, path)) = self.dialogs.show(&egui, session, canvas_size, &mut commands) {
+            self.use_path(purpose, path, session);
+        }
+        commands
+    }
+
+    pub(super) fn perform(&mut self, command: Command, session: &mut Session) {
+        let navigator = &mut self.viewport.navigator;
+        match command {
+            Command::Act(action) => session.act(action),
+            Command::Zoom(octaves) => self.viewport.mouse.zoom(octaves, navigator),
+            Command::Scroll(share) => navigator.scroll(share),
+            Command::Fit => navigator.fit(&appearance::fit_target(session)),
+            Command::KeepFitting => navigator.toggle_keep_fitting(&appearance::fit_target(session)),
+            Command::Reveal(rect) => navigator.reveal(&rect),
+            Command::ToggleGrid => session.act(Action::Set(Setting::Grid(!session.settings().grid))),
+            Command::ToggleAges => session.act(Action::Set(Setting::AgeColors(!session.settings().age_colors))),
+            Command::ToggleFullScreen => self.window_requests.push(WindowRequest::ToggleFullScreen),
+            Command::TogglePanel(kind) => self.panels.toggle(kind),
+            Command::ToggleDialog(kind) => self.dialogs.toggle(kind),
+            Command::Escape => match self.dialogs.open() {
+                Some(kind) => self.dialogs.toggle(kind),
+                None => session.act(Action::Cancel),
+            },
+            Command::Paste => self.clipboard.read(PasteTarget::Canvas),
+            Command::Fill => session.act(Action::FillAtRandom(self.fill_density)),
+            Command::SetFillDensity(density) => self.fill_density = density,
+            Command::Open(entry) => self.dialogs.choose_path(PathPurpose::Open, entry, session),
+            Command::SaveAs(entry) => self.choose_save_path(&session.suggested_path(), entry, session),
+            Command::AddLibraryFolder => {
+                self.dialogs.choose_path(PathPurpose::LibraryFolder, PathEntry::SystemDialog, session);
+            }
+            Command::ExportPicture => self.choose_export_path(Export::picture(session, &self.viewport), session),
+            Command::ExportAnimation(animation) => {
+                self.choose_export_path(Export::animation(animation, session, &self.viewport), session);
+            }
+            Command::ExportRaceSamples(results) => self.choose_export_path(Export::race_samples(results), session),
+            Command::ExportRacePlot(results) => self.choose_export_path(Export::race_plot(results), session),
+            Command::Notify(notice) => self.notify(notice),
+        }
+    }
+
+    fn apply_theme(&mut self, ui: &mut Ui, theme: Theme) {
+        if self.applied_theme != Some(theme) {
+            self.applied_theme = Some(theme);
+            theme.apply(ui.ctx());
+            ui.set_style(ui.ctx().global_style());
+        }
+    }
+
+    fn show_bars(&self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
+        let context = &mut self.ui_context(session, commands);
+        // The frames have no fill, since the renderer fills everything around the canvas.
+        let frame = |bottom| egui::Frame::new().inner_margin(Margin { left: 8, right: 8, top: 4, bottom });
+        Panel::top("menus").exact_size(MENU_BAR_HEIGHT).frame(frame(4)).show(ui, |ui| ui::menus::show(ui, context));
+        Panel::bottom("transport").exact_size(BOTTOM_BAR_HEIGHT).frame(frame(0)).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            ui::transport::show(ui, context);
+            ui::status::show(ui, context);
+        });
+    }
+
+    fn ui_context<'a>(&'a self, session: &'a Session, commands: &'a mut Vec<Command>) -> UiContext<'a> {
+        UiContext {
+            session,
+            viewport: &self.viewport,
+            colors: appearance::colors(session),
+            open_panel: self.panels.open(),
+            open_dialog: self.dialogs.open(),
+            fill_density: self.fill_density,
+            commands,
+        }
+    }
+
+    fn surroundings<'a>(&self, egui: &'a egui::Context, session: &Session) -> Surroundings<'a> {
+        let has_dialog = self.dialogs.open().is_some() || self.dialogs.needs_keyboard(session);
+        Surroundings { egui, has_panel: self.panels.open().is_some(), has_dialog }
+    }
+
+    fn choose_save_path(&mut self, suggestion: &Path, entry: PathEntry, session: &Session) {
+        let suggested_name = suggestion.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        self.dialogs.choose_path(PathPurpose::Save { suggested_name }, entry, session);
+    }
+
+    fn choose_export_path(&mut self, export: Export, session: &Session) {
+        self.dialogs.choose_path(PathPurpose::Export(export), PathEntry::SystemDialog, session);
+    }
+
+    /// `path` is `None` if the user has cancelled.
+    fn use_path(&mut self, purpose: PathPurpose, path: Option<PathBuf>, session: &mut Session) {
+        match (purpose, path) {
+            (PathPurpose::Open, Some(path)) => session.act(Action::OpenFile(path)),
+            (PathPurpose::Save { .. }, Some(path)) => session.act(Action::SaveAs { path, may_replace: true }),
+            (PathPurpose::Save { .. }, None) => session.act(Action::Answer(Answer::Cancel)),
+            (PathPurpose::LibraryFolder, Some(path)) => session.act(Action::Set(Setting::AddLibraryFolder(path))),
+            (PathPurpose::Export(export), Some(path)) => self.exports.add(export, path),
+            (_, None) => {}
+        }
+    }
+}
+
+/// The canvas's rectangle, from egui's points to the pixels of a window of that size.
+fn placement(canvas: egui::Rect, scale: f32, window: UVec2) -> Placement {
+    let pixel = |point: egui::Pos2| (Vec2::new(point.x, point.y) * scale).round().as_uvec2().min(window);
+    let corner = pixel(canvas.min);
+    Placement { corner, size: pixel(canvas.max).saturating_sub(corner), scale: scale.into() }
+}

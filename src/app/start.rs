@@ -1,0 +1,55 @@
+//! What the window opens with.
+
+use std::path::PathBuf;
+
+use super::gui::Gui;
+use super::keys;
+use crate::base::error::Result;
+use crate::engine::{EngineKind, Options};
+use crate::pattern::Pattern;
+use crate::platform::folders::Folders;
+use crate::platform::task::Wake;
+use crate::session::{Action, Launch, Session};
+use crate::sim::{Notice, Speed};
+
+pub(crate) struct Start {
+    pub pattern: Pattern,
+    /// The file that the pattern came from, and the warnings from reading it.
+    pub file: Option<PathBuf>,
+    pub warnings: Vec<String>,
+    pub engine: &'static EngineKind,
+    pub options: Options,
+    pub folders: Option<Folders>,
+    pub speed: Speed,
+    pub is_paused: bool,
+    pub overlay: bool,
+    /// Whether the user named no pattern, and so may want a word of welcome.
+    pub is_showpiece: bool,
+}
+
+impl Start {
+    pub(super) fn open(self, wake: Wake) -> Result<(Session, Gui)> {
+        let Self { pattern, file, engine, options, folders, .. } = self;
+        let mut session = Session::start(Launch { pattern, file, engine, options, folders, wake })?;
+        session.act(Action::SetSpeed(self.speed));
+        if self.overlay {
+            session.act(Action::ToggleOverlay);
+        }
+        if !self.is_paused {
+            session.act(Action::ToggleRunning);
+        }
+
+        let mut gui = Gui::new(&session);
+        for warning in self.warnings {
+            gui.notify(Notice::warning(warning));
+        }
+        if self.is_showpiece {
+            gui.viewport.navigator.keeps_fitting = true;
+            let help = keys::HELP.shortcut();
+            gui.notify(Notice::info(format!(
+                "Scroll to zoom, drag to pan and right-drag to draw. {help} lists the keys."
+            )));
+        }
+        Ok((session, gui))
+    }
+}

@@ -1,0 +1,329 @@
+//! The open window: routes its events, and draws its frames when they are due.
+
+use std::mem::take;
+use std::sync::Arc;
+use std::time::Duration;
+
+use glam::UVec2;
+use winit::dpi::{LogicalSize, PhysicalSize};
+use winit::event::{KeyEvent, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow};
+use winit::keyboard::ModifiersState;
+use winit::window::{Fullscreen, Icon, Window};
+
+use super::alarm::RedrawAlarm;
+use super::clipboard::PasteTarget;
+use super::command::Command;
+use super::gui::{Gui, WindowRequest};
+use super::keys;
+use super::screen::Screen;
+use super::start::Start;
+use super::title::Title;
+use crate::base::error::{Error, Result};
+use crate::engine::Options;
+use crate::platform::clock::{self, Instant};
+use crate::render::Target;
+use crate::session::{Action, Session};
+use crate::sim::Notice;
+
+/// A screen that fails this often with no frame between is given up.
+const MOST_FAILURES: u32 = 3;
+/// How long to wait when the surface has no texture to give.
+const RETRY: Duration = Duration::from_millis(50);
+/// The most that the camera moves on by in one frame.
+const LONGEST_CAMERA_STEP: Duration = Duration::from_millis(200);
+const USUAL_SIZE: LogicalSize<u32> = LogicalSize::new(1280, 720);
+/// A monitor that claims to be narrower than this is not believed.
+const LEAST_MONITOR_WIDTH: u32 = 640;
+
+pub(super) struct MainWindow {
+    session: Session,
+    gui: Gui,
+    input: egui_winit::State,
+    /// `None` only while it is being replaced.
+    screen: Option<Screen>,
+    window: Arc<Window>,
+    alarm: RedrawAlarm,
+    title: Title,
+    modifiers: ModifiersState,
+    last_frame: Instant,
+    frame_interval: Duration,
+    size: PhysicalSize<u32>,
+    is_occluded: bool,
+    failures: u32,
+}
+
+impl MainWindow {
+    pub(super) fn open(event_loop: &ActiveEventLoop, mut start: Start, alarm: RedrawAlarm) -> Result<Self> {
+        let window = Arc::new(create_window(event_loop)?);
+        let screen = Screen::open(event_loop.owned_display_handle(), &window)?;
+        start.options.gpu = Some(screen.gpu.clone());
+        let (session, gui) = start.open(alarm.waker())?;
+        window.set_visible(true);
+        alarm.set(Duration::ZERO);
+        Ok(Self {
+            session,
+            gui,
+            input: new_input(&window, &screen, &alarm),
+            frame_interval: frame_interval(&window, &screen),
+            size: window.inner_size(),
+            screen: Some(screen),
+            window,
+            alarm,
+            title: Title::default(),
+            modifiers: ModifiersState::empty(),
+            last_frame: Instant::now(),
+            is_occluded: false,
+            failures: 0,
+        })
+    }
+
+    pub(super) fn has_unsaved_edits(&self) -> bool {
+        self.session.document().has_unsaved_edits()
+    }
+
+    pub(super) fn handle(&mut self, event_loop: &ActiveEventLoop, event: &WindowEvent) -> Result<()> {
+        match event {
+            WindowEvent::RedrawRequested => return self.draw().or_else(|error| self.reopen(event_loop, error)),
+            WindowEvent::KeyboardInput { is_synthetic: true, .. } => return Ok(()),
+            WindowEvent::KeyboardInput { event: key, .. } => {
+                let is_ours = self.handle_key(key);
+                if is_ours {
+                    self.alarm.set(Duration::ZERO);
+                    return Ok(());
+                }
+            }
+            WindowEvent::Destroyed => return Err(Error::device("the window was destroyed")),
+            WindowEvent::CloseRequested => self.session.act(Action::Quit),
+            WindowEvent::DroppedFile(path) => self.session.act(Action::OpenFile(path.clone())),
+            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
+            WindowEvent::Resized(size) => self.size = *size,
+            WindowEvent::Occluded(is_occluded) => self.is_occluded = *is_occluded,
+            WindowEvent::Moved(_) => {
+                if let Some(screen) = &self.screen {
+                    self.frame_interval = frame_interval(&self.window, screen);
+                }
+            }
+            _ => self.gui.handle_mouse(event, self.input.egui_ctx(), &mut self.session),
+        }
+        let response = self.input.on_window_event(&self.window, event);
+        if response.repaint {
+            self.alarm.set(Duration::ZERO);
+        }
+        Ok(())
+    }
+
+    /// Collects the news, and sleeps until the next frame, change of title or autosave is due.
+    pub(super) fn prepare_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        self.gui.poll(&mut self.session);
+        for request in self.gui.take_window_requests() {
+            match request {
+                WindowRequest::Quit => event_loop.exit(),
+                WindowRequest::ToggleFullScreen => self.toggle_full_screen(),
+                WindowRequest::PasteIntoField(text) => {
+                    self.input.egui_input_mut().events.push(egui::Event::Paste(text));
+                    self.alarm.set(Duration::ZERO);
+                }
+            }
+        }
+        let now = Instant::now();
+        let title_due = self.title.refresh(self.session.document(), now, |title| self.window.set_title(title));
+        let mut due = clock::earliest(title_due, self.session.deadline());
+        match self.frame_due() {
+            Some(frame_due) if frame_due <= now => self.window.request_redraw(),
+            frame_due => due = clock::earliest(due, frame_due),
+        }
+        event_loop.set_control_flow(due.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+    }
+
+    fn toggle_full_screen(&self) {
+        let is_windowed = self.window.fullscreen().is_none();
+        self.window.set_fullscreen(is_windowed.then_some(Fullscreen::Borderless(None)));
+    }
+
+    fn frame_due(&self) -> Option<Instant> {
+        if self.is_occluded || self.size().is_none() {
+            return None;
+        }
+        Some(self.alarm.due()?.max(self.last_frame + self.frame_interval))
+    }
+
+    /// Returns whether the key is ours and not egui's. egui gets keys only while it has a use for them, or it would
+    /// keep Tab.
+    fn handle_key(&mut self, key: &KeyEvent) -> bool {
+        if !key.state.is_pressed() {
+            return false;
+        }
+        let Some(chord) = keys::chord(&key.logical_key, key.physical_key, self.modifiers) else { return false };
+        let egui = self.input.egui_ctx();
+        let is_typing = egui.text_edit_focused();
+        let is_asking = self.gui.dialogs.needs_keyboard(&self.session);
+        match keys::command(&chord) {
+            Some(Command::Paste) if is_typing => self.gui.clipboard.read(PasteTarget::TextField),
+            // These two work from a panel's text field too.
+            Some(Command::Act(action @ (Action::Save | Action::Quit))) if !is_asking && !key.repeat => {
+                self.session.act(action);
+            }
+            _ if is_typing || is_asking => return false,
+            Some(Command::Escape) if egui.any_popup_open() => return false,
+            Some(command) if !key.repeat || command.repeats() => self.gui.perform(command, &mut self.session),
+            _ => {}
+        }
+        true
+    }
+
+    /// `None` while minimised.
+    fn size(&self) -> Option<UVec2> {
+        let size = UVec2::new(self.size.width, self.size.height);
+        (size.min_element() > 0).then_some(size)
+    }
+
+    fn draw(&mut self) -> Result<()> {
+        let Some(size) = self.size() else { return Ok(()) };
+        let mut seconds = self.begin_frame().as_secs_f64();
+        let Some(screen) = &mut self.screen else { return Ok(()) };
+        let Some(surface) = screen.acquire(size)? else {
+            self.alarm.set(RETRY);
+            return Ok(());
+        };
+        let size = UVec2::new(surface.texture.width(), surface.texture.height());
+        let Self { session, gui, input, window, .. } = self;
+        gui.poll(session);
+        gui.viewport.take_frame(session);
+
+        let egui = input.egui_ctx().clone();
+        let mut raw_input = input.take_egui_input(window);
+        let held_back = gui.dialogs.hold_back_typing(&mut raw_input.events, &egui);
+        input.egui_input_mut().events.extend(held_back);
+        let mut commands = Vec::new();
+        // egui may lay out twice for one frame, and the camera must move only once.
+        let mut output = egui.run_ui(raw_input, |ui| commands.extend(gui.show(ui, session, size, take(&mut seconds))));
+
+        let view = surface.texture.create_view(&Default::default());
+        let target = Target { view: &view, size, corner: gui.viewport.navigator.corner };
+        let mut encoder = screen.gpu.device.create_command_encoder(&Default::default());
+        gui.viewport.draw(session, &mut screen.renderer, &mut encoder, &target);
+        screen.widgets.draw(&mut encoder, &target, &egui, &mut output);
+        screen.gpu.submit(encoder);
+        screen.widgets.finish(&mut output);
+        window.pre_present_notify();
+        screen.gpu.queue.present(surface);
+        let device_health = screen.gpu.check();
+
+        self.finish_frame(output.platform_output, commands);
+        device_health?;
+        self.failures = 0;
+        Ok(())
+    }
+
+    /// Returns the time by which the camera is to move on.
+    fn begin_frame(&mut self) -> Duration {
+        self.alarm.clear();
+        // After a sleep, a movement starts with one frame's worth.
+        let longest = if self.gui.viewport.navigator.was_moving { LONGEST_CAMERA_STEP } else { self.frame_interval };
+        let elapsed = self.last_frame.elapsed().min(longest);
+        self.last_frame = Instant::now();
+        elapsed
+    }
+
+    fn finish_frame(&mut self, mut output: egui::PlatformOutput, commands: Vec<Command>) {
+        for request in take(&mut output.commands) {
+            if let egui::OutputCommand::CopyText(text) = request {
+                self.gui.clipboard.write(text);
+            }
+        }
+        self.input.handle_platform_output(&self.window, output);
+        if !commands.is_empty() || self.gui.viewport.navigator.was_moving {
+            self.alarm.set(Duration::ZERO);
+        }
+        for command in commands {
+            self.gui.perform(command, &mut self.session);
+        }
+        self.title.count_frame(self.last_frame);
+    }
+
+    /// Starts afresh on the display after a lost surface or device. The pattern is safe in the simulation.
+    fn reopen(&mut self, event_loop: &ActiveEventLoop, cause: Error) -> Result<()> {
+        self.failures += 1;
+        if self.failures >= MOST_FAILURES {
+            return Err(cause);
+        }
+        self.screen = None;
+        let screen = self.screen.insert(Screen::open(event_loop.owned_display_handle(), &self.window)?);
+        // egui's textures went with the device, and only a new context makes them again.
+        self.input = new_input(&self.window, screen, &self.alarm);
+        self.gui.forget_device();
+        self.session.replace_options(Options { gpu: Some(screen.gpu.clone()), ..self.session.options().clone() });
+        self.gui.notify(Notice::warning(format!("{cause}; drawing has been restarted")));
+        self.alarm.set(Duration::ZERO);
+        Ok(())
+    }
+}
+
+fn create_window(event_loop: &ActiveEventLoop) -> Result<Window> {
+    let attributes = Window::default_attributes()
+        .with_title("Lifescope")
+        .with_window_icon(icon())
+        .with_inner_size(first_size(event_loop))
+        .with_min_inner_size(LogicalSize::new(480, 320))
+        .with_visible(false);
+    // The name ties the window to its desktop entry, on Wayland too.
+    #[cfg(all(unix, not(target_vendor = "apple")))]
+    let attributes = winit::platform::x11::WindowAttributesExtX11::with_name(attributes, "lifescope", "lifescope");
+    event_loop.create_window(attributes).map_err(|_| Error::device("the display refused to open a window"))
+}
+
+/// The usual size, or as much of it as the monitor has room for.
+fn first_size(event_loop: &ActiveEventLoop) -> LogicalSize<u32> {
+    let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
+    match monitor.map(|monitor| monitor.size().to_logical::<u32>(monitor.scale_factor())) {
+        Some(room) if room.width >= LEAST_MONITOR_WIDTH => {
+            LogicalSize::new(room.width.min(USUAL_SIZE.width), room.height.min(USUAL_SIZE.height))
+        }
+        _ => USUAL_SIZE,
+    }
+}
+
+fn icon() -> Option<Icon> {
+    let png = std::io::Cursor::new(include_bytes!("../../assets/lifescope.png"));
+    let mut reader = png::Decoder::new(png).read_info().ok()?;
+    let mut pixels = vec![0; reader.output_buffer_size()?];
+    let info = reader.next_frame(&mut pixels).ok()?;
+    Icon::from_rgba(pixels, info.width, info.height).ok()
+}
+
+fn new_input(window: &Window, screen: &Screen, alarm: &RedrawAlarm) -> egui_winit::State {
+    let ctx = egui::Context::default();
+    ctx.options_mut(|options| {
+        options.zoom_with_keyboard = false;
+        options.quit_shortcuts.clear();
+        // A drag on the canvas is no click, and a text field would keep the keyboard through it.
+        options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses;
+    });
+    let alarm = alarm.clone();
+    ctx.set_request_repaint_callback(move |request| alarm.set_from_anywhere(request.delay));
+    let most_side = screen.gpu.device.limits().max_texture_dimension_2d as usize;
+    egui_winit::State::new(
+        ctx,
+        egui::ViewportId::ROOT,
+        window,
+        Some(window.scale_factor() as f32),
+        None,
+        Some(most_side),
+    )
+}
+
+/// The least time between frames, for drivers that do not wait for the display. Those that do are left to it.
+fn frame_interval(window: &Window, screen: &Screen) -> Duration {
+    let millihertz = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
+    let period = Duration::from_secs(1000) / millihertz.filter(|&rate| rate >= 24_000).unwrap_or(60_000);
+    if screen.gpu.is_hardware() { period * 3 / 4 } else { period }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_icon_decodes() {
+        assert!(super::icon().is_some());
+    }
+}

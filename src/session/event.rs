@@ -1,0 +1,45 @@
+//! What the session asks of its window.
+
+use std::path::PathBuf;
+
+use super::action::Answer;
+use crate::base::error::Error;
+use crate::sim::Notice;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Event {
+    Notice(Notice),
+    /// The status now describes another pattern, so fit the camera to it.
+    Opened,
+    /// Put this on the system clipboard.
+    Copied(String),
+    /// Ask where to save, suggesting this. Reply with `Action::SaveAs`, or with [`Answer::Cancel`].
+    NeedsSavePath(PathBuf),
+    Quit,
+}
+
+impl From<Notice> for Event {
+    fn from(notice: Notice) -> Self {
+        Self::Notice(notice)
+    }
+}
+
+impl From<Error> for Event {
+    fn from(error: Error) -> Self {
+        Self::Notice(error.into())
+    }
+}
+
+pub(super) fn warn_of(warnings: Vec<String>, events: &mut Vec<Event>) {
+    for warning in warnings {
+        events.push(Notice::warning(warning).into());
+    }
+}
+
+/// Something to put to the user, in a dialog.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Question {
+    pub text: String,
+    /// With their labels, the default first.
+    pub answers: &'static [(Answer, &'static str)],
+}

@@ -1,0 +1,93 @@
+//! One window's pair of autosave files: a pattern, and a note about it. `docs/stored-data.md` describes them.
+//!
+//! A window holds a lock on its note for as long as it lives. The system lets go of the lock however the process
+//! ends, so a note that can be locked has been abandoned. Everything here blocks, and so runs in tasks.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::records::file_name;
+use crate::base::error::{Error, Result};
+use crate::base::text;
+use crate::format::{self, ReadOptions};
+use crate::pattern::Pattern;
+use crate::platform::storage::{self, LockedFile};
+
+const VERSION: u32 = 1;
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct AutosaveNote {
+    version: u32,
+    name: Option<String>,
+    file: Option<String>,
+}
+
+/// Dropping it leaves the files for the next launch.
+pub(super) struct AutosaveSlot {
+    note_file: LockedFile,
+    note: AutosaveNote,
+}
+
+impl AutosaveSlot {
+    pub(super) fn create(folder: &Path) -> Result<Self> {
+        Ok(Self { note_file: LockedFile::create(folder, "edits-", ".json")?, note: AutosaveNote::default() })
+    }
+
+    /// The latest edits that no living window holds.
+    pub(super) fn find_abandoned(folder: &Path) -> Option<Self> {
+        let is_note = |path: &PathBuf| path.extension().is_some_and(|ending| ending == "json");
+        let mut notes: Vec<_> = storage::list(folder).ok()?.filter(is_note).collect();
+        notes.sort_by_cached_key(|note| storage::modified(&pattern_path(note)));
+        notes.into_iter().rev().find_map(Self::claim)
+    }
+
+    fn claim(note_path: PathBuf) -> Option<Self> {
+        // A note with no pattern may be one that another window is just about to lock.
+        if !storage::exists(&pattern_path(&note_path)) {
+            return None;
+        }
+        let (note_file, bytes) = LockedFile::try_open(note_path)?;
+        // The pattern is worth offering even if its note was cut short.
+        let note: AutosaveNote = serde_json::from_slice(&bytes).unwrap_or_default();
+        (note.version <= VERSION).then_some(Self { note_file, note })
+    }
+
+    /// What to call the pattern in a question.
+    pub(super) fn name(&self) -> String {
+        match (&self.note.name, &self.note.file) {
+            (Some(name), _) => text::printable(name),
+            (None, Some(file)) => file_name(Path::new(file)),
+            (None, None) => "a new pattern".to_owned(),
+        }
+    }
+
+    /// The file that the pattern belongs in.
+    pub(super) fn file(&self) -> Option<PathBuf> {
+        self.note.file.as_ref().map(PathBuf::from)
+    }
+
+    pub(super) fn read(&self) -> Result<Pattern> {
+        Ok(format::read_file(&pattern_path(self.note_file.path()), &ReadOptions::default())?.pattern)
+    }
+
+    pub(super) fn write(&mut self, pattern: &Pattern, file: Option<&Path>) -> Result<()> {
+        let file = file.and_then(Path::to_str).map(str::to_owned);
+        self.note = AutosaveNote { version: VERSION, name: pattern.metadata.name.clone(), file };
+        // The note is empty meanwhile, so a crash cannot pair these cells with another pattern's file.
+        self.note_file.overwrite(&[])?;
+        format::write_file(pattern, &pattern_path(self.note_file.path()))?;
+        self.note_file.overwrite(&serde_json::to_vec(&self.note).map_err(Error::invalid)?)
+    }
+
+    /// Files that cannot be removed are merely offered again.
+    pub(super) fn remove(self) {
+        let _ = storage::remove(&pattern_path(self.note_file.path()));
+        let _ = self.note_file.remove();
+    }
+}
+
+fn pattern_path(note_path: &Path) -> PathBuf {
+    note_path.with_extension("mc")
+}

@@ -1,0 +1,118 @@
+//! What goes into the simulation and comes out of it.
+//!
+//! Messages are plain data, with no closures, channels or handles, so that they can be copied to a Web Worker. A
+//! pattern is an immutable value, and an engine's registry entry stands for its name.
+
+use num_bigint::BigUint;
+
+use super::notice::Notice;
+use super::speed::Speed;
+use super::status::{Status, Version};
+use crate::analysis::Motion;
+use crate::base::error::Result;
+use crate::base::geometry::Rect;
+use crate::edit::Edit;
+use crate::engine::EngineKind;
+use crate::pattern::{Metadata, Pattern};
+use crate::view::{Frame, ViewRequest};
+
+#[derive(Clone, Debug)]
+pub(crate) enum Input {
+    Request(Request),
+    /// What to make frames of, from now on.
+    View(Viewing),
+    /// The last frame has been used. No other is made until then.
+    FrameTaken,
+}
+
+/// Requests are handled in order, and are numbered from 1 as they come.
+#[derive(Clone, Debug)]
+pub(crate) enum Request {
+    ToggleRunning,
+    Pause,
+    SetSpeed(Speed),
+    Faster,
+    Slower,
+    OneGeneration,
+    OneStep,
+    OneGenerationBack,
+    /// To a generation on the timeline, or its nearest end.
+    Scrub(BigUint),
+    GoTo(BigUint),
+    CancelGoTo,
+    SetStop(Option<StopPoint>),
+    /// While held, the pattern does not advance, and its edits are undone as one.
+    Hold(bool),
+
+    SwitchEngine(&'static EngineKind),
+    /// The engine's share of the memory budget. Answered by [`Output::MemoryOverrun`].
+    SetEngineMemory(u64),
+    SetOverlay(bool),
+    Follow(Option<Motion>),
+
+    Edit(Edit),
+    SetMetadata(Metadata),
+    /// `load` becomes [`Version::load`].
+    Open {
+        pattern: Pattern,
+        load: usize,
+    },
+    Reset,
+    /// Answered by [`Output::Selection`], as is `Redo`.
+    Undo,
+    Redo,
+    ForgetUndo,
+    /// A selection to store with the undo steps from now on. It is only ever given back, never acted on.
+    RecordSelection(Option<Rect>),
+    /// Finds the bounds of the live cells, of all or of those in a rectangle. Answered by [`Output::Selection`].
+    FindLiveCells(Option<Rect>),
+    /// Answered by [`Output::Snapshot`].
+    Snapshot,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Output {
+    Notice(Notice),
+    Status(Box<Status>),
+    Frame(ShownFrame),
+    Selection(Option<Rect>),
+    Snapshot {
+        request: u64,
+        snapshot: Result<Box<Snapshot>>,
+    },
+    /// The bytes that the engine keeps beyond its share, because its cells need them.
+    MemoryOverrun(u64),
+    /// The requests up to this number have been handled, and their answers given.
+    Handled(u64),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Viewing {
+    pub view: ViewRequest,
+    /// The generation of the frame that the camera last moved with, for following a spaceship.
+    pub generation: BigUint,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct ShownFrame {
+    pub frame: Frame,
+    pub generation: BigUint,
+}
+
+/// The present generation, out of its engine.
+#[derive(Clone, Debug)]
+pub(crate) struct Snapshot {
+    pub pattern: Pattern,
+    pub version: Version,
+}
+
+/// A generation at which runs pause, for as long as its timeline lasts.
+#[derive(Clone, Debug)]
+pub(crate) struct StopPoint {
+    pub timeline: u64,
+    pub generation: BigUint,
+    /// Shown on stopping.
+    pub notice: Notice,
+    /// Where the run that is to be stopped began. `None` once it has been stopped, so that the user can run on.
+    pub run_start: Option<BigUint>,
+}

@@ -1,0 +1,371 @@
+//! The tick: handles requests, then either works for a slice or reports.
+
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Duration;
+
+use super::current::CurrentPattern;
+use super::history::{History, HistoryBudget};
+use super::message::{Input, Output, Request, Snapshot};
+use super::notice::Notice;
+use super::playback::Playback;
+use super::reporter::Reporter;
+use super::status::Status;
+use super::undo::UndoDirection;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::geometry::Rect;
+use crate::base::number;
+use crate::edit::Edit;
+use crate::engine::{EngineKind, Options};
+use crate::pattern::Pattern;
+use crate::platform::clock::Instant;
+use crate::platform::control::Control;
+use crate::platform::driver::{NextTick, Tick};
+
+/// A replay is not shown until it has lasted this long, so that a short one does not flash its checkpoint.
+const QUIET_REPLAY: Duration = Duration::from_millis(150);
+/// A request that needs the cells gives a step or a rewind that was asked for just before it this long to finish.
+const SEEK_GRACE: Duration = Duration::from_millis(50);
+/// After this many failures with no request between them, the simulation waits for one.
+const MOST_FAILURES: u32 = 3;
+
+pub(crate) struct Simulation {
+    current: CurrentPattern,
+    history: History,
+    playback: Playback,
+    reporter: Reporter,
+    turn: Turn,
+    requests_handled: u64,
+    failures: u32,
+    /// Whether the engine has been offered the current pattern, so that a refusal is not repeated.
+    has_tried_loading: bool,
+    /// The engine's share of memory while there is no work in the background.
+    usual_memory: u64,
+    /// Both go out at the end of the tick.
+    notices: Vec<Notice>,
+    outputs: Vec<Output>,
+}
+
+/// Ticks take turns, so that a report is made from the very latest view, and goes out before more work begins.
+#[derive(Clone, Copy)]
+enum Turn {
+    Work,
+    Report,
+}
+
+impl Simulation {
+    /// Starts paused, with `options.memory` as the engine's share. Fails if the engine refuses the pattern.
+    pub(crate) fn start(
+        pattern: Pattern,
+        engine: &'static EngineKind,
+        options: Options,
+        history_budget: HistoryBudget,
+    ) -> Result<Self> {
+        let began = Instant::now();
+        Ok(Self {
+            usual_memory: options.memory,
+            current: CurrentPattern::start(pattern.clone(), engine, options)?,
+            history: History::new(pattern, history_budget, began.elapsed()),
+            playback: Playback::paused(),
+            reporter: Reporter::new(),
+            turn: Turn::Report,
+            requests_handled: 0,
+            failures: 0,
+            has_tried_loading: false,
+            notices: Vec::new(),
+            outputs: Vec::new(),
+        })
+    }
+
+    /// The pattern does not advance between the inputs of one tick. Stopping `control` cuts the tick's work short.
+    pub(crate) fn tick(&mut self, inputs: Vec<Input>, control: &Control) -> Tick<Output> {
+        self.accept(inputs);
+        let next = match self.turn {
+            Turn::Work => {
+                self.guarded(|simulation| simulation.work(control));
+                self.turn = Turn::Report;
+                NextTick::Now
+            }
+            Turn::Report => {
+                let has_reported = self.guarded(Self::report);
+                let should_retry = !has_reported && self.failures < MOST_FAILURES;
+                let next = if should_retry { NextTick::Now } else { self.next_work() };
+                // After a sleep the first tick reports, since an edit can be shown before the engine has loaded it.
+                self.turn = if next == NextTick::Now { Turn::Work } else { Turn::Report };
+                next
+            }
+        };
+        self.notices.extend(self.current.take_refusal());
+        let mut outputs: Vec<_> = self.notices.drain(..).map(Output::Notice).collect();
+        outputs.append(&mut self.outputs);
+        Tick { outputs, next }
+    }
+
+    /// Rebuilds the engine, as after a change of graphics device. A device is no plain data, so this is no message.
+    pub(crate) fn replace_options(&mut self, options: Options) {
+        self.attend(|simulation| simulation.current.replace_options(options));
+    }
+
+    pub(crate) fn status(&mut self) -> Result<Status> {
+        self.reporter.status(&mut self.current, &self.history, &self.playback, self.requests_handled)
+    }
+
+    fn accept(&mut self, inputs: Vec<Input>) {
+        let handled_before = self.requests_handled;
+        for input in inputs {
+            match input {
+                Input::Request(request) => {
+                    self.requests_handled += 1;
+                    self.attend(|simulation| simulation.handle(request));
+                }
+                Input::View(viewing) => self.reporter.set_view(viewing),
+                Input::FrameTaken => self.reporter.note_frame_taken(),
+            }
+        }
+        if self.requests_handled > handled_before {
+            self.outputs.push(Output::Handled(self.requests_handled));
+        }
+    }
+
+    /// Does what the owner has asked for, after which anything that failed before is worth another try.
+    fn attend(&mut self, work: impl FnOnce(&mut Self) -> Result<()>) {
+        self.failures = 0;
+        self.has_tried_loading = false;
+        self.reporter.invalidate();
+        self.guarded(work);
+    }
+
+    fn handle(&mut self, request: Request) -> Result<()> {
+        if needs_settled_cells(&request) {
+            self.finish_recent_seek()?;
+        }
+        let Self { current, history, playback, reporter, notices, .. } = self;
+        match request {
+            Request::ToggleRunning => playback.toggle_running(history),
+            Request::Pause => playback.pause(),
+            Request::SetSpeed(speed) => playback.set_speed(speed),
+            Request::Faster => playback.set_speed(playback.pace().faster()),
+            Request::Slower => playback.set_speed(playback.pace().slower()),
+            Request::OneGeneration => playback.go_to(current, history, playback.destination(current) + 1u8, notices)?,
+            Request::OneStep => {
+                let target = playback.destination(current) + playback.pace().step_size();
+                playback.go_to(current, history, target, notices)?;
+            }
+            Request::OneGenerationBack => playback.go_back(current, history, notices)?,
+            Request::Scrub(generation) => playback.scrub(history, generation),
+            Request::GoTo(generation) => playback.go_to(current, history, generation, notices)?,
+            Request::CancelGoTo => playback.cancel_seek(),
+            Request::SetStop(stop) => playback.set_stop(stop),
+            Request::Hold(is_held) => {
+                playback.hold(is_held);
+                history.close_change();
+            }
+
+            Request::SwitchEngine(kind) => self.switch_engine(kind),
+            Request::SetEngineMemory(share) => self.set_engine_memory(share)?,
+            Request::SetOverlay(is_on) => current.set_overlay(is_on),
+            Request::Follow(motion) => reporter.follow(motion),
+
+            Request::Edit(edit) => self.edit(&edit)?,
+            Request::SetMetadata(metadata) => history.set_metadata(current, metadata)?,
+            Request::Open { pattern, load } => {
+                playback.pause();
+                history.open(current, pattern, load)?;
+            }
+            Request::Reset => {
+                playback.pause();
+                history.reset(current, notices)?;
+            }
+            Request::Undo => self.undo_or_redo(UndoDirection::Undo)?,
+            Request::Redo => self.undo_or_redo(UndoDirection::Redo)?,
+            Request::ForgetUndo => history.forget_undo(),
+            Request::RecordSelection(selection) => history.record_selection(selection),
+            Request::FindLiveCells(within) => self.find_live_cells(within.as_ref())?,
+            Request::Snapshot => self.send_snapshot(),
+        }
+        Ok(())
+    }
+
+    fn finish_recent_seek(&mut self) -> Result<()> {
+        let Some(seek) = self.playback.seek() else { return Ok(()) };
+        let Some(grace) = SEEK_GRACE.checked_sub(seek.began.elapsed()) else { return Ok(()) };
+        self.playback.work_on_seek(&mut self.current, &mut self.history, &Control::default().within(grace))?;
+        self.history.after_work(&mut self.current, &mut self.notices)
+    }
+
+    fn switch_engine(&mut self, kind: &'static EngineKind) {
+        if kind == self.current.kind() {
+            return;
+        }
+        let outcome = self.current.switch(kind).and_then(|()| self.history.note_engine_switch(&mut self.current));
+        // A refusal, even for want of a device, is no failure of the engine that carries on.
+        if let Err(refusal) = outcome {
+            self.notify_error(refusal);
+        }
+        self.playback.note_engine_change();
+    }
+
+    fn set_engine_memory(&mut self, share: u64) -> Result<()> {
+        if share < self.current.options().memory {
+            self.playback.note_engine_change();
+        }
+        let outcome = self.current.set_memory(share);
+        self.outputs.push(Output::MemoryOverrun(self.current.options().memory.saturating_sub(share)));
+        outcome
+    }
+
+    fn edit(&mut self, edit: &Edit) -> Result<()> {
+        let has_changed = self.history.edit(&mut self.current, edit, &mut self.notices)?;
+        if has_changed {
+            self.playback.interrupt();
+            if !self.playback.is_held() {
+                self.history.close_change();
+            }
+        }
+        Ok(())
+    }
+
+    fn undo_or_redo(&mut self, direction: UndoDirection) -> Result<()> {
+        self.playback.pause();
+        self.history.undo_or_redo(&mut self.current, direction)?;
+        self.outputs.push(Output::Selection(self.history.selection().cloned()));
+        Ok(())
+    }
+
+    fn find_live_cells(&mut self, within: Option<&Rect>) -> Result<()> {
+        let cells = self.current.pattern()?.cells;
+        let bounds = match within {
+            Some(rect) => cells.inside(rect).bounds(),
+            None => cells.bounds(),
+        };
+        self.history.record_selection(bounds.clone());
+        self.outputs.push(Output::Selection(bounds));
+        Ok(())
+    }
+
+    fn send_snapshot(&mut self) {
+        let version = self.history.version().clone();
+        let snapshot = self.current.pattern().map(|pattern| {
+            let pattern = Pattern { metadata: version.metadata.clone(), ..pattern };
+            Box::new(Snapshot { pattern, version })
+        });
+        self.outputs.push(Output::Snapshot { request: self.requests_handled, snapshot });
+    }
+
+    fn next_work(&self) -> NextTick {
+        if self.should_load() { NextTick::Now } else { self.playback.next_work() }
+    }
+
+    /// A paused pattern goes into its engine in idle time, so that the next step starts at once.
+    fn should_load(&self) -> bool {
+        let is_idle = !self.playback.is_moving() && !self.playback.is_held();
+        is_idle && !self.current.is_loaded() && !self.has_tried_loading
+    }
+
+    fn work(&mut self, control: &Control) -> Result<()> {
+        let outcome = if self.should_load() {
+            self.has_tried_loading = true;
+            self.current.load()
+        } else if self.playback.is_moving() && !self.playback.is_held() {
+            self.playback.work(&mut self.current, &mut self.history, control, &mut self.notices)
+        } else {
+            return Ok(());
+        };
+        // A run outlasts a lost device, by moving to another engine.
+        if outcome.as_ref().is_err_and(|error| error.kind() != ErrorKind::Device) {
+            self.playback.pause();
+            self.has_tried_loading = true;
+        }
+        if !self.playback.is_moving() {
+            self.reporter.invalidate();
+        }
+        let upkeep = self.history.after_work(&mut self.current, &mut self.notices);
+        outcome.and(upkeep)
+    }
+
+    fn report(&mut self) -> Result<()> {
+        let is_busy = self.next_work() == NextTick::Now;
+        let is_in_short_replay =
+            self.playback.seek().is_some_and(|seek| seek.is_replay() && seek.began.elapsed() < QUIET_REPLAY);
+        if is_busy && is_in_short_replay {
+            return Ok(());
+        }
+        if let Some(frame) = self.reporter.frame_if_due(&mut self.current, is_busy)? {
+            self.outputs.push(Output::Frame(frame));
+        }
+        if self.reporter.is_status_due(self.current.generation(), is_busy) {
+            let status = self.status()?;
+            self.outputs.push(Output::Status(Box::new(status)));
+        }
+        Ok(())
+    }
+
+    /// Turns an error into a notice, and a panic or a lost device into a change of engine. Returns whether none came.
+    fn guarded(&mut self, work: impl FnOnce(&mut Self) -> Result<()>) -> bool {
+        let error = match catch_unwind(AssertUnwindSafe(|| work(self))) {
+            Ok(Ok(())) => return true,
+            Ok(Err(error)) => error,
+            Err(panic) => Error::device(format!("the simulation failed ({})", panic_message(&*panic))),
+        };
+        self.failures += 1;
+        if self.failures >= MOST_FAILURES {
+            self.playback.pause();
+        }
+        if error.kind() == ErrorKind::Device {
+            self.recover(&error);
+        } else {
+            self.notify_error(error);
+        }
+        false
+    }
+
+    fn recover(&mut self, cause: &Error) {
+        let outcome = catch_unwind(AssertUnwindSafe(|| self.history.recover(&mut self.current)))
+            .unwrap_or_else(|panic| Err(Error::invalid(panic_message(&*panic))));
+        let generation = number::short(self.current.generation());
+        let result = match outcome {
+            Ok(()) => {
+                self.playback.interrupt();
+                format!("carrying on from generation {generation} with {}", self.current.kind().name)
+            }
+            Err(error) => {
+                self.playback.pause();
+                format!("{error}; generation {generation} can still be saved")
+            }
+        };
+        self.notices.push(Error::device(format!("{cause}; {result}")).into());
+        self.reporter.invalidate();
+    }
+
+    /// An engine that runs out of memory names its own share, so this adds where the rest of `--memory` has gone.
+    fn notify_error(&mut self, error: Error) {
+        if error.kind() != ErrorKind::OutOfMemory {
+            self.notices.push(error.into());
+            return;
+        }
+        let history = self.history.budget();
+        let for_history = number::bytes(history.checkpoints + history.undo);
+        let mut message = format!("{error}; {for_history} more is kept for undo and rewind");
+        let for_background = self.usual_memory.saturating_sub(self.current.options().memory);
+        if for_background > 0 {
+            message += &format!(", and {} for work in the background", number::bytes(for_background));
+        }
+        self.notices.push(Error::new(ErrorKind::OutOfMemory, message).into());
+    }
+}
+
+/// Whether the request is meant for the generation that the keys before it have asked for.
+fn needs_settled_cells(request: &Request) -> bool {
+    use Request::{Edit, FindLiveCells, Redo, Reset, Snapshot, Undo};
+    matches!(request, Edit(_) | FindLiveCells(_) | Snapshot | Undo | Redo | Reset)
+}
+
+fn panic_message(panic: &(dyn Any + Send)) -> &str {
+    if let Some(message) = panic.downcast_ref::<&str>() {
+        message
+    } else if let Some(message) = panic.downcast_ref::<String>() {
+        message
+    } else {
+        "a panic"
+    }
+}
