@@ -29,8 +29,6 @@
 //! of them builds much faster with `default-features = false`.
 
 #![warn(missing_docs)]
-// The window is the only user of much of the crate. The default build checks for dead code.
-#![cfg_attr(not(feature = "graphics"), allow(dead_code, unused_imports))]
 
 mod analysis;
 #[cfg(feature = "graphics")]
@@ -44,13 +42,17 @@ mod engine;
 mod export;
 mod format;
 mod kernel;
+#[cfg_attr(not(feature = "graphics"), allow(dead_code, unused_imports, reason = "the window browses it"))]
 mod library;
 mod pattern;
 mod platform;
 #[cfg(feature = "graphics")]
 mod render;
 mod rule;
+// Only the window uses these two in full. They are built without it too, so that their tests need no graphics.
+#[cfg_attr(not(feature = "graphics"), allow(dead_code, unused_imports))]
 mod session;
+#[cfg_attr(not(feature = "graphics"), allow(dead_code, unused_imports))]
 mod sim;
 mod source;
 #[cfg(test)]

@@ -61,6 +61,7 @@ impl CensusRow {
     }
 
     /// One of them, in its phase with the fewest cells.
+    #[cfg_attr(not(feature = "graphics"), allow(dead_code))]
     pub(crate) fn sample(&self) -> Cells {
         match self.objects[0].orbit.phases.iter().min_by_key(|phase| phase.len()) {
             Some(phase) => phase.iter().copied().collect(),
@@ -109,6 +110,7 @@ impl Census {
         Ok(Self { rows, found, anchor, grid })
     }
 
+    #[cfg_attr(not(feature = "graphics"), allow(dead_code))]
     pub(crate) fn total(&self) -> usize {
         self.rows.iter().map(CensusRow::count).sum()
     }
@@ -116,6 +118,7 @@ impl Census {
     /// A rectangle around each of a row's objects, at a generation by which the pattern has settled.
     ///
     /// Ships are left out on grids that turn them over at the edges.
+    #[cfg_attr(not(feature = "graphics"), allow(dead_code))]
     pub(crate) fn places(&self, row: &CensusRow, generation: &BigUint) -> Vec<Rect> {
         let age = BigInt::from(generation.clone()) - BigInt::from(self.found.clone());
         let places = row.objects.iter().filter_map(|object| self.place(object, &age));

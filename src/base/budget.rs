@@ -17,6 +17,7 @@ const ENGINE_RESERVE_DIVISOR: u64 = 8;
 
 /// What memory is leased for, which decides how much.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(not(feature = "graphics"), allow(dead_code))]
 pub(crate) enum Purpose {
     Checkpoints,
     Undo,

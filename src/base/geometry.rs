@@ -101,6 +101,7 @@ impl Rect {
     }
 
     /// The smallest rectangle around these, if there are any.
+    #[cfg(feature = "graphics")]
     pub(crate) fn around<'a>(rects: impl IntoIterator<Item = &'a Self>) -> Option<Self> {
         let mut rects = rects.into_iter();
         let first = rects.next()?.clone();

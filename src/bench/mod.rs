@@ -17,6 +17,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
+#[cfg(feature = "graphics")]
 pub(crate) use chart::{Axis, Chart, Curve};
 pub(crate) use engine_run::Ending;
 #[cfg(test)]

@@ -3,6 +3,7 @@ use std::time::Duration;
 use num_bigint::BigUint;
 
 use super::agreement::Agreement;
+use super::chart::Chart;
 use super::engine_run::{SAMPLE_INTERVAL, Sample};
 use super::*;
 use crate::engine::{EngineKind, Options, Setup, memory_probe, registry};

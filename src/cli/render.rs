@@ -122,6 +122,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
     Ok(())
 }
 
+#[cfg(feature = "graphics")]
 impl Args {
     /// The error is a message about wrong usage.
     fn is_gif(&self) -> Result<bool, &'static str> {

@@ -4,6 +4,7 @@ use crate::base::geometry::{Point, Rect};
 use crate::pattern::{Blend, Cells, Mirror};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(not(feature = "graphics"), allow(dead_code))]
 pub(crate) enum Transform {
     FlipLeftRight,
     FlipTopBottom,
@@ -25,6 +26,7 @@ impl Transform {
 
 /// How pasted cells meet those already there.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(not(feature = "graphics"), allow(dead_code))]
 pub(crate) enum PasteMode {
     /// Live cells are added.
     #[default]

@@ -10,6 +10,7 @@ use crate::rule::Rule;
 pub(crate) struct EngineKind {
     pub name: &'static str,
     /// The digit that picks it in the window.
+    #[cfg_attr(not(feature = "graphics"), allow(dead_code))]
     pub key: Option<char>,
     /// One sentence on how it works.
     pub summary: &'static str,
@@ -86,6 +87,7 @@ pub(crate) struct DeviceNeeds {
 
 impl EngineKind {
     /// Whether it is one of the simple algorithms that are there to be learnt from.
+    #[cfg(any(feature = "graphics", test))]
     pub(crate) fn is_classic(&self) -> bool {
         self.capabilities.role == Role::Classic
     }

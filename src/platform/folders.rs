@@ -10,6 +10,7 @@ pub(crate) struct Folders {
 
 impl Folders {
     /// The system's usual folders, if the user has a home.
+    #[cfg(feature = "graphics")]
     pub(crate) fn of_user() -> Option<Self> {
         let folders = directories::ProjectDirs::from("", "", "lifescope")?;
         Some(Self { config: folders.config_dir().to_owned(), data: folders.data_local_dir().to_owned() })

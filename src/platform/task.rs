@@ -18,10 +18,13 @@ pub(crate) type Wake = Arc<dyn Fn() + Send + Sync>;
 /// Starts tasks, and wakes their owner when they report or end.
 #[derive(Clone)]
 pub(crate) struct Tasks {
+    shared: Arc<TaskOwner>,
+}
+
+struct TaskOwner {
     wake: Wake,
-    /// Clones of `Tasks` share the outer `Arc`. Each task holds the inner one until its work has ended and its
-    /// handle has been dropped, so the inner count tells whether any is left.
-    live: Arc<Arc<()>>,
+    /// Each task holds a clone until its work has ended and its handle has been dropped.
+    live: Arc<()>,
 }
 
 /// Work that will give a `T`, and meanwhile reports its progress as a `P`. Dropping it cancels the work.
@@ -47,7 +50,7 @@ pub(crate) struct Starter<T, P = ()> {
 
 impl Tasks {
     pub(crate) fn new(wake: Wake) -> Self {
-        Self { wake, live: Arc::default() }
+        Self { shared: Arc::new(TaskOwner { wake, live: Arc::default() }) }
     }
 
     pub(crate) fn spawn<T: Send + 'static, P: Send + 'static>(
@@ -65,21 +68,21 @@ impl Tasks {
         let context = Context {
             control: Control::default(),
             progress: Arc::default(),
-            wake: Arc::clone(&self.wake),
-            live: Arc::clone(&*self.live),
+            wake: self.wake(),
+            live: Arc::clone(&self.shared.live),
         };
         (Task { context: context.share(), outcome: receiver }, Starter { context, outcome: sender })
     }
 
     /// For something other than a task that has news for the same owner.
     pub(crate) fn wake(&self) -> Wake {
-        Arc::clone(&self.wake)
+        Arc::clone(&self.shared.wake)
     }
 
     /// Whether every task has ended and been dropped.
     #[cfg(test)]
     pub(crate) fn is_idle(&self) -> bool {
-        Arc::strong_count(&*self.live) == 1
+        Arc::strong_count(&self.shared.live) == 1
     }
 }
 
@@ -113,6 +116,7 @@ impl<T, P> Task<T, P> {
         self.context.control.stop();
     }
 
+    #[cfg(feature = "graphics")]
     pub(crate) fn is_cancelled(&self) -> bool {
         self.context.control.should_stop()
     }

@@ -33,6 +33,7 @@ pub(super) struct SimulationLink {
     waiting_tasks: VecDeque<WaitingTask>,
 }
 
+#[allow(clippy::large_enum_variant, reason = "nearly every input is a message, so a box would save nothing")]
 enum ThreadInput {
     Message(Input),
     Options(Options),

@@ -35,9 +35,9 @@ fn request(simulation: &mut Simulation, requests: impl IntoIterator<Item = Reque
 }
 
 fn last_status(outputs: &[Output]) -> &Status {
-    let statuses =
+    let mut statuses =
         outputs.iter().filter_map(|output| if let Output::Status(status) = output { Some(status) } else { None });
-    statuses.last().unwrap()
+    statuses.next_back().unwrap()
 }
 
 fn overrun(outputs: &[Output]) -> u64 {

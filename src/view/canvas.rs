@@ -65,6 +65,7 @@ impl Canvas {
     }
 
     /// The texels in view, counted from the engine's origin.
+    #[cfg(feature = "graphics")]
     pub(crate) fn texels(&self) -> Area {
         self.texels
     }

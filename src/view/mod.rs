@@ -15,6 +15,9 @@ mod tree_walk;
 
 pub(crate) use canvas::Canvas;
 pub(crate) use frame::Frame;
-pub(crate) use marks::{Mark, MarkKind};
+#[cfg(any(feature = "graphics", test))]
+pub(crate) use marks::Mark;
+pub(crate) use marks::MarkKind;
 pub(crate) use request::ViewRequest;
+#[cfg(any(feature = "graphics", test))]
 pub(crate) use texels::TILE_SIDE;

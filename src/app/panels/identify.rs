@@ -44,7 +44,7 @@ enum IdentifyStage {
         task: Task<Identity, u64>,
         start: BigUint,
     },
-    Found(Findings),
+    Found(Box<Findings>),
     Failed(Error),
 }
 
@@ -111,7 +111,7 @@ impl IdentifyPanel {
         let IdentifyStage::Searching { task, .. } = &self.stage else { return };
         match task.poll() {
             None => {}
-            Some(Ok(identity)) => self.stage = IdentifyStage::Found(Findings::new(identity)),
+            Some(Ok(identity)) => self.stage = IdentifyStage::Found(Box::new(Findings::new(identity))),
             Some(Err(error)) => self.stage = IdentifyStage::Failed(error),
         }
     }
@@ -129,7 +129,7 @@ impl IdentifyPanel {
                 if ui.button("Cancel").clicked() {
                     let verdict = Verdict::Unknown { looked, reason: GaveUp::Cancelled };
                     let identity = Identity { verdict, census: None, start: start.clone() };
-                    self.stage = IdentifyStage::Found(Findings::new(identity));
+                    self.stage = IdentifyStage::Found(Box::new(Findings::new(identity)));
                 }
             }
             IdentifyStage::Failed(error) => {

@@ -158,12 +158,13 @@ impl CardStyle {
 }
 
 fn show_progress(ui: &mut Ui, style: CardStyle, session: &Session, exports: &Exports, commands: &mut Vec<Command>) {
-    let cancel = if let Some(loader) = session.loader() {
-        Some(style.progress(ui, format!("Opening {}", loader.name()), loader.share_done()))
-    } else if let Some(going) = &session.status().going_to {
-        Some(style.progress(ui, format!("Going to generation {}", number::short(&going.target)), going.share_done))
-    } else {
-        None
+    let cancel = match (session.loader(), &session.status().going_to) {
+        (Some(loader), _) => Some(style.progress(ui, format!("Opening {}", loader.name()), loader.share_done())),
+        (None, Some(going)) => {
+            let label = format!("Going to generation {}", number::short(&going.target));
+            Some(style.progress(ui, label, going.share_done))
+        }
+        (None, None) => None,
     };
     if cancel.is_some_and(|button| button.clicked()) {
         commands.push(Action::Cancel.into());

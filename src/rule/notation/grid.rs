@@ -89,7 +89,7 @@ fn klein_bottle(reversed: Axis, along: GridSide, other: GridSide) -> Result<Topo
         return Err("a Klein bottle can be shifted only along its reversed edges");
     }
     // As in Golly, every shift acts as 1, and edges of odd length have none.
-    Ok(Topology::Klein { reversed, shifted: along.shift != 0 && along.length % 2 == 0 })
+    Ok(Topology::Klein { reversed, shifted: along.shift != 0 && along.length.is_multiple_of(2) })
 }
 
 impl fmt::Display for Grid {

@@ -6,6 +6,7 @@ pub(crate) struct Preset {
     /// The canonical spelling.
     pub rule: &'static str,
     /// A few words on how it behaves.
+    #[cfg_attr(not(feature = "graphics"), allow(dead_code))]
     pub description: &'static str,
 }
 
