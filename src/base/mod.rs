@@ -1,5 +1,6 @@
 //! What every other module may use. Nothing here knows a clock, a thread or a file.
 
+pub(crate) mod bits;
 pub(crate) mod budget;
 pub(crate) mod error;
 pub(crate) mod geometry;

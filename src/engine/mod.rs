@@ -20,6 +20,7 @@ mod interface;
 mod kind;
 #[cfg(test)]
 pub(crate) mod memory_probe;
+mod node_store;
 mod options;
 pub(crate) mod registry;
 mod rule_support;

@@ -13,9 +13,13 @@ use memmap2::MmapMut;
 
 use crate::base::error::{Error, ErrorKind, Result};
 
+/// Every mapping is aligned to at least this.
+const PAGE: usize = 4096;
 const HUGE_PAGE: usize = 2 << 20;
 
 /// A slice whose items start as zeros. They are never dropped.
+///
+/// `tests/loom` has a version of it on the heap.
 pub(crate) struct Arena<T> {
     map: MmapMut,
     /// The mapping's address, taken while it was held mutably, since items may be written through shared references.
@@ -26,10 +30,10 @@ pub(crate) struct Arena<T> {
 
 impl<T: Zeroable> Arena<T> {
     pub(crate) fn new(len: usize) -> Result<Self> {
-        const { assert!(align_of::<T>() <= 4096 && !std::mem::needs_drop::<T>()) };
-        let map = MmapMut::map_anon(Self::mapped_bytes(len)).map_err(refused)?;
+        const { assert!(align_of::<T>() <= PAGE && !std::mem::needs_drop::<T>()) };
+        let map = MmapMut::map_anon(Self::mapped_bytes(len)).map_err(out_of_memory)?;
         let mut arena = Self { map, address: 0, len, items: PhantomData };
-        arena.settle();
+        arena.adopt_mapping();
         Ok(arena)
     }
 
@@ -39,26 +43,27 @@ impl<T: Zeroable> Arena<T> {
         if bytes > self.map.len() {
             #[cfg(target_os = "linux")]
             // SAFETY: the mapping is anonymous, so all of it has memory behind it, and `&mut self` rules out borrows.
-            unsafe { self.map.remap(bytes, memmap2::RemapOptions::new().may_move(true)) }.map_err(refused)?;
+            unsafe { self.map.remap(bytes, memmap2::RemapOptions::new().may_move(true)) }.map_err(out_of_memory)?;
             #[cfg(not(target_os = "linux"))]
             {
-                let mut larger = MmapMut::map_anon(bytes).map_err(refused)?;
+                let mut larger = MmapMut::map_anon(bytes).map_err(out_of_memory)?;
                 larger[..self.map.len()].copy_from_slice(&self.map);
                 self.map = larger;
             }
-            self.settle();
+            self.adopt_mapping();
         }
         self.len = self.len.max(len);
         Ok(())
     }
 
-    /// Large mappings are whole huge pages, which is when the kernel aligns them.
+    /// Large mappings are rounded up to whole huge pages, because Linux then aligns them to one.
     fn mapped_bytes(len: usize) -> usize {
         let bytes = len.saturating_mul(size_of::<T>()).clamp(1, isize::MAX as usize);
         if bytes > HUGE_PAGE / 2 { bytes.next_multiple_of(HUGE_PAGE) } else { bytes }
     }
 
-    fn settle(&mut self) {
+    /// Must follow every change of `map`.
+    fn adopt_mapping(&mut self) {
         self.address = self.map.as_mut_ptr().expose_provenance();
         // Only a hint, which a kernel without huge pages turns down.
         #[cfg(target_os = "linux")]
@@ -66,7 +71,7 @@ impl<T: Zeroable> Arena<T> {
     }
 }
 
-fn refused(error: std::io::Error) -> Error {
+fn out_of_memory(error: std::io::Error) -> Error {
     Error::new(ErrorKind::OutOfMemory, format!("the system has no more memory to give ({error})"))
 }
 
@@ -94,6 +99,7 @@ pub(crate) fn prefetch<T>(item: &T) {
     prefetch_address(std::ptr::from_ref(item).cast());
 }
 
+/// Starts loading an address into the cache. It need not be valid.
 #[inline(always)]
 pub(crate) fn prefetch_address(address: *const u8) {
     #[cfg(target_arch = "x86_64")]

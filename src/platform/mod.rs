@@ -12,5 +12,6 @@ pub(crate) mod driver;
 pub(crate) mod folders;
 pub(crate) mod memory;
 pub(crate) mod storage;
+pub(crate) mod sync;
 pub(crate) mod task;
 pub(crate) mod threads;

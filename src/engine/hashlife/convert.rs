@@ -2,80 +2,72 @@
 
 use rustc_hash::FxHashMap;
 
-use super::key::{EMPTY, Id};
-use super::square::Square;
-use super::store::{Claims, Growth, Key, Root, Store};
+use super::leaf::LeafSquare;
+use super::root::Root;
+use crate::engine::node_store::{NodeId, NodeStore, Nodes, StoreFull};
 use crate::pattern::{Node, Tree};
 
-/// Adds a tree to the store, growing that as needed. `None` if it does not fit.
-pub(super) fn import(store: &mut Store, claims: &mut Claims, tree: &Tree) -> Option<Root> {
+/// Adds a tree to the store, growing that as needed.
+pub(super) fn import(store: &mut NodeStore<LeafSquare>, tree: &Tree) -> Result<Root, StoreFull> {
     let level = tree.level().max(Root::LEAST_LEVEL);
-    let id = Import { store, claims, known: FxHashMap::default() }.node(&tree.root_at(level), level)?;
-    Some(Root { id, level })
+    let id = import_node(store, &tree.root_at(level), level, &mut FxHashMap::default())?;
+    Ok(Root { id, level })
 }
 
-struct Import<'a> {
-    store: &'a mut Store,
-    claims: &'a mut Claims,
-    known: FxHashMap<usize, Id>,
+/// `imported` has only the nodes that are shared, since the others cannot come up again.
+fn import_node(
+    store: &mut NodeStore<LeafSquare>,
+    node: &Node,
+    level: u32,
+    imported: &mut FxHashMap<usize, NodeId>,
+) -> Result<NodeId, StoreFull> {
+    if node.is_empty() {
+        return Ok(NodeId::EMPTY);
+    }
+    let is_shared = node.is_shared();
+    if is_shared && let Some(&id) = imported.get(&node.id()) {
+        return Ok(id);
+    }
+    let id = if level == LeafSquare::LEVEL {
+        import_leaf(store, node)?
+    } else {
+        let mut children = [NodeId::EMPTY; 4];
+        for (id, child) in children.iter_mut().zip(node.children()) {
+            *id = import_node(store, child, level - 1, imported)?;
+        }
+        store.intern_or_grow(&children)?
+    };
+    if is_shared {
+        imported.insert(node.id(), id);
+    }
+    Ok(id)
 }
 
-impl Import<'_> {
-    fn node(&mut self, node: &Node, level: u32) -> Option<Id> {
-        if node.is_empty() {
-            return Some(EMPTY);
-        }
-        let is_shared = node.is_shared();
-        if is_shared && let Some(&id) = self.known.get(&node.id()) {
-            return Some(id);
-        }
-        let id = if level == Square::LEVEL {
-            self.square(node)?
-        } else {
-            let mut children = [EMPTY; 4];
-            for (id, child) in children.iter_mut().zip(node.children()) {
-                *id = self.node(child, level - 1)?;
-            }
-            self.intern(&children)?
-        };
-        if is_shared {
-            self.known.insert(node.id(), id);
-        }
-        Some(id)
-    }
-
-    /// Out of line, to keep the square out of every frame of the recursion.
-    #[inline(never)]
-    fn square(&mut self, node: &Node) -> Option<Id> {
-        self.intern(&Square::from_quadrants(node.children().each_ref().map(Node::leaf)))
-    }
-
-    fn intern<K: Key>(&mut self, key: &K) -> Option<Id> {
-        loop {
-            match self.store.intern(key, key.hash(), self.claims, false) {
-                Ok(id) => return Some(id),
-                Err(_) if self.store.grow() == Growth::Exhausted => return None,
-                Err(_) => while self.store.rehash_some() {},
-            }
-        }
-    }
+/// Out of line, to keep the square out of every frame of the recursion.
+#[inline(never)]
+fn import_leaf(store: &mut NodeStore<LeafSquare>, node: &Node) -> Result<NodeId, StoreFull> {
+    let quadrants = node.children().each_ref().map(Node::leaf);
+    store.intern_or_grow(&LeafSquare::from_quadrants(quadrants))
 }
 
-pub(super) fn export(store: &Store, root: Root) -> Tree {
-    fn node(store: &Store, id: Id, level: u32, known: &mut FxHashMap<Id, Node>) -> Node {
-        if id == EMPTY {
-            return Node::EMPTY;
-        }
-        if let Some(node) = known.get(&id) {
-            return node.clone();
-        }
-        let made = Node::from_children(if level == Square::LEVEL {
-            std::array::from_fn(|quadrant| Node::from_leaf(store.square(id).quadrant(quadrant)))
-        } else {
-            store.branch(id).children().map(|child| node(store, child, level - 1, known))
-        });
-        known.insert(id, made.clone());
-        made
+pub(super) fn export(nodes: &Nodes<LeafSquare>, root: Root) -> Tree {
+    Tree::new(export_node(nodes, root.id, &mut FxHashMap::default()), root.level)
+}
+
+fn export_node(nodes: &Nodes<LeafSquare>, id: NodeId, exported: &mut FxHashMap<NodeId, Node>) -> Node {
+    if id.is_empty() {
+        return Node::EMPTY;
     }
-    Tree::new(node(store, root.id, root.level, &mut FxHashMap::default()), root.level)
+    if let Some(node) = exported.get(&id) {
+        return node.clone();
+    }
+    let children = if id.is_leaf() {
+        let square = nodes.leaf(id);
+        std::array::from_fn(|quadrant| Node::from_leaf(square.quadrant(quadrant)))
+    } else {
+        nodes.branch(id).children().map(|child| export_node(nodes, child, exported))
+    };
+    let node = Node::from_children(children);
+    exported.insert(id, node.clone());
+    node
 }

@@ -6,170 +6,175 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::collect::MOST_HITS;
-use super::key::{EMPTY, Hashed, Id};
-use super::recent::Recent;
-use super::square::{BaseCase, Square};
-use super::store::{Claims, Full, Key, Root, Step, Store};
+use super::leaf::{BaseCase, LeafSquare};
+use super::root::Root;
+use crate::base::bits::set_bits;
+use crate::engine::node_store::{Interner, NodeId, NodeKey, Nodes, ResultStep, StoreFull};
 use crate::kernel::Kernel;
-use crate::platform::arena::prefetch;
 use crate::platform::control::Control;
 
 /// The level whose results come from the kernel.
-pub(super) const BASE_LEVEL: u32 = Square::LEVEL + 1;
+pub(super) const BASE_LEVEL: u32 = LeafSquare::LEVEL + 1;
 /// Below this level a node is too little work to be worth flagging.
 const SHARED_LEVEL: u32 = 8;
 
-/// Why a jump unwound. A full store matters more than the stop that it causes in other threads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// Why a jump unwound.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Halt {
     Full,
     Stopped,
 }
 
-impl From<Full> for Halt {
-    fn from(_: Full) -> Self {
+impl From<StoreFull> for Halt {
+    fn from(_: StoreFull) -> Self {
         Self::Full
     }
 }
 
-/// What a thread keeps from one jump to the next.
+/// What a thread keeps from one attempt at a jump to the next. It is aligned so that threads share no cache line.
 #[repr(align(128))]
-pub(super) struct Worker {
+pub(super) struct JumpWorker {
     kernel: Kernel,
     index: usize,
-    pub claims: Claims,
-    pub recent: Recent,
     /// The branches that the thread was working on when it last unwound.
-    pub pins: Vec<Id>,
-    /// In the present jump.
+    pub pins: Vec<NodeId>,
+    /// Results that it found remembered, in the present jump.
     pub hits: u64,
+    /// Results that it computed, in the present jump.
     pub misses: u64,
 }
 
-impl Worker {
+impl JumpWorker {
     pub(super) fn new(kernel: Kernel, index: usize) -> Self {
-        Self {
-            kernel,
-            index,
-            claims: Claims::default(),
-            recent: Recent::default(),
-            pins: Vec::new(),
-            hits: 0,
-            misses: 0,
-        }
-    }
-
-    pub(super) fn begin_jump(&mut self) {
-        (self.hits, self.misses) = (0, 0);
-    }
-
-    /// Gives up the ids that the thread knows of for a collection, and hands over its pins.
-    pub(super) fn leave_store(&mut self) -> Vec<Id> {
-        (self.claims, self.recent) = Default::default();
-        std::mem::take(&mut self.pins)
+        Self { kernel, index, pins: Vec::new(), hits: 0, misses: 0 }
     }
 }
 
 /// What the threads of one attempt at a jump share.
 pub(super) struct Jump<'a> {
-    store: &'a Store,
     root: Root,
     power: u32,
     is_odd: bool,
     serial: u32,
     control: &'a Control,
+    /// Set by the first thread to finish or unwind, which stops the others.
     is_over: AtomicBool,
 }
 
-/// The padded root that a jump started from, and the root that it reached.
-type Outcome = Result<(Root, Root), Halt>;
+#[derive(Clone, Copy)]
+pub(super) struct FinishedJump {
+    /// The root that it started from, with its padding.
+    pub from: Root,
+    pub to: Root,
+}
 
 impl<'a> Jump<'a> {
-    pub(super) fn new(
-        store: &'a Store,
-        root: Root,
-        power: u32,
-        is_odd: bool,
-        serial: u32,
-        control: &'a Control,
-    ) -> Self {
-        Self { store, root, power, is_odd, serial, control, is_over: AtomicBool::new(false) }
+    pub(super) fn new(root: Root, power: u32, is_odd: bool, serial: u32, control: &'a Control) -> Self {
+        Self { root, power, is_odd, serial, control, is_over: AtomicBool::new(false) }
     }
 
     /// Also stops once the jump has computed `most_misses` results.
-    pub(super) fn run_alone(&self, worker: &mut Worker, most_misses: u64) -> Outcome {
-        self.run::<false>(worker, most_misses)
+    pub(super) fn run_alone(
+        &self,
+        interner: Interner<'_, LeafSquare, false>,
+        worker: &mut JumpWorker,
+        most_misses: u64,
+    ) -> Result<FinishedJump, Halt> {
+        Recursion::new(self, interner, worker, most_misses).run()
     }
 
-    pub(super) fn run_shared(&self, worker: &mut Worker) -> Outcome {
-        let outcome = self.run::<true>(worker, u64::MAX);
+    pub(super) fn run_shared(
+        &self,
+        interner: Interner<'_, LeafSquare, true>,
+        worker: &mut JumpWorker,
+    ) -> Result<FinishedJump, Halt> {
+        let outcome = Recursion::new(self, interner, worker, u64::MAX).run();
         self.is_over.store(true, Ordering::Relaxed);
         outcome
     }
-
-    fn run<const SHARED: bool>(&self, worker: &mut Worker, most_misses: u64) -> Outcome {
-        let next_poll = worker.misses + Thread::<SHARED>::POLL_MISSES;
-        Thread::<SHARED> { jump: self, store: self.store, worker, next_poll, most_misses }.run()
-    }
 }
 
-struct Thread<'a, const SHARED: bool> {
+/// One thread's part in a jump.
+struct Recursion<'a, const SHARED: bool> {
     jump: &'a Jump<'a>,
-    store: &'a Store,
-    worker: &'a mut Worker,
+    interner: Interner<'a, LeafSquare, SHARED>,
+    worker: &'a mut JumpWorker,
+    /// The count of misses at which to check again whether to stop.
     next_poll: u64,
     most_misses: u64,
 }
 
-/// The 2x2 square of a grid of ids that starts `(x, y)` into it.
-#[inline(always)]
-fn quad<const N: usize>(grid: &[Id; N], x: usize, y: usize) -> [Id; 4] {
-    let (side, at) = (N.isqrt(), y * N.isqrt() + x);
-    [grid[at], grid[at + 1], grid[at + side], grid[at + side + 1]]
-}
-
-impl<const SHARED: bool> Thread<'_, SHARED> {
+impl<'a, const SHARED: bool> Recursion<'a, SHARED> {
     /// Results computed between looks at the clock, and at whether another thread has ended the jump.
     const POLL_MISSES: u64 = if SHARED { 64 } else { 1024 };
 
-    fn run(&mut self) -> Outcome {
-        // The result is the central half, and the pattern may spread by a cell each generation.
-        let mut from = self.jump.root;
-        while from.level < self.jump.root.level.max(self.jump.power + 1) + 2 {
-            let children = self.store.branch(from.id).children();
-            let padded: [_; 4] = std::array::from_fn(|at| {
-                std::array::from_fn(|inner| if inner == 3 - at { children[at] } else { EMPTY })
-            });
-            let quadrants = self.intern_all::<[Id; 4], 4>(&padded)?;
-            from = Root { id: self.intern(&quadrants)?, level: from.level + 1 };
-        }
-        self.worker.pins.push(from.id);
+    fn new(
+        jump: &'a Jump<'a>,
+        interner: Interner<'a, LeafSquare, SHARED>,
+        worker: &'a mut JumpWorker,
+        most_misses: u64,
+    ) -> Self {
+        let next_poll = worker.misses + Self::POLL_MISSES;
+        Self { jump, interner, worker, next_poll, most_misses }
+    }
 
+    fn run(&mut self) -> Result<FinishedJump, Halt> {
+        let from = self.padded_root()?;
+        self.worker.pins.push(from.id);
         let [id] = self.results([from.id], from.level)?;
-        let mut to = Root { id, level: from.level - 1 };
-        while to.level > Root::LEAST_LEVEL {
-            let grid = self.grandchildren(self.store.branch(to.id).children());
-            if (0..16).any(|at| grid[at] != EMPTY && !matches!(at, 5 | 6 | 9 | 10)) {
+        let to = self.without_padding(Root { id, level: from.level - 1 })?;
+        Ok(FinishedJump { from, to })
+    }
+
+    /// A result is only the central half of its node, and the pattern may spread by a cell each generation.
+    fn padded_root(&mut self) -> Result<Root, StoreFull> {
+        const EMPTY: NodeId = NodeId::EMPTY;
+        let mut root = self.jump.root;
+        let level = root.level.max(self.jump.power + 1) + 2;
+        while root.level < level {
+            let [nw, ne, sw, se] = self.nodes().branch(root.id).children();
+            let quadrants = self.interner.intern_all(&[
+                [EMPTY, EMPTY, EMPTY, nw],
+                [EMPTY, EMPTY, ne, EMPTY],
+                [EMPTY, sw, EMPTY, EMPTY],
+                [se, EMPTY, EMPTY, EMPTY],
+            ])?;
+            root = Root { id: self.interner.intern(&quadrants)?, level: root.level + 1 };
+        }
+        Ok(root)
+    }
+
+    /// Takes the central half for as long as that holds every cell.
+    fn without_padding(&mut self, mut root: Root) -> Result<Root, StoreFull> {
+        const BORDER: [usize; 12] = [0, 1, 2, 3, 4, 7, 8, 11, 12, 13, 14, 15];
+        while root.level > Root::LEAST_LEVEL {
+            let grid = self.grandchildren(self.nodes().branch(root.id).children());
+            if BORDER.iter().any(|&at| !grid[at].is_empty()) {
                 break;
             }
-            to = Root { id: self.intern(&quad(&grid, 1, 1))?, level: to.level - 1 };
+            root = Root { id: self.interner.intern(&quad(&grid, 1, 1))?, level: root.level - 1 };
         }
-        Ok((from, to))
+        Ok(root)
+    }
+
+    #[inline(always)]
+    fn nodes(&self) -> &'a Nodes<LeafSquare> {
+        self.interner.nodes()
     }
 
     /// Nodes too small for the whole jump go as far as they can, so their results serve every larger step too.
     #[inline(always)]
-    fn step(&self, level: u32) -> Step {
-        Step::new(self.jump.power.min(level - 2), self.jump.is_odd)
+    fn step(&self, level: u32) -> ResultStep {
+        ResultStep::new(self.jump.power.min(level - 2), self.jump.is_odd)
     }
 
     /// The four quadrants of the result of a node above the base level. What they came from is left pinned.
     #[inline(never)]
-    fn compute(&mut self, id: Id, level: u32) -> Result<[Id; 4], Halt> {
+    fn compute(&mut self, id: NodeId, level: u32) -> Result<[NodeId; 4], Halt> {
         self.poll()?;
-        let children @ [nw, ne, sw, se] = self.store.branch(id).children();
-        let [north, west, middle, east, south] = self.intern_all(&self.between(children))?;
+        let children = self.nodes().branch(id).children();
+        let [nw, ne, sw, se] = children;
+        let [north, west, middle, east, south] = self.interner.intern_all(&self.between(children))?;
         let nine = [nw, north, ne, west, middle, east, sw, south, se];
         self.worker.pins.extend(nine);
         let halfway = self.results(nine, level - 1)?;
@@ -178,222 +183,218 @@ impl<const SHARED: bool> Thread<'_, SHARED> {
         if self.jump.power < level - 2 {
             return Ok(self.centers(&quads, level - 2)?);
         }
-        let four = self.intern_all(&quads)?;
+        let four = self.interner.intern_all(&quads)?;
         self.worker.pins.extend(four);
         self.results(four, level - 1)
     }
 
-    /// Joins the quadrants of a node's result, and remembers it.
+    /// Interns a node's result, and remembers it.
     #[inline(always)]
-    fn conclude<K: Key>(&mut self, id: Id, level: u32, result: &K, hash: u32) -> Result<Id, Full> {
-        let result = self.find(result, hash)?;
-        self.store.branch(id).remember(self.step(level), result, self.jump.serial);
+    fn save_result(
+        &mut self,
+        id: NodeId,
+        step: ResultStep,
+        result: &impl NodeKey<LeafSquare>,
+        hash: u32,
+    ) -> Result<NodeId, StoreFull> {
+        let result = self.interner.intern_hashed(result, hash)?;
+        self.nodes().branch(id).remember(step, result, self.jump.serial);
         self.worker.misses += 1;
         Ok(result)
     }
 
     /// The contents of the five squares that overlap two or four of a node's children.
     #[inline(always)]
-    fn between(&self, children: [Id; 4]) -> [[Id; 4]; 5] {
+    fn between(&self, children: [NodeId; 4]) -> [[NodeId; 4]; 5] {
         let grid = self.grandchildren(children);
         [quad(&grid, 1, 0), quad(&grid, 0, 1), quad(&grid, 1, 1), quad(&grid, 2, 1), quad(&grid, 1, 2)]
     }
 
     /// The results of some nodes of one level, remembered or computed.
     #[inline(always)]
-    fn results<const N: usize>(&mut self, nodes: [Id; N], level: u32) -> Result<[Id; N], Halt> {
-        let (store, step) = (self.store, self.step(level));
-        let mut results = [EMPTY; N];
-        let (mut missing, mut twins) = (0u32, 0u32);
+    fn results<const N: usize>(&mut self, ids: [NodeId; N], level: u32) -> Result<[NodeId; N], Halt> {
+        let nodes = self.nodes();
+        let step = self.step(level);
+        let mut results = [NodeId::EMPTY; N];
+        let mut missing = 0u32;
+        let mut hits = 0;
         // Without branches, since hits follow no pattern. The empty node's result is never stored, and is empty.
-        for (at, &id) in nodes.iter().enumerate() {
-            let branch = store.branch(id);
+        for (at, &id) in ids.iter().enumerate() {
+            let branch = nodes.branch(id);
             let result = branch.result(step);
-            results[at] = result.unwrap_or(EMPTY);
-            missing |= u32::from(result.is_none() & (id != EMPTY)) << at;
-            self.worker.hits += u64::from(result.is_some());
-            let hits = branch.hits.load(Ordering::Relaxed);
-            let counted = hits + u8::from(result.is_some() & (hits < MOST_HITS));
-            if !SHARED || counted != hits {
-                branch.hits.store(counted, Ordering::Relaxed);
-            }
+            results[at] = result.unwrap_or(NodeId::EMPTY);
+            missing |= u32::from(result.is_none() & !id.is_empty()) << at;
+            hits += u64::from(result.is_some());
+            branch.count_hit::<SHARED>(result.is_some());
         }
+        self.worker.hits += hits;
         if missing == 0 {
             return Ok(results);
         }
-        for at in bits(missing) {
-            twins |= u32::from(
-                nodes.iter().fold(0, |same, &id| same >> 1 | u32::from(id == nodes[at]) << (N - 1))
-                    & missing
-                    & ((1 << at) - 1)
-                    != 0,
-            ) << at;
-            for child in store.branch(nodes[at]).children() {
-                if level == BASE_LEVEL { store.prefetch_square(child) } else { prefetch(store.branch(child)) }
+
+        // A node that is missing more than once is computed only the first time.
+        let mut repeats = 0u32;
+        for at in set_bits(missing) {
+            let missing_earlier = missing & ((1 << at) - 1);
+            repeats |= u32::from(positions_of(ids[at], &ids) & missing_earlier != 0) << at;
+            for child in nodes.branch(ids[at]).children() {
+                if level == BASE_LEVEL {
+                    nodes.prefetch_leaf(child);
+                } else {
+                    nodes.prefetch_branch(child);
+                }
             }
         }
-        missing &= !twins;
+        missing &= !repeats;
         if level == BASE_LEVEL {
-            self.base_cases(&nodes, missing, &mut results)?;
+            self.base_cases(&ids, missing, &mut results)?;
         } else if SHARED && level >= SHARED_LEVEL {
-            self.share(&nodes, missing, level, &mut results)?;
+            self.compute_shared(&ids, missing, level, &mut results)?;
         } else {
-            self.compute_all(&nodes, missing, level, &mut results)?;
+            self.compute_all(&ids, missing, level, &mut results)?;
         }
-        for at in bits(twins) {
-            results[at] = store.branch(nodes[at]).any_result();
+        for at in set_bits(repeats) {
+            results[at] = nodes.branch(ids[at]).any_result();
         }
         Ok(results)
     }
 
-    /// Computes the missing results, overlapping the cache misses of each with the work on the others.
+    /// Computes the missing results. To overlap cache misses with work, each node's lookups are prefetched before the
+    /// previous node is computed, and its result is saved after the next.
     #[inline(always)]
-    fn compute_all(&mut self, nodes: &[Id], missing: u32, level: u32, results: &mut [Id]) -> Result<(), Halt> {
-        let (store, pinned) = (self.store, self.worker.pins.len());
-        let mut pending: Option<(usize, [Id; 4], u32)> = None;
-        let mut left = missing;
-        for at in bits(missing) {
-            left &= left - 1;
-            if let Some(next) = bits(left).next() {
-                for key in &self.between(store.branch(nodes[next]).children()) {
-                    self.aim(key);
+    fn compute_all(&mut self, ids: &[NodeId], missing: u32, level: u32, results: &mut [NodeId]) -> Result<(), Halt> {
+        let nodes = self.nodes();
+        let step = self.step(level);
+        let pins_before = self.worker.pins.len();
+        let mut unsaved: Option<(usize, [NodeId; 4], u32)> = None;
+        let mut later = missing;
+        for at in set_bits(missing) {
+            later &= later - 1;
+            if let Some(next) = set_bits(later).next() {
+                for key in &self.between(nodes.branch(ids[next]).children()) {
+                    self.interner.prefetch(key);
                 }
             }
-            let quadrants = self.compute(nodes[at], level)?;
-            if let Some((earlier, quadrants, hash)) = pending.replace((at, quadrants, self.aim(&quadrants))) {
-                results[earlier] = self.conclude(nodes[earlier], level, &quadrants, hash)?;
+            let quadrants = self.compute(ids[at], level)?;
+            let hash = self.interner.prefetch(&quadrants);
+            if let Some((previous, quadrants, hash)) = unsaved {
+                results[previous] = self.save_result(ids[previous], step, &quadrants, hash)?;
             }
+            unsaved = Some((at, quadrants, hash));
         }
-        if let Some((last, quadrants, hash)) = pending {
-            results[last] = self.conclude(nodes[last], level, &quadrants, hash)?;
+        if let Some((last, quadrants, hash)) = unsaved {
+            results[last] = self.save_result(ids[last], step, &quadrants, hash)?;
         }
-        self.worker.pins.truncate(pinned);
+        self.worker.pins.truncate(pins_before);
         Ok(())
     }
 
-    fn compute_one(&mut self, id: Id, level: u32) -> Result<Id, Halt> {
-        let mut result = [EMPTY];
+    fn compute_one(&mut self, id: NodeId, level: u32) -> Result<NodeId, Halt> {
+        let mut result = [NodeId::EMPTY];
         self.compute_all(&[id], 1, level, &mut result)?;
         Ok(result[0])
     }
 
     /// Computes the missing results that no other thread is on, and then helps with the rest.
-    fn share(&mut self, nodes: &[Id], missing: u32, level: u32, results: &mut [Id]) -> Result<(), Halt> {
+    fn compute_shared(&mut self, ids: &[NodeId], missing: u32, level: u32, results: &mut [NodeId]) -> Result<(), Halt> {
         // Threads start at different places, to stay out of each other's way for as long as they can.
-        let later = u32::MAX << ((self.worker.index * 5) % nodes.len());
-        let order = |set: u32| bits(set & later).chain(bits(set & !later));
-        let mut taken = 0;
-        for at in order(missing) {
-            let branch = self.store.branch(nodes[at]);
+        let start = self.worker.index * 5 % ids.len();
+        let from_start = u32::MAX << start;
+        let in_order = |set: u32| set_bits(set & from_start).chain(set_bits(set & !from_start));
+
+        let mut busy = 0;
+        for at in in_order(missing) {
+            let branch = self.nodes().branch(ids[at]);
             if let Some(result) = branch.result(self.step(level)) {
                 results[at] = result;
-            } else if branch.is_busy.swap(true, Ordering::Relaxed) {
-                taken |= 1 << at;
-            } else {
-                let result = self.compute_one(nodes[at], level);
-                branch.is_busy.store(false, Ordering::Relaxed);
+            } else if branch.try_set_busy() {
+                let result = self.compute_one(ids[at], level);
+                branch.clear_busy();
                 results[at] = result?;
+            } else {
+                busy |= 1 << at;
             }
         }
-        for at in order(taken) {
-            let known = self.store.branch(nodes[at]).result(self.step(level));
-            results[at] = known.map_or_else(|| self.compute_one(nodes[at], level), Ok)?;
+        for at in in_order(busy) {
+            results[at] = match self.nodes().branch(ids[at]).result(self.step(level)) {
+                Some(result) => result,
+                None => self.compute_one(ids[at], level)?,
+            };
         }
         Ok(())
     }
 
-    /// Runs the kernel on the missing nodes, while the table slots for their results are on their way.
+    /// Runs the kernel on the missing nodes. Each result is saved after the next is computed, by which time its slot
+    /// in the table has been fetched.
     #[inline(never)]
-    fn base_cases<const N: usize>(&mut self, nodes: &[Id; N], missing: u32, results: &mut [Id; N]) -> Result<(), Full> {
-        let store = self.store;
-        let (generations, is_odd) = (1 << self.jump.power.min(BASE_LEVEL - 2), self.jump.is_odd);
-        let mut pending: Option<(usize, u32)> = None;
-        let mut squares = [Square::EMPTY; 2];
+    fn base_cases<const N: usize>(
+        &mut self,
+        ids: &[NodeId; N],
+        missing: u32,
+        results: &mut [NodeId; N],
+    ) -> Result<(), StoreFull> {
+        let nodes = self.nodes();
+        let generations = 1 << self.jump.power.min(BASE_LEVEL - 2);
+        let is_odd = self.jump.is_odd;
+        let step = self.step(BASE_LEVEL);
+        let mut unsaved: Option<(usize, u32)> = None;
+        // The kernel writes `squares[turn]`, while the other holds the unsaved result.
+        let mut squares = [LeafSquare::EMPTY; 2];
         let mut turn = 0;
-        for at in bits(missing) {
-            let quadrants = store.branch(nodes[at]).children().map(|child| store.square(child));
+        for at in set_bits(missing) {
+            let quadrants = self.leaves(nodes.branch(ids[at]).children());
             self.worker.kernel.run(BaseCase { quadrants, generations, is_odd, result: &mut squares[turn] });
-            let hash = self.aim(&squares[turn]);
-            turn ^= 1;
-            if let Some((earlier, hash)) = pending.replace((at, hash)) {
-                results[earlier] = self.conclude(nodes[earlier], BASE_LEVEL, &squares[turn], hash)?;
+            let hash = self.interner.prefetch(&squares[turn]);
+            if let Some((previous, hash)) = unsaved {
+                results[previous] = self.save_result(ids[previous], step, &squares[turn ^ 1], hash)?;
             }
+            unsaved = Some((at, hash));
+            turn ^= 1;
         }
-        if let Some((last, hash)) = pending {
-            results[last] = self.conclude(nodes[last], BASE_LEVEL, &squares[turn ^ 1], hash)?;
+        if let Some((last, hash)) = unsaved {
+            results[last] = self.save_result(ids[last], step, &squares[turn ^ 1], hash)?;
         }
         Ok(())
     }
 
     /// The middles of four squares of nodes, each of the nodes' own level.
     #[inline(never)]
-    fn centers(&mut self, quads: &[[Id; 4]; 4], level: u32) -> Result<[Id; 4], Full> {
-        let store = self.store;
-        if level == Square::LEVEL {
-            return self.intern_all(&quads.map(|quad| Square::center(quad.map(|id| store.square(id)))));
+    fn centers(&mut self, quads: &[[NodeId; 4]; 4], level: u32) -> Result<[NodeId; 4], StoreFull> {
+        if level == LeafSquare::LEVEL {
+            let mut centers = [LeafSquare::EMPTY; 4];
+            for (center, &children) in centers.iter_mut().zip(quads) {
+                *center = LeafSquare::center(self.leaves(children));
+            }
+            return self.interner.intern_all(&centers);
         }
-        self.intern_all::<[Id; 4], 4>(
-            &quads.map(|quad| std::array::from_fn(|at| store.branch(quad[at]).children()[3 - at])),
-        )
+        let mut centers = [[NodeId::EMPTY; 4]; 4];
+        for (center, &children) in centers.iter_mut().zip(quads) {
+            *center = quad(&self.grandchildren(children), 1, 1);
+        }
+        self.interner.intern_all(&centers)
+    }
+
+    #[inline(always)]
+    fn leaves(&self, [nw, ne, sw, se]: [NodeId; 4]) -> [&'a LeafSquare; 4] {
+        let nodes = self.nodes();
+        [nodes.leaf(nw), nodes.leaf(ne), nodes.leaf(sw), nodes.leaf(se)]
     }
 
     /// A 4x4 grid, in reading order.
     #[inline(always)]
-    fn grandchildren(&self, children: [Id; 4]) -> [Id; 16] {
-        let children = children.map(|child| self.store.branch(child).children());
-        std::array::from_fn(|at| children[at / 8 * 2 + at % 4 / 2][at / 4 % 2 * 2 + at % 2])
-    }
-
-    #[inline(always)]
-    fn intern(&mut self, children: &[Id; 4]) -> Result<Id, Full> {
-        self.find(children, children.hash())
-    }
-
-    /// Hashes a key, and starts fetching the memory that finding it will need.
-    #[inline(always)]
-    fn aim<K: Key>(&self, key: &K) -> u32 {
-        let hash = key.hash();
-        self.store.prefetch::<K>(self.recall::<K>(hash), hash);
-        hash
-    }
-
-    #[inline(always)]
-    fn recall<K: Key>(&self, hash: u32) -> Id {
-        K::own(self.worker.recent.get(hash))
-    }
-
-    #[inline(always)]
-    fn find<K: Key>(&mut self, key: &K, hash: u32) -> Result<Id, Full> {
-        let mut id = self.recall::<K>(hash);
-        if !self.store.holds(id, key) {
-            id = self.store.intern(key, hash, &mut self.worker.claims, SHARED)?;
-            self.worker.recent.put(hash, id);
-        }
-        Ok(id)
-    }
-
-    #[inline(always)]
-    fn intern_all<K: Key, const N: usize>(&mut self, keys: &[K; N]) -> Result<[Id; N], Full> {
-        let store = self.store;
-        let (mut hashes, mut ids, mut unknown) = ([0; N], [EMPTY; N], 0);
-        for at in 0..N {
-            hashes[at] = keys[at].hash();
-            ids[at] = self.recall::<K>(hashes[at]);
-            store.prefetch::<K>(ids[at], hashes[at]);
-        }
-        for at in 0..N {
-            unknown |= u32::from(!store.holds(ids[at], &keys[at])) << at;
-        }
-        if unknown & (unknown.wrapping_sub(1)) != 0 {
-            for at in bits(unknown) {
-                store.prefetch::<K>(store.guess::<K>(hashes[at]), hashes[at]);
-            }
-        }
-        for at in bits(unknown) {
-            ids[at] = store.intern(&keys[at], hashes[at], &mut self.worker.claims, SHARED)?;
-            self.worker.recent.put(hashes[at], ids[at]);
-        }
-        Ok(ids)
+    #[rustfmt::skip]
+    fn grandchildren(&self, children: [NodeId; 4]) -> [NodeId; 16] {
+        let nodes = self.nodes();
+        let nw = nodes.branch(children[0]).children();
+        let ne = nodes.branch(children[1]).children();
+        let sw = nodes.branch(children[2]).children();
+        let se = nodes.branch(children[3]).children();
+        [
+            nw[0], nw[1], ne[0], ne[1],
+            nw[2], nw[3], ne[2], ne[3],
+            sw[0], sw[1], se[0], se[1],
+            sw[2], sw[3], se[2], se[3],
+        ]
     }
 
     #[inline(always)]
@@ -407,12 +408,20 @@ impl<const SHARED: bool> Thread<'_, SHARED> {
     }
 }
 
-/// The positions of the set bits, lowest first.
+/// The 2x2 square that starts at `(x, y)` in a square grid of ids.
 #[inline(always)]
-fn bits(mut set: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let at = (set != 0).then(|| set.trailing_zeros() as usize)?;
-        set &= set - 1;
-        Some(at)
-    })
+fn quad<const N: usize>(grid: &[NodeId; N], x: usize, y: usize) -> [NodeId; 4] {
+    let side = N.isqrt();
+    let at = y * side + x;
+    [grid[at], grid[at + 1], grid[at + side], grid[at + side + 1]]
+}
+
+/// A bit for each place where `ids` has `id`.
+#[inline(always)]
+fn positions_of<const N: usize>(id: NodeId, ids: &[NodeId; N]) -> u32 {
+    let mut positions = 0;
+    for (at, &other) in ids.iter().enumerate() {
+        positions |= u32::from(other == id) << at;
+    }
+    positions
 }

@@ -15,27 +15,25 @@
 //! +---+---+---+---+      It wins on anything that repeats in space or time, and loses on chaos.
 //! ```
 //!
-//! Every interruption works the same way. When the caller says to stop or the store is full, all threads unwind,
-//! pinning the nodes that they were working on. The store then grows or collects with nobody inside it, and the jump
+//! Nodes live in a [`NodeStore`]. When the caller says to stop or the store is full, all threads unwind,
+//! pinning the nodes that they were working on. The store then grows or collects while no thread uses it, and the jump
 //! starts again from the top, where remembered results lead straight back to where it was.
 
-mod collect;
 mod convert;
 mod jump;
-mod key;
+mod leaf;
 mod read;
-mod recent;
-mod square;
-mod store;
-mod table;
+mod root;
 #[cfg(test)]
 mod tests;
 
 use num_bigint::BigUint;
 use parking_lot::Mutex;
+use rayon::ThreadPool;
 
 use super::interface::{Engine, Progress, Setup};
 use super::kind::{Capabilities, EngineKind, LeafCost, Role};
+use super::node_store::{Maintenance, NodeStore, Survivors};
 use super::rule_support;
 use super::stats::{Figure, Stats};
 use crate::base::budget;
@@ -46,11 +44,10 @@ use crate::pattern::{Tree, bounds_of};
 use crate::platform::control::Control;
 use crate::platform::threads::{LazyPool, on_deep_stack};
 use crate::view::{Canvas, MarkKind};
-use collect::Collection;
-use jump::{Halt, Jump, Worker};
-use key::EMPTY;
-use read::Reader;
-use store::{Growth, Root, Store};
+use jump::{BASE_LEVEL, FinishedJump, Halt, Jump, JumpWorker};
+use leaf::LeafSquare;
+use read::StoredTree;
+use root::Root;
 
 pub(super) const KIND: EngineKind = EngineKind {
     name: "hashlife",
@@ -75,24 +72,29 @@ const SHALLOW_LEVEL: u32 = 192;
 const THREAD_BYTES: u64 = 32 << 10;
 
 struct HashLife {
-    store: Store,
+    store: NodeStore<LeafSquare>,
     root: Root,
     /// Whether the generation is odd, under a rule where that matters.
     is_odd: bool,
+    /// Whether the rule differs between even and odd generations.
     alternates: bool,
+    kernel: Kernel,
+    /// The threads asked for. A small budget supports fewer.
+    most_threads: usize,
     /// One for each thread.
-    workers: Vec<Mutex<Worker>>,
+    workers: Vec<JumpWorker>,
     pool: LazyPool,
     /// The power of two of the jump that is under way.
     unfinished: Option<u32>,
-    /// Set when the store had no room, until something is done about it.
+    /// Set when a jump found the store full, until it starts to grow or collect.
     is_full: bool,
-    collection: Option<Collection>,
     collections: u64,
+    /// The budget when the store last failed to grow, and so started a collection.
+    exhausted_budget: u64,
     /// The largest power of two to jump by, lowered when the work in progress alone fills the budget.
     longest_jump: u32,
     /// Whether the jump that is under way has needed a collection.
-    is_jump_cramped: bool,
+    has_jump_collected: bool,
     /// Counts jumps, so that results can say which one computed them.
     serial: u32,
     last_jump: Option<LastJump>,
@@ -110,106 +112,186 @@ struct LastJump {
 
 impl HashLife {
     fn new(setup: Setup<'_>) -> Result<Self> {
-        let kernel = Kernel::new(setup.rule, setup.options.simd);
         let [even, odd] = setup.rule.phases();
-        let threads = setup.options.threads.min((setup.options.memory / THREAD_BYTES).max(1) as usize);
         let mut engine = Self {
-            store: Store::new(setup.options.memory)?,
+            store: NodeStore::new(setup.options.memory)?,
             root: Root::EMPTY,
             is_odd: false,
             alternates: even != odd,
-            workers: (0..threads).map(|index| Mutex::new(Worker::new(kernel.clone(), index))).collect(),
-            pool: LazyPool::new(threads),
+            kernel: Kernel::new(setup.rule, setup.options.simd),
+            most_threads: setup.options.threads,
+            workers: Vec::new(),
+            pool: LazyPool::new(1),
             unfinished: None,
             is_full: false,
-            collection: None,
             collections: 0,
+            exhausted_budget: 0,
             longest_jump: u32::MAX,
-            is_jump_cramped: false,
+            has_jump_collected: false,
             serial: 0,
             last_jump: None,
             overlay: false,
         };
-        if engine.reload(setup)? { Ok(engine) } else { Err(engine.out_of_memory()) }
+        engine.fit_threads_to_budget();
+        let fits = engine.reload(setup)?;
+        if fits { Ok(engine) } else { Err(engine.out_of_memory()) }
+    }
+
+    fn threads_for_budget(&self) -> usize {
+        let supported = (self.store.budget() / THREAD_BYTES).max(1);
+        supported.min(self.most_threads as u64) as usize
+    }
+
+    fn fit_threads_to_budget(&mut self) {
+        let threads = self.threads_for_budget();
+        if threads == self.workers.len() {
+            return;
+        }
+        self.workers.truncate(threads);
+        for index in self.workers.len()..threads {
+            self.workers.push(JumpWorker::new(self.kernel.clone(), index));
+        }
+        self.pool = LazyPool::new(threads);
+        self.store.set_threads(threads);
+    }
+
+    /// The power of two to jump by, when the generations left are an odd multiple of 2^`lowest`.
+    fn next_power(&self, lowest: u32) -> u32 {
+        // Under a limit that may since have been raised, finish the shorter jump rather than waste its work.
+        let is_limited = self.longest_jump < u32::MAX;
+        let power = match self.unfinished {
+            Some(unfinished) if is_limited && unfinished <= lowest => unfinished,
+            _ => lowest,
+        };
+        power.min(self.longest_jump)
     }
 
     /// Works on a jump of 2^`power` generations. Returns whether it is done.
     fn attempt(&mut self, power: u32, control: &Control) -> bool {
-        if self.unfinished.replace(power) != Some(power) {
-            (self.serial, self.is_jump_cramped) = (self.serial.wrapping_add(1), false);
-            self.workers.iter_mut().for_each(|worker| worker.get_mut().begin_jump());
+        if self.unfinished != Some(power) {
+            self.begin_jump(power);
         }
-        for worker in self.workers.iter_mut().map(Mutex::get_mut) {
-            worker.pins.clear();
-            worker.recent.fit(self.store.table_slots(), self.pool.threads());
+        self.clear_pins();
+        match self.run_threads(power, control) {
+            Ok(finished) => {
+                self.finish_jump(power, finished);
+                true
+            }
+            Err(halt) => {
+                self.is_full = halt == Halt::Full;
+                false
+            }
         }
-        let jump = Jump::new(&self.store, self.root, power, self.is_odd, self.serial, control);
+    }
+
+    fn begin_jump(&mut self, power: u32) {
+        self.unfinished = Some(power);
+        self.serial = self.serial.wrapping_add(1);
+        self.has_jump_collected = false;
+        for worker in &mut self.workers {
+            worker.hits = 0;
+            worker.misses = 0;
+        }
+    }
+
+    /// A jump starts on the calling thread, and moves to the pool once it has proved large.
+    fn run_threads(&mut self, power: u32, control: &Control) -> Result<FinishedJump, Halt> {
+        let jump = Jump::new(self.root, power, self.is_odd, self.serial, control);
         let solo_misses = if self.pool.threads() > 1 { SOLO_MISSES } else { u64::MAX };
-        let is_large = self.workers[0].get_mut().misses >= solo_misses;
+        if self.workers[0].misses >= solo_misses
+            && let Some(pool) = self.pool.get()
+        {
+            return run_in_pool(pool, &jump, &mut self.store, &mut self.workers);
+        }
+        let mut run = || jump.run_alone(self.store.interner(), &mut self.workers[0], solo_misses);
+        if self.root.level.max(power) > SHALLOW_LEVEL { on_deep_stack(run) } else { run() }
+    }
 
-        let outcome = match is_large.then(|| self.pool.get()).flatten() {
-            Some(pool) => {
-                let outcomes = pool.broadcast(|thread| jump.run_shared(&mut self.workers[thread.index()].lock()));
-                outcomes.into_iter().min_by_key(|outcome| outcome.err()).unwrap_or(Err(Halt::Stopped))
-            }
-            None => {
-                let worker = self.workers[0].get_mut();
-                let mut run = || jump.run_alone(worker, solo_misses);
-                if self.root.level.max(power) > SHALLOW_LEVEL { on_deep_stack(run) } else { run() }
-            }
-        };
-        self.is_full = outcome == Err(Halt::Full);
-        let Ok((from, to)) = outcome else { return false };
-
-        let (hits, misses) = self.workers.iter_mut().map(Mutex::get_mut).fold((0, 0), |(hits, misses), worker| {
-            worker.pins.clear();
-            (hits + worker.hits, misses + worker.misses)
-        });
-        self.last_jump = Some(LastJump { from: Some(from), serial: self.serial, hits, misses });
-        (self.root, self.unfinished) = (to, None);
-        // A pattern that has settled makes no more nodes, so no collection would ever come to lengthen its jumps.
-        self.longest_jump += u32::from(power == self.longest_jump && !self.is_jump_cramped);
+    fn finish_jump(&mut self, power: u32, finished: FinishedJump) {
+        self.root = finished.to;
         self.is_odd ^= self.alternates && power == 0;
-        true
+        self.unfinished = None;
+        self.clear_pins();
+        self.last_jump = Some(LastJump {
+            from: Some(finished.from),
+            serial: self.serial,
+            hits: self.workers.iter().map(|worker| worker.hits).sum(),
+            misses: self.workers.iter().map(|worker| worker.misses).sum(),
+        });
+        // A pattern that has settled makes no more nodes, so no collection would ever come to lengthen its jumps.
+        if power == self.longest_jump && !self.has_jump_collected {
+            self.longest_jump += 1;
+        }
+    }
+
+    fn abandon_jump(&mut self) {
+        self.unfinished = None;
+        self.is_full = false;
+        self.clear_pins();
+    }
+
+    fn clear_pins(&mut self) {
+        for worker in &mut self.workers {
+            worker.pins.clear();
+        }
     }
 
     /// Does a millisecond or so of growing or collecting. Returns whether the store is ready for use.
     fn make_room(&mut self) -> Result<bool> {
-        if self.store.rehash_some() {
-            return Ok(false);
-        }
-        if let Some(collection) = &mut self.collection {
-            if let Some(is_roomy) = collection.work(&mut self.store) {
-                self.collection = None;
-                self.collections += 1;
-                self.is_jump_cramped = true;
-                self.adapt_jumps(is_roomy)?;
+        match self.store.maintain() {
+            Maintenance::Ready if !self.is_full => return Ok(true),
+            Maintenance::Ready => {
+                self.is_full = false;
+                if self.store.grow().is_err() {
+                    self.exhausted_budget = self.store.budget();
+                    let survivors = self.survivors();
+                    self.store.start_collection(survivors);
+                }
             }
-            return Ok(false);
-        }
-        if !std::mem::take(&mut self.is_full) {
-            return Ok(true);
-        }
-        if self.store.grow() == Growth::Exhausted {
-            self.start_collection();
+            Maintenance::Worked => {}
+            Maintenance::Collected { has_room } => {
+                self.collections += 1;
+                self.has_jump_collected = true;
+                self.adapt_jumps(has_room)?;
+            }
         }
         Ok(false)
     }
 
-    fn start_collection(&mut self) {
-        let mut kept = vec![self.root.id];
-        if let Some(last) = &mut self.last_jump {
-            last.from = last.from.filter(|_| self.overlay);
-            kept.extend(last.from.map(|from| from.id));
+    fn finish_making_room(&mut self) -> Result<()> {
+        loop {
+            let is_ready = self.make_room()?;
+            if is_ready {
+                return Ok(());
+            }
         }
-        let pins = self.workers.iter_mut().flat_map(|worker| worker.get_mut().leave_store()).collect();
-        self.collection = Some(Collection::new(&self.store, kept, pins));
     }
 
-    /// Shorter jumps pin less, so try those before giving up.
-    fn adapt_jumps(&mut self, is_roomy: bool) -> Result<()> {
+    /// Takes the pins, and forgets where the last jump started unless the overlay shows that.
+    fn survivors(&mut self) -> Survivors {
+        let mut roots = vec![self.root.id];
+        if let Some(last) = &mut self.last_jump {
+            match last.from {
+                Some(from) if self.overlay => roots.push(from.id),
+                _ => last.from = None,
+            }
+        }
+        let mut pins = Vec::new();
+        for worker in &mut self.workers {
+            pins.append(&mut worker.pins);
+        }
+        Survivors { roots, pins, keeps_cache: true }
+    }
+
+    /// After a collection. Shorter jumps pin less, so those are tried before giving up.
+    fn adapt_jumps(&mut self, has_room: bool) -> Result<()> {
+        if has_room {
+            self.longest_jump = self.longest_jump.saturating_add(1);
+            return Ok(());
+        }
         match self.unfinished {
-            _ if is_roomy => self.longest_jump = self.longest_jump.saturating_add(1),
+            // The budget was raised during the collection, so the store may be able to grow now.
+            Some(0) if self.store.budget() > self.exhausted_budget => {}
             Some(0) => {
                 self.unfinished = None;
                 return Err(self.out_of_memory());
@@ -220,9 +302,51 @@ impl HashLife {
         Ok(())
     }
 
-    fn out_of_memory(&self) -> Error {
-        budget::exceeded("the pattern, in hashlife,", self.store.budget)
+    /// Adds a tree beside the present one. If it does not fit, tries once more with nothing cached.
+    fn import(&mut self, tree: &Tree) -> Result<Option<Root>> {
+        self.finish_making_room()?;
+        if let Ok(root) = convert::import(&mut self.store, tree) {
+            return Ok(Some(root));
+        }
+        let survivors = Survivors { keeps_cache: false, ..self.survivors() };
+        self.store.start_collection(survivors);
+        self.finish_making_room()?;
+        Ok(convert::import(&mut self.store, tree).ok())
     }
+
+    fn tree(&self, root: Root) -> StoredTree<'_> {
+        StoredTree::new(self.store.nodes(), root)
+    }
+
+    fn out_of_memory(&self) -> Error {
+        budget::exceeded("the pattern, in hashlife,", self.store.budget())
+    }
+}
+
+/// Runs the jump on every thread of the pool, each with its own worker.
+fn run_in_pool(
+    pool: &ThreadPool,
+    jump: &Jump<'_>,
+    store: &mut NodeStore<LeafSquare>,
+    workers: &mut [JumpWorker],
+) -> Result<FinishedJump, Halt> {
+    // A broadcast cannot move a value to each thread, so each takes its own from here.
+    let inputs: Vec<_> = store.shared_interners().into_iter().zip(workers).map(Some).map(Mutex::new).collect();
+    let outcomes = pool.broadcast(|thread| {
+        let (interner, worker) = inputs[thread.index()].lock().take().expect("a broadcast runs once on each thread");
+        jump.run_shared(interner, worker)
+    });
+
+    // The first thread to finish, or to find the store full, is why the others stopped.
+    let mut halt = Halt::Stopped;
+    for outcome in outcomes {
+        match outcome {
+            Ok(finished) => return Ok(finished),
+            Err(Halt::Full) => halt = Halt::Full,
+            Err(Halt::Stopped) => {}
+        }
+    }
+    Err(halt)
 }
 
 impl Engine for HashLife {
@@ -230,20 +354,19 @@ impl Engine for HashLife {
         let mut left = generations.clone();
         // Short jumps come first: the pattern is smaller then, and an interrupted call resumes with the same jump.
         while let Some(lowest) = left.trailing_zeros() {
-            if self.root.id == EMPTY {
+            if self.root.id.is_empty() {
                 self.is_odd ^= self.alternates && lowest == 0;
                 return Progress::done(generations.clone());
             }
-            match self.make_room() {
+            let is_ready = match self.make_room() {
+                Ok(is_ready) => is_ready,
                 Err(error) => return Progress::failed(generations - left, error),
-                Ok(false) => {}
-                Ok(true) => {
-                    let lowest = lowest as u32;
-                    let resumed = self.unfinished.filter(|&power| power <= lowest && self.longest_jump < u32::MAX);
-                    let power = resumed.unwrap_or(lowest).min(self.longest_jump);
-                    if self.attempt(power, control) {
-                        left -= BigUint::from(1u8) << power;
-                    }
+            };
+            if is_ready {
+                let power = self.next_power(lowest as u32);
+                let is_done = self.attempt(power, control);
+                if is_done {
+                    left -= BigUint::from(1u8) << power;
                 }
             }
             if control.should_stop() {
@@ -254,38 +377,43 @@ impl Engine for HashLife {
     }
 
     fn snapshot(&mut self) -> Result<Tree> {
-        Ok(convert::export(&self.store, self.root))
+        Ok(convert::export(self.store.nodes(), self.root))
     }
 
     fn population(&mut self) -> Result<BigUint> {
-        Ok(Reader::new(&self.store, self.root).population(self.root.id))
+        Ok(self.tree(self.root).population())
     }
 
     fn bounds(&mut self) -> Result<Option<Rect>> {
-        Ok(bounds_of(&Reader::new(&self.store, self.root)))
+        Ok(bounds_of(&self.tree(self.root)))
     }
 
     fn paint(&mut self, canvas: &mut Canvas) -> Result<()> {
-        let present = Reader::new(&self.store, self.root);
+        let present = self.tree(self.root);
         canvas.add_tree(&present);
-        match &self.last_jump {
-            _ if !canvas.wants_marks() => {}
-            &Some(LastJump { from: Some(from), serial, .. }) => {
-                canvas.mark_tree(&Reader::new(&self.store, from), jump::BASE_LEVEL, |node, _| {
-                    if self.store.branch(node.id).was_computed_in(serial) { MarkKind::Miss } else { MarkKind::Hit }
-                });
-            }
-            _ => canvas.mark_tree(&present, jump::BASE_LEVEL, |_, _| MarkKind::Chunk),
+        if !canvas.wants_marks() {
+            return Ok(());
+        }
+        if let Some(LastJump { from: Some(from), serial, .. }) = self.last_jump {
+            let nodes = self.store.nodes();
+            canvas.mark_tree(&self.tree(from), BASE_LEVEL, |node, _| {
+                if nodes.branch(node.id).was_computed_in(serial) { MarkKind::Miss } else { MarkKind::Hit }
+            });
+        } else {
+            canvas.mark_tree(&present, BASE_LEVEL, |_, _| MarkKind::Chunk);
         }
         Ok(())
     }
 
     fn stats(&self) -> Stats {
-        let (hits, misses) = self.last_jump.as_ref().map_or((0, 0), |last| (last.hits, last.misses));
+        let hit_rate = match &self.last_jump {
+            Some(last) => Figure::share(last.hits, last.hits + last.misses),
+            None => Figure::share(0, 0),
+        };
         let figures = vec![
-            ("nodes", Figure::Count(self.store.len() as u64)),
-            ("hit rate", Figure::share(hits, hits + misses)),
-            ("budget used", Figure::share(self.store.bytes(), self.store.budget)),
+            ("nodes", Figure::Count(self.store.nodes().len() as u64)),
+            ("hit rate", hit_rate),
+            ("budget used", Figure::share(self.store.bytes(), self.store.budget())),
             ("collections", Figure::Count(self.collections)),
         ];
         Stats { memory: self.store.bytes(), figures, ..Stats::default() }
@@ -296,25 +424,34 @@ impl Engine for HashLife {
     }
 
     fn set_budget(&mut self, bytes: u64) {
-        self.store.budget = bytes;
+        self.store.set_budget(bytes);
+        // Threads are given up only when the store shrinks, so that a budget that wavers does not restart the pool.
+        if self.threads_for_budget() > self.workers.len() {
+            self.fit_threads_to_budget();
+        }
+    }
+
+    /// Drops every result, since only a new store can give memory back. A jump that was under way starts again.
+    fn trim_cache(&mut self) -> Result<bool> {
+        if let Some(id) = self.store.shrink(self.root.id)? {
+            self.root.id = id;
+            self.abandon_jump();
+            if let Some(last) = &mut self.last_jump {
+                last.from = None;
+            }
+            self.fit_threads_to_budget();
+        }
+        Ok(true)
     }
 
     fn reload(&mut self, setup: Setup<'_>) -> Result<bool> {
-        (self.unfinished, self.is_full) = (None, false);
-        self.workers.iter_mut().for_each(|worker| worker.get_mut().pins.clear());
-        for may_collect in [true, false] {
-            while !self.make_room()? {}
-            if let Some(root) = convert::import(&mut self.store, &mut self.workers[0].get_mut().claims, setup.tree) {
-                (self.root, self.is_odd) = (root, self.alternates && setup.is_odd);
-                (self.last_jump, self.longest_jump) = (None, u32::MAX);
-                return Ok(true);
-            }
-            if may_collect {
-                self.start_collection();
-                self.collection.iter_mut().for_each(Collection::keep_no_cache);
-            }
-        }
-        // The old pattern and the new do not fit together.
-        Ok(false)
+        self.abandon_jump();
+        // The new pattern may still fit by itself, in a new engine.
+        let Some(root) = self.import(setup.tree)? else { return Ok(false) };
+        self.root = root;
+        self.is_odd = self.alternates && setup.is_odd;
+        self.last_jump = None;
+        self.longest_jump = u32::MAX;
+        Ok(true)
     }
 }

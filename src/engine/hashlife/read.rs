@@ -1,111 +1,138 @@
 //! Reading a tree in the store: populations, and the [`Quadtree`] that bounds and views walk.
 
 use std::cell::RefCell;
-use std::sync::atomic::Ordering;
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use rustc_hash::FxHashMap;
 
-use super::key::{EMPTY, Id, split};
-use super::store::{Root, Store};
+use super::leaf::LeafSquare;
+use super::root::Root;
+use crate::engine::node_store::{NodeId, Nodes};
 use crate::pattern::{Leaf, Quadtree};
-use crate::platform::arena::prefetch;
 
-pub(super) struct Reader<'a> {
-    store: &'a Store,
+pub(super) struct StoredTree<'a> {
+    nodes: &'a Nodes<LeafSquare>,
     root: Root,
     /// Populations too large for the branches' own caches.
-    large: RefCell<FxHashMap<Id, BigUint>>,
+    large_populations: RefCell<FxHashMap<NodeId, BigUint>>,
 }
 
-/// A node of the store, or a quadrant of one of its squares.
+/// A node of the store, or a quadrant of one of its leaves, since a [`Quadtree`] goes down to 16x16.
 #[derive(Clone, Copy)]
-pub(super) struct Part {
-    pub id: Id,
+pub(super) struct StoredNode {
+    pub id: NodeId,
     quadrant: Option<u8>,
 }
 
-impl<'a> Reader<'a> {
-    pub(super) fn new(store: &'a Store, root: Root) -> Self {
-        Self { store, root, large: RefCell::default() }
+impl StoredNode {
+    fn whole(id: NodeId) -> Self {
+        Self { id, quadrant: None }
     }
 
-    pub(super) fn population(&self, id: Id) -> BigUint {
-        let small = self.small_population(id);
-        if small < u32::MAX {
-            return small.into();
+    fn quadrant_index(self) -> usize {
+        self.quadrant.unwrap_or(0).into()
+    }
+}
+
+impl<'a> StoredTree<'a> {
+    pub(super) fn new(nodes: &'a Nodes<LeafSquare>, root: Root) -> Self {
+        Self { nodes, root, large_populations: RefCell::default() }
+    }
+
+    pub(super) fn population(&self) -> BigUint {
+        self.exact_population(self.root.id)
+    }
+
+    fn exact_population(&self, id: NodeId) -> BigUint {
+        let saturated = self.saturated_population(id);
+        if saturated < u32::MAX {
+            return saturated.into();
         }
-        if let Some(sum) = self.large.borrow().get(&id) {
+        if let Some(sum) = self.large_populations.borrow().get(&id) {
             return sum.clone();
         }
-        let sum: BigUint = self.store.branch(id).children().into_iter().map(|child| self.population(child)).sum();
-        self.large.borrow_mut().insert(id, sum.clone());
+        let mut sum = BigUint::ZERO;
+        for child in self.nodes.branch(id).children() {
+            sum += self.exact_population(child);
+        }
+        self.large_populations.borrow_mut().insert(id, sum.clone());
         sum
     }
 
-    /// Saturates. Each branch is counted once in its life, so after a step only the new ones cost anything.
-    fn small_population(&self, id: Id) -> u32 {
-        if id == EMPTY {
+    /// Each branch is counted once and cached, so after a step only the new ones cost anything.
+    fn saturated_population(&self, id: NodeId) -> u32 {
+        if id.is_empty() {
             return 0;
         }
-        if is_square(id) {
-            return self.store.square(id).population();
+        if id.is_leaf() {
+            return self.nodes.leaf(id).population();
         }
-        let branch = self.store.branch(id);
-        let mut sum = branch.population.load(Ordering::Relaxed);
-        if sum == 0 {
-            for child in branch.children() {
-                if is_square(child) { self.store.prefetch_square(child) } else { prefetch(self.store.branch(child)) }
+        let branch = self.nodes.branch(id);
+        let cached = branch.cached_population();
+        if cached != 0 {
+            return cached;
+        }
+        let children = branch.children();
+        for child in children {
+            if child.is_leaf() {
+                self.nodes.prefetch_leaf(child);
+            } else {
+                self.nodes.prefetch_branch(child);
             }
-            sum = branch.children().into_iter().fold(0, |sum, child| sum.saturating_add(self.small_population(child)));
-            branch.population.store(sum, Ordering::Relaxed);
         }
+        let mut sum = 0u32;
+        for child in children {
+            sum = sum.saturating_add(self.saturated_population(child));
+        }
+        branch.cache_population(sum);
         sum
     }
 }
 
-fn is_square(id: Id) -> bool {
-    split(id).0 == 1
-}
+impl Quadtree for StoredTree<'_> {
+    type Node = StoredNode;
 
-impl Quadtree for Reader<'_> {
-    type Node = Part;
-
-    fn root(&self) -> (Part, u32) {
-        (Part { id: self.root.id, quadrant: None }, self.root.level)
+    fn root(&self) -> (StoredNode, u32) {
+        (StoredNode::whole(self.root.id), self.root.level)
     }
 
-    fn id(&self, node: Part) -> usize {
-        if node.id == EMPTY { 0 } else { (split(node.id).1 << 2) + usize::from(node.quadrant.unwrap_or(0)) }
+    fn id(&self, node: StoredNode) -> usize {
+        if node.id.is_empty() { 0 } else { 4 * node.id.index() + node.quadrant_index() }
     }
 
-    fn children(&self, node: Part) -> [Part; 4] {
-        if !is_square(node.id) {
-            return self.store.branch(node.id).children().map(|id| Part { id, quadrant: None });
+    fn children(&self, node: StoredNode) -> [StoredNode; 4] {
+        if !node.id.is_leaf() {
+            return self.nodes.branch(node.id).children().map(StoredNode::whole);
         }
-        let square = self.store.square(node.id);
-        [0, 1, 2, 3].map(|quadrant| Part {
-            id: if square.quadrant(quadrant.into()).is_empty() { EMPTY } else { node.id },
+        let square = self.nodes.leaf(node.id);
+        [0, 1, 2, 3].map(|quadrant| StoredNode {
+            id: if square.quadrant(quadrant.into()).is_empty() { NodeId::EMPTY } else { node.id },
             quadrant: Some(quadrant),
         })
     }
 
-    fn leaf(&self, node: Part) -> Leaf {
-        self.store.square(node.id).quadrant(node.quadrant.unwrap_or(0).into())
+    fn leaf(&self, node: StoredNode) -> Leaf {
+        self.nodes.leaf(node.id).quadrant(node.quadrant_index())
     }
 
-    fn density(&self, node: Part, level: u32) -> f32 {
-        let (count, dropped_bits) =
-            match node.quadrant.map_or_else(|| self.small_population(node.id), |_| self.leaf(node).population()) {
-                u32::MAX => {
-                    let population = self.population(node.id);
-                    let dropped_bits = population.bits() - 32;
-                    ((population >> dropped_bits).to_u32().unwrap_or(u32::MAX), dropped_bits as i32)
-                }
-                count => (count, 0),
-            };
-        let density = (f64::from(count) * 2f64.powi(dropped_bits - 2 * level as i32)) as f32;
-        if count == 0 { 0.0 } else { density.max(f32::MIN_POSITIVE) }
+    fn density(&self, node: StoredNode, level: u32) -> f32 {
+        let mut count = match node.quadrant {
+            Some(_) => self.leaf(node).population(),
+            None => self.saturated_population(node.id),
+        };
+        if count == 0 {
+            return 0.0;
+        }
+        // The population and the area may both be too large for a float, so their exponents are combined first.
+        let mut exponent = -2 * level as i32;
+        if count == u32::MAX {
+            let population = self.exact_population(node.id);
+            let dropped_bits = population.bits() - 32;
+            count = (population >> dropped_bits).to_u32().unwrap_or(u32::MAX);
+            exponent += dropped_bits as i32;
+        }
+        let density = f64::from(count) * 2f64.powi(exponent);
+        (density as f32).max(f32::MIN_POSITIVE)
     }
 }

@@ -20,6 +20,10 @@ fn assert_agrees_with_tiles(universe: &mut Universe, pattern: &Pattern) {
     assert_same_cells(&universe.pattern().unwrap().cells, &tiles.pattern().unwrap().cells, &format!("{universe:?}"));
 }
 
+fn overlay_request() -> ViewRequest {
+    ViewRequest { corner: Point::default(), level: 0, width: 1100, height: 64, texel_pixels: 1.0, overlay: true }
+}
+
 #[test]
 fn odd_steps_follow_the_reference() {
     for engine in ["hashlife", "auto"] {
@@ -55,10 +59,12 @@ fn threads_agree_through_growth_and_collection() {
 
 #[test]
 fn cancelling_at_random_moments_loses_nothing() {
-    let (pattern, mut random) = (soup(100, 100, "B3/S23", 4), Random::new(4));
+    let pattern = soup(100, 100, "B3/S23", 4);
+    let mut random = Random::new(4);
     for (engine, threads, memory) in [("hashlife", 1, 1 << 30), ("hashlife", 2, 1 << 20), ("auto", 2, 2 << 20)] {
         let mut universe = start(&pattern, engine, &Options::default().with_threads(threads).with_memory(memory));
-        let (target, mut calls) = (BigUint::from(5000u32), 0);
+        let target = BigUint::from(5000u32);
+        let mut calls = 0;
         while *universe.generation() < target {
             let control = Control::default().within(Duration::from_micros(random.below(3) * random.below(200)));
             universe.advance_toward(&target, &control).unwrap();
@@ -70,6 +76,83 @@ fn cancelling_at_random_moments_loses_nothing() {
         assert!(calls > 3, "{engine} was never interrupted");
         assert_agrees_with_tiles(&mut universe, &pattern);
     }
+}
+
+/// The changes land in the middle of jumps, rehashes and collections.
+#[test]
+fn changing_the_budget_at_random_moments_loses_nothing() {
+    const BUDGETS: [u64; 5] = [0, 64 << 10, 256 << 10, 1 << 20, 1 << 30];
+    let target = BigUint::from(2048u32);
+    let mut random = Random::new(6);
+    for seed in 0..6 {
+        let pattern = soup(200, 200, "B3/S23", seed);
+        let mut universe = start(&pattern, "hashlife", &Options::default().with_threads(4));
+        universe.set_overlay(true);
+        for _ in 0..10 {
+            let budget = BUDGETS[random.below(5) as usize];
+            universe.set_budget(budget).unwrap();
+            for _ in 0..random.below(20) {
+                let control = Control::default().within(Duration::from_micros(random.below(200)));
+                if let Err(error) = universe.advance_toward(&target, &control) {
+                    assert_eq!(error.kind(), ErrorKind::OutOfMemory);
+                    assert!(budget < 256 << 10, "{error}");
+                }
+            }
+            assert!(universe.memory() <= budget.max(256 << 10), "{} of {budget}", universe.memory());
+            universe.view(&overlay_request()).unwrap();
+        }
+        universe.set_budget(1 << 30).unwrap();
+        universe.advance_toward(&target, &Control::default()).unwrap();
+        assert_eq!(*universe.generation(), target);
+        assert_agrees_with_tiles(&mut universe, &pattern);
+    }
+}
+
+#[test]
+fn cells_that_exceed_a_lowered_budget_stay_while_the_cache_goes() {
+    let pattern = soup(1000, 1000, "B3/S23", 7);
+    let mut universe = start(&pattern, "hashlife", &Options::default());
+    universe.advance(255u8).unwrap();
+    let held = universe.memory();
+    universe.set_budget(64 << 10).unwrap();
+    assert!((64 << 10..held / 4).contains(&universe.memory()), "{} after {held}", universe.memory());
+    assert_eq!(universe.advance(1u8).unwrap_err().kind(), ErrorKind::OutOfMemory);
+
+    universe.set_budget(1 << 30).unwrap();
+    universe.advance(65u8).unwrap();
+    assert_agrees_with_tiles(&mut universe, &pattern);
+}
+
+#[test]
+fn a_budget_raised_during_a_collection_counts_at_once() {
+    let pattern = soup(440, 440, "B3/S23", 8);
+    let stopped = Control::default();
+    stopped.stop();
+    // Each stopped call does one slice of work, so this raises the budget after each slice in turn.
+    for slices in 1..12 {
+        let mut universe = start(&pattern, "hashlife", &Options::default().with_threads(1));
+        universe.set_budget(0).unwrap();
+        for _ in 0..slices {
+            if let Err(error) = universe.advance_toward(&1u8.into(), &stopped) {
+                assert_eq!(error.kind(), ErrorKind::OutOfMemory);
+            }
+        }
+        universe.set_budget(1 << 30).unwrap();
+        universe.advance(1u8).unwrap();
+    }
+}
+
+#[test]
+fn threads_follow_the_budget() {
+    let tree = picture("ooo").tree;
+    let options = Options::default().with_threads(8);
+    let mut engine =
+        HashLife::new(Setup { tree: &tree, rule: &Default::default(), is_odd: false, options: &options }).unwrap();
+    engine.set_budget(64 << 10);
+    engine.trim_cache().unwrap();
+    assert_eq!(engine.workers.len(), 2);
+    engine.set_budget(1 << 30);
+    assert_eq!(engine.workers.len(), 8);
 }
 
 #[test]
@@ -91,6 +174,9 @@ fn a_glider_reaches_the_last_generation_and_no_further() {
     let mut universe = start(&picture(".o. ..o ooo").into(), "hashlife", &Options::default());
     universe.advance(BigUint::from(1u8) << 1024).unwrap();
     let corner: BigInt = BigInt::from(1) << 1022;
+    // Shrinking copies the tree, at its full depth.
+    universe.set_budget(128 << 10).unwrap();
+    assert!(universe.memory() <= 128 << 10);
     assert_eq!(universe.bounds().unwrap(), Some(Rect::new(corner.clone(), corner, 3, 3)));
     assert_eq!(universe.advance(1u8).unwrap_err().kind(), ErrorKind::Limit);
 }
@@ -116,8 +202,7 @@ fn marks_tell_remembered_nodes_from_computed_ones() {
         picture("oo oo").moved(&Point::new(30, 30)).blended(&acorn, Blend::Or).tree_at(&Point::default()),
     ));
     let mut universe = start(&pattern, "hashlife", &Options::default());
-    let request =
-        ViewRequest { corner: Point::default(), level: 0, width: 1100, height: 64, texel_pixels: 1.0, overlay: true };
+    let request = overlay_request();
     for expected in [[MarkKind::Miss, MarkKind::Miss], [MarkKind::Hit, MarkKind::Miss]] {
         universe.advance(1u8).unwrap();
         let marks: Vec<_> =
@@ -128,7 +213,8 @@ fn marks_tell_remembered_nodes_from_computed_ones() {
 
 #[test]
 fn jumps_that_were_shortened_for_want_of_room_grow_again() {
-    let (tree, options) = (picture("ooo").tree, Options::default());
+    let tree = picture("ooo").tree;
+    let options = Options::default();
     let mut engine =
         HashLife::new(Setup { tree: &tree, rule: &Default::default(), is_odd: false, options: &options }).unwrap();
     engine.longest_jump = 3;
