@@ -5,21 +5,26 @@
 
 use rustc_hash::FxHashMap;
 
+use super::gates::Gates;
+use super::lanes::{Block, Lanes};
 use super::logic::{Digest, Logic};
 use super::portable::Portable;
-use super::{Block, Gates, Lanes, window};
+use super::window;
 use crate::rule::Transition;
+
+/// Node 0 is always dead, and node 1 always alive.
+const CONSTANT_NODES: usize = 2;
 
 #[derive(Clone)]
 pub(super) struct Circuit {
     phases: [Diagram; 2],
-    /// Eight rows for each node: all dead, all alive, and then the gates' outputs.
+    /// Scratch space: eight vectors of output for each node.
     values: Vec<[Block; 8]>,
 }
 
 #[derive(Clone)]
 struct Diagram {
-    /// A neighbourhood bit, and the gates that it steers as `[if dead, if alive]`. Nodes are numbered in this order.
+    /// A neighbourhood bit, and the gates that select by it, as `[if dead, if alive]`. Nodes are numbered in order.
     layers: Vec<(usize, Vec<[u8; 2]>)>,
     output: u8,
     nodes: usize,
@@ -35,18 +40,24 @@ impl Circuit {
 }
 
 impl Diagram {
-    /// The order of the cells decides a diagram's size, so swap pairs of them while that helps.
+    /// The order of the cells decides a diagram's size, so this swaps pairs of them while that helps.
     fn small(transition: Transition) -> Self {
         let mut order: [usize; 9] = std::array::from_fn(|bit| bit);
         let mut best = Self::ordered(transition, order);
         loop {
-            let before = best.nodes;
-            for (a, b) in (0..9).flat_map(|a| (0..a).map(move |b| (a, b))) {
-                order.swap(a, b);
-                let candidate = Self::ordered(transition, order);
-                if candidate.nodes < best.nodes { best = candidate } else { order.swap(a, b) }
+            let nodes_before = best.nodes;
+            for a in 0..9 {
+                for b in 0..a {
+                    let mut swapped = order;
+                    swapped.swap(a, b);
+                    let candidate = Self::ordered(transition, swapped);
+                    if candidate.nodes < best.nodes {
+                        best = candidate;
+                        order = swapped;
+                    }
+                }
             }
-            if best.nodes == before {
+            if best.nodes == nodes_before {
                 return best;
             }
         }
@@ -54,23 +65,36 @@ impl Diagram {
 
     /// Halves the truth table once for each cell, sharing equal gates. Nine cells never need 256 nodes.
     fn ordered(transition: Transition, order: [usize; 9]) -> Self {
-        let neighborhood = |index: usize| (0..9).map(|place| (index >> place & 1) << order[place]).sum();
-        let mut table: Vec<u8> =
-            (0..Transition::NEIGHBORHOODS).map(|index| transition.next(neighborhood(index)).into()).collect();
-        let mut nodes = 2;
-        let layers = order.map(|bit| {
-            let (mut gates, mut known) = (Vec::new(), FxHashMap::default());
-            let mut node_for = |inputs: [u8; 2]| {
-                *known.entry(inputs).or_insert_with(|| {
-                    gates.push(inputs);
+        // The node that gives the outcome, for each state of the cells that have no layer yet.
+        let mut table = Vec::with_capacity(Transition::NEIGHBORHOODS);
+        for index in 0..Transition::NEIGHBORHOODS {
+            let neighborhood: usize = (0..9).map(|place| (index >> place & 1) << order[place]).sum();
+            table.push(u8::from(transition.next(neighborhood)));
+        }
+
+        let mut layers = Vec::new();
+        let mut nodes = CONSTANT_NODES;
+        for bit in order {
+            let mut gates = Vec::new();
+            let mut node_by_inputs = FxHashMap::default();
+            let mut halved = Vec::with_capacity(table.len() / 2);
+            for &[if_dead, if_alive] in table.as_chunks().0 {
+                if if_dead == if_alive {
+                    halved.push(if_dead);
+                    continue;
+                }
+                let new_node = nodes as u8;
+                let node = *node_by_inputs.entry([if_dead, if_alive]).or_insert(new_node);
+                if node == new_node {
+                    gates.push([if_dead, if_alive]);
                     nodes += 1;
-                    (nodes - 1) as u8
-                })
-            };
-            table = table.as_chunks().0.iter().map(|&[a, b]| if a == b { a } else { node_for([a, b]) }).collect();
-            (bit, gates)
-        });
-        Self { layers: layers.into(), output: table[0], nodes }
+                }
+                halved.push(node);
+            }
+            layers.push((bit, gates));
+            table = halved;
+        }
+        Self { layers, output: table[0], nodes }
     }
 }
 
@@ -82,8 +106,9 @@ impl Logic for Circuit {
 
     #[inline(always)]
     fn next<V: Lanes>(&mut self, rows: &[Digest<V>; 10], is_odd: bool) -> [V; 8] {
-        let (diagram, values) = (&self.phases[usize::from(is_odd)], &mut self.values[..]);
-        let mut node = 2;
+        let diagram = &self.phases[usize::from(is_odd)];
+        let values = &mut self.values[..];
+        let mut node = CONSTANT_NODES;
         let mut cells = [V::splat(0); 8];
         for (bit, gates) in &diagram.layers {
             for row in 0..8 {
@@ -91,7 +116,8 @@ impl Logic for Circuit {
             }
             for &[if_dead, if_alive] in gates {
                 let (earlier, later) = values.split_at_mut(node);
-                let (if_dead, if_alive) = (&earlier[usize::from(if_dead)], &earlier[usize::from(if_alive)]);
+                let if_dead = &earlier[usize::from(if_dead)];
+                let if_alive = &earlier[usize::from(if_alive)];
                 for row in 0..8 {
                     later[0][row].0 = cells[row].select(V::load(&if_alive[row].0), V::load(&if_dead[row].0)).words();
                 }

@@ -28,7 +28,9 @@ pub(crate) trait Gates: Copy {
         if bits.is_multiple_of(64) { self } else { self.shift_left(bits % 64).or(self.shift_right(64 - bits % 64)) }
     }
 
-    /// Halves each byte, which is even, and gives it as its top bit the one bit of `bits` that `pick` has set.
+    /// Shifts each byte right by one. Its new top bit is the bit of `bits` that `pick` selects.
+    ///
+    /// Each byte of `self` must have its low bit clear, and each byte of `pick` exactly one bit set.
     #[inline(always)]
     fn shift_in(self, bits: Self, pick: Self) -> Self {
         self.shift_right(1).or(bits.and(pick).add(Self::splat_byte(0x7f)).and(Self::splat_byte(0x80)))

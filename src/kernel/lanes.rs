@@ -1,6 +1,6 @@
 //! The vector that the kernel is written in.
 
-use super::Gates;
+use super::gates::Gates;
 
 /// A vector in memory: one cache line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
@@ -9,9 +9,9 @@ pub(crate) struct Block(pub [u64; 8]);
 
 /// A vector whose lanes have an order.
 pub(crate) trait Slide: Gates {
-    /// Each lane takes the one before it. The first is left with no meaning.
+    /// Each lane takes the one before it. The first lane's value is unspecified.
     fn previous_lanes(self) -> Self;
-    /// Each lane takes the one after it. The last is left with no meaning.
+    /// Each lane takes the one after it. The last lane's value is unspecified.
     fn next_lanes(self) -> Self;
 }
 
@@ -30,12 +30,13 @@ pub(crate) trait Lanes: Gates {
     /// Bit `8 * lane + byte` tells whether that byte has a bit set.
     fn nonzero_bytes(self) -> u64;
 
-    /// Joins the low and high halves of the first four lanes, and then of the last four.
+    /// The quarters are the low halves of the first four lanes, their high halves, and the same for the last four.
     #[inline(always)]
     fn from_quarters(quarters: [&[u32; 4]; 4]) -> Self {
         let mut words = [0; 8];
         for lane in 0..8 {
-            let (low, high) = (quarters[lane / 4 * 2][lane % 4], quarters[lane / 4 * 2 + 1][lane % 4]);
+            let low = quarters[lane / 4 * 2][lane % 4];
+            let high = quarters[lane / 4 * 2 + 1][lane % 4];
             words[lane] = u64::from(low) | u64::from(high) << 32;
         }
         Self::load(&words)
@@ -61,7 +62,8 @@ pub(crate) trait Lanes: Gates {
         let mut words = [[0; 8]; 2];
         for vector in 0..8 {
             let lanes = vectors[vector].words();
-            (words[0][vector], words[1][vector]) = (lanes[a], lanes[b]);
+            words[0][vector] = lanes[a];
+            words[1][vector] = lanes[b];
         }
         [Self::load(&words[0]), Self::load(&words[1])]
     }

@@ -1,6 +1,7 @@
 //! What the engines ask of a rule.
 
-use super::{Gates, Lanes};
+use super::gates::Gates;
+use super::lanes::Lanes;
 
 /// What a rule needs to know about a row of cells, worked out once and used for the three rows that it borders.
 pub(crate) type Digest<G> = [G; 3];
@@ -12,6 +13,6 @@ pub(crate) trait Logic {
     /// The next generation of the middle eight of ten consecutive rows.
     fn next<V: Lanes>(&mut self, rows: &[Digest<V>; 10], is_odd: bool) -> [V; 8];
 
-    /// Steps a [`window`](super::window). Each generation leaves one more ring of cells, from the outside in, with no meaning.
+    /// Steps a [`window`](super::window). After n generations, the cells within n of its edge are unspecified.
     fn advance<V: Lanes>(&mut self, cells: [V; 8], generations: u32, is_odd: bool) -> [V; 8];
 }

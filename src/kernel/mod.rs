@@ -1,7 +1,7 @@
 //! Bit-parallel stepping, written once and compiled for each instruction set and each family of rules.
 //!
-//! [`Lanes`] is 512 cells in a vector, [`Logic`] is a rule as gates over such vectors, and a [`Task`] is an engine's
-//! inner loop, generic over both. [`Kernel::run`] picks the pair that the processor and the rule call for.
+//! [`Lanes`] is 512 cells in a vector, [`Logic`] is a rule as gates over such vectors, and a [`KernelTask`] is an
+//! engine's inner loop, generic over both. [`Kernel::run`] picks the pair that the processor and the rule call for.
 //!
 //! Everything between `run` and the vector instructions must be `#[inline(always)]` and free of closures. Only code
 //! inlined into the dispatcher is compiled for its instruction set; anything else is right, but many times slower.
@@ -17,6 +17,7 @@ mod pairwise;
 mod portable;
 mod simd;
 mod table;
+mod task;
 #[cfg(test)]
 mod tests;
 mod totalistic;
@@ -24,23 +25,15 @@ mod window;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-pub(crate) use gates::Gates;
-use lanes::Slide;
 pub(crate) use lanes::{Block, Lanes};
 pub(crate) use logic::Logic;
 pub(crate) use simd::Simd;
+pub(crate) use task::KernelTask;
 
 use crate::rule::{Rule, Totalistic};
 use circuit::Circuit;
-use table::Table;
-use totalistic::{Counts, Life};
-
-/// An inner loop. Mark `run` `#[inline(always)]`.
-pub(crate) trait Task {
-    type Output;
-
-    fn run<V: Lanes, L: Logic>(self, logic: &mut L) -> Self::Output;
-}
+use table::LookupTable;
+use totalistic::{AnyTotalistic, Life};
 
 /// A rule compiled for this processor. It holds scratch space, so each thread needs its own clone.
 #[derive(Clone)]
@@ -52,9 +45,10 @@ pub(crate) struct Kernel {
 #[derive(Clone)]
 enum AnyLogic {
     Life(Life),
-    Counts(Counts),
+    /// Other B/S rules.
+    Totalistic(AnyTotalistic),
     /// Hensel letters, MAP, hexagonal and von Neumann rules.
-    Table(Table),
+    Table(LookupTable),
     /// The same on the portable path.
     Circuit(Circuit),
 }
@@ -63,18 +57,18 @@ impl Kernel {
     pub(crate) fn new(rule: &Rule, simd: Simd) -> Self {
         let logic = match rule.phases().map(|phase| phase.totalistic()) {
             [Some(Totalistic::LIFE), Some(Totalistic::LIFE)] => AnyLogic::Life(Life),
-            [Some(even), Some(odd)] => AnyLogic::Counts(Counts::new([even, odd])),
+            [Some(even), Some(odd)] => AnyLogic::Totalistic(AnyTotalistic::new([even, odd])),
             _ if simd == Simd::Portable => AnyLogic::Circuit(Circuit::new(rule.phases())),
-            _ => AnyLogic::Table(Table::new(rule.phases())),
+            _ => AnyLogic::Table(LookupTable::new(rule.phases())),
         };
         Self { simd, logic }
     }
 
     #[inline]
-    pub(crate) fn run<T: Task>(&mut self, task: T) -> T::Output {
+    pub(crate) fn run<T: KernelTask>(&mut self, task: T) -> T::Output {
         match &mut self.logic {
             AnyLogic::Life(logic) => self.simd.run(task, logic),
-            AnyLogic::Counts(logic) => self.simd.run(task, logic),
+            AnyLogic::Totalistic(logic) => self.simd.run(task, logic),
             AnyLogic::Table(logic) => self.simd.run(task, logic),
             AnyLogic::Circuit(logic) => portable::run(task, logic),
         }

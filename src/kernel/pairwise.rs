@@ -1,7 +1,9 @@
 //! Rules that step two rows together, sharing what both need to know about the two.
 
+use super::gates::Gates;
+use super::lanes::Lanes;
 use super::logic::{Digest, Logic};
-use super::{Gates, Lanes, window};
+use super::window;
 
 pub(super) trait Pairwise {
     /// By default the two bits of each cell's sum with its left and right neighbours, and the cells themselves.
@@ -31,8 +33,8 @@ impl<P: Pairwise> Logic for P {
         next
     }
 
-    /// Goes down a column and digests each row just before its use, so that sixteen registers hold all that is in
-    /// flight.
+    /// Goes down a column and digests each row just before its use, so that the live values fit in AVX2's sixteen
+    /// registers.
     #[inline(always)]
     fn advance<V: Lanes>(&mut self, cells: [V; 8], generations: u32, is_odd: bool) -> [V; 8] {
         let mut column = V::to_column(cells);
@@ -40,14 +42,18 @@ impl<P: Pairwise> Logic for P {
         let end = rows.len();
         for generation in 0..generations {
             let is_odd = is_odd ^ (generation % 2 == 1);
-            let (first, last) = (window::digest::<_, P>(rows[0]), window::digest::<_, P>(rows[end - 1]));
+            let first = window::digest::<_, P>(rows[0]);
+            let last = window::digest::<_, P>(rows[end - 1]);
             let [before_first, after_last] = window::outer_rows(first, last);
-            let (mut above, mut upper) = (before_first, first);
+            let mut above = before_first;
+            let mut upper = first;
             for pair in 0..end / 2 - 1 {
                 let row = 2 * pair;
-                let (lower, below) = (window::digest::<_, P>(rows[row + 1]), window::digest::<_, P>(rows[row + 2]));
+                let lower = window::digest::<_, P>(rows[row + 1]);
+                let below = window::digest::<_, P>(rows[row + 2]);
                 [rows[row], rows[row + 1]] = self.next_pair([above, upper, lower, below], is_odd);
-                (above, upper) = (lower, below);
+                above = lower;
+                upper = below;
             }
             [rows[end - 2], rows[end - 1]] = self.next_pair([above, upper, last, after_last], is_odd);
         }

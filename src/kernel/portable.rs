@@ -1,6 +1,9 @@
 //! [`Lanes`] in plain words, which the compiler pairs up with SSE2 or NEON.
 
-use super::{Gates, Lanes, Logic, Slide, Task};
+use super::gates::Gates;
+use super::lanes::{Lanes, Slide};
+use super::logic::Logic;
+use super::task::KernelTask;
 
 #[derive(Clone, Copy)]
 pub(super) struct Words<const N: usize>([u64; N]);
@@ -9,7 +12,7 @@ pub(super) type Portable = Words<8>;
 
 /// Out of line, so that its large frame is not part of every caller's.
 #[inline(never)]
-pub(super) fn run<T: Task, L: Logic>(task: T, logic: &mut L) -> T::Output {
+pub(super) fn run<T: KernelTask, L: Logic>(task: T, logic: &mut L) -> T::Output {
     task.run::<Portable, L>(logic)
 }
 
@@ -121,7 +124,8 @@ impl Lanes for Portable {
 
     #[inline(always)]
     fn with_ends(mut self, first: u64, last: u64) -> Self {
-        (self.0[0], self.0[7]) = (first, last);
+        self.0[0] = first;
+        self.0[7] = last;
         self
     }
 

@@ -2,9 +2,11 @@
 
 use std::str::FromStr;
 
+use super::logic::Logic;
+use super::portable;
+use super::task::KernelTask;
 #[cfg(target_arch = "x86_64")]
 use super::x86::{HasAvx2, HasAvx512};
-use super::{Logic, Task, portable};
 use crate::base::error::Error;
 
 /// An instruction set that this processor has.
@@ -45,7 +47,7 @@ impl Simd {
     }
 
     #[inline]
-    pub(super) fn run<T: Task, L: Logic>(self, task: T, logic: &mut L) -> T::Output {
+    pub(super) fn run<T: KernelTask, L: Logic>(self, task: T, logic: &mut L) -> T::Output {
         match self {
             Self::Portable => portable::run(task, logic),
             #[cfg(target_arch = "x86_64")]
@@ -60,9 +62,12 @@ impl FromStr for Simd {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        Self::available().find(|simd| simd.name() == name).ok_or_else(|| match name {
-            "avx2" | "avx512" => Error::unsupported(format!("this processor does not have {name}")),
-            _ => Error::invalid(format!("'{name}' is not one of scalar, avx2 and avx512")),
-        })
+        if let Some(simd) = Self::available().find(|simd| simd.name() == name) {
+            return Ok(simd);
+        }
+        match name {
+            "avx2" | "avx512" => Err(Error::unsupported(format!("this processor does not have {name}"))),
+            _ => Err(Error::invalid(format!("'{name}' is not one of scalar, avx2 and avx512"))),
+        }
     }
 }

@@ -1,40 +1,49 @@
 //! Any rule at all as a table of 512 bits, for processors that can look bytes up.
 //!
-//! Each of eight passes takes one cell from every byte of a pair of rows. The three cells about it in each of the two
-//! pick one of the table's 64 bytes, and the three in the row beyond pick a bit of that.
+//! Each of eight passes steps one cell in every byte of a pair of rows. The six cells of its neighbourhood that lie in
+//! the pair pick one of the table's 64 bytes, and the three in the outer row pick a bit of that byte.
 
-use super::Gates;
+use super::gates::Gates;
 use super::logic::Digest;
 use super::pairwise::Pairwise;
 use crate::rule::Transition;
 
 const ONE_BIT: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0];
 
-/// Sixteen bytes are looked up at once. Each quarter holds its difference from the next, because an index also takes
-/// from every quarter after its own.
+/// The table in four parts, since a lookup has only sixteen entries. An index is looked up in its own quarter and in
+/// each later one, and the answers are XORed. So each quarter is stored XORed with the next.
 type Quarters = [[u8; 16]; 4];
 
 /// By the generation's parity, for the upper row of a pair and for the lower.
 #[derive(Clone)]
-pub(super) struct Table(Box<[[Quarters; 2]; 2]>);
+pub(super) struct LookupTable(Box<[[Quarters; 2]; 2]>);
 
-impl Table {
+impl LookupTable {
     pub(super) fn new(phases: [Transition; 2]) -> Self {
         Self(Box::new(phases.map(|transition| [0, 1].map(|half| quarters(transition, half)))))
     }
 }
 
+/// The table for the upper row of a pair if `half` is 0, and otherwise for the lower.
 fn quarters(transition: Transition, half: usize) -> Quarters {
-    let outcome = |pair: usize, outer: usize| {
-        let cells = [pair << 3 | outer, outer << 6 | pair][half] as u16;
-        // A neighbourhood has its north-west cell in the top bit.
-        pair < 64 && transition.next(usize::from(cells.reverse_bits() >> 7))
-    };
-    let byte = |pair| (0..8).map(|outer| u8::from(outcome(pair, outer)) << outer).sum::<u8>();
-    [0, 16, 32, 48].map(|first| std::array::from_fn(|at| byte(first + at) ^ byte(first + 16 + at)))
+    let mut quarters = [[0; 16]; 4];
+    for pair in 0..64 {
+        for outer in 0..8 {
+            let cells = if half == 0 { pair << 3 | outer } else { outer << 6 | pair };
+            // Here the north-west cell is the lowest of the nine bits, but in a `Transition` it is the highest.
+            let neighborhood = usize::from((cells as u16).reverse_bits() >> 7);
+            quarters[pair / 16][pair % 16] |= u8::from(transition.next(neighborhood)) << outer;
+        }
+    }
+    for quarter in 0..3 {
+        for at in 0..16 {
+            quarters[quarter][at] ^= quarters[quarter + 1][at];
+        }
+    }
+    quarters
 }
 
-impl Pairwise for Table {
+impl Pairwise for LookupTable {
     #[inline(always)]
     fn digest<G: Gates>(west: G, center: G, east: G) -> Digest<G> {
         [west, center, east]
@@ -42,10 +51,11 @@ impl Pairwise for Table {
 
     #[inline(always)]
     fn next_pair<G: Gates>(&self, rows: [Digest<G>; 4], is_odd: bool) -> [G; 2] {
-        let (tables, mut next) = (&self.0[usize::from(is_odd)], [G::splat(0); 2]);
+        let tables = &self.0[usize::from(is_odd)];
+        let mut next = [G::splat(0); 2];
         // A cell and its two neighbours lie within the cell's own byte in one of the two shifted rows.
-        let [west, east] =
-            [[rows[0][0], rows[1][0], rows[2][0], rows[3][0]], [rows[0][2], rows[1][2], rows[2][2], rows[3][2]]];
+        let west = [rows[0][0], rows[1][0], rows[2][0], rows[3][0]];
+        let east = [rows[0][2], rows[1][2], rows[2][2], rows[3][2]];
         // The compiler would not unroll a loop, and shifts by a constant are much cheaper.
         pass(tables, west, 0, &mut next);
         pass(tables, west, 1, &mut next);

@@ -1,18 +1,33 @@
+use super::gates::Gates;
 use super::*;
 use crate::base::random::Random;
 use crate::rule::Transition;
 
-struct OneGeneration([u64; 64], bool);
+struct OneGeneration {
+    rows: [u64; 64],
+    is_odd: bool,
+}
 
-impl Task for OneGeneration {
+impl KernelTask for OneGeneration {
     type Output = [u64; 64];
 
     #[inline(always)]
     fn run<V: Lanes, L: Logic>(self, logic: &mut L) -> [u64; 64] {
-        let cells = std::array::from_fn(|vector| V::load(&std::array::from_fn(|lane| self.0[8 * lane + vector])));
-        let next = logic.advance(cells, 1, self.1);
+        let cells = std::array::from_fn(|vector| V::load(&std::array::from_fn(|lane| self.rows[8 * lane + vector])));
+        let next = logic.advance(cells, 1, self.is_odd);
         std::array::from_fn(|row| next[row % 8].words()[row / 8])
     }
+}
+
+/// The nine cells around `(x, y)`, with the north-west one in the top bit.
+fn neighborhood(rows: &[u64; 64], x: usize, y: usize) -> usize {
+    let mut cells = 0;
+    for row in &rows[y - 1..=y + 1] {
+        for column in x - 1..=x + 1 {
+            cells = cells << 1 | (row >> column & 1) as usize;
+        }
+    }
+    cells
 }
 
 #[test]
@@ -25,11 +40,10 @@ fn every_path_and_family_follows_the_rule_in_every_neighbourhood() {
             let mut seen = [false; Transition::NEIGHBORHOODS];
             for round in 0..6 {
                 let rows = [(); 64].map(|()| random.bits());
-                let next = kernel.run(OneGeneration(rows, round % 2 == 1));
+                let next = kernel.run(OneGeneration { rows, is_odd: round % 2 == 1 });
                 let transition = rule.phases()[round % 2];
                 for (x, y) in (1..63).flat_map(|x| (1..63).map(move |y| (x, y))) {
-                    let cells = (0..9)
-                        .fold(0, |cells, at| cells << 1 | (rows[y + at / 3 - 1] >> (x + at % 3 - 1) & 1) as usize);
+                    let cells = neighborhood(&rows, x, y);
                     seen[cells] = true;
                     assert_eq!(next[y] >> x & 1 == 1, transition.next(cells), "{rule}, {simd:?}, {cells:09b}");
                 }
@@ -42,19 +56,24 @@ fn every_path_and_family_follows_the_rule_in_every_neighbourhood() {
 /// AVX2 has its own `shift_in`, so on a processor without AVX-512 nothing else runs the one that AVX-512 inherits.
 #[test]
 fn the_table_in_plain_words_agrees_with_the_circuit() {
-    let (rule, mut random) = ("B2-a3ikn/S12e4-cz".parse::<Rule>().unwrap(), Random::new(6));
+    let rule: Rule = "B2-a3ikn/S12e4-cz".parse().unwrap();
+    let mut random = Random::new(6);
     let rows = [(); 64].map(|()| random.bits());
-    let by_table = portable::run(OneGeneration(rows, false), &mut Table::new(rule.phases()));
-    let by_circuit = portable::run(OneGeneration(rows, false), &mut Circuit::new(rule.phases()));
-    (1..63).for_each(|y| assert_eq!(by_table[y] >> 1 << 2, by_circuit[y] >> 1 << 2, "row {y}"));
+    let by_table = portable::run(OneGeneration { rows, is_odd: false }, &mut LookupTable::new(rule.phases()));
+    let by_circuit = portable::run(OneGeneration { rows, is_odd: false }, &mut Circuit::new(rule.phases()));
+    let inner_columns = u64::MAX >> 2 << 1;
+    for y in 1..63 {
+        assert_eq!(by_table[y] & inner_columns, by_circuit[y] & inner_columns, "row {y}");
+    }
 }
 
-/// No processor without AVX-512 would otherwise run the first of them.
+/// Without AVX-512, nothing else runs the circuit of three-input gates.
 #[test]
 fn both_circuits_for_life_agree_on_every_four_rows_of_three_cells() {
     for cells in 0..1 << 12 {
         let rows = [0, 3, 6, 9].map(|at| window::digest::<_, Life>(portable::Portable::splat(cells >> at & 7)));
-        let [three, two] = [Life::in_three_input_gates(rows), Life::in_two_input_gates(rows)];
+        let three = Life::in_three_input_gates(rows);
+        let two = Life::in_two_input_gates(rows);
         assert_eq!(three.map(Lanes::words), two.map(Lanes::words), "{cells:012b}");
     }
 }

@@ -1,13 +1,13 @@
 //! Rules that only count neighbours, as networks of gates: Life by itself, and any other B/S rule.
 
-use super::Gates;
+use super::gates::Gates;
 use super::logic::Digest;
 use super::pairwise::Pairwise;
 use crate::rule::Totalistic;
 
 /// Conway's Life. Both circuits were found by a search over small ones, and have no simpler reading.
 ///
-/// | Gates a row | Digest | Half of what a pair shares | Its own |
+/// | Gates for each row | In its digest | Its half of those that a pair shares | Its own |
 /// | --- | --- | --- | --- |
 /// | of three inputs | 2 | 2 | 4 |
 /// | of two inputs | 5 | 2 | 10 |
@@ -27,7 +27,8 @@ impl Life {
         let [ones, twos, fours] = add_rows(rows[1], rows[2]);
         let mut next = [rows[1][2], rows[2][2]];
         for half in 0..2 {
-            let (outer, alive) = (rows[3 * half], next[half]);
+            let outer = rows[3 * half];
+            let alive = next[half];
             let low = ones.differs_or_both(outer[0], alive);
             let high = twos.differs_or_both(outer[1], fours);
             next[half] = high.or(alive).without(high.differs_or_both(low, fours));
@@ -38,10 +39,12 @@ impl Life {
     #[inline(always)]
     pub(super) fn in_two_input_gates<G: Gates>(rows: [Digest<G>; 4]) -> [G; 2] {
         let [_, upper, lower, _] = rows;
-        let (ones, twos) = (upper[0].xor(lower[0]), upper[1].xor(lower[1]));
+        let ones = upper[0].xor(lower[0]);
+        let twos = upper[1].xor(lower[1]);
         let mut next = [upper[2], lower[2]];
         for half in 0..2 {
-            let (outer, alive) = (rows[3 * half], next[half]);
+            let outer = rows[3 * half];
+            let alive = next[half];
             let ones_are_mixed = ones.or(lower[0].xor(outer[0]));
             let odd_or_alive = ones.xor(outer[0]).or(alive);
             let allowed = ones_are_mixed.or(twos.xor(upper[0])).xor(upper[1].and(lower[1]));
@@ -60,39 +63,54 @@ fn add_rows<G: Gates>(a: Digest<G>, b: Digest<G>) -> [G; 3] {
 
 /// Any B/S rule: adds up the nine cells, and looks the sum up through a tree of selections.
 #[derive(Clone)]
-pub(super) struct Counts {
+pub(super) struct AnyTotalistic {
     /// All ones or all zeros, by the generation's parity, the sum of nine, and the cell's own state.
     outcomes: Box<[[[u64; 2]; 10]; 2]>,
 }
 
-impl Counts {
+impl AnyTotalistic {
     pub(super) fn new(phases: [Totalistic; 2]) -> Self {
-        let outcome = |rule: Totalistic, sum: usize, alive: bool| {
-            let neighbors = (sum as u32).checked_sub(alive.into());
-            if neighbors.is_some_and(|neighbors| rule.next(alive, neighbors)) { u64::MAX } else { 0 }
-        };
-        let by_sum = |rule| std::array::from_fn(|sum| [false, true].map(|alive| outcome(rule, sum, alive)));
-        Self { outcomes: Box::new(phases.map(by_sum)) }
+        let mut outcomes = Box::new([[[0; 2]; 10]; 2]);
+        for (by_sum, rule) in outcomes.iter_mut().zip(phases) {
+            for neighbors in 0..=8 {
+                for alive in [false, true] {
+                    if rule.next(alive, neighbors) {
+                        let state = usize::from(alive);
+                        by_sum[neighbors as usize + state][state] = u64::MAX;
+                    }
+                }
+            }
+        }
+        Self { outcomes }
     }
 }
 
-impl Pairwise for Counts {
+impl Pairwise for AnyTotalistic {
     #[inline(always)]
     fn next_pair<G: Gates>(&self, rows: [Digest<G>; 4], is_odd: bool) -> [G; 2] {
         let outcomes = &self.outcomes[usize::from(is_odd)];
-        let [ones, twos, fours] = add_rows(rows[1], rows[2]);
+        let pair = add_rows(rows[1], rows[2]);
         let mut next = [rows[1][2], rows[2][2]];
         for half in 0..2 {
-            let (outer, alive) = (rows[3 * half], next[half]);
-            let [twos, carry] =
-                [twos.parity(outer[1], ones.and(outer[0])), twos.majority(outer[1], ones.and(outer[0]))];
-            let (ones, fours, eights) = (ones.xor(outer[0]), fours.xor(carry), fours.and(carry));
+            let outer = rows[3 * half];
+            let alive = next[half];
 
+            // The four bits of the sum of nine.
+            let ones = pair[0].xor(outer[0]);
+            let ones_carry = pair[0].and(outer[0]);
+            let twos = pair[1].parity(outer[1], ones_carry);
+            let twos_carry = pair[1].majority(outer[1], ones_carry);
+            let fours = pair[2].xor(twos_carry);
+            let eights = pair[2].and(twos_carry);
+
+            // The outcome for each value of the upper three.
             let mut by_twos = [alive; 5];
             for index in 0..5 {
-                let (even, odd) = (outcomes[2 * index], outcomes[2 * index + 1]);
-                let even = alive.select(G::splat(even[1]), G::splat(even[0]));
-                by_twos[index] = ones.select(alive.select(G::splat(odd[1]), G::splat(odd[0])), even);
+                let even = outcomes[2 * index];
+                let odd = outcomes[2 * index + 1];
+                let if_even = alive.select(G::splat(even[1]), G::splat(even[0]));
+                let if_odd = alive.select(G::splat(odd[1]), G::splat(odd[0]));
+                by_twos[index] = ones.select(if_odd, if_even);
             }
             let below_eight = fours.select(twos.select(by_twos[3], by_twos[2]), twos.select(by_twos[1], by_twos[0]));
             next[half] = eights.select(by_twos[4], below_eight);

@@ -11,8 +11,9 @@
 //! vector 7   row 7    row 15         row 63
 //! ```
 
-use super::logic::Digest;
-use super::{Gates, Logic, Slide};
+use super::gates::Gates;
+use super::lanes::Slide;
+use super::logic::{Digest, Logic};
 
 /// Each word is a whole row, so a cell's left and right neighbours are a shift away.
 #[inline(always)]

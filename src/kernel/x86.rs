@@ -1,6 +1,6 @@
 //! [`Lanes`] in AVX2 and AVX-512.
 //!
-//! The vector types are private. Other code meets them only as the type argument of a [`Task`] started by
+//! The vector types are private. Other code meets them only as the type argument of a [`KernelTask`] started by
 //! [`HasAvx2::run`] or [`HasAvx512::run`], and those exist only once the processor has been asked.
 
 #![allow(unsafe_code)]
@@ -9,7 +9,10 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{Gates, Lanes, Logic, Slide, Task};
+use super::gates::Gates;
+use super::lanes::{Lanes, Slide};
+use super::logic::Logic;
+use super::task::KernelTask;
 
 /// Defines a proof that the processor has some features, and the way into code that is compiled for them.
 macro_rules! proof {
@@ -23,9 +26,9 @@ macro_rules! proof {
             }
 
             #[inline]
-            pub(super) fn run<T: Task, L: Logic>(self, task: T, logic: &mut L) -> T::Output {
+            pub(super) fn run<T: KernelTask, L: Logic>(self, task: T, logic: &mut L) -> T::Output {
                 $(#[target_feature(enable = $feature)])+
-                fn compiled<T: Task, L: Logic>(task: T, logic: &mut L) -> T::Output {
+                fn compiled<T: KernelTask, L: Logic>(task: T, logic: &mut L) -> T::Output {
                     task.run::<$vector, L>(logic)
                 }
                 // SAFETY: `self` comes only from `detect`, which found these features.
@@ -104,7 +107,8 @@ impl Lanes for Avx512 {
         fn words(self) -> [u64; 8] { std::mem::transmute::<__m512i, [u64; 8]>(self.0) }
         fn nonzero_bytes(self) -> u64 { _mm512_test_epi8_mask(self.0, self.0) }
         fn from_quarters([a, b, c, d]: [&[u32; 4]; 4]) -> Self {
-            let (first, last) = (_mm256_set_m128i(cast(*b), cast(*a)), _mm256_set_m128i(cast(*d), cast(*c)));
+            let first = _mm256_set_m128i(cast(*b), cast(*a));
+            let last = _mm256_set_m128i(cast(*d), cast(*c));
             let picks = _mm512_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7, 16, 20, 17, 21, 18, 22, 19, 23);
             Self(_mm512_permutex2var_epi32(_mm512_castsi256_si512(first), picks, _mm512_castsi256_si512(last)))
         }
@@ -113,7 +117,8 @@ impl Lanes for Avx512 {
             cast(_mm512_castsi512_si128(_mm512_permutexvar_epi16(picks, self.0)))
         }
         fn gather(vectors: &[Self; 8], a: usize, b: usize) -> [Self; 2] {
-            let (a, b) = (a as i64, b as i64);
+            let a = a as i64;
+            let b = b as i64;
             let picks = _mm512_setr_epi64(a, a + 8, b, b + 8, a, a + 8, b, b + 8);
             let mut pairs = [vectors[0].0; 4];
             for pair in 0..4 {
@@ -133,9 +138,11 @@ struct Quads<const N: usize>([__m256i; N]);
 
 type Avx2 = Quads<2>;
 
+/// Applies an intrinsic to each pair of registers of two [`Quads`].
 macro_rules! each {
     ($intrinsic:ident, $a:expr, $b:expr) => {{
-        let (mut a, b) = ($a, $b);
+        let mut a = $a;
+        let b = $b;
         for index in 0..a.0.len() {
             a.0[index] = $intrinsic(a.0[index], b.0[index]);
         }
@@ -197,13 +204,15 @@ impl Lanes for Avx2 {
         fn from_column(column: Self::Column) -> [Self; 8] {
             let mut window = [Self::splat(0); 8];
             for v in 0..8 {
-                let ([even], [odd]) = (column[v].0, column[v + 8].0);
+                let [even] = column[v].0;
+                let [odd] = column[v + 8].0;
                 window[v].0 = [_mm256_unpacklo_epi64(even, odd), _mm256_unpackhi_epi64(even, odd)];
             }
             window
         }
         fn from_quarters([a, b, c, d]: [&[u32; 4]; 4]) -> Self {
-            let (first, last) = (_mm256_set_m128i(cast(*b), cast(*a)), _mm256_set_m128i(cast(*d), cast(*c)));
+            let first = _mm256_set_m128i(cast(*b), cast(*a));
+            let last = _mm256_set_m128i(cast(*d), cast(*c));
             let picks = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
             Self([_mm256_permutevar8x32_epi32(first, picks), _mm256_permutevar8x32_epi32(last, picks)])
         }

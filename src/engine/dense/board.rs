@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use crate::base::budget;
 use crate::base::error::Result;
 use crate::base::geometry::Area;
-use crate::kernel::{Kernel, Lanes, Logic, Task};
+use crate::kernel::{Kernel, KernelTask, Lanes, Logic};
 use crate::pattern::Leaf;
 use crate::platform::arena::Arena;
 use crate::rule::Grid;
@@ -213,7 +213,7 @@ struct StepRows<'a> {
     is_odd: bool,
 }
 
-impl Task for StepRows<'_> {
+impl KernelTask for StepRows<'_> {
     type Output = ();
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! HashLife's 32x32 leaves, and the base case that steps four of them.
 
 use crate::engine::node_store::LeafCells;
-use crate::kernel::{Task, Lanes, Logic};
+use crate::kernel::{KernelTask, Lanes, Logic};
 use crate::pattern::Leaf;
 
 /// 32x32 cells. Row `8l + v` is at `[v][l]`, so that four squares load as one window.
@@ -64,7 +64,7 @@ pub(super) struct BaseCase<'a> {
     pub result: &'a mut LeafSquare,
 }
 
-impl Task for BaseCase<'_> {
+impl KernelTask for BaseCase<'_> {
     type Output = ();
 
     #[inline(always)]

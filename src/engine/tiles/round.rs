@@ -8,7 +8,7 @@ use super::memo::WindowMemo;
 use super::set::TileSet;
 use super::tile::{Blocks, SEEN_FROM};
 use crate::base::error::Result;
-use crate::kernel::{Kernel, Lanes, Logic, Task};
+use crate::kernel::{Kernel, KernelTask, Lanes, Logic};
 
 /// The least tiles that are worth handing to another thread.
 const LEAST_BATCH: usize = 48;
@@ -124,7 +124,7 @@ struct Visits<'a> {
     beside_missing: &'a mut Vec<(u32, Blocks)>,
 }
 
-impl Task for Visits<'_> {
+impl KernelTask for Visits<'_> {
     type Output = ();
 
     #[inline(always)]

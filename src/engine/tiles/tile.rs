@@ -2,7 +2,7 @@
 
 use super::layout::{CORE, CORE_COLUMNS, HALO};
 use super::memo::WindowMemo;
-use crate::kernel::{Block, Lanes, Logic, Task};
+use crate::kernel::{Block, KernelTask, Lanes, Logic};
 use crate::pattern::Leaf;
 use crate::platform::arena::prefetch;
 
@@ -167,7 +167,7 @@ impl TileWindow {
 /// Counts live cells, as a task so that it gets the processor's own bit count.
 pub(super) struct CountLiveCells<'a>(pub &'a [TileWindow]);
 
-impl Task for CountLiveCells<'_> {
+impl KernelTask for CountLiveCells<'_> {
     type Output = u64;
 
     #[inline(always)]
