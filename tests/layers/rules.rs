@@ -46,7 +46,7 @@ const DISK_METHODS: &[&str] = &[
 ];
 
 /// Files, and folders with a closing slash.
-const MAY_BE_UNSAFE: &[&str] = &["kernel/x86.rs", "platform/arena.rs", "engine/node_store/"];
+const MAY_BE_UNSAFE: &[&str] = &["kernel/x86.rs", "platform/arena.rs", "engine/node_store/leaves.rs"];
 
 const HIDDEN_FROM_THE_SIMULATION: &[&str] =
     &["crate::platform::task", "crate::platform::threads", "crate::platform::storage", "crate::platform::device"];

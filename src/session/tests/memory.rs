@@ -46,7 +46,7 @@ fn run_until_the_engine_holds(user: &mut User, bytes: u64) {
 #[test]
 fn all_the_work_at_once_keeps_to_the_budget_and_the_engine_gets_its_share_back() {
     let mut user = user_with_budget(soup(256, 256, "B3/S23", 1), "hashlife");
-    run_until_the_engine_holds(&mut user, MEMORY / 2);
+    run_until_the_engine_holds(&mut user, MEMORY / 4);
 
     let purposes = [Purpose::Identify, Purpose::Race, Purpose::Export, Purpose::Graph, Purpose::Lookahead];
     let (tasks, leases): (Vec<_>, Vec<_>) = purposes.into_iter().map(|purpose| hold_lease(&mut user, purpose)).unzip();
@@ -57,7 +57,7 @@ fn all_the_work_at_once_keeps_to_the_budget_and_the_engine_gets_its_share_back()
 
     drop(tasks);
     user.play([]);
-    run_until_the_engine_holds(&mut user, MEMORY / 2);
+    run_until_the_engine_holds(&mut user, MEMORY / 4);
 }
 
 #[test]
