@@ -8,6 +8,7 @@ use super::runner::TimedRunner;
 use crate::base::error::Result;
 use crate::engine::{EngineKind, Options, Universe};
 use crate::pattern::Pattern;
+use crate::platform::arena;
 use crate::platform::control::Control;
 
 pub(crate) struct Race {
@@ -38,6 +39,7 @@ impl Race {
             results.runs.push(EngineRun::new(engine));
             watch(&results);
             let outcome = self.run_engine(index, &mut results, &mut comparer, control, &mut watch);
+            arena::release_freed_heap();
             results.runs[index].ending = Some(outcome.unwrap_or_else(Ending::Failed));
             watch(&results);
         }

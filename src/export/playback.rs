@@ -6,6 +6,7 @@ use super::progress::ExportProgress;
 use crate::base::error::{ErrorKind, Result};
 use crate::engine::{EngineKind, Options, Universe};
 use crate::pattern::Pattern;
+use crate::platform::arena;
 use crate::platform::control::Control;
 
 /// What a [`Playback`] runs.
@@ -24,6 +25,8 @@ pub(super) struct Playback<'a> {
     report: &'a mut dyn FnMut(ExportProgress),
     /// `None` before its first use, and after it was dropped to make room.
     universe: Option<Universe>,
+    /// The first generation, if a dropped universe can start again from there.
+    first_cells: Option<Pattern>,
 }
 
 impl<'a> Playback<'a> {
@@ -32,7 +35,7 @@ impl<'a> Playback<'a> {
         control: &'a Control,
         report: &'a mut dyn FnMut(ExportProgress),
     ) -> Self {
-        Self { setup, control, report, universe: None }
+        Self { setup, control, report, universe: None, first_cells: None }
     }
 
     pub(super) fn report(&mut self, progress: ExportProgress) {
@@ -50,7 +53,8 @@ impl<'a> Playback<'a> {
 
     fn run_to_first_generation(&mut self) -> Result<Universe> {
         let PlaybackSetup { pattern, engine, options, overlay, first_generation } = &self.setup;
-        let mut universe = Universe::start(pattern, engine, options)?;
+        let first_cells = self.first_cells.take();
+        let mut universe = Universe::start(first_cells.as_ref().unwrap_or(pattern), engine, options)?;
         universe.set_overlay(*overlay);
         universe.run_to(first_generation, self.control, |universe| {
             (self.report)(ExportProgress::Running {
@@ -64,29 +68,29 @@ impl<'a> Playback<'a> {
     /// Gives `work` the first generation's cells, and options for one engine at a time that keep it and this one
     /// within the budget together. Call it before advancing the universe.
     ///
-    /// If the two do not fit, `work` gets the whole budget, and this engine later runs again from the pattern. Loading
-    /// the cells back would be quicker, but would lose the overlay's marks and a finite board's place.
+    /// If the two do not fit, this engine is dropped, `work` gets the whole budget, and the engine is started again
+    /// when it is next needed.
     pub(super) fn look_ahead<T>(&mut self, work: impl Fn(&Pattern, &Options) -> Result<T>) -> Result<T> {
         let options = self.setup.options;
-        let half = options.memory / 2;
-        let overlay = self.setup.overlay;
         let universe = self.universe()?;
         let cells = universe.pattern()?;
-
-        // A cache may have filled the budget. Freeing it would change what an overlay shows.
-        if !overlay {
-            universe.set_budget(half)?;
-        }
         let held = universe.memory();
-        if held <= half {
-            let outcome = work(&cells, &options.clone().with_memory(options.memory - held));
-            let ran_out = outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::OutOfMemory);
-            if !ran_out {
-                universe.set_budget(options.memory)?;
-                return outcome;
+        // With less than half, a caching engine might crawl instead of failing.
+        if held <= options.memory / 2 {
+            match work(&cells, &options.clone().with_memory(options.memory - held)) {
+                Err(error) if error.kind() == ErrorKind::OutOfMemory => {}
+                outcome => return outcome,
             }
         }
+
         self.universe = None;
-        work(&cells, options)
+        arena::release_freed_heap();
+        // The cells alone do not give the overlay's marks or a finite board's place. Those take a second run.
+        if !self.setup.overlay && !self.setup.engine.capabilities.has_finite_board {
+            self.first_cells = Some(cells.clone());
+        }
+        let outcome = work(&cells, options);
+        arena::release_freed_heap();
+        outcome
     }
 }

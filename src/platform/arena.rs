@@ -71,6 +71,16 @@ impl<T: Zeroable> Arena<T> {
     }
 }
 
+/// Gives the heap's free pages back to the system. Call it between dropping one engine and starting another: glibc
+/// keeps freed memory for later allocations, but an arena cannot use that, so the process would hold both.
+pub(crate) fn release_freed_heap() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: `malloc_trim` has no preconditions, may be called from any thread, and touches only free memory.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}
+
 fn out_of_memory(error: std::io::Error) -> Error {
     Error::new(ErrorKind::OutOfMemory, format!("the system has no more memory to give ({error})"))
 }
