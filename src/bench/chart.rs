@@ -21,13 +21,13 @@ const POINTS: usize = 300;
 const LEAST_STEP: f64 = 0.01;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Axis {
+pub(crate) struct ChartAxis {
     /// Whether positions are the values' logarithms to base ten.
     pub is_log: bool,
     pub range: Range<f64>,
 }
 
-impl Axis {
+impl ChartAxis {
     /// The value at a position, in few characters.
     pub(crate) fn label(&self, position: f64) -> String {
         let value = if self.is_log { 10f64.powf(position) } else { position };
@@ -60,8 +60,8 @@ pub(crate) struct Curve<'a> {
 }
 
 pub(crate) struct Chart<'a> {
-    pub seconds: Axis,
-    pub generations: Axis,
+    pub seconds: ChartAxis,
+    pub generations: ChartAxis,
     /// One for each engine, best first.
     pub curves: Vec<Curve<'a>>,
 }
@@ -107,29 +107,29 @@ impl<'a> Chart<'a> {
 }
 
 /// `times` are those at which the curves end, in order.
-fn time_axis(results: &Results, times: &[f64]) -> Axis {
+fn time_axis(results: &Results, times: &[f64]) -> ChartAxis {
     let longest = results.runs.iter().map(EngineRun::seconds).fold(1e-6, f64::max);
     match results.goal {
-        Goal::Time(time) => Axis { is_log: false, range: 0.0..longest.max(time.as_secs_f64()) },
+        Goal::Time(time) => ChartAxis { is_log: false, range: 0.0..longest.max(time.as_secs_f64()) },
         Goal::Generations(_) if are_far_apart(times) => {
             let shortest = times[0].min(SAMPLE_INTERVAL.as_secs_f64());
-            Axis { is_log: true, range: shortest.log10().floor()..longest.log10().ceil() }
+            ChartAxis { is_log: true, range: shortest.log10().floor()..longest.log10().ceil() }
         }
-        Goal::Generations(_) => Axis { is_log: false, range: 0.0..longest * 1.03 },
+        Goal::Generations(_) => ChartAxis { is_log: false, range: 0.0..longest * 1.03 },
     }
 }
 
 /// `distances` are the generations at which the curves end, in order.
-fn generation_axis(distances: &[f64], is_time_log: bool) -> Axis {
+fn generation_axis(distances: &[f64], is_time_log: bool) -> ChartAxis {
     let gap_to_outlier = distances.windows(2).find(|pair| (pair[1] / pair[0]).log10() > OUTLIER_DECADES);
     let furthest = match gap_to_outlier {
         Some(pair) => (pair[0] * 10.0).min(f64::MAX),
         None => distances.last().copied().unwrap_or(1.0),
     };
     if is_time_log || are_far_apart(distances) || furthest > 1e12 {
-        Axis { is_log: true, range: 0.0..(furthest.log10() + 0.05).ceil() }
+        ChartAxis { is_log: true, range: 0.0..(furthest.log10() + 0.05).ceil() }
     } else {
-        Axis { is_log: false, range: 0.0..furthest * 1.05 }
+        ChartAxis { is_log: false, range: 0.0..furthest * 1.05 }
     }
 }
 

@@ -18,7 +18,7 @@ mod table;
 mod tests;
 
 #[cfg(feature = "graphics")]
-pub(crate) use chart::{Axis, Chart, Curve};
+pub(crate) use chart::{Chart, ChartAxis, Curve};
 pub(crate) use engine_run::Ending;
 #[cfg(test)]
 pub(crate) use engine_run::EngineRun;

@@ -7,7 +7,7 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::chart::{Axis, Chart, Curve};
+use super::chart::{Chart, ChartAxis, Curve};
 use super::results::Results;
 use crate::base::error::{Error, Result};
 use crate::base::text;
@@ -124,8 +124,9 @@ fn draw<B: DrawingBackend>(page: Page<B>, results: &Results) -> Drawn<B> {
         .y_label_area_size(82 * SCALE)
         .build_cartesian_2d(chart.seconds.range.clone(), chart.generations.range.clone())?;
     // A logarithmic axis is labelled only at whole powers.
-    let labels = |axis: &Axis| if axis.is_log { (axis.span() + 1.0).min(11.0) as usize } else { 8 };
-    let title = |name: &str, axis: &Axis| if axis.is_log { format!("{name} (logarithmic)") } else { name.to_owned() };
+    let labels = |axis: &ChartAxis| if axis.is_log { (axis.span() + 1.0).min(11.0) as usize } else { 8 };
+    let title =
+        |name: &str, axis: &ChartAxis| if axis.is_log { format!("{name} (logarithmic)") } else { name.to_owned() };
     plot.configure_mesh()
         .max_light_lines(0)
         .bold_line_style(GRID.stroke_width(SCALE as u32))

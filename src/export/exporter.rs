@@ -9,8 +9,8 @@ use super::animation::{Animation, FramePlan, LONGEST_PERIOD};
 use super::framing::Framing;
 use super::legend::legend;
 use super::picture::save_picture;
-use super::playback::{Playback, PlaybackSetup};
 use super::progress::ExportProgress;
+use super::run::{ExportRun, ExportRunSetup};
 use crate::analysis::{self, Motion};
 use crate::base::error::Result;
 use crate::base::geometry::Rect;
@@ -45,7 +45,7 @@ pub(crate) struct Exporter<'a> {
     spec: &'a ImageSpec,
     gpu: Gpu,
     control: &'a Control,
-    playback: Playback<'a>,
+    run: ExportRun<'a>,
     /// The generation of the first picture.
     first_shown: BigUint,
     /// The last of the skipped generations are shaded one by one, to give the first picture its ages.
@@ -64,16 +64,16 @@ impl ImageSpec {
         limits::check_generation(&first_shown)?;
         let skipped = u32::try_from(&self.skip).unwrap_or(u32::MAX);
         let lead_in = if self.look.ages { skipped.min(AGED_GENERATIONS) } else { 0 };
-        let setup = PlaybackSetup {
+        let setup = ExportRunSetup {
             pattern: &self.pattern,
             engine: self.engine,
             options: &self.options,
             overlay: self.look.overlay,
             first_generation: &first_shown - lead_in,
         };
-        let mut playback = Playback::new(setup, control, report);
-        playback.universe()?;
-        Ok(Exporter { spec: self, gpu: gpu.clone(), control, playback, first_shown, lead_in })
+        let mut run = ExportRun::new(setup, control, report);
+        run.universe()?;
+        Ok(Exporter { spec: self, gpu: gpu.clone(), control, run, first_shown, lead_in })
     }
 }
 
@@ -104,7 +104,7 @@ impl Exporter<'_> {
 
     /// The universe at the last generation that was drawn.
     pub(crate) fn universe(&mut self) -> Result<&mut Universe> {
-        self.playback.universe()
+        self.run.universe()
     }
 
     fn write_frames(
@@ -136,7 +136,7 @@ impl Exporter<'_> {
             if frame >= unrecorded {
                 gif.add(screen.draw(&shading, &camera, self.legend()?.as_ref())?)?;
             }
-            self.playback.report(ExportProgress::Drawing { done: frame + 1, of: total });
+            self.run.report(ExportProgress::Drawing { done: frame + 1, of: total });
         }
         gif.finish()
     }
@@ -145,13 +145,13 @@ impl Exporter<'_> {
         if !self.spec.legend || !self.spec.look.overlay {
             return Ok(None);
         }
-        let universe = self.playback.universe()?;
+        let universe = self.run.universe()?;
         Ok(Some(legend(universe.kind(), &universe.stats())))
     }
 
     /// Steps through the lead-in.
     fn first_shading(&mut self, camera: &Camera) -> Result<Shading> {
-        let frame = self.playback.universe()?.view(&camera.request(self.spec.look.overlay))?;
+        let frame = self.run.universe()?.view(&camera.request(self.spec.look.overlay))?;
         let mut shading = Shading::new(&frame);
         for _ in 0..self.lead_in {
             shading = self.next_shading(&shading, &1u8.into(), camera)?;
@@ -160,7 +160,7 @@ impl Exporter<'_> {
     }
 
     fn next_shading(&mut self, earlier: &Shading, generations: &BigUint, camera: &Camera) -> Result<Shading> {
-        let universe = self.playback.universe()?;
+        let universe = self.run.universe()?;
         let target = universe.generation() + generations;
         universe.run_to(&target, self.control, |_| {})?;
         let frame = universe.view(&camera.request(self.spec.look.overlay))?;
@@ -169,7 +169,7 @@ impl Exporter<'_> {
 
     /// The motion of the first picture's cells, if they repeat.
     fn find_motion(&mut self) -> Result<Option<Motion>> {
-        self.playback.look_ahead(|cells, options| {
+        self.run.look_ahead(|cells, options| {
             let mut universe = Universe::start(cells, self.spec.engine, options)?;
             universe.run_to(&self.first_shown, self.control, |_| {})?;
             let first = universe.pattern()?;
@@ -187,9 +187,9 @@ impl Exporter<'_> {
     /// Around the live cells of every frame, as a camera that follows them sees them.
     fn bounds_of_frames(&mut self, plan: &FramePlan) -> Result<Option<Rect>> {
         if plan.frames == 1 && self.lead_in == 0 {
-            return self.playback.universe()?.bounds();
+            return self.run.universe()?.bounds();
         }
-        self.playback.look_ahead(|cells, options| {
+        self.run.look_ahead(|cells, options| {
             let mut universe = Universe::start(cells, self.spec.engine, options)?;
             let mut all: Option<Rect> = None;
             for frame in 0..plan.frames {

@@ -1,6 +1,6 @@
 //! Pictures and animations of a pattern, for `render` and for the window.
 //!
-//! An [`ImageSpec`] starts an [`exporter`], which steps the pattern in a [`playback`], places the camera by its
+//! An [`ImageSpec`] starts an [`exporter`], which steps the pattern in a [`run`], places the camera by its
 //! [`Framing`] and draws off screen. All the engines of one export keep within its `options.memory` together.
 
 mod animation;
@@ -8,8 +8,8 @@ mod exporter;
 mod framing;
 mod legend;
 mod picture;
-mod playback;
 mod progress;
+mod run;
 #[cfg(test)]
 mod tests;
 

@@ -5,7 +5,7 @@ use egui_plot::{GridMark, Line, LineStyle, Plot, PlotBounds, Points, Text};
 
 use super::axis::round_step;
 use crate::app::ui::widgets::from_right;
-use crate::bench::{Axis, Chart, Curve, Results};
+use crate::bench::{Chart, ChartAxis, Curve, Results};
 use crate::render::ThemeColors;
 
 /// The plot takes what the ranking leaves of the panel, within these heights.
@@ -86,7 +86,7 @@ fn free_place(end: [f64; 2], tag_size: [f64; 2], tags: &[[f64; 2]]) -> [f64; 2] 
 }
 
 /// Up to about `most` round positions, which on a logarithmic axis are whole powers.
-fn grid(axis: &Axis, most: f64) -> Vec<GridMark> {
+fn grid(axis: &ChartAxis, most: f64) -> Vec<GridMark> {
     let span = axis.span();
     let least = if axis.is_log { (span / most).max(1.0) } else { span / most };
     let step = round_step(least);

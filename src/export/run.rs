@@ -9,8 +9,8 @@ use crate::pattern::Pattern;
 use crate::platform::arena;
 use crate::platform::control::Control;
 
-/// What a [`Playback`] runs.
-pub(super) struct PlaybackSetup<'a> {
+/// What a [`ExportRun`] runs.
+pub(super) struct ExportRunSetup<'a> {
     pub pattern: &'a Pattern,
     pub engine: &'static EngineKind,
     pub options: &'a Options,
@@ -19,8 +19,8 @@ pub(super) struct PlaybackSetup<'a> {
     pub first_generation: BigUint,
 }
 
-pub(super) struct Playback<'a> {
-    setup: PlaybackSetup<'a>,
+pub(super) struct ExportRun<'a> {
+    setup: ExportRunSetup<'a>,
     control: &'a Control,
     report: &'a mut dyn FnMut(ExportProgress),
     /// `None` before its first use, and after it was dropped to make room.
@@ -29,9 +29,9 @@ pub(super) struct Playback<'a> {
     first_cells: Option<Pattern>,
 }
 
-impl<'a> Playback<'a> {
+impl<'a> ExportRun<'a> {
     pub(super) fn new(
-        setup: PlaybackSetup<'a>,
+        setup: ExportRunSetup<'a>,
         control: &'a Control,
         report: &'a mut dyn FnMut(ExportProgress),
     ) -> Self {
@@ -52,7 +52,7 @@ impl<'a> Playback<'a> {
     }
 
     fn run_to_first_generation(&mut self) -> Result<Universe> {
-        let PlaybackSetup { pattern, engine, options, overlay, first_generation } = &self.setup;
+        let ExportRunSetup { pattern, engine, options, overlay, first_generation } = &self.setup;
         let first_cells = self.first_cells.take();
         let mut universe = Universe::start(first_cells.as_ref().unwrap_or(pattern), engine, options)?;
         universe.set_overlay(*overlay);
