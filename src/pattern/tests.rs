@@ -45,8 +45,8 @@ fn operations_agree_with_sets() {
         assert_eq!(cell_set(&a.mirrored(Mirror::TopBottom)), image(|x, y| (x, -1 - y)));
         assert_eq!(cell_set(&a.mirrored(Mirror::Diagonal)), image(|x, y| (y, x)));
 
-        let [left, top, width, height] = [(); 4].map(|()| random.below(80) as i64);
-        let area = Area::new(left - 60, top - 60, width, height);
+        let mut length = || random.below(80) as i64;
+        let area = Area::new(length() - 60, length() - 60, length(), length());
         let (inside, outside) = set_a.iter().partition(|&&(x, y)| area.contains(x, y));
         assert_eq!(cell_set(&a.inside(&area.into())), inside);
         assert_eq!(cell_set(&a.outside(&area.into())), outside);
