@@ -113,7 +113,7 @@ impl MainWindow {
         Ok(())
     }
 
-    /// Collects the news, and sleeps until the next frame, change of title or autosave is due.
+    /// Collects the news, and sleeps until the next frame or change of title is due.
     pub(super) fn prepare_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         self.gui.poll(&mut self.session);
         for request in self.gui.take_window_requests() {
@@ -127,8 +127,7 @@ impl MainWindow {
             }
         }
         let now = Instant::now();
-        let title_due = self.title.refresh(self.session.document(), now, |title| self.window.set_title(title));
-        let mut due = clock::earliest(title_due, self.session.deadline());
+        let mut due = self.title.refresh(self.session.document(), now, |title| self.window.set_title(title));
         match self.frame_due() {
             Some(frame_due) if frame_due <= now => self.window.request_redraw(),
             frame_due => due = clock::earliest(due, frame_due),
@@ -196,8 +195,11 @@ impl MainWindow {
         let held_back = gui.dialogs.hold_back_typing(&mut raw_input.events, &egui);
         input.egui_input_mut().events.extend(held_back);
         let mut commands = Vec::new();
-        // egui may lay out twice for one frame, and the camera must move only once.
-        let mut output = egui.run_ui(raw_input, |ui| commands.extend(gui.show(ui, session, size, take(&mut seconds))));
+        let mut output = egui.run_ui(raw_input, |ui| {
+            commands.extend(gui.show(ui, session, size, seconds));
+            // egui may lay out twice for one frame, and the camera must move only once.
+            seconds = 0.0;
+        });
 
         let view = surface.texture.create_view(&Default::default());
         let target = Target { view: &view, size, corner: gui.viewport.navigator.corner };

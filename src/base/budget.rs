@@ -14,6 +14,8 @@ use super::number;
 const MOST_HISTORY_BYTES: u64 = 512 << 20;
 /// Leases never take the last part in this many, so that the engine on screen can always run a small pattern.
 const ENGINE_RESERVE_DIVISOR: u64 = 8;
+/// Work waits rather than start with less than one part in this many.
+const LEAST_LEASE_DIVISOR: u64 = 8;
 
 /// What memory is leased for, which decides how much.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,10 +62,14 @@ impl Budget {
         Self { total, leased: Arc::default() }
     }
 
+    /// Whether a lease would be large enough to start work with.
+    pub(crate) fn has_room_for(&self, purpose: Purpose) -> bool {
+        self.available() >= purpose.wanted(self.total).min(self.total / LEAST_LEASE_DIVISOR)
+    }
+
     /// The purpose's usual share, or as much of it as other leases have left.
     pub(crate) fn lease(&self, purpose: Purpose) -> Lease {
-        let available = self.engine_share().saturating_sub(self.total / ENGINE_RESERVE_DIVISOR);
-        let bytes = purpose.wanted(self.total).min(available);
+        let bytes = purpose.wanted(self.total).min(self.available());
         self.leased.fetch_add(bytes, Ordering::Relaxed);
         Lease { bytes, leased: Arc::clone(&self.leased) }
     }
@@ -71,6 +77,10 @@ impl Budget {
     /// What the leases leave for the engine on screen.
     pub(crate) fn engine_share(&self) -> u64 {
         self.total - self.leased.load(Ordering::Relaxed)
+    }
+
+    fn available(&self) -> u64 {
+        self.engine_share().saturating_sub(self.total / ENGINE_RESERVE_DIVISOR)
     }
 }
 
@@ -108,12 +118,14 @@ mod tests {
     #[test]
     fn leases_share_one_total_and_go_back_when_dropped() {
         let budget = Budget::new(800);
-        let mut leases = Vec::from([Checkpoints, Undo, Export, Race, Identify].map(|purpose| budget.lease(purpose)));
-        assert_eq!(leases.iter().map(Lease::bytes).collect::<Vec<_>>(), [100, 100, 400, 100, 0]);
+        let mut leases = Vec::from([Checkpoints, Undo, Export, Race].map(|purpose| budget.lease(purpose)));
+        assert_eq!(leases.iter().map(Lease::bytes).collect::<Vec<_>>(), [100, 100, 400, 100]);
+        assert!(!budget.has_room_for(Identify));
         assert_eq!(budget.engine_share(), 100);
 
         assert_eq!(leases[3].give_back(500), 100);
         assert_eq!((leases[3].bytes(), budget.engine_share()), (0, 200));
+        assert!(budget.has_room_for(Identify));
         leases.truncate(2);
         assert_eq!(budget.engine_share(), 600);
     }

@@ -154,7 +154,7 @@ impl Universe {
         let is_lowered = bytes < self.options.memory;
         self.options.memory = bytes;
         self.engine.set_budget(bytes);
-        // Any excess is then cells, since the rest was freed when the budget was last lowered.
+        // Whatever could be freed went when the budget was last lowered.
         if !is_lowered {
             return Ok(());
         }

@@ -91,7 +91,8 @@ impl Gpu {
         })?;
 
         let faults = Arc::<Faults>::default();
-        let (on_loss, on_error) = (Arc::clone(&faults), Arc::clone(&faults));
+        let on_loss = Arc::clone(&faults);
+        let on_error = Arc::clone(&faults);
         device.set_device_lost_callback(move |_, cause| drop(on_loss.lost.set(lost(cause))));
         device.on_uncaptured_error(Arc::new(move |error| {
             on_error.uncaptured.lock().get_or_insert_with(|| fault(&error));
@@ -149,7 +150,8 @@ impl Gpu {
             return Ok(pipeline.clone());
         }
         let pipeline = self.guarded(|| {
-            let (label, source) = (Some(label), wgpu::ShaderSource::Wgsl(source.as_str().into()));
+            let label = Some(label);
+            let source = wgpu::ShaderSource::Wgsl(source.as_str().into());
             Ok(self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label,
                 layout: None,
@@ -219,7 +221,7 @@ impl Gpu {
         self.poll(wgpu::PollType::Poll).map(drop)
     }
 
-    /// Delivers the device's news. Returns false if what it was to wait for cannot be waited for.
+    /// Runs the device's pending callbacks. Returns false if the wait timed out, or was for a submission that failed.
     fn poll(&self, until: wgpu::PollType) -> Result<bool> {
         self.check_present()?;
         // wgpu has no way but a panic to report a device that is lost during the poll.
@@ -279,7 +281,8 @@ mod tests {
     #[test]
     fn a_device_lost_before_a_read_fails_it() {
         let gpu = Gpu::separate().unwrap();
-        let (buffer, encoder) = (gpu.readback_buffer(8), gpu.device.create_command_encoder(&Default::default()));
+        let buffer = gpu.readback_buffer(8);
+        let encoder = gpu.device.create_command_encoder(&Default::default());
         gpu.device.destroy();
         let error = gpu.read(&buffer, gpu.submit(encoder), <[u8]>::to_vec).unwrap_err();
         assert!(error.to_string().contains("was lost"), "{error}");

@@ -5,28 +5,14 @@
 use std::mem::take;
 use std::sync::Arc;
 use std::thread::JoinHandle;
-use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex};
 
 use super::control::Control;
 use super::task::Wake;
 use super::threads;
+use super::tick::{NextTick, Tick};
 use crate::base::error::Result;
-
-/// What one tick gives.
-pub(crate) struct Tick<O> {
-    pub outputs: Vec<O>,
-    pub next: NextTick,
-}
-
-/// When to tick again if no input comes first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum NextTick {
-    Now,
-    After(Duration),
-    OnInput,
-}
 
 /// The owner's end. Dropping it ends the thread.
 pub(crate) struct Driver<I, O> {

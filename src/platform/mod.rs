@@ -15,3 +15,4 @@ pub(crate) mod storage;
 pub(crate) mod sync;
 pub(crate) mod task;
 pub(crate) mod threads;
+pub(crate) mod tick;

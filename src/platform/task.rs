@@ -74,6 +74,13 @@ impl Tasks {
         (Task { context: context.share(), outcome: receiver }, Starter { context, outcome: sender })
     }
 
+    /// A task whose result is already known.
+    pub(crate) fn finished<T: Send + 'static>(&self, result: T) -> Task<T> {
+        let (task, starter) = self.prepare();
+        starter.finish(Ok(result));
+        task
+    }
+
     /// For something other than a task that has news for the same owner.
     pub(crate) fn wake(&self) -> Wake {
         Arc::clone(&self.shared.wake)
@@ -159,6 +166,11 @@ impl<P> Context<P> {
 }
 
 impl<T: Send + 'static, P: Send + 'static> Starter<T, P> {
+    /// Stopped when the task is cancelled.
+    pub(crate) fn control(&self) -> Control {
+        self.context.control.clone()
+    }
+
     pub(crate) fn start(self, work: impl FnOnce(&Context<P>) -> Result<T> + Send + 'static) {
         if let Err(cancelled) = self.context.control.check() {
             self.finish(Err(cancelled));
@@ -201,10 +213,6 @@ impl<T: Send + 'static> TaskQueue<T> {
     pub(crate) fn push(&mut self, work: impl FnOnce() -> Result<T> + Send + 'static) {
         self.waiting.push_back(Box::new(work));
         self.start_next();
-    }
-
-    pub(crate) fn is_empty(&self) -> bool {
-        self.running.is_none()
     }
 
     /// The next outcome, if there is one yet. The queue moves on only when it is polled.
@@ -275,7 +283,7 @@ mod tests {
         queue.push(|| panic!("on purpose"));
         queue.push(|| Ok(3));
         let mut outcomes = Vec::new();
-        while !queue.is_empty() {
+        while outcomes.len() < 3 {
             wakes.recv_timeout(PATIENCE).unwrap();
             outcomes.extend(queue.poll());
         }

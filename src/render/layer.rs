@@ -90,7 +90,8 @@ impl CellLayer {
     /// How the layer lies on the canvas.
     pub(super) fn view(&self, target: &Target<'_>, camera: &Camera, look: &Appearance) -> Option<ViewUniform> {
         let mut view = ViewUniform::new(target, camera, look, &self.origin, self.level)?;
-        (view.first_texel, view.gain) = (self.first_texel, self.gain);
+        view.first_texel = self.first_texel;
+        view.gain = self.gain;
         if self.level == 0 {
             view.detail = ((view.texel_pixels - 4.0) / 3.0).clamp(0.0, 1.0);
         }

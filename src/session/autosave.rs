@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use parking_lot::Mutex;
+use parking_lot::{Condvar, Mutex};
 
 use super::event::Event;
 use super::slot::AutosaveSlot;
@@ -27,10 +27,18 @@ pub(super) struct Autosaver {
     queue: TaskQueue<Option<Duration>>,
     /// The edits that are on disk, or on their way there.
     kept: Option<Version>,
-    waiting: Option<WaitingEdits>,
+    latest_write: Arc<DelayedWrite>,
     delay: Duration,
     /// Whether the last write failed, so that a lasting fault is reported once.
     has_failed: bool,
+}
+
+/// The write's own task does the waiting, so that edits reach the disk even if the window hangs.
+#[derive(Default)]
+struct DelayedWrite {
+    /// `None` once the task has taken them, or they are no longer wanted.
+    edits: Mutex<Option<WaitingEdits>>,
+    changed: Condvar,
 }
 
 struct WaitingEdits {
@@ -46,7 +54,7 @@ impl Autosaver {
             slot: Arc::default(),
             queue: TaskQueue::new(tasks),
             kept: None,
-            waiting: None,
+            latest_write: Arc::default(),
             delay: DELAY,
             has_failed: false,
         }
@@ -58,19 +66,19 @@ impl Autosaver {
 
     /// `file` is the one that the pattern belongs in.
     pub(super) fn keep(&mut self, version: Version, pattern: Pattern, file: Option<PathBuf>) {
-        let due = match &self.waiting {
-            Some(earlier) => earlier.due,
-            None => Instant::now() + self.delay,
-        };
         self.kept = Some(version);
-        self.waiting = Some(WaitingEdits { pattern, file, due });
+        if let Some(waiting) = &mut *self.latest_write.edits.lock() {
+            waiting.pattern = pattern;
+            waiting.file = file;
+            return;
+        }
+        self.schedule(WaitingEdits { pattern, file, due: Instant::now() + self.delay });
     }
 
     /// There is nothing to keep any more.
     pub(super) fn clear(&mut self) {
         if self.kept.is_some() {
             self.kept = None;
-            self.waiting = None;
             self.replace_slot(None);
         }
     }
@@ -78,12 +86,6 @@ impl Autosaver {
     /// Goes on in the files of recovered edits, so that there is no moment without a copy of them.
     pub(super) fn adopt(&mut self, slot: AutosaveSlot) {
         self.replace_slot(Some(slot));
-    }
-
-    /// When to poll, if nothing else wakes the window first.
-    pub(super) fn deadline(&self) -> Option<Instant> {
-        // The end of the task that is under way wakes it anyway.
-        if self.queue.is_empty() { self.waiting.as_ref().map(|edits| edits.due) } else { None }
     }
 
     pub(super) fn poll(&mut self, events: &mut Vec<Event>) {
@@ -101,16 +103,15 @@ impl Autosaver {
                 }
             }
         }
-        if self.deadline().is_some_and(|due| due <= Instant::now()) {
-            self.write_waiting();
-        }
     }
 
-    fn write_waiting(&mut self) {
-        let Some(edits) = self.waiting.take() else { return };
+    fn schedule(&mut self, edits: WaitingEdits) {
+        self.latest_write = Arc::new(DelayedWrite { edits: Mutex::new(Some(edits)), changed: Condvar::new() });
+        let write = Arc::clone(&self.latest_write);
         let shared = Arc::clone(&self.slot);
         let folder = self.folder.clone();
         self.queue.push(move || {
+            let Some(edits) = write.take_when_due() else { return Ok(None) };
             let began = Instant::now();
             let mut held = shared.lock();
             let slot = match &mut *held {
@@ -122,8 +123,9 @@ impl Autosaver {
         });
     }
 
-    /// Removes the files of the slot that was in use.
+    /// Removes the files of the slot that was in use, and gives up the write that was meant for them.
     fn replace_slot(&mut self, new: Option<AutosaveSlot>) {
+        self.latest_write.cancel();
         let shared = Arc::clone(&self.slot);
         self.queue.push(move || {
             let old = std::mem::replace(&mut *shared.lock(), new);
@@ -137,7 +139,30 @@ impl Autosaver {
 
 impl Drop for Autosaver {
     fn drop(&mut self) {
-        self.write_waiting();
+        self.latest_write.make_due();
         self.queue.finish();
+    }
+}
+
+impl DelayedWrite {
+    /// Blocks. `None` if the write has been cancelled.
+    fn take_when_due(&self) -> Option<WaitingEdits> {
+        let mut edits = self.edits.lock();
+        while let Some(remaining) = edits.as_ref()?.due.checked_duration_since(Instant::now()) {
+            self.changed.wait_for(&mut edits, remaining);
+        }
+        edits.take()
+    }
+
+    fn make_due(&self) {
+        if let Some(edits) = &mut *self.edits.lock() {
+            edits.due = Instant::now();
+        }
+        self.changed.notify_one();
+    }
+
+    fn cancel(&self) {
+        *self.edits.lock() = None;
+        self.changed.notify_one();
     }
 }

@@ -21,7 +21,6 @@ use crate::base::error::Result;
 use crate::edit::Edit;
 use crate::engine::{EngineKind, Options};
 use crate::pattern::Pattern;
-use crate::platform::clock::Instant;
 use crate::platform::folders::Folders;
 use crate::platform::storage::Forbidden;
 use crate::platform::task::{self, Context, Task, Tasks, Wake};
@@ -128,11 +127,6 @@ impl Session {
         self.document.record().suggested_path(self.status(), recent)
     }
 
-    /// When to poll, if nothing wakes the window first.
-    pub(crate) fn deadline(&self) -> Option<Instant> {
-        self.document.autosave_deadline()
-    }
-
     /// Whether every action so far has had its effect on the status.
     #[cfg(any(test, feature = "unstable-internals"))]
     pub(crate) fn has_caught_up(&self) -> bool {
@@ -181,7 +175,7 @@ impl Session {
 
     /// Fetches the present pattern.
     pub(crate) fn snapshot(&mut self) -> Task<Pattern> {
-        self.document.link.spawn_with_snapshot(Vec::new(), |snapshot| Ok(snapshot.pattern))
+        self.document.link.fetch_pattern()
     }
 
     /// Starts a task that runs engines of its own. `work` gets options whose memory is leased from the budget.

@@ -17,7 +17,6 @@ use crate::analysis::Drift;
 use crate::base::text;
 use crate::engine::{EngineKind, registry};
 use crate::pattern::{Metadata, Pattern};
-use crate::platform::clock::Instant;
 use crate::sim::{Request, ShownFrame, Status, Version, Viewing};
 use crate::view::{Frame, ViewRequest};
 
@@ -27,11 +26,11 @@ pub(crate) struct Document {
     pub graph: PopulationGraph,
     pub follower: Follower,
     pub settle_watcher: SettleWatcher,
+    /// `None` if nothing is stored. It is dropped before `link`, which may wait long for a busy engine.
+    autosaver: Option<Autosaver>,
     pub(super) link: SimulationLink,
     /// By [`Version::load`].
     records: Vec<FileRecord>,
-    /// `None` if nothing is stored.
-    autosaver: Option<Autosaver>,
     is_closed: bool,
     overlay: bool,
     /// Where "next engine" counts from, so that one that refuses the pattern can be passed.
@@ -206,10 +205,6 @@ impl Document {
             autosaver.clear();
         }
         autosaver.poll(events);
-    }
-
-    pub(super) fn autosave_deadline(&self) -> Option<Instant> {
-        self.autosaver.as_ref()?.deadline()
     }
 
     fn load(&mut self, pattern: Pattern, record: FileRecord) {

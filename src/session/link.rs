@@ -4,7 +4,9 @@
 //! give up.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
+use super::leases::{LeaseQueue, LeaseRequest};
 use crate::base::budget::{Budget, Lease, Purpose};
 use crate::base::error::Result;
 use crate::base::geometry::Rect;
@@ -18,24 +20,24 @@ pub(super) struct SimulationLink {
     driver: Driver<ThreadInput, Output>,
     tasks: Tasks,
     options: Options,
-    budget: Budget,
+    leases: LeaseQueue,
     _history_leases: [Lease; 2],
-    /// The engine's share of the budget, as it was last told.
+    /// The engine's share of the budget as it was last told, and the number of that request.
     engine_share: u64,
-    /// What the engine keeps beyond that share, less what new leases have given back for it.
-    overrun: u64,
+    share_request: u64,
     status: Status,
     frame: Option<ShownFrame>,
     viewing: Option<Viewing>,
     requests_sent: u64,
     requests_handled: u64,
     /// In the order of their requests.
-    waiting_tasks: VecDeque<WaitingTask>,
+    snapshot_waiters: VecDeque<SnapshotWaiter>,
 }
 
 #[allow(clippy::large_enum_variant, reason = "nearly every input is a message, so a box would save nothing")]
 enum ThreadInput {
     Message(Input),
+    /// A graphics device is no plain data, so it cannot travel as a message.
     Options(Options),
 }
 
@@ -48,19 +50,14 @@ pub(super) enum Update {
 
 /// The pattern that a task works on.
 pub(crate) enum PatternSource {
-    /// The generation that the actions so far lead to.
+    /// The simulation's, once it has handled the requests sent so far.
     Present,
     Given(Box<Pattern>),
 }
 
-/// Starts a task, given the snapshot if it asked for one. It takes what it can of the engine's overrun.
-type StartTask = Box<dyn FnOnce(Result<Snapshot>, &mut u64)>;
-
-struct WaitingTask {
-    /// It starts once this request has been handled.
+struct SnapshotWaiter {
     request: u64,
-    snapshot: Option<Result<Snapshot>>,
-    start: StartTask,
+    use_snapshot: Box<dyn FnOnce(Result<Snapshot>)>,
 }
 
 impl SimulationLink {
@@ -92,16 +89,16 @@ impl SimulationLink {
             driver,
             tasks,
             options,
-            budget,
+            leases: LeaseQueue::new(budget),
             _history_leases: [checkpoints, undo],
             engine_share,
-            overrun: 0,
+            share_request: 0,
             status,
             frame: None,
             viewing: None,
             requests_sent: 0,
             requests_handled: 0,
-            waiting_tasks: VecDeque::new(),
+            snapshot_waiters: VecDeque::new(),
         })
     }
 
@@ -157,6 +154,13 @@ impl SimulationLink {
         self.options = options;
     }
 
+    /// Fetches the present pattern.
+    pub(super) fn fetch_pattern(&mut self) -> Task<Pattern> {
+        let (task, starter) = self.tasks.prepare();
+        self.request_snapshot(Vec::new(), |snapshot| starter.finish(snapshot.map(|snapshot| snapshot.pattern)));
+        task
+    }
+
     /// Starts a task on the present pattern. The requests in `then` apply to the very generation that it gets.
     pub(super) fn spawn_with_snapshot<T: Send + 'static>(
         &mut self,
@@ -164,51 +168,44 @@ impl SimulationLink {
         work: impl FnOnce(Snapshot) -> Result<T> + Send + 'static,
     ) -> Task<T> {
         let (task, starter) = self.tasks.prepare();
-        let start = move |snapshot, _: &mut u64| match snapshot {
+        self.request_snapshot(then, |snapshot| match snapshot {
             Ok(snapshot) => starter.start(|_| work(snapshot)),
             Err(error) => starter.finish(Err(error)),
-        };
-        let request = self.last_request() + 1;
-        self.waiting_tasks.push_back(WaitingTask { request, snapshot: None, start: Box::new(start) });
-        self.send_together([vec![Request::Snapshot], then].concat());
+        });
         task
     }
 
-    /// Starts a task that runs engines of its own, once the engine here has made room for it. `work` gets options
-    /// whose memory is its lease.
+    /// Starts a task that runs engines of its own, once there is room for it. `work` gets options whose memory is its
+    /// lease.
     pub(super) fn spawn_with_lease<T: Send + 'static, P: Send + 'static>(
         &mut self,
         purpose: Purpose,
         source: PatternSource,
         work: impl FnOnce(Pattern, Options, &Context<P>) -> Result<T> + Send + 'static,
     ) -> Task<T, P> {
-        let mut lease = self.budget.lease(purpose);
-        self.send_engine_share();
-        if matches!(source, PatternSource::Present) {
-            self.send(Request::Snapshot);
-        }
-        let request = self.last_request();
-        let (task, starter) = self.tasks.prepare();
+        let pattern = match source {
+            PatternSource::Present => self.fetch_pattern(),
+            PatternSource::Given(pattern) => self.tasks.finished(*pattern),
+        };
         let options = self.options.clone();
-        let start = move |snapshot: Result<Snapshot>, overrun: &mut u64| {
-            *overrun -= lease.give_back(*overrun);
+        let (task, starter) = self.tasks.prepare();
+        let control = starter.control();
+        let start = move |lease: Arc<Lease>| {
             starter.start(move |context| {
-                let pattern = match source {
-                    PatternSource::Present => snapshot?.pattern,
-                    PatternSource::Given(pattern) => *pattern,
-                };
-                let outcome = work(pattern, options.with_memory(lease.bytes()), context);
-                drop(lease);
-                outcome
+                // The pattern was asked for before the memory was, so it has come by now.
+                let pattern = pattern.poll().ok_or_else(task::fault)??;
+                work(pattern, options.with_memory(lease.bytes()), context)
             });
         };
-        self.waiting_tasks.push_back(WaitingTask { request, snapshot: None, start: Box::new(start) });
+        self.leases.push(LeaseRequest { purpose, control, start: Box::new(start) });
+        self.share_out_memory();
         task
     }
 
-    /// Takes in the simulation's messages, and gives its engine the memory of any leases that have ended.
+    /// Takes in the simulation's messages, and shares out the memory of any leases that have ended.
     pub(super) fn poll(&mut self) -> Vec<Update> {
         let mut updates = Vec::new();
+        let mut overrun = 0;
         for output in self.driver.receive() {
             match output {
                 Output::Notice(notice) => updates.push(Update::Notice(notice)),
@@ -218,34 +215,43 @@ impl SimulationLink {
                     updates.push(Update::Status);
                 }
                 Output::Frame(frame) => self.frame = Some(frame),
-                Output::MemoryOverrun(bytes) => self.overrun = bytes,
+                Output::MemoryOverrun(bytes) => overrun = bytes,
                 Output::Snapshot { request, snapshot } => {
-                    if let Some(waiting) = self.waiting_tasks.iter_mut().find(|waiting| waiting.request == request) {
-                        waiting.snapshot = Some(snapshot.map(|boxed| *boxed));
+                    self.note_handled(request - 1);
+                    if let Some(waiter) = self.snapshot_waiters.pop_front() {
+                        (waiter.use_snapshot)(snapshot.map(|boxed| *boxed));
                     }
                 }
-                Output::Handled(request) => {
-                    self.requests_handled = request;
-                    self.start_ready_tasks();
-                }
+                Output::Handled(request) => self.note_handled(request),
             }
         }
-        if self.budget.engine_share() != self.engine_share {
-            self.send_engine_share();
+        if self.has_handled(self.share_request) {
+            self.leases.start_granted(overrun);
         }
+        self.share_out_memory();
         updates
     }
 
-    fn start_ready_tasks(&mut self) {
-        while let Some(waiting) = self.waiting_tasks.pop_front_if(|waiting| waiting.request <= self.requests_handled) {
-            // A request that made the simulation panic has no answer.
-            let snapshot = waiting.snapshot.unwrap_or_else(|| Err(task::fault()));
-            (waiting.start)(snapshot, &mut self.overrun);
+    fn request_snapshot(&mut self, then: Vec<Request>, use_snapshot: impl FnOnce(Result<Snapshot>) + 'static) {
+        let request = self.last_request() + 1;
+        self.snapshot_waiters.push_back(SnapshotWaiter { request, use_snapshot: Box::new(use_snapshot) });
+        self.send_together([vec![Request::Snapshot], then].concat());
+    }
+
+    fn note_handled(&mut self, request: u64) {
+        self.requests_handled = request;
+        // A request that made the simulation panic has no answer.
+        while let Some(waiter) = self.snapshot_waiters.pop_front_if(|waiter| waiter.request <= request) {
+            (waiter.use_snapshot)(Err(task::fault()));
         }
     }
 
-    fn send_engine_share(&mut self) {
-        self.engine_share = self.budget.engine_share();
-        self.send(Request::SetEngineMemory(self.engine_share));
+    fn share_out_memory(&mut self) {
+        let has_granted = self.leases.grant();
+        if has_granted || self.leases.engine_share() != self.engine_share {
+            self.engine_share = self.leases.engine_share();
+            self.send(Request::SetEngineMemory(self.engine_share));
+            self.share_request = self.last_request();
+        }
     }
 }

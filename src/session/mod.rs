@@ -1,7 +1,7 @@
 //! Everything that the window does, without the window, so that tests can replay it.
 //!
-//! The window gives the [`Session`] its [`Action`]s, polls it whenever it is woken, and draws what it then reads
-//! there. Nothing blocks: the cells live in the simulation, and files and searches are tasks.
+//! The window gives the [`Session`], in `dispatch`, its [`Action`]s, polls it whenever it is woken, and draws what it then reads
+//! there. Only starting and dropping it block: the cells live in the simulation, and files and searches are tasks.
 //!
 //! ```text
 //! Session ── settings, clipboard, loader, saver, recovery
@@ -18,6 +18,7 @@ mod editor;
 mod event;
 mod follow;
 mod graph;
+mod leases;
 mod link;
 mod loader;
 #[cfg(feature = "unstable-internals")]

@@ -29,7 +29,7 @@ pub(super) struct Saver {
     writing: Option<Task<SavedFile>>,
     /// What to go on to once the save that is being arranged has succeeded.
     after_save: Option<Leaving>,
-    /// The same, for the save that is being written.
+    /// What to go on to once the save that is being written has succeeded.
     after_writing: Option<Leaving>,
 }
 

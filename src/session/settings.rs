@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::records::absolute;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::platform::storage;
 use crate::platform::task::{TaskQueue, Tasks};
@@ -71,7 +72,7 @@ impl Settings {
             Setting::AgeColors(is_on) => self.age_colors = is_on,
             Setting::Grid(is_on) => self.grid = is_on,
             Setting::AddLibraryFolder(folder) => {
-                let folder = std::path::absolute(&folder).unwrap_or(folder);
+                let folder = absolute(folder);
                 self.library_folders.retain(|old| *old != folder);
                 self.library_folders.push(folder);
             }

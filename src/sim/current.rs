@@ -8,7 +8,7 @@ use std::time::Duration;
 use num_bigint::BigUint;
 
 use super::notice::Notice;
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::geometry::Rect;
 use crate::engine::{EngineKind, Options, Stats, Universe, registry};
 use crate::pattern::Pattern;
@@ -18,7 +18,10 @@ use crate::view::{Frame, ViewRequest};
 
 pub(super) struct CurrentPattern {
     kind: &'static EngineKind,
+    /// Its memory is the engine's present share.
     options: Options,
+    /// The engine's share while there is no work in the background.
+    usual_memory: u64,
     overlay: bool,
     cells: Whereabouts,
     stepping_time: Duration,
@@ -43,7 +46,8 @@ impl CurrentPattern {
     pub(super) fn start(pattern: Pattern, kind: &'static EngineKind, options: Options) -> Result<Self> {
         let universe = Box::new(Universe::start(&pattern, kind, &options)?);
         let cells = Whereabouts::InEngine { universe, snapshot: Some(pattern) };
-        Ok(Self { kind, options, overlay: false, cells, stepping_time: Duration::ZERO, refusal: None })
+        let usual_memory = options.memory;
+        Ok(Self { kind, options, usual_memory, overlay: false, cells, stepping_time: Duration::ZERO, refusal: None })
     }
 
     pub(super) fn kind(&self) -> &'static EngineKind {
@@ -52,6 +56,11 @@ impl CurrentPattern {
 
     pub(super) fn options(&self) -> &Options {
         &self.options
+    }
+
+    /// The bytes that the engine has given up for work in the background.
+    pub(super) fn lent_memory(&self) -> u64 {
+        self.usual_memory.saturating_sub(self.options.memory)
     }
 
     /// All the time that [`Self::advance_toward`] has taken.
@@ -128,6 +137,8 @@ impl CurrentPattern {
         let universe = match loaded {
             Ok(universe) => universe,
             Err(refusal) if self.kind == registry::DEFAULT => return Err(refusal),
+            // The chosen engine may well take it once the memory is back.
+            Err(refusal) if refusal.kind() == ErrorKind::OutOfMemory && self.lent_memory() > 0 => return Err(refusal),
             Err(refusal) => {
                 let universe = Universe::start(&pattern, registry::DEFAULT, &self.options)?;
                 self.refusal = Some(Notice::warning(format!("{refusal}; switched to {}", registry::DEFAULT.name)));
@@ -183,11 +194,15 @@ impl CurrentPattern {
         Ok(())
     }
 
-    /// Holds the engine to `share` bytes, unless its cells need more. It then keeps those, and some room to grow.
+    /// Holds the engine to `share` bytes, unless its cells need more to grow by a quarter.
     pub(super) fn set_memory(&mut self, share: u64) -> Result<()> {
-        let held = self.shrink_to(share)?;
-        self.options.memory = if held > share { (held + held / 4).min(self.options.memory).max(share) } else { share };
-        self.apply_budget(self.options.memory)
+        let mut bytes = share;
+        if share < self.options.memory {
+            let held = self.shrink_to(share - share / 5)?;
+            bytes = (held + held / 4).clamp(share, self.options.memory);
+        }
+        self.options.memory = bytes;
+        self.apply_budget(bytes)
     }
 
     /// What the engine leaves of its share, for another that runs while it stands still. It drops its caches if that

@@ -16,7 +16,7 @@ use crate::base::error::Result;
 use crate::base::{limits, number};
 use crate::platform::clock::Instant;
 use crate::platform::control::Control;
-use crate::platform::driver::NextTick;
+use crate::platform::tick::NextTick;
 
 /// The longest that a tick works for.
 const SLICE: Duration = Duration::from_millis(16);
@@ -119,12 +119,18 @@ impl Playback {
         self.stop = stop;
     }
 
-    /// The engine has been replaced, or has less memory than before.
     pub(super) fn note_engine_change(&mut self) {
         if let Some(seek) = &mut self.seek {
             seek.replan();
         }
         self.meter.clear();
+    }
+
+    pub(super) fn note_memory_change(&mut self, current: &mut CurrentPattern) -> Result<()> {
+        match &mut self.seek {
+            Some(seek) => seek.note_memory_change(current),
+            None => Ok(()),
+        }
     }
 
     /// To a generation on the timeline, or its nearest end.

@@ -40,6 +40,10 @@ impl ReplayEngine {
         self.universe.advance_toward(target, control)
     }
 
+    pub(super) fn set_budget(&mut self, bytes: u64) -> Result<()> {
+        self.universe.set_budget(bytes)
+    }
+
     /// The generation reached, in the checkpoint's own rule and place.
     pub(super) fn pattern(&mut self) -> Result<Pattern> {
         let reached = self.universe.pattern()?;

@@ -66,10 +66,18 @@ impl Seek {
         !matches!(self.method, SeekMethod::RunOn)
     }
 
-    /// Makes a replay choose its way again, after the engine or its memory has changed.
+    /// Makes a replay choose its way again, after the engine has changed.
     pub(super) fn replan(&mut self) {
         if self.is_replay() {
             self.method = SeekMethod::Unplanned;
+        }
+    }
+
+    /// A second engine lives in what the present one leaves of its share.
+    pub(super) fn note_memory_change(&mut self, current: &mut CurrentPattern) -> Result<()> {
+        match &mut self.method {
+            SeekMethod::ReplayIn(engine) => engine.set_budget(current.spare_memory()?),
+            _ => Ok(()),
         }
     }
 

@@ -20,7 +20,7 @@ use crate::engine::{EngineKind, Options};
 use crate::pattern::Pattern;
 use crate::platform::clock::Instant;
 use crate::platform::control::Control;
-use crate::platform::driver::{NextTick, Tick};
+use crate::platform::tick::{NextTick, Tick};
 
 /// A replay is not shown until it has lasted this long, so that a short one does not flash its checkpoint.
 const QUIET_REPLAY: Duration = Duration::from_millis(150);
@@ -37,10 +37,8 @@ pub(crate) struct Simulation {
     turn: Turn,
     requests_handled: u64,
     failures: u32,
-    /// Whether the engine has been offered the current pattern, so that a refusal is not repeated.
-    has_tried_loading: bool,
-    /// The engine's share of memory while there is no work in the background.
-    usual_memory: u64,
+    /// The engine's memory when it was last offered the current pattern, so that a refusal is not repeated.
+    memory_at_last_load: Option<u64>,
     /// Both go out at the end of the tick.
     notices: Vec<Notice>,
     outputs: Vec<Output>,
@@ -63,7 +61,6 @@ impl Simulation {
     ) -> Result<Self> {
         let began = Instant::now();
         Ok(Self {
-            usual_memory: options.memory,
             current: CurrentPattern::start(pattern.clone(), engine, options)?,
             history: History::new(pattern, history_budget, began.elapsed()),
             playback: Playback::paused(),
@@ -71,7 +68,7 @@ impl Simulation {
             turn: Turn::Report,
             requests_handled: 0,
             failures: 0,
-            has_tried_loading: false,
+            memory_at_last_load: None,
             notices: Vec::new(),
             outputs: Vec::new(),
         })
@@ -95,7 +92,9 @@ impl Simulation {
                 next
             }
         };
-        self.notices.extend(self.current.take_refusal());
+        if let Some(refusal) = self.current.take_refusal() {
+            self.notices.push(refusal);
+        }
         let mut outputs: Vec<_> = self.notices.drain(..).map(Output::Notice).collect();
         outputs.append(&mut self.outputs);
         Tick { outputs, next }
@@ -103,7 +102,9 @@ impl Simulation {
 
     /// Rebuilds the engine, as after a change of graphics device. A device is no plain data, so this is no message.
     pub(crate) fn replace_options(&mut self, options: Options) {
-        self.attend(|simulation| simulation.current.replace_options(options));
+        self.forget_failures();
+        self.reporter.invalidate();
+        self.guarded(|simulation| simulation.current.replace_options(options));
     }
 
     pub(crate) fn status(&mut self) -> Result<Status> {
@@ -116,7 +117,12 @@ impl Simulation {
             match input {
                 Input::Request(request) => {
                     self.requests_handled += 1;
-                    self.attend(|simulation| simulation.handle(request));
+                    // A new share of memory is not the user's doing, so it is no reason to repeat what has failed.
+                    if !matches!(request, Request::SetEngineMemory(_)) {
+                        self.forget_failures();
+                    }
+                    self.reporter.invalidate();
+                    self.guarded(|simulation| simulation.handle(request));
                 }
                 Input::View(viewing) => self.reporter.set_view(viewing),
                 Input::FrameTaken => self.reporter.note_frame_taken(),
@@ -127,12 +133,9 @@ impl Simulation {
         }
     }
 
-    /// Does what the owner has asked for, after which anything that failed before is worth another try.
-    fn attend(&mut self, work: impl FnOnce(&mut Self) -> Result<()>) {
+    fn forget_failures(&mut self) {
         self.failures = 0;
-        self.has_tried_loading = false;
-        self.reporter.invalidate();
-        self.guarded(work);
+        self.memory_at_last_load = None;
     }
 
     fn handle(&mut self, request: Request) -> Result<()> {
@@ -206,12 +209,10 @@ impl Simulation {
     }
 
     fn set_engine_memory(&mut self, share: u64) -> Result<()> {
-        if share < self.current.options().memory {
-            self.playback.note_engine_change();
-        }
         let outcome = self.current.set_memory(share);
         self.outputs.push(Output::MemoryOverrun(self.current.options().memory.saturating_sub(share)));
-        outcome
+        outcome?;
+        self.playback.note_memory_change(&mut self.current)
     }
 
     fn edit(&mut self, edit: &Edit) -> Result<()> {
@@ -259,12 +260,13 @@ impl Simulation {
     /// A paused pattern goes into its engine in idle time, so that the next step starts at once.
     fn should_load(&self) -> bool {
         let is_idle = !self.playback.is_moving() && !self.playback.is_held();
-        is_idle && !self.current.is_loaded() && !self.has_tried_loading
+        let may_fit = self.memory_at_last_load.is_none_or(|tried| tried < self.current.options().memory);
+        is_idle && !self.current.is_loaded() && may_fit
     }
 
     fn work(&mut self, control: &Control) -> Result<()> {
         let outcome = if self.should_load() {
-            self.has_tried_loading = true;
+            self.memory_at_last_load = Some(self.current.options().memory);
             self.current.load()
         } else if self.playback.is_moving() && !self.playback.is_held() {
             self.playback.work(&mut self.current, &mut self.history, control, &mut self.notices)
@@ -274,7 +276,7 @@ impl Simulation {
         // A run outlasts a lost device, by moving to another engine.
         if outcome.as_ref().is_err_and(|error| error.kind() != ErrorKind::Device) {
             self.playback.pause();
-            self.has_tried_loading = true;
+            self.memory_at_last_load = Some(self.current.options().memory);
         }
         if !self.playback.is_moving() {
             self.reporter.invalidate();
@@ -346,7 +348,7 @@ impl Simulation {
         let history = self.history.budget();
         let for_history = number::bytes(history.checkpoints + history.undo);
         let mut message = format!("{error}; {for_history} more is kept for undo and rewind");
-        let for_background = self.usual_memory.saturating_sub(self.current.options().memory);
+        let for_background = self.current.lent_memory();
         if for_background > 0 {
             message += &format!(", and {} for work in the background", number::bytes(for_background));
         }

@@ -6,7 +6,7 @@ use crate::edit::Edit;
 use crate::engine::{Options, registry};
 use crate::pattern::Pattern;
 use crate::platform::control::Control;
-use crate::platform::driver::NextTick;
+use crate::platform::tick::NextTick;
 use crate::testing::{assert_same_cells, picture, reference, soup};
 use crate::view::ViewRequest;
 

@@ -48,8 +48,13 @@ const DISK_METHODS: &[&str] = &[
 /// Files, and folders with a closing slash.
 const MAY_BE_UNSAFE: &[&str] = &["kernel/x86.rs", "platform/arena.rs", "engine/node_store/leaves.rs"];
 
-const HIDDEN_FROM_THE_SIMULATION: &[&str] =
-    &["crate::platform::task", "crate::platform::threads", "crate::platform::storage", "crate::platform::device"];
+const HIDDEN_FROM_THE_SIMULATION: &[&str] = &[
+    "crate::platform::driver",
+    "crate::platform::task",
+    "crate::platform::threads",
+    "crate::platform::storage",
+    "crate::platform::device",
+];
 
 fn layer_of(module: &str) -> Option<usize> {
     LAYERS.iter().position(|layer| layer.contains(&module))

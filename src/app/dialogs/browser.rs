@@ -59,6 +59,11 @@ impl PathBrowser {
         }
     }
 
+    /// Whether a path has been confirmed, and it is not yet known what is there.
+    pub(super) fn is_checking(&self) -> bool {
+        self.checking.is_some()
+    }
+
     pub(super) fn show(&mut self, ui: &mut Ui) -> Decision<PathBuf> {
         if let Some(Ok((path, kind))) = Task::take_finished(&mut self.checking)
             && let Some(path) = self.accept(path, kind)

@@ -51,6 +51,10 @@ impl PathChooser {
         Self { title, kind, entry, tasks: tasks.clone(), locating: Some(locating), system_dialog: None, browser: None }
     }
 
+    pub(super) fn is_checking(&self) -> bool {
+        self.browser.as_ref().is_some_and(PathBrowser::is_checking)
+    }
+
     pub(super) fn show(&mut self, egui: &egui::Context) -> Decision<PathBuf> {
         if let Some(folder) = Task::take_finished(&mut self.locating) {
             self.start_in(folder.unwrap_or_default());

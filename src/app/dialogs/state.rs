@@ -44,7 +44,7 @@ impl Dialogs {
         self.open
     }
 
-    /// Every dialog does but the help, under which the keys go on working.
+    /// Whether a dialog is taking the keys. The help takes none, so that they can be tried while it is open.
     pub(in crate::app) fn needs_keyboard(&self, session: &Session) -> bool {
         self.choosing.is_some()
             || self.open.is_some_and(|kind| kind != DialogKind::Help)
@@ -81,6 +81,10 @@ impl Dialogs {
         events: &mut Vec<egui::Event>,
         egui: &egui::Context,
     ) -> Vec<egui::Event> {
+        // The field is about to take the keyboard again if the path that was entered turns out to be a folder.
+        if self.choosing.as_ref().is_some_and(|(chooser, _)| chooser.is_checking()) {
+            self.field_deadline = Some(Instant::now() + FIELD_WAIT);
+        }
         let is_waiting = self.field_deadline.is_some_and(|deadline| Instant::now() <= deadline);
         if !is_waiting || egui.text_edit_focused() {
             self.field_deadline = None;
@@ -109,6 +113,7 @@ impl Dialogs {
                 Decision::Cancelled => None,
             };
             egui.request_repaint();
+            self.field_deadline = None;
             let (_, purpose) = self.choosing.take()?;
             return Some((purpose, path));
         } else if let Some(kind) = self.open {

@@ -16,7 +16,7 @@ use crate::library::{Category, ENTRIES, Query};
 use crate::pattern::Pattern;
 use crate::platform::control::Control;
 use crate::platform::task::Task;
-use crate::session::{Action, Session, Setting};
+use crate::session::{Action, Session, Setting, file_name};
 
 const ROW_HEIGHT: f32 = 72.0;
 
@@ -237,7 +237,7 @@ impl LibraryFilter {
         match self {
             Self::Everything => "All patterns".to_owned(),
             Self::Category(category) => category.label().to_owned(),
-            Self::UserFolder(path) => printable(&path.file_name().unwrap_or(path.as_os_str()).to_string_lossy()),
+            Self::UserFolder(path) => file_name(path),
             Self::Golly => "Golly".to_owned(),
         }
     }

@@ -99,7 +99,9 @@ impl RacePanel {
     }
 
     fn start(&mut self, goal: Goal, session: &mut Session) {
-        session.act(Action::Pause);
+        if session.status().is_running {
+            session.act(Action::Pause);
+        }
         let engines = self.chosen_engines();
         self.entrants = engines.len();
         self.results = None;
@@ -202,6 +204,9 @@ mod tests {
         };
         let mut session = Session::start(launch).unwrap();
         session.act(Action::ToggleRunning);
+        while !session.has_caught_up() {
+            session.poll();
+        }
         let mut panel = RacePanel::default();
         panel.start(Goal::Time(Duration::from_secs(3600)), &mut session);
 

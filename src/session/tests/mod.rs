@@ -32,7 +32,7 @@ use crate::view::ViewRequest;
 const PATIENCE: Duration = Duration::from_secs(60);
 const GLIDER: &str = ".o. ..o ooo";
 
-/// Stands in for the window. It polls only when woken or at the session's deadline, so a missing wake-up fails a test.
+/// Stands in for the window. It polls only when woken, so a missing wake-up fails a test.
 struct User {
     session: Session,
     events: Vec<Event>,
@@ -75,13 +75,7 @@ impl User {
             if let Some(found) = find(self) {
                 return found;
             }
-            let is_woken = match self.session.deadline() {
-                Some(due) => {
-                    let _ = self.wakes.recv_timeout(due.saturating_duration_since(Instant::now()));
-                    true
-                }
-                None => self.wakes.recv_timeout(PATIENCE).is_ok(),
-            };
+            let is_woken = self.wakes.recv_timeout(PATIENCE).is_ok();
             assert!(
                 is_woken && Instant::now() < deadline,
                 "gave up waiting, after {:?} at {:?}",

@@ -112,6 +112,25 @@ fn edits_are_offered_back_whole_until_they_are_saved_or_discarded() {
 }
 
 #[test]
+fn edits_reach_the_disk_when_the_window_hangs_or_closes_at_once() {
+    for hangs in [true, false] {
+        let home = tempfile::tempdir().unwrap();
+        let mut user = open(home.path());
+        for action in drag(Button::Secondary, &[(0, 0)]) {
+            user.session.act(action);
+        }
+        user.wait_for(|user| user.document().has_unsaved_edits().then_some(()));
+        let began = Instant::now();
+        while hangs && autosave_count(home.path()) == 0 {
+            assert!(began.elapsed() < PATIENCE, "nothing is written unless the session is polled");
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        drop(user);
+        open(home.path()).act(Action::Answer(Answer::Accept)).shows(&picture("o"));
+    }
+}
+
+#[test]
 fn a_living_windows_edits_are_not_offered_and_abandoned_ones_go_to_one_window() {
     let home = tempfile::tempdir().unwrap();
     let mut living = open(home.path());
