@@ -56,7 +56,7 @@ fn with_chosen_rule(mut pattern: Pattern, frame: Option<Rect>, options: &ReadOpt
         pattern.cells = format::centered_on_grid(&pattern.cells, frame, rule)?;
         pattern.rule = rule.clone();
     }
-    Ok(Loaded { pattern, warnings: Vec::new() })
+    Ok(Loaded { pattern, warnings: Vec::new(), dropped: None })
 }
 
 /// A half-full soup from `WxH[:SEED]`, and the rectangle that it fills.

@@ -10,4 +10,6 @@ pub struct Loaded {
     pub pattern: Pattern,
     /// Whatever was ignored or looked wrong, such as data that seems to be cut short, a line for each.
     pub warnings: Vec<String>,
+    /// What the file holds that a save would not write back, as a phrase that can follow "saving would lose".
+    pub(crate) dropped: Option<String>,
 }

@@ -89,12 +89,14 @@ impl Parser for MacrocellParser {
         info.is_positioned = true;
         let Some(root) = self.nodes.list.pop() else { return Ok(Cells::default()) };
         if let Some(states) = &self.states {
-            info.warn_about_states(states);
+            info.note_states(states);
         }
         if self.has_timeline {
             info.warn("the file holds a timeline, of which only the last frame was read");
+            info.note_dropped("the other frames of the timeline");
         } else if !self.nodes.list.iter().all(FileNode::is_used) {
             info.warn("some nodes are not part of the last one, so the file may be cut short");
+            info.note_dropped("the nodes that are not part of the last one");
         }
         Ok(Cells { tree: root.into_tree(), anchor: anchor() })
     }

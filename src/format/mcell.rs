@@ -60,7 +60,8 @@ impl Parser for MCellParser {
             }
             "#WRAP" => self.wraps = value == "1",
             other if other.starts_with("#L") => return Err(line.invalid("expected a space after #L")),
-            other if other.is_empty() || other.starts_with('#') => {}
+            "" | "#MCELL" | "#GAME" | "#RULE" | "#GOLLY" => {}
+            other if other.starts_with('#') => info.note_dropped("MCell's settings"),
             _ => return Err(line.invalid("every line of an MCell file starts with a keyword such as #L")),
         }
         Ok(())

@@ -45,5 +45,6 @@ pub(super) fn clipped_to_grid(cells: Cells, rule: &Rule, info: &mut FileInfo) ->
     let inside = cells.inside(&grid.rect());
     let dropped = number::short(cells.population() - inside.population());
     info.warn(format!("live cells outside the grid of {rule} were dropped ({dropped} of them)"));
+    info.note_dropped("the cells outside the grid");
     inside
 }

@@ -205,6 +205,11 @@ impl RleParser {
 
 /// Keeps what follows the closing `!` as comments, whatever it looks like.
 fn read_trailing_text(text: &str, info: &mut FileInfo) {
+    if is_header(text) || (text.contains('$') && text.ends_with('!') && looks_like_runs(text)) {
+        info.note_dropped("the patterns after the first");
+    } else if text.starts_with("@RULE") {
+        info.note_dropped("the rule table after the pattern");
+    }
     if !text.is_empty() {
         let untagged = ["#C ", "#c ", "#D "].iter().find_map(|tag| text.strip_prefix(tag));
         info.add_comment(untagged.unwrap_or(text));

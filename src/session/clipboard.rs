@@ -98,7 +98,7 @@ impl Clipboard {
 
 fn float(loaded: Result<Loaded>, document: &mut Document, events: &mut Vec<Event>) {
     match loaded {
-        Ok(Loaded { pattern, warnings }) => {
+        Ok(Loaded { pattern, warnings, .. }) => {
             warn_of(warnings, events);
             document.stamp(&pattern, events);
         }

@@ -22,6 +22,10 @@ pub(crate) struct FileInfo {
     metadata: Metadata,
     comment_bytes: u64,
     warnings: Vec<String>,
+    /// A phrase for each thing in the file that the pattern does not keep.
+    dropped: Vec<String>,
+    /// The file's rule as it is written there.
+    rule_text: String,
     /// The rule that the file gives, if any. A fault in it is reported only if the rule comes to be used.
     file_rule: Option<Result<RuleWithStates>>,
     /// The user's replacement for it.
@@ -102,6 +106,7 @@ impl FileInfo {
     }
 
     pub(crate) fn set_rule(&mut self, text: &str, line_number: u64) {
+        self.rule_text = excerpt(text.trim());
         self.file_rule = Some(Rule::parse_with_states(text).map_err(|error| at_line(line_number, error)));
     }
 
@@ -163,24 +168,40 @@ impl FileInfo {
         self.warnings.push(printable(warning.as_ref()));
     }
 
-    pub(crate) fn warn_about_states(&mut self, states: &StateMap) {
+    /// Records something that a save would not write back, as a phrase that can follow "saving would lose".
+    pub(crate) fn note_dropped(&mut self, what: impl AsRef<str>) {
+        let what = printable(what.as_ref());
+        if !self.dropped.contains(&what) {
+            self.dropped.push(what);
+        }
+    }
+
+    /// Records what was lost in reducing the file's states to two.
+    pub(crate) fn note_states(&mut self, states: &StateMap) {
         if let Some(warning) = states.warning() {
             self.warn(warning);
+        }
+        if let Some(what) = states.dropped(&self.rule_text) {
+            self.note_dropped(what);
         }
     }
 
     pub(crate) fn into_loaded(mut self, cells: Cells, rule: Rule) -> Loaded {
         if self.comment_bytes > limits::COMMENT_BYTES {
-            self.warn(format!("only the first {} of comments were kept", number::bytes(limits::COMMENT_BYTES)));
+            let kept = number::bytes(limits::COMMENT_BYTES);
+            self.warn(format!("only the first {kept} of comments were kept"));
+            self.note_dropped(format!("the comments past the first {kept}"));
         }
         if self.has_includes {
             self.warn("the files that #I lines include were not read, so their cells are missing");
+            self.note_dropped("the #I lines that include other files");
         }
         if let Some(command) = find_drawing_command(&self.metadata.comments) {
             self.warn(format!("the LifeViewer command {command} was ignored, so the cells that it adds are missing"));
         }
         let pattern = Pattern { cells, rule, generation: self.generation, metadata: self.metadata };
-        Loaded { pattern, warnings: self.warnings }
+        let dropped = if self.dropped.is_empty() { None } else { Some(self.dropped.join(" and ")) };
+        Loaded { pattern, warnings: self.warnings, dropped }
     }
 }
 

@@ -132,7 +132,7 @@ impl RunDecoder {
         if self.count.is_some() {
             return Err(at_line(last_line, Error::invalid("the data ends after a run count, so it was cut short")));
         }
-        info.warn_about_states(&self.states);
+        info.note_states(&self.states);
         self.rows.finish()
     }
 

@@ -20,20 +20,21 @@ enum StateMeaning {
 /// Says which states are alive, and remembers whether that has lost anything.
 pub(crate) struct StateMap {
     meaning: StateMeaning,
-    is_lossy: bool,
+    has_high_states: bool,
+    has_walls: bool,
 }
 
 impl StateMap {
     pub(crate) fn of_known_rule(states: u16) -> Self {
-        Self { meaning: StateMeaning::KnownRule(states), is_lossy: false }
+        Self { meaning: StateMeaning::KnownRule(states), has_high_states: false, has_walls: false }
     }
 
     pub(crate) fn of_unknown_rule() -> Self {
-        Self { meaning: StateMeaning::UnknownRule, is_lossy: false }
+        Self { meaning: StateMeaning::UnknownRule, has_high_states: false, has_walls: false }
     }
 
     pub(crate) fn of_ages() -> Self {
-        Self { meaning: StateMeaning::Ages, is_lossy: false }
+        Self { meaning: StateMeaning::Ages, has_high_states: false, has_walls: false }
     }
 
     pub(crate) fn has_two_states(&self) -> bool {
@@ -42,28 +43,36 @@ impl StateMap {
 
     /// Whether a cell in `state` is alive.
     pub(crate) fn reduce(&mut self, state: u64) -> Result<bool> {
+        self.has_high_states |= state > 1;
         match self.meaning {
             StateMeaning::KnownRule(count) if state >= count.into() => Err(invalid_state(state, count)),
             StateMeaning::KnownRule(_) => {
-                self.is_lossy |= state == WALL;
+                self.has_walls |= state == WALL;
                 Ok(state % 2 == 1)
             }
-            StateMeaning::UnknownRule => {
-                self.is_lossy |= state > 1;
-                Ok(state > 0)
-            }
-            StateMeaning::Ages => Ok(state > 0),
+            StateMeaning::UnknownRule | StateMeaning::Ages => Ok(state > 0),
         }
     }
 
-    /// What has been lost, if anything.
+    /// A loss that changes how the pattern evolves.
     pub(crate) fn warning(&self) -> Option<&'static str> {
-        if !self.is_lossy {
-            None
-        } else if self.meaning == StateMeaning::UnknownRule {
+        if self.has_high_states && self.meaning == StateMeaning::UnknownRule {
             Some("the file has more than two states; every state but 0 was taken as alive")
-        } else {
+        } else if self.has_walls {
             Some("the walls (state 6) were dropped, so the pattern may evolve differently")
+        } else {
+            None
+        }
+    }
+
+    /// Any loss at all, from a file that gives its rule as `rule`.
+    pub(crate) fn dropped(&self, rule: &str) -> Option<String> {
+        match (self.meaning, self.has_high_states) {
+            (StateMeaning::KnownRule(_), true) => Some(format!("the marked cells of {rule}")),
+            (StateMeaning::KnownRule(3..), false) => Some(format!("the rule {rule}")),
+            (StateMeaning::UnknownRule, true) => Some("the cell states above 1".to_owned()),
+            (StateMeaning::Ages, true) => Some("the ages of the cells".to_owned()),
+            _ => None,
         }
     }
 }

@@ -37,7 +37,7 @@ fn quirks_give_the_right_cells_in_the_right_place() {
         ("#MCell\n#GAME Special rules\n#GOLLY B2-a/S12\n#RULE 23/3\n#L .A$2.A$3A", 0, 0, "B2-a/S12"),
     ];
     for (text, x, y, rule) in cases {
-        let Loaded { pattern, warnings } = loaded(text);
+        let Loaded { pattern, warnings, .. } = loaded(text);
         assert_same_cells(&pattern.cells, &glider_at(x, y), text);
         assert_eq!((&*pattern.rule.to_string(), warnings), (rule, vec![]), "{text}");
     }
@@ -59,7 +59,7 @@ fn whatever_is_dropped_or_doubtful_gets_a_warning() {
         ("xs6_33", "claims 6 cells", 4),
     ];
     for (text, warning, population) in cases {
-        let Loaded { pattern, warnings } = loaded(text);
+        let Loaded { pattern, warnings, .. } = loaded(text);
         assert!(warnings.len() == 1 && warnings[0].contains(warning), "{text}: {warnings:?}");
         assert_eq!(pattern.population(), population.into(), "{text}");
     }
@@ -76,9 +76,9 @@ fn metadata_is_gathered_from_every_kind_of_comment() {
 
 #[test]
 fn a_chosen_rule_opens_a_file_whose_own_is_unknown() {
-    let Loaded { pattern, warnings } = read_in("B36/S23", "x = 3, y = 3, rule = Nonesuch\nbo$2bo$3o!").unwrap();
+    let Loaded { pattern, warnings, .. } = read_in("B36/S23", "x = 3, y = 3, rule = Nonesuch\nbo$2bo$3o!").unwrap();
     assert_eq!((pattern.cells, &*pattern.rule.to_string(), warnings), (glider(), "B36/S23", vec![]));
-    let Loaded { pattern, warnings } = read_in("Life", "x = 4, y = 1, rule = WireWorld\nBA2C!").unwrap();
+    let Loaded { pattern, warnings, .. } = read_in("Life", "x = 4, y = 1, rule = WireWorld\nBA2C!").unwrap();
     assert!(pattern.cells == picture("oooo") && warnings[0].contains("more than two states"));
     assert_eq!(read_in("Seeds", "x = 4, y = 1, rule = LifeHistory\nABCD!").unwrap().pattern.cells, picture("o.o"));
 }
@@ -159,5 +159,28 @@ fn apgcodes_are_encoded_as_catagolue_does() {
         let Some(bounds) = cells.bounds() else { continue };
         let code = format!("xp2_{}", apgcode::wechsler(&Vec::from_iter(cell_set(&cells))));
         assert_same_cells(&apgcode::decode(&code).unwrap().moved(&bounds.top_left()), &cells, &code);
+    }
+}
+
+#[test]
+fn what_a_save_would_lose_is_named() {
+    let many_comments = format!("{}o!", "#C a comment\n".repeat(200_000));
+    let cases = [
+        ("#N Glider\nx = 3, y = 3\nbo$2bo$3o! Found in 1969.", None),
+        ("x = 3, y = 1, rule = LifeHistory\nABC!", Some("the marked cells of LifeHistory")),
+        ("x = 3, y = 1, rule = LifeSuper\n3A!", Some("the rule LifeSuper")),
+        ("[M2]\n#R LifeHistory\n1 1 2 0 0", Some("the marked cells of LifeHistory")),
+        ("x = 1, y = 1\no!\nx = 2, y = 1\n2o!\nx = 3, y = 1\n3o!", Some("the patterns after the first")),
+        ("2o$2o!\nbo$2bo$3o!", Some("the patterns after the first")),
+        ("o!\n@RULE Mine", Some("the rule table after the pattern")),
+        ("[M2]\n#FRAMES 2 0 2^0\n*$\n#FRAME 0 1\n**$\n#FRAME 1 2", Some("the other frames of the timeline")),
+        ("x = 9, y = 1, rule = B3/S23:T4,4\n9o!", Some("the cells outside the grid")),
+        ("#I glider 3 4\n0 0", Some("the #I lines that include other files")),
+        ("#MCell 4.20\n#SPEED 20\n#L ABC", Some("MCell's settings and the ages of the cells")),
+        (&many_comments, Some("the comments past the first 4 MiB")),
+    ];
+    for (text, dropped) in cases {
+        let loaded = crate::format::read_text(text).unwrap();
+        assert_eq!(loaded.dropped.as_deref(), dropped, "{text:.80}");
     }
 }

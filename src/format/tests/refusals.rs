@@ -101,6 +101,7 @@ fn a_few_bytes_cannot_ask_for_much() {
 
 #[test]
 fn endless_comments_are_cut_off() {
-    let Loaded { pattern, warnings } = loaded(&format!("o!\n{}", "a\n".repeat(limits::COMMENT_BYTES as usize / 20)));
+    let Loaded { pattern, warnings, .. } =
+        loaded(&format!("o!\n{}", "a\n".repeat(limits::COMMENT_BYTES as usize / 20)));
     assert!(warnings[0].contains("first 4 MiB of comments") && pattern.metadata.comments.len() < 200_000);
 }

@@ -65,7 +65,7 @@ fn every_format_survives_every_way_of_saving() {
         let context = format!("{saving} of {text:?}");
         let bytes = save(text);
         for source in [&mut &bytes[..] as &mut dyn Read, &mut Trickle(&bytes)] {
-            let Loaded { pattern, warnings } =
+            let Loaded { pattern, warnings, .. } =
                 read(source, &ReadOptions::default()).unwrap_or_else(|error| panic!("{context}: {error}"));
             assert_same_cells(&pattern.cells, &glider(), &context);
             assert_eq!((pattern.metadata.comments, warnings), (vec!["café".to_owned()], vec![]), "{context}");

@@ -28,7 +28,7 @@ const TRICKY_COMMENTS: [&str; 9] = [
 #[track_caller]
 fn check_round_trip(pattern: &Pattern, format: Format) {
     let text = to_text(pattern, format).unwrap();
-    let Loaded { pattern: copy, warnings } = loaded(&text);
+    let Loaded { pattern: copy, warnings, .. } = loaded(&text);
     let expected = match pattern.bounds() {
         Some(bounds) if format == Format::Plaintext => pattern.cells.moved(&-&bounds.top_left()),
         _ => pattern.cells.clone(),
