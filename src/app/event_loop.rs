@@ -13,6 +13,7 @@ use super::alarm::RedrawAlarm;
 use super::start::Start;
 use super::window::MainWindow;
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::platform::signals;
 use crate::platform::storage::Forbidden;
 use crate::platform::task::Wake;
 
@@ -29,16 +30,12 @@ pub(crate) fn run(start: Start) -> Result<()> {
     app.outcome
 }
 
-/// A flag that Ctrl+C sets. A second Ctrl+C ends the program at once.
+/// A flag that Ctrl+C, SIGTERM or a hang-up sets.
 fn catch_interrupt(wake: Wake) -> Arc<AtomicBool> {
     let interrupted = Arc::<AtomicBool>::default();
     let flag = Arc::clone(&interrupted);
-    // Without a handler the first ends it too, which loses only the edits since the last autosave.
-    let _ = ctrlc::set_handler(move || {
-        let was_interrupted = flag.swap(true, Ordering::Relaxed);
-        if was_interrupted {
-            std::process::exit(1);
-        }
+    signals::on_stop_request(move || {
+        flag.store(true, Ordering::Relaxed);
         wake();
     });
     interrupted

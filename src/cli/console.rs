@@ -3,8 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
-use std::sync::{LazyLock, OnceLock};
-use std::time::Duration;
+use std::sync::LazyLock;
 
 use super::progress::ProgressDisplay;
 use crate::base::error::{Error, Result};
@@ -12,9 +11,8 @@ use crate::base::text::printable;
 use crate::engine::Universe;
 use crate::format::ReadOptions;
 use crate::pattern::Pattern;
-use crate::platform::clock::Instant;
 use crate::platform::control::Control;
-use crate::platform::storage;
+use crate::platform::{signals, storage};
 use crate::rule::Rule;
 use crate::source;
 
@@ -93,22 +91,10 @@ pub(super) fn load(argument: &Path, rule: Option<&Rule>) -> Result<Pattern> {
     Ok(loaded.pattern)
 }
 
-/// A control that Ctrl+C stops. From the first call, it takes a second Ctrl+C to end the program outright.
+/// A control that Ctrl+C, SIGTERM or a hang-up stops. From the first call, these no longer end the program outright.
 pub(super) fn interrupt() -> Control {
-    /// Tools such as `timeout` send one request as two signals, which must not cut a save short.
-    const SAME_REQUEST: Duration = Duration::from_millis(500);
     static CONTROL: LazyLock<Control> = LazyLock::new(|| {
-        let first = OnceLock::new();
-        let handler = move || {
-            CONTROL.stop();
-            let first_request = first.get_or_init(Instant::now);
-            if first_request.elapsed() > SAME_REQUEST {
-                tell("error: interrupted again, so stopping at once");
-                std::process::exit(1);
-            }
-        };
-        // Without a handler Ctrl+C simply ends the program, which harms no file.
-        ctrlc::set_handler(handler).ok();
+        signals::on_stop_request(|| CONTROL.stop());
         Control::default()
     });
     CONTROL.clone()

@@ -19,6 +19,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use crate::base::error::Result;
 use crate::base::text::printable;
 use crate::engine::registry;
+use crate::platform::signals;
 use crate::rule::PRESETS;
 
 #[derive(Parser)]
@@ -53,6 +54,7 @@ enum CliCommand {
 
 /// Runs the `lifescope` program on this process's arguments.
 pub fn main() -> ExitCode {
+    signals::catch();
     let cli = Cli::try_parse().unwrap_or_else(|error| exit_with_parse_error(&error));
     let outcome = match cli.command {
         None => window::execute(cli.window),

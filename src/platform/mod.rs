@@ -11,6 +11,7 @@ pub(crate) mod device;
 pub(crate) mod driver;
 pub(crate) mod folders;
 pub(crate) mod memory;
+pub(crate) mod signals;
 pub(crate) mod storage;
 pub(crate) mod sync;
 pub(crate) mod task;

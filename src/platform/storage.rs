@@ -8,11 +8,15 @@ use std::io::{self, BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+use parking_lot::Mutex;
 use tempfile::NamedTempFile;
 
 use crate::base::error::{Error, ErrorKind, Result};
 
 const TEMPORARY_PREFIX: &str = ".lifescope-";
+
+/// The temporary files that are being written.
+static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 thread_local! {
     static IS_FORBIDDEN: Cell<bool> = const { Cell::new(false) };
@@ -200,8 +204,32 @@ pub(crate) fn remove_abandoned_temporaries(folder: &Path) {
     }
 }
 
-/// A new file, and the name that it is to take.
-fn temporary_for(path: &Path) -> Result<(NamedTempFile, PathBuf)> {
+/// Removes the files that are being written, for a process about to end. Any later write waits for that end.
+pub(super) fn abandon_writes() {
+    let unfinished = UNFINISHED.lock();
+    for path in unfinished.iter() {
+        fs::remove_file(path).ok();
+    }
+    std::mem::forget(unfinished);
+}
+
+/// Keeps a path in [`UNFINISHED`] while it lives.
+struct UnfinishedEntry(PathBuf);
+
+impl Drop for UnfinishedEntry {
+    fn drop(&mut self) {
+        UNFINISHED.lock().retain(|path| *path != self.0);
+    }
+}
+
+/// A new file, which is removed unless it takes the name `target`.
+struct Temporary {
+    file: NamedTempFile,
+    target: PathBuf,
+    _entry: UnfinishedEntry,
+}
+
+fn temporary_for(path: &Path) -> Result<Temporary> {
     // Follow a link, so that it still points at the saved file afterwards.
     let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     // Renaming would get around the protection.
@@ -209,9 +237,12 @@ fn temporary_for(path: &Path) -> Result<(NamedTempFile, PathBuf)> {
         return Err(Error::new(ErrorKind::Io, "the file is read-only"));
     }
     let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let mut unfinished = UNFINISHED.lock();
     // Opened by us so that it gets a new file's usual permissions, and errors do not name it.
-    let temporary = tempfile::Builder::new().prefix(TEMPORARY_PREFIX).make_in(folder, |name| File::create_new(name))?;
-    Ok((temporary, target))
+    let file = tempfile::Builder::new().prefix(TEMPORARY_PREFIX).make_in(folder, |name| File::create_new(name))?;
+    let name = file.path().to_owned();
+    unfinished.push(name.clone());
+    Ok(Temporary { file, target, _entry: UnfinishedEntry(name) })
 }
 
 fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
@@ -220,13 +251,13 @@ fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Resu
         // A pipe or a device has no contents to protect, and must not be renamed over.
         return write_through(&File::create(path)?, fill);
     }
-    let (temporary, target) = temporary_for(path)?;
-    write_through(temporary.as_file(), fill)?;
+    let temporary = temporary_for(path)?;
+    write_through(temporary.file.as_file(), fill)?;
     if let Some(old) = existing {
-        temporary.as_file().set_permissions(old.permissions())?;
+        temporary.file.as_file().set_permissions(old.permissions())?;
     }
-    temporary.as_file().sync_all()?;
-    temporary.persist(&target).map_err(|failure| Error::from(failure.error))?;
+    temporary.file.as_file().sync_all()?;
+    temporary.file.persist(&temporary.target).map_err(|failure| Error::from(failure.error))?;
     Ok(())
 }
 
