@@ -93,10 +93,10 @@ fn file_with_ending(name: &str) -> Option<String> {
 
 /// The nearest built-in name, among those that are wrong in at most about one letter in four.
 fn similar_built_in(argument: &Path) -> Option<&'static str> {
-    let typed = argument.file_stem().unwrap_or_default().to_string_lossy().to_ascii_lowercase().into_bytes();
+    let typed = argument.file_stem().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
     let mut candidates = Vec::new();
     for entry in library::ENTRIES {
-        let distance = strsim::generic_levenshtein(&typed, &entry.name.as_bytes().to_vec());
+        let distance = strsim::levenshtein(&typed, entry.name);
         if distance <= entry.name.len().div_ceil(4) {
             candidates.push((distance, entry.name));
         }
