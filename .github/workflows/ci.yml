@@ -27,7 +27,8 @@ jobs:
       - uses: Swatinem/rust-cache@v2
       - run: .ci/run
 
-  # The tests of the window need X11, and these runners promise no graphics driver.
+  # `.ci/run` only lints for these systems. The tests of the window need X11, and these runners promise no
+  # graphics driver.
   elsewhere:
     strategy:
       fail-fast: false
