@@ -1,13 +1,12 @@
 //! The system clipboard, used in tasks, since another program may be slow to answer.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::error::Result;
+use crate::platform::clipboard::ClipboardConnection;
 use crate::platform::task::{TaskQueue, Tasks};
-
-type Connection = Mutex<Result<arboard::Clipboard, arboard::Error>>;
 
 /// Who asked for the clipboard's text.
 #[derive(Clone, Copy)]
@@ -18,31 +17,32 @@ pub(super) enum PasteTarget {
 
 pub(super) enum ClipboardReply {
     Written,
-    /// The text is `None` if the system has no clipboard.
     Read {
         target: PasteTarget,
-        text: Option<String>,
+        text: Result<String>,
+        /// How many copies had been made when it was asked for.
+        copies: u64,
     },
 }
 
 pub(super) struct SystemClipboard {
-    /// The first task opens it. On X11 a copy lasts as long as this does.
-    connection: Arc<LazyLock<Connection>>,
+    /// `None` until a task has opened it.
+    connection: Arc<Mutex<Option<ClipboardConnection>>>,
     queue: TaskQueue<ClipboardReply>,
+    copies: u64,
 }
 
 impl SystemClipboard {
     pub(super) fn new(tasks: &Tasks) -> Self {
-        let connect: fn() -> Connection = || Mutex::new(arboard::Clipboard::new());
-        Self { connection: Arc::new(LazyLock::new(connect)), queue: TaskQueue::new(tasks) }
+        Self { connection: Arc::default(), queue: TaskQueue::new(tasks), copies: 0 }
     }
 
     pub(super) fn write(&mut self, text: String) {
+        self.copies += 1;
         let connection = Arc::clone(&self.connection);
         self.queue.push(move || {
-            let mut connection = connection.lock();
-            let system = connection.as_mut().map_err(|cause| write_failure(cause))?;
-            system.set_text(text).map_err(|cause| write_failure(&cause))?;
+            let outcome = connected(&mut connection.lock()).and_then(|clipboard| clipboard.write(text));
+            outcome.map_err(|error| error.at("other programs will not see the copy"))?;
             Ok(ClipboardReply::Written)
         });
     }
@@ -50,20 +50,31 @@ impl SystemClipboard {
     /// The text comes later, from [`Self::poll`].
     pub(super) fn read(&mut self, target: PasteTarget) {
         let connection = Arc::clone(&self.connection);
+        let copies = self.copies;
         self.queue.push(move || {
-            let text = match &mut *connection.lock() {
-                Ok(system) => Some(system.get_text().unwrap_or_default()),
-                Err(_) => None,
-            };
-            Ok(ClipboardReply::Read { target, text })
+            let text = connected(&mut connection.lock()).and_then(ClipboardConnection::read);
+            Ok(ClipboardReply::Read {
+                target,
+                text: text.map_err(|error| error.at("cannot read the clipboard")),
+                copies,
+            })
         });
     }
 
     pub(super) fn poll(&mut self) -> Option<Result<ClipboardReply>> {
-        self.queue.poll()
+        loop {
+            match self.queue.poll()? {
+                // A copy takes a moment, so a paste straight after it can have read what was there before.
+                Ok(ClipboardReply::Read { target, copies, .. }) if copies != self.copies => self.read(target),
+                reply => return Some(reply),
+            }
+        }
     }
 }
 
-fn write_failure(cause: &arboard::Error) -> Error {
-    Error::new(ErrorKind::Io, format!("other programs will not see the copy: {cause}"))
+fn connected(connection: &mut Option<ClipboardConnection>) -> Result<&mut ClipboardConnection> {
+    match connection {
+        Some(open) => Ok(open),
+        None => Ok(connection.insert(ClipboardConnection::open()?)),
+    }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use winit::application::ApplicationHandler;
+use winit::error::EventLoopError;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::window::WindowId;
@@ -45,7 +46,7 @@ fn catch_interrupt(wake: Wake) -> Arc<AtomicBool> {
 fn connect() -> Result<EventLoop<()>> {
     let hook = panic::take_hook();
     panic::set_hook(Box::new(|_| {}));
-    let attempt = panic::catch_unwind(EventLoop::new);
+    let attempt = panic::catch_unwind(new_event_loop);
     panic::set_hook(hook);
     let display = ["WAYLAND_DISPLAY", "DISPLAY"]
         .iter()
@@ -65,6 +66,14 @@ fn connect() -> Result<EventLoop<()>> {
     Err(Error::device(format!("{cause}; {WINDOWLESS}")))
 }
 
+fn new_event_loop() -> Result<EventLoop<()>, EventLoopError> {
+    let builder = &mut EventLoop::builder();
+    // That menu would take Cmd+Q, and end the program with no question about unsaved edits.
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(builder, false);
+    builder.build()
+}
+
 struct App {
     /// Taken when the window opens.
     start: Option<Start>,
@@ -76,10 +85,10 @@ struct App {
 
 impl App {
     fn fail(&mut self, event_loop: &ActiveEventLoop, error: Error) {
-        let has_edits = self.window.as_ref().is_some_and(MainWindow::has_unsaved_edits);
-        self.window = None;
-        let addition = if has_edits { "; the unsaved edits will be offered at the next start" } else { "" };
-        self.outcome = Err(Error::new(error.kind(), format!("{error}{addition}")));
+        self.outcome = Err(match self.window.take().and_then(MainWindow::close_abruptly) {
+            Some(fate_of_edits) => Error::new(error.kind(), format!("{error}; {fate_of_edits}")),
+            None => error,
+        });
         event_loop.exit();
     }
 }

@@ -83,18 +83,21 @@ impl Gui {
     pub(super) fn poll(&mut self, session: &mut Session) {
         while let Some(reply) = self.clipboard.poll() {
             match reply {
-                Ok(ClipboardReply::Read { target: PasteTarget::Canvas, text }) => session.act(Action::Paste(text)),
-                Ok(ClipboardReply::Read { target: PasteTarget::TextField, text: Some(text) }) => {
+                Ok(ClipboardReply::Written) => {}
+                Ok(ClipboardReply::Read { target: PasteTarget::Canvas, text, .. }) => session.act(Action::Paste(text)),
+                Ok(ClipboardReply::Read { text: Ok(text), .. }) => {
                     self.window_requests.push(WindowRequest::PasteIntoField(text));
                 }
-                Ok(_) => {}
-                Err(error) => self.notify(Notice::warning(error)),
+                Ok(ClipboardReply::Read { text: Err(error), .. }) | Err(error) => self.notify(Notice::warning(error)),
             }
         }
         for event in session.poll() {
             match event {
                 Event::Notice(notice) => self.notify(notice),
-                Event::Opened => self.viewport.note_new_pattern(),
+                Event::Opened => {
+                    self.viewport.note_new_pattern();
+                    self.panels.discard_typing();
+                }
                 Event::Copied(text) => self.clipboard.write(text),
                 Event::NeedsSavePath(path) => self.choose_save_path(&path, PathEntry::SystemDialog, session),
                 Event::Quit => self.window_requests.push(WindowRequest::Quit),
@@ -143,7 +146,10 @@ impl Gui {
             Command::ToggleDialog(kind) => self.dialogs.toggle(kind),
             Command::Escape => match self.dialogs.open() {
                 Some(kind) => self.dialogs.toggle(kind),
-                None => session.act(Action::Cancel),
+                None => {
+                    self.panels.discard_typing();
+                    session.act(Action::Cancel);
+                }
             },
             Command::Paste => self.clipboard.read(PasteTarget::Canvas),
             Command::Fill => session.act(Action::FillAtRandom(self.fill_density)),

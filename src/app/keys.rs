@@ -1,7 +1,6 @@
 //! The one table of commands and their keys, which also feeds the menus, the tooltips and the help.
 
 use glam::DVec2;
-use winit::keyboard::{Key, ModifiersState, NamedKey, PhysicalKey};
 
 use super::command::{Command, DialogKind, PanelKind, PathEntry};
 use crate::base::geometry::Point;
@@ -10,8 +9,10 @@ use crate::engine::registry;
 use crate::session::{Action, Tool};
 use crate::sim::Speed;
 
+pub(super) const IS_MAC: bool = cfg!(target_os = "macos");
+
 pub(super) struct Binding {
-    /// Chords as [`chord`] spells them, with spaces between.
+    /// Chords as [`super::chord::spell`] spells them, with spaces between.
     keys: &'static str,
     pub label: &'static str,
     pub command: fn() -> Command,
@@ -20,8 +21,16 @@ pub(super) struct Binding {
 impl Binding {
     /// The chords as this platform's users know them.
     pub(super) fn chords(&self) -> impl Iterator<Item = String> {
-        let command_key = if cfg!(target_os = "macos") { "Cmd" } else { "Ctrl" };
-        self.keys.split_whitespace().map(|chord| chord.replace("Ctrl", command_key))
+        self.chords_on(IS_MAC).into_iter()
+    }
+
+    fn chords_on(&self, is_mac: bool) -> Vec<String> {
+        let chords = self.keys.split_whitespace();
+        if !is_mac {
+            return chords.map(str::to_owned).collect();
+        }
+        // Most Macs have no key that deletes forwards.
+        chords.filter(|chord| !chord.ends_with("Delete")).map(|chord| chord.replace("Ctrl", "Cmd")).collect()
     }
 
     pub(super) fn shortcut(&self) -> String {
@@ -87,8 +96,8 @@ table! {
     "Selection" {
         SELECT_ALL: "Ctrl+A", "Select all" => Action::SelectAll;
         SHRINK: "S", "Shrink to fit" => Action::ShrinkSelection;
-        CLEAR: "Delete", "Clear" => Action::ClearInside;
-        CLEAR_OUTSIDE: "Shift+Delete", "Clear outside" => Action::ClearOutside;
+        CLEAR: "Delete Ctrl+Backspace", "Clear" => Action::ClearInside;
+        CLEAR_OUTSIDE: "Shift+Delete Ctrl+Shift+Backspace", "Clear outside" => Action::ClearOutside;
         FILL: "Ctrl+5", "Fill at random" => Command::Fill;
         TURN_RIGHT: ">", "Rotate clockwise" => Action::Transform(Transform::RotateClockwise);
         TURN_LEFT: "<", "Rotate anticlockwise" => Action::Transform(Transform::RotateAnticlockwise);
@@ -129,35 +138,8 @@ pub(super) fn command(chord: &str) -> Option<Command> {
     Some(Action::PickEngine(engine).into())
 }
 
-/// Spells a key press like `Ctrl+Shift+S`. Shift is left out where it only picks the symbol, as layouts differ.
-pub(super) fn chord(key: &Key, place: PhysicalKey, modifiers: ModifiersState) -> Option<String> {
-    let name = match (key, place) {
-        (Key::Named(NamedKey::Shift | NamedKey::Control | NamedKey::Alt | NamedKey::Super), _) => return None,
-        (Key::Named(name), _) => format!("{name:?}").replace("Arrow", ""),
-        (Key::Character(text), _) if text.is_ascii() => text.to_ascii_uppercase(),
-        // On a Cyrillic or Greek layout, a letter goes by its place.
-        (Key::Character(_), PhysicalKey::Code(code)) => format!("{code:?}").strip_prefix("Key")?.to_owned(),
-        _ => return None,
-    };
-    let is_symbol = !name.starts_with(|c: char| c.is_ascii_alphabetic());
-    let has_command = if cfg!(target_os = "macos") { modifiers.super_key() } else { modifiers.control_key() };
-    let mut chord = String::new();
-    if has_command {
-        chord += "Ctrl+";
-    }
-    if modifiers.alt_key() && !is_symbol {
-        chord += "Alt+";
-    }
-    if modifiers.shift_key() && !is_symbol {
-        chord += "Shift+";
-    }
-    Some(chord + &name)
-}
-
 #[cfg(test)]
 mod tests {
-    use winit::keyboard::KeyCode;
-
     use super::*;
 
     #[test]
@@ -172,18 +154,10 @@ mod tests {
     }
 
     #[test]
-    fn presses_are_spelled_alike_on_every_layout() {
-        let (shift, none) = (ModifiersState::SHIFT, ModifiersState::empty());
-        let text = |text: &str| Key::Character(text.into());
-        for (key, modifiers, spelled) in [
-            (text("F"), shift, "Shift+F"),
-            (text("F"), none, "F"),
-            (text("а"), none, "F"),
-            (text("+"), shift, "+"),
-            (text("7"), shift, "7"),
-            (Key::Named(NamedKey::ArrowLeft), shift, "Shift+Left"),
-        ] {
-            assert_eq!(chord(&key, KeyCode::KeyF.into(), modifiers).as_deref(), Some(spelled));
-        }
+    fn a_mac_is_shown_only_keys_that_it_has() {
+        assert_eq!(CLEAR.chords_on(true), ["Cmd+Backspace"]);
+        assert_eq!(CLEAR.chords_on(false), ["Delete", "Ctrl+Backspace"]);
+        let mut bindings = SECTIONS.iter().flat_map(|(_, bindings)| *bindings);
+        assert!(bindings.all(|binding| !binding.chords_on(true).is_empty()));
     }
 }

@@ -8,6 +8,7 @@
 
 mod alarm;
 mod appearance;
+mod chord;
 mod clipboard;
 mod command;
 mod dialogs;

@@ -9,6 +9,8 @@ use crate::render::Camera;
 const MOST_POINTS: f64 = 64.0;
 /// A small pattern is fitted with room to grow.
 const FIT_POINTS: f64 = 20.0;
+/// A fit keeps this clear at the foot of the canvas, where the bar for a selection floats.
+const EDIT_BAR_POINTS: f64 = 52.0;
 /// The seconds in which a movement covers about two thirds of what is left.
 const EASE_SECONDS: f64 = 0.055;
 /// From this many octaves out, each step of zoom grows with the distance.
@@ -210,7 +212,13 @@ impl Navigator {
     }
 
     fn fitted(&self, subject: &Rect) -> Camera {
-        Camera::fitted(subject, self.camera.size(), FIT_POINTS * self.scale)
+        let size = self.camera.size();
+        // As much is left above as below, so that the subject stays in the middle.
+        let margins = (2.0 * EDIT_BAR_POINTS * self.scale) as u32;
+        let clear_height = size.y.saturating_sub(margins).max(size.y / 2);
+        let height = size.y.min((f64::from(clear_height) / Camera::FILL) as u32);
+        let zoom = Camera::fitted(subject, size.with_y(height), FIT_POINTS * self.scale).zoom();
+        Camera::centered(subject, zoom, size)
     }
 
     fn stop_fitting(&mut self) {
@@ -272,7 +280,7 @@ mod tests {
             settle(navigator);
             navigator.camera.pixels_across(0)
         };
-        assert_eq!(pixels_after_resizing(&mut navigator, 350), 3.0);
+        assert_eq!(pixels_after_resizing(&mut navigator, 420), 3.0);
         navigator.drag(DVec2::X);
         assert_eq!(pixels_after_resizing(&mut navigator, 900), 3.0);
     }

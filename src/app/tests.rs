@@ -12,6 +12,7 @@ use super::export::Export;
 use super::gui::Gui;
 use super::keys;
 use super::start::Start;
+use crate::base::geometry::Point;
 use crate::engine::{Options, registry};
 use crate::export::Animation;
 use crate::platform::device::Gpu;
@@ -25,6 +26,8 @@ struct TestWindow {
     size: UVec2,
     scale: f32,
     frames: u32,
+    /// The texts of the last frame, and where they are.
+    texts: Vec<(String, egui::Rect)>,
 }
 
 impl TestWindow {
@@ -43,7 +46,8 @@ impl TestWindow {
         };
         let (session, gui) = start.open(Arc::new(|| {})).unwrap();
         let egui = egui::Context::default();
-        let mut window = Self { session, gui, egui, size: UVec2::new(800, 600), scale: 1.0, frames: 0 };
+        let mut window =
+            Self { session, gui, egui, size: UVec2::new(800, 600), scale: 1.0, frames: 0, texts: Vec::new() };
         window.frame(Vec::new());
         window
     }
@@ -62,6 +66,12 @@ impl TestWindow {
         let mut commands = Vec::new();
         let mut output = self.egui.run_ui(input, |ui| commands.extend(gui.show(ui, session, self.size, 0.1)));
         output.textures_delta.clear();
+        self.texts.clear();
+        for clipped in &output.shapes {
+            if let egui::Shape::Text(text) = &clipped.shape {
+                self.texts.push((text.galley.text().to_owned(), text.visual_bounding_rect()));
+            }
+        }
         let had_commands = !commands.is_empty();
         for command in commands {
             gui.perform(command, session);
@@ -92,15 +102,35 @@ impl TestWindow {
     /// Types into the open dialog, and presses Enter.
     fn answer(&mut self, text: &str) {
         self.until("the dialog's field", |window, _| window.egui.text_edit_focused());
-        let enter = |pressed| Event::Key {
-            key: Key::Enter,
-            physical_key: None,
+        self.type_and_press(text, Key::Enter);
+    }
+
+    fn type_and_press(&mut self, text: &str, key: Key) {
+        let event =
+            |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers: Default::default() };
+        self.frame(vec![Event::Text(text.into()), event(true), event(false)]);
+        self.frame(Vec::new());
+    }
+
+    /// The topmost of the texts that are just that.
+    fn find(&self, text: &str) -> Option<egui::Rect> {
+        self.texts.iter().rev().find(|(shown, _)| shown == text).map(|&(_, rect)| rect)
+    }
+
+    fn click(&mut self, pos: egui::Pos2) {
+        let button = |pressed| Event::PointerButton {
+            pos,
+            button: egui::PointerButton::Primary,
             pressed,
-            repeat: false,
             modifiers: Default::default(),
         };
-        self.frame(vec![Event::Text(text.into()), enter(true), enter(false)]);
-        self.frame(Vec::new());
+        for event in [Event::PointerMoved(pos), button(true), button(false)] {
+            self.frame(vec![event]);
+        }
+        // A menu takes a frame to open, and another to find its size.
+        for _ in 0..3 {
+            self.frame(Vec::new());
+        }
     }
 
     fn right_click(&mut self, pixel: DVec2) {
@@ -217,4 +247,52 @@ fn an_exported_animation_starts_with_the_exported_picture() {
     options.set_color_output(gif::ColorOutput::RGBA);
     let frames: Vec<_> = options.read_info(open("out.gif")).unwrap().into_iter().map(Result::unwrap).collect();
     assert!(frames.len() == 3 && *frames[0].buffer == pixels && frames[1].buffer != frames[0].buffer);
+}
+
+#[test]
+fn the_density_slider_leaves_its_menu_open_and_an_item_closes_it() {
+    for title in ["Edit", "More"] {
+        let mut window = TestWindow::new("glider");
+        window.press("Ctrl+A");
+        window.until("the edit bar", |window, wants_frame| window.find("More").is_some() && !wants_frame);
+        window.click(window.find(title).unwrap().center());
+        window.click(window.find("Density").unwrap().right_center() + egui::vec2(30.0, 0.0));
+        assert!(window.find("Density").is_some() && window.find("50%").is_none(), "{title}");
+        window.click(window.find("Shrink to fit").unwrap().center());
+        assert_eq!(window.find("Density"), None, "{title}");
+    }
+}
+
+#[test]
+fn the_edit_bar_hides_no_row_of_a_fitted_pattern() {
+    let mut window = TestWindow::new("pulsar");
+    for height in (320..480).step_by(10) {
+        window.size.y = height;
+        window.press("Ctrl+A");
+        window.press("F");
+        window.until("the bar", |window, _| window.is_camera_still() && window.find("More").is_some());
+        let navigator = &window.gui.viewport.navigator;
+        let bounds = window.session.status().bounds.clone().unwrap();
+        let foot = navigator.camera.position_of(&Point::new(bounds.right(), bounds.bottom())).y;
+        let bar = window.egui.memory(|memory| memory.area_rect(egui::Id::unique(("edit bar", false)))).unwrap();
+        assert!(foot + f64::from(navigator.corner.y) <= f64::from(bar.top()), "in a window {height} high");
+    }
+}
+
+#[test]
+fn a_rejected_rule_is_forgotten_at_escape_and_with_its_pattern() {
+    for (key, then) in [(Key::Escape, None), (Key::Enter, Some("Escape")), (Key::Enter, Some("Ctrl+N"))] {
+        let mut window = TestWindow::new("glider");
+        window.press("R");
+        let field = window.find("Presets").unwrap().left_center() - egui::vec2(40.0, 0.0);
+        window.click(field);
+        window.frame(vec![Event::Text("9".into())]);
+        assert!(window.find("B3/S239").is_some());
+        window.type_and_press("", key);
+        if let Some(chord) = then {
+            assert!(window.find("B3/S239").is_some());
+            window.press(chord);
+        }
+        window.until("the rule in force", |window, _| window.find("B3/S239").is_none());
+    }
 }

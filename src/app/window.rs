@@ -4,6 +4,7 @@ use std::mem::take;
 use std::sync::Arc;
 use std::time::Duration;
 
+use egui_system_font_provider::SystemFontProvider;
 use glam::UVec2;
 use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::event::{KeyEvent, WindowEvent};
@@ -12,6 +13,7 @@ use winit::keyboard::ModifiersState;
 use winit::window::{Fullscreen, Icon, Window};
 
 use super::alarm::RedrawAlarm;
+use super::chord;
 use super::clipboard::PasteTarget;
 use super::command::Command;
 use super::gui::{Gui, WindowRequest};
@@ -32,6 +34,7 @@ const MOST_FAILURES: u32 = 3;
 const RETRY: Duration = Duration::from_millis(50);
 /// The most that the camera moves on by in one frame.
 const LONGEST_CAMERA_STEP: Duration = Duration::from_millis(200);
+const MONITOR_CHECK_INTERVAL: Duration = Duration::from_millis(500);
 const USUAL_SIZE: LogicalSize<u32> = LogicalSize::new(1280, 720);
 /// A monitor that claims to be narrower than this is not believed.
 const LEAST_MONITOR_WIDTH: u32 = 640;
@@ -48,6 +51,8 @@ pub(super) struct MainWindow {
     modifiers: ModifiersState,
     last_frame: Instant,
     frame_interval: Duration,
+    /// When `frame_interval` was last taken from the monitor.
+    monitor_checked: Instant,
     size: PhysicalSize<u32>,
     is_occluded: bool,
     failures: u32,
@@ -66,6 +71,7 @@ impl MainWindow {
             gui,
             input: new_input(&window, &screen, &alarm),
             frame_interval: frame_interval(&window, &screen),
+            monitor_checked: Instant::now(),
             size: window.inner_size(),
             screen: Some(screen),
             window,
@@ -78,8 +84,9 @@ impl MainWindow {
         })
     }
 
-    pub(super) fn has_unsaved_edits(&self) -> bool {
-        self.session.document().has_unsaved_edits()
+    /// Closes with no question. Returns what has become of any unsaved edits, as a clause for the user.
+    pub(super) fn close_abruptly(mut self) -> Option<String> {
+        self.session.rescue_edits()
     }
 
     pub(super) fn handle(&mut self, event_loop: &ActiveEventLoop, event: &WindowEvent) -> Result<()> {
@@ -99,11 +106,6 @@ impl MainWindow {
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             WindowEvent::Resized(size) => self.size = *size,
             WindowEvent::Occluded(is_occluded) => self.is_occluded = *is_occluded,
-            WindowEvent::Moved(_) => {
-                if let Some(screen) = &self.screen {
-                    self.frame_interval = frame_interval(&self.window, screen);
-                }
-            }
             _ => self.gui.handle_mouse(event, self.input.egui_ctx(), &mut self.session),
         }
         let response = self.input.on_window_event(&self.window, event);
@@ -153,7 +155,9 @@ impl MainWindow {
         if !key.state.is_pressed() {
             return false;
         }
-        let Some(chord) = keys::chord(&key.logical_key, key.physical_key, self.modifiers) else { return false };
+        let Some(chord) = chord::spell(&key.logical_key, key.physical_key, self.modifiers, keys::IS_MAC) else {
+            return false;
+        };
         let egui = self.input.egui_ctx();
         let is_typing = egui.text_edit_focused();
         let is_asking = self.gui.dialogs.needs_keyboard(&self.session);
@@ -221,6 +225,13 @@ impl MainWindow {
     /// Returns the time by which the camera is to move on.
     fn begin_frame(&mut self) -> Duration {
         self.alarm.clear();
+        // Wayland names the monitor only after the first frame, and no event says that it has, or that it has changed.
+        if self.monitor_checked.elapsed() > MONITOR_CHECK_INTERVAL
+            && let Some(screen) = &self.screen
+        {
+            self.frame_interval = frame_interval(&self.window, screen);
+            self.monitor_checked = Instant::now();
+        }
         // After a sleep, a movement starts with one frame's worth.
         let longest = if self.gui.viewport.navigator.was_moving { LONGEST_CAMERA_STEP } else { self.frame_interval };
         let elapsed = self.last_frame.elapsed().min(longest);
@@ -294,14 +305,21 @@ fn icon() -> Option<Icon> {
     Icon::from_rgba(pixels, info.width, info.height).ok()
 }
 
-fn new_input(window: &Window, screen: &Screen, alarm: &RedrawAlarm) -> egui_winit::State {
-    let ctx = egui::Context::default();
-    ctx.options_mut(|options| {
+fn new_egui() -> egui::Context {
+    let egui = egui::Context::default();
+    // The built-in fonts have no Chinese, Japanese or Korean, among others.
+    egui.add_font_provider(Arc::new(SystemFontProvider::new()));
+    egui.options_mut(|options| {
         options.zoom_with_keyboard = false;
         options.quit_shortcuts.clear();
         // A drag on the canvas is no click, and a text field would keep the keyboard through it.
         options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses;
     });
+    egui
+}
+
+fn new_input(window: &Window, screen: &Screen, alarm: &RedrawAlarm) -> egui_winit::State {
+    let ctx = new_egui();
     let alarm = alarm.clone();
     ctx.set_request_repaint_callback(move |request| alarm.set_from_anywhere(request.delay));
     let most_side = screen.gpu.device.limits().max_texture_dimension_2d as usize;
@@ -327,5 +345,16 @@ mod tests {
     #[test]
     fn the_icon_decodes() {
         assert!(super::icon().is_some());
+    }
+
+    #[test]
+    fn chinese_japanese_and_korean_have_glyphs() {
+        let mut output = super::new_egui().run_ui(Default::default(), |ui| {
+            for text in ["滑翔机", "グライダー", "글라이더"] {
+                let has_glyphs = ui.fonts_mut(|fonts| fonts.has_glyphs(&egui::FontId::default(), text));
+                assert!(has_glyphs, "no font has {text}: on Debian or Ubuntu, install fonts-wqy-microhei");
+            }
+        });
+        output.textures_delta.clear();
     }
 }

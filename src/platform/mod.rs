@@ -4,11 +4,14 @@
 //! platform, such as the browser, replaces this folder.
 
 pub(crate) mod arena;
+#[cfg(feature = "graphics")]
+pub(crate) mod clipboard;
 pub(crate) mod clock;
 pub(crate) mod control;
 #[cfg(feature = "graphics")]
 pub(crate) mod device;
 pub(crate) mod driver;
+pub(crate) mod exit;
 pub(crate) mod folders;
 pub(crate) mod memory;
 pub(crate) mod signals;

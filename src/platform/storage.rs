@@ -39,6 +39,11 @@ impl Drop for Forbidden {
     }
 }
 
+/// For the last moments of a process, when there is no window left to keep responsive.
+pub(super) fn allow_on_this_thread() {
+    IS_FORBIDDEN.set(false);
+}
+
 #[track_caller]
 fn assert_allowed() {
     debug_assert!(!IS_FORBIDDEN.get(), "the window's thread must leave storage to a task");

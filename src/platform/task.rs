@@ -222,12 +222,14 @@ impl<T: Send + 'static> TaskQueue<T> {
         Some(outcome)
     }
 
-    /// Blocks until the queue is empty, when shutting down. The outcomes are dropped.
-    pub(crate) fn finish(&mut self) {
+    /// Blocks until the queue is empty, when shutting down. Returns the last task's outcome.
+    pub(crate) fn finish(&mut self) -> Option<Result<T>> {
+        let mut outcome = None;
         while let Some(task) = self.running.take() {
-            task.wait(Duration::MAX);
+            outcome = task.wait(Duration::MAX);
             self.start_next();
         }
+        outcome
     }
 
     fn start_next(&mut self) {

@@ -15,8 +15,6 @@ use crate::view::{TILE_SIDE, ViewRequest};
 const FRACTION_BITS: u32 = 40;
 /// A pixel whose centre is on the seam between two cells belongs to the second, whatever the rounding.
 const SEAM_BIAS: f64 = 1.0 / 1024.0;
-/// The share of the canvas that a fitted pattern takes.
-const FILL: f64 = 0.88;
 /// A zoom or a number of pixels this near to a whole number is taken to be one.
 const ROUNDING_ERROR: f64 = 1e-9;
 
@@ -31,6 +29,8 @@ pub(crate) struct Camera {
 impl Camera {
     /// Far enough out to see the largest pattern.
     pub(crate) const LEAST_ZOOM: f64 = -(limits::TREE_LEVEL as f64);
+    /// The share of the canvas that a fitted pattern takes.
+    pub(crate) const FILL: f64 = 0.88;
 
     /// Looks at the middle of `rect`, on a canvas of `size` pixels.
     pub(crate) fn centered(rect: &Rect, zoom: f64, size: UVec2) -> Self {
@@ -41,7 +41,7 @@ impl Camera {
 
     /// Shows all of `rect`, with cells no larger than `most_pixels`, and on whole pixels where they are large enough.
     pub(crate) fn fitted(rect: &Rect, size: UVec2, most_pixels: f64) -> Self {
-        let zoom_to_fit = |pixels: u32, cells: &BigInt| (f64::from(pixels.max(1)) * FILL).log2() - log2(cells);
+        let zoom_to_fit = |pixels: u32, cells: &BigInt| (f64::from(pixels.max(1)) * Self::FILL).log2() - log2(cells);
         let mut zoom = zoom_to_fit(size.x, &rect.width).min(zoom_to_fit(size.y, &rect.height)).min(most_pixels.log2());
         if zoom >= 1.0 {
             zoom = (zoom.exp2() + ROUNDING_ERROR).floor().log2();

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use num_bigint::BigUint;
 
 use super::settings::Setting;
+use crate::base::error::Result;
 use crate::base::geometry::Point;
 use crate::edit::{PasteMode, Transform};
 use crate::engine::EngineKind;
@@ -62,8 +63,9 @@ pub(crate) enum Action {
     MoveSelection(Point),
     Cut,
     Copy,
-    /// The system clipboard's text, or `None` for the last copy made here.
-    Paste(Option<String>),
+    /// The system clipboard's text, or why it cannot be read.
+    Paste(Result<String>),
+    PasteLastCopy,
     Stamp(Pattern),
     SetPasteMode(PasteMode),
     SetRule(Rule),

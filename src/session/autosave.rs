@@ -8,8 +8,10 @@ use parking_lot::{Condvar, Mutex};
 
 use super::event::Event;
 use super::slot::AutosaveSlot;
+use crate::base::error::Result;
 use crate::pattern::Pattern;
 use crate::platform::clock::Instant;
+use crate::platform::exit::ExitHook;
 use crate::platform::task::{TaskQueue, Tasks};
 use crate::sim::Version;
 
@@ -20,17 +22,23 @@ const DELAY_PER_WRITE_TIME: u32 = 10;
 
 /// Dropping it writes what is still waiting.
 pub(super) struct Autosaver {
-    folder: PathBuf,
-    /// Only the queue's tasks use it.
-    slot: Arc<Mutex<Option<AutosaveSlot>>>,
+    files: Arc<AutosaveFiles>,
     /// A write gives the time that it took.
     queue: TaskQueue<Option<Duration>>,
     /// The edits that are on disk, or on their way there.
     kept: Option<Version>,
     latest_write: Arc<DelayedWrite>,
+    /// Does the latest write if a library ends the process before it is due.
+    exit_hook: Option<ExitHook>,
     delay: Duration,
     /// Whether the last write failed, so that a lasting fault is reported once.
     has_failed: bool,
+}
+
+/// The window's thread leaves these to the queue's tasks.
+struct AutosaveFiles {
+    folder: PathBuf,
+    slot: Mutex<Option<AutosaveSlot>>,
 }
 
 /// The write's own task does the waiting, so that edits reach the disk even if the window hangs.
@@ -50,11 +58,11 @@ struct WaitingEdits {
 impl Autosaver {
     pub(super) fn new(folder: PathBuf, tasks: &Tasks) -> Self {
         Self {
-            folder,
-            slot: Arc::default(),
+            files: Arc::new(AutosaveFiles { folder, slot: Mutex::new(None) }),
             queue: TaskQueue::new(tasks),
             kept: None,
             latest_write: Arc::default(),
+            exit_hook: None,
             delay: DELAY,
             has_failed: false,
         }
@@ -105,30 +113,33 @@ impl Autosaver {
         }
     }
 
+    /// Blocks until the edits that are waiting have been written.
+    pub(super) fn flush(&mut self) -> Result<()> {
+        self.latest_write.make_due();
+        self.queue.finish().transpose()?;
+        Ok(())
+    }
+
     fn schedule(&mut self, edits: WaitingEdits) {
         self.latest_write = Arc::new(DelayedWrite { edits: Mutex::new(Some(edits)), changed: Condvar::new() });
         let write = Arc::clone(&self.latest_write);
-        let shared = Arc::clone(&self.slot);
-        let folder = self.folder.clone();
+        let files = Arc::clone(&self.files);
         self.queue.push(move || {
-            let Some(edits) = write.take_when_due() else { return Ok(None) };
-            let began = Instant::now();
-            let mut held = shared.lock();
-            let slot = match &mut *held {
-                Some(slot) => slot,
-                None => held.insert(AutosaveSlot::create(&folder)?),
-            };
-            slot.write(&edits.pattern, edits.file.as_deref())?;
-            Ok(Some(began.elapsed()))
+            write.wait_until_due();
+            files.write(&write)
         });
+        let write = Arc::clone(&self.latest_write);
+        let files = Arc::clone(&self.files);
+        // There is no one left to tell of a failure.
+        self.exit_hook = Some(ExitHook::new(move || drop(files.write(&write))));
     }
 
     /// Removes the files of the slot that was in use, and gives up the write that was meant for them.
     fn replace_slot(&mut self, new: Option<AutosaveSlot>) {
         self.latest_write.cancel();
-        let shared = Arc::clone(&self.slot);
+        let files = Arc::clone(&self.files);
         self.queue.push(move || {
-            let old = std::mem::replace(&mut *shared.lock(), new);
+            let old = std::mem::replace(&mut *files.slot.lock(), new);
             if let Some(old) = old {
                 old.remove();
             }
@@ -139,19 +150,36 @@ impl Autosaver {
 
 impl Drop for Autosaver {
     fn drop(&mut self) {
-        self.latest_write.make_due();
-        self.queue.finish();
+        // An owner that can report a failure has flushed already.
+        let _ = self.flush();
+    }
+}
+
+impl AutosaveFiles {
+    /// Returns the time that it took, or `None` if there was nothing left to write.
+    fn write(&self, write: &DelayedWrite) -> Result<Option<Duration>> {
+        // Locked first, so that an exiting process waits for a write that has begun.
+        let mut held = self.slot.lock();
+        let Some(edits) = write.edits.lock().take() else { return Ok(None) };
+        let began = Instant::now();
+        let slot = match &mut *held {
+            Some(slot) => slot,
+            None => held.insert(AutosaveSlot::create(&self.folder)?),
+        };
+        slot.write(&edits.pattern, edits.file.as_deref())?;
+        Ok(Some(began.elapsed()))
     }
 }
 
 impl DelayedWrite {
-    /// Blocks. `None` if the write has been cancelled.
-    fn take_when_due(&self) -> Option<WaitingEdits> {
+    /// It also returns if the write is cancelled.
+    fn wait_until_due(&self) {
         let mut edits = self.edits.lock();
-        while let Some(remaining) = edits.as_ref()?.due.checked_duration_since(Instant::now()) {
+        while let Some(waiting) = &*edits
+            && let Some(remaining) = waiting.due.checked_duration_since(Instant::now())
+        {
             self.changed.wait_for(&mut edits, remaining);
         }
-        edits.take()
     }
 
     fn make_due(&self) {

@@ -53,20 +53,23 @@ impl Clipboard {
         self.start_copying(document, true)
     }
 
-    /// `text` is the system clipboard's. Without any, or with that of the last copy, it pastes that copy.
-    pub(super) fn paste(&mut self, text: Option<String>, document: &mut Document, events: &mut Vec<Event>) {
-        let text = text.filter(|text| !text.trim().is_empty());
-        if let Some(copy) = &self.last_copy
-            && text.as_deref().is_none_or(|text| hash(text) == copy.text_hash)
-        {
-            document.editor.float(Some(copy.clip.clone()));
-            return;
+    /// `text` is the system clipboard's. Without any it pastes the last copy made here, and says so.
+    pub(super) fn paste(&mut self, text: Result<String>, document: &mut Document, events: &mut Vec<Event>) {
+        let lack = match text {
+            Ok(text) if !text.trim().is_empty() => return self.paste_text(text, document, events),
+            Ok(_) => Error::invalid("the clipboard holds no text"),
+            Err(error) => error,
+        };
+        match self.paste_last_copy(document) {
+            Ok(()) => events.push(Notice::warning(format!("{lack}; this is the last copy made here")).into()),
+            Err(_) => events.push(lack.at("cannot paste").into()),
         }
-        match text {
-            None => events.push(Error::invalid("cannot paste: the clipboard holds no text").into()),
-            Some(text) if text.len() <= QUICK_TEXT_BYTES => float(format::read_text(&text), document, events),
-            Some(text) => self.reading = Some(self.tasks.spawn(move |_| format::read_text(&text))),
-        }
+    }
+
+    pub(super) fn paste_last_copy(&self, document: &mut Document) -> Result<()> {
+        let copy = self.last_copy.as_ref().ok_or_else(|| Error::invalid("cannot paste: nothing has been copied"))?;
+        document.editor.float(Some(copy.clip.clone()));
+        Ok(())
     }
 
     pub(super) fn poll(&mut self, document: &mut Document, events: &mut Vec<Event>) {
@@ -83,6 +86,14 @@ impl Clipboard {
         }
         if let Some(loaded) = Task::take_finished(&mut self.reading) {
             float(loaded, document, events);
+        }
+    }
+
+    fn paste_text(&mut self, text: String, document: &mut Document, events: &mut Vec<Event>) {
+        match &self.last_copy {
+            Some(copy) if hash(&text) == copy.text_hash => document.editor.float(Some(copy.clip.clone())),
+            _ if text.len() <= QUICK_TEXT_BYTES => float(format::read_text(&text), document, events),
+            _ => self.reading = Some(self.tasks.spawn(move |_| format::read_text(&text))),
         }
     }
 

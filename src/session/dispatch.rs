@@ -137,11 +137,9 @@ impl Session {
     pub(crate) fn act(&mut self, mut action: Action) {
         let _no_storage = Forbidden::on_this_thread();
         let is_copy_queued = self.queue.iter().any(|queued| matches!(queued, Action::Copy | Action::Cut));
-        if let Action::Paste(text) = &mut action
-            && (is_copy_queued || self.clipboard.is_copying())
-        {
+        if matches!(action, Action::Paste(_)) && (is_copy_queued || self.clipboard.is_copying()) {
             // The system clipboard still holds what was there before the copy.
-            *text = None;
+            action = Action::PasteLastCopy;
         }
         self.queue.push_back(action);
         self.run_queue();
@@ -171,6 +169,12 @@ impl Session {
     /// Rebuilds the engine, as after a change of graphics device. The memory budget stays as it is.
     pub(crate) fn replace_options(&mut self, options: Options) {
         self.document.link.replace_options(options);
+    }
+
+    /// Writes any unsaved edits before a close that the user is not asked about, and says what has become of them.
+    pub(crate) fn rescue_edits(&mut self) -> Option<String> {
+        self.document.poll(&mut self.events);
+        self.document.rescue_edits(&self.tasks)
     }
 
     /// Fetches the present pattern.
@@ -243,7 +247,7 @@ impl Session {
             | Action::Answer(_) => !self.knows_selection(),
             Action::NextEngine | Action::PreviousEngine => is_behind,
             Action::Cancel => is_behind && !self.can_cancel_at_once(),
-            Action::Paste(None) => self.clipboard.is_copying(),
+            Action::PasteLastCopy => self.clipboard.is_copying(),
             Action::New | Action::Open(..) | Action::Save | Action::SaveAs { .. } | Action::Quit => {
                 is_behind || self.saver.is_writing()
             }
@@ -294,6 +298,7 @@ impl Session {
             Action::Cut => clipboard.cut(document)?,
             Action::Copy => clipboard.copy(document)?,
             Action::Paste(text) => clipboard.paste(text, document, events),
+            Action::PasteLastCopy => clipboard.paste_last_copy(document)?,
             Action::Stamp(pattern) => document.stamp(&pattern, events),
             Action::SetPasteMode(mode) => editor.set_paste_mode(mode),
             Action::SetRule(rule) => editor.edit(Edit::Rule(rule), link),
@@ -309,7 +314,7 @@ impl Session {
                 let effect = self.saver.save(None, document);
                 self.apply(effect);
             }
-            Action::SaveAs { path, may_replace } => self.saver.save_as(path, may_replace),
+            Action::SaveAs { path, may_replace } => self.saver.save_as(path, may_replace, document),
             Action::Answer(answer) => self.answer(answer),
             Action::Set(setting) => self.settings.change(setting),
         }
@@ -363,6 +368,7 @@ impl Session {
         match effect {
             None => {}
             Some(SaverEffect::ChoosePath) => self.events.push(Event::NeedsSavePath(self.suggested_path())),
+            Some(SaverEffect::ChooseOtherPath(path)) => self.events.push(Event::NeedsSavePath(path)),
             Some(SaverEffect::Leave(leaving)) => self.leave_now(leaving),
             Some(SaverEffect::Saved { path, then }) => {
                 self.note_recent(Some(path));

@@ -1,6 +1,7 @@
 //! One open pattern: its simulation, and all that the window keeps about it.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use num_bigint::BigUint;
 
@@ -13,10 +14,12 @@ use super::link::{SimulationLink, Update};
 use super::records::FileRecord;
 use super::recovery::Recovered;
 use super::settling::SettleWatcher;
+use super::slot;
 use crate::analysis::Drift;
 use crate::base::text;
 use crate::engine::{EngineKind, registry};
 use crate::pattern::{Metadata, Pattern};
+use crate::platform::task::{Task, Tasks};
 use crate::sim::{Request, ShownFrame, Status, Version, Viewing};
 use crate::view::{Frame, ViewRequest};
 
@@ -205,6 +208,28 @@ impl Document {
             autosaver.clear();
         }
         autosaver.poll(events);
+    }
+
+    /// Blocks until any unsaved edits are on disk, and says where they are.
+    pub(super) fn rescue_edits(&mut self, tasks: &Tasks) -> Option<String> {
+        if !self.has_unsaved_edits() || self.is_closed {
+            return None;
+        }
+        let file = self.record().path.clone();
+        let status = self.link.status();
+        if let Some(autosaver) = &mut self.autosaver {
+            // Written afresh, since an earlier write may have failed.
+            autosaver.keep(status.version.clone(), status.last_edited.clone(), file);
+            if autosaver.flush().is_ok() {
+                return Some("the unsaved edits will be offered at the next start".to_owned());
+            }
+        }
+        let pattern = status.last_edited.clone();
+        let writing: Task<PathBuf> = tasks.spawn(move |_| slot::write_to_temporary_folder(&pattern));
+        Some(match writing.wait(Duration::MAX)? {
+            Ok(path) => format!("the unsaved edits could not be autosaved, so they are in {}", path.display()),
+            Err(error) => format!("the unsaved edits could not be autosaved, and are lost: {error}"),
+        })
     }
 
     fn load(&mut self, pattern: Pattern, record: FileRecord) {

@@ -1,6 +1,6 @@
 //! Saving, and the questions that keep work from being lost.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::action::Answer;
 use super::document::Document;
@@ -8,10 +8,11 @@ use super::event::{Event, Question, warn_of};
 use super::records::{absolute, file_name};
 use crate::base::error::Result;
 use crate::base::number;
-use crate::format::{self, Format};
+use crate::format::{self, Format, ReadOptions};
 use crate::pattern::Pattern;
 use crate::platform::storage;
 use crate::platform::task::{Task, Tasks};
+use crate::rule::Rule;
 use crate::sim::{Notice, Request, Snapshot, Version};
 
 /// Something that leaves the present pattern.
@@ -36,6 +37,8 @@ pub(super) struct Saver {
 enum SaveQuestion {
     SaveFirst(Leaving),
     Replace(PathBuf),
+    /// With what the file holds that a save would not write back.
+    Lose(PathBuf, String),
     /// Which generation to save there.
     Generation(PathBuf),
 }
@@ -44,6 +47,8 @@ struct CheckedPath {
     path: PathBuf,
     /// Whether a file is there that the user has not agreed to replace.
     needs_consent: bool,
+    /// What the file there holds that reading it drops.
+    dropped: Option<String>,
 }
 
 struct SavedFile {
@@ -56,6 +61,8 @@ struct SavedFile {
 pub(super) enum SaverEffect {
     /// Ask the window for a path.
     ChoosePath,
+    /// The same, suggesting this one.
+    ChooseOtherPath(PathBuf),
     /// The user has given up the edits.
     Leave(Leaving),
     Saved {
@@ -100,6 +107,10 @@ impl Saver {
                 text: format!("{} already exists. Replace it?", file_name(path)),
                 answers: &[(Accept, "Replace"), (Cancel, "Cancel")],
             },
+            SaveQuestion::Lose(path, dropped) => Question {
+                text: format!("Saving over {} would lose {dropped}.", file_name(path)),
+                answers: &[(Accept, "Save as…"), (Alternative, "Replace it"), (Cancel, "Cancel")],
+            },
             SaveQuestion::Generation(_) => Question {
                 text: format!(
                     "Save the pattern as it was last opened or edited, at generation {}, or as it has run since, to \
@@ -118,6 +129,10 @@ impl Saver {
             (Some(SaveQuestion::SaveFirst(leaving)), Answer::Accept) => return self.save(Some(leaving), document),
             (Some(SaveQuestion::SaveFirst(leaving)), Answer::Discard) => return Some(SaverEffect::Leave(leaving)),
             (Some(SaveQuestion::Replace(path)), Answer::Accept) => self.save_to(path, document),
+            (Some(SaveQuestion::Lose(path, _)), Answer::Accept) => {
+                return Some(SaverEffect::ChooseOtherPath(sibling_of(&path)));
+            }
+            (Some(SaveQuestion::Lose(path, _)), Answer::Alternative) => self.save_to(path, document),
             (Some(SaveQuestion::Generation(path)), Answer::Accept) => self.write_as_edited(path, document),
             (Some(SaveQuestion::Generation(path)), Answer::Alternative) => self.write_present(path, document),
             _ => self.after_save = None,
@@ -138,24 +153,32 @@ impl Saver {
     pub(super) fn save(&mut self, then: Option<Leaving>, document: &mut Document) -> Option<SaverEffect> {
         self.after_save = then;
         let Some(path) = document.record().writable_path() else { return Some(SaverEffect::ChoosePath) };
-        self.save_to(path.to_owned(), document);
+        self.save_as(path.to_owned(), true, document);
         None
     }
 
     /// `may_replace` is the user's consent to the name as typed, and not to one with an ending added.
-    pub(super) fn save_as(&mut self, typed: PathBuf, may_replace: bool) {
+    pub(super) fn save_as(&mut self, typed: PathBuf, may_replace: bool, document: &Document) {
+        let record = document.record();
+        let written_by_us = record.path.clone().filter(|_| record.is_chosen);
+        let rule = document.status().rule.clone();
         self.checking = Some(self.tasks.spawn(move |_| {
             let is_complete = typed.extension().is_some() || storage::is_folder(&typed);
             let path = absolute(if is_complete { typed } else { typed.with_extension(Format::Rle.endings()[0]) });
+            let is_replacing = storage::is_file(&path);
+            let is_foreign = is_replacing && written_by_us.as_ref() != Some(&path);
+            let dropped = if is_foreign { dropped_from(&path, &rule) } else { None };
             let has_consent = may_replace && is_complete;
-            Ok(CheckedPath { needs_consent: storage::is_file(&path) && !has_consent, path })
+            Ok(CheckedPath { needs_consent: is_replacing && !has_consent, dropped, path })
         }));
     }
 
     pub(super) fn poll(&mut self, document: &mut Document, events: &mut Vec<Event>) -> Option<SaverEffect> {
         match Task::take_finished(&mut self.checking) {
-            Some(Ok(CheckedPath { path, needs_consent })) => {
-                if needs_consent && document.record().writable_path() != Some(&path) {
+            Some(Ok(CheckedPath { path, needs_consent, dropped })) => {
+                if let Some(dropped) = dropped {
+                    self.asking = Some(SaveQuestion::Lose(path, dropped));
+                } else if needs_consent && document.record().writable_path() != Some(&path) {
                     self.asking = Some(SaveQuestion::Replace(path));
                 } else {
                     self.save_to(path, document);
@@ -207,6 +230,19 @@ impl Saver {
         self.writing = Some(task);
         self.after_writing = self.after_save.take();
     }
+}
+
+/// The file is read again, so that the answer holds under any name, and for edits that were recovered after a crash.
+/// `rule` may have a smaller grid than the file's.
+fn dropped_from(path: &Path, rule: &Rule) -> Option<String> {
+    format::read_file(path, &ReadOptions { rule: Some(rule), ..ReadOptions::default() }).ok()?.dropped
+}
+
+/// Another name in the same folder, with the same ending.
+fn sibling_of(path: &Path) -> PathBuf {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let (stem, ending) = name.split_once('.').unwrap_or((&name, "rle"));
+    path.with_file_name(format!("{stem}-edited.{ending}"))
 }
 
 fn write(snapshot: Snapshot, path: PathBuf) -> Result<SavedFile> {

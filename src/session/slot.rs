@@ -88,6 +88,16 @@ impl AutosaveSlot {
     }
 }
 
+/// The last resort for edits that cannot be autosaved. Returns the pattern file.
+pub(super) fn write_to_temporary_folder(pattern: &Pattern) -> Result<PathBuf> {
+    let path = LockedFile::create(&std::env::temp_dir(), "lifescope-edits-", ".mc")?.path().to_owned();
+    if let Err(error) = format::write_file(pattern, &path) {
+        let _ = storage::remove(&path);
+        return Err(error);
+    }
+    Ok(path)
+}
+
 fn pattern_path(note_path: &Path) -> PathBuf {
     note_path.with_extension("mc")
 }

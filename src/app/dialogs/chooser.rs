@@ -95,6 +95,8 @@ fn ask_system(title: &str, kind: PathKind, folder: PathBuf) -> SystemAnswer {
     let dialog = rfd::FileDialog::new().set_title(title).set_directory(folder);
     let began = Instant::now();
     let path = match kind {
+        // A Mac merges the filters into one and has no wildcard, which would leave no way to choose any other file.
+        PathKind::Open if cfg!(target_os = "macos") => dialog.pick_file(),
         PathKind::Open => dialog.add_filter("Patterns", READ_ENDINGS).add_filter("All files", &["*"]).pick_file(),
         PathKind::Save(name) => dialog.set_file_name(name).save_file(),
         PathKind::Folder => dialog.pick_folder(),

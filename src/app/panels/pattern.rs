@@ -38,6 +38,10 @@ struct MetadataFields {
 }
 
 impl PatternPanel {
+    pub(super) fn discard_typing(&mut self) {
+        self.rule = RuleField::default();
+    }
+
     pub(super) fn show(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             self.rule.show(ui, context);
@@ -63,6 +67,10 @@ impl RuleField {
                 self.typed = Some(self.text.parse());
             }
             is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+            if field.lost_focus() && ui.input(|input| input.key_pressed(Key::Escape)) {
+                self.filled_from = None;
+                ui.ctx().request_repaint();
+            }
             ui.menu_button("Presets", |ui| {
                 egui::ScrollArea::vertical().max_height(380.0).show(ui, |ui| self.presets(ui, context))
             });

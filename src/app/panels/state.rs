@@ -39,6 +39,12 @@ impl Panels {
         self.open = if self.open == Some(kind) { None } else { Some(kind) };
         self.identify = IdentifyPanel::default();
         self.race.cancel();
+        self.discard_typing();
+    }
+
+    /// Forgets a rule that has been typed and not put in force.
+    pub(in crate::app) fn discard_typing(&mut self) {
+        self.pattern.discard_typing();
     }
 
     /// Forgets all but which panel is open, and with that every texture.

@@ -4,7 +4,7 @@ use egui::{Align2, Color32, CursorIcon, Painter, Pos2, Stroke, StrokeKind, Ui, v
 use glam::DVec2;
 
 use super::context::UiContext;
-use super::widgets::{ROW_HEIGHT, divider, floating_frame, menu};
+use super::widgets::{ROW_HEIGHT, divider, floating_frame, menu_with_slider};
 use super::{icons, menus};
 use crate::app::navigator::Navigator;
 use crate::app::{appearance, keys};
@@ -155,7 +155,7 @@ fn edit_bar(ui: &mut Ui, context: &mut UiContext<'_>) {
         for binding in [keys::COPY, keys::CUT, keys::CLEAR] {
             context.text_button(ui, &binding, binding.label, false);
         }
-        menu(ui, "More", |ui| menus::more_for_selection(ui, context));
+        menu_with_slider(ui, "More", |ui| menus::more_for_selection(ui, context));
     }
     divider(ui, GAP);
     context.icon_button(ui, &keys::TURN_LEFT, &icons::TURN_LEFT, false);

@@ -60,6 +60,7 @@ impl UiContext<'_> {
     pub(super) fn labelled_menu_item(&mut self, ui: &mut Ui, binding: &Binding, label: &str, is_on: bool) {
         if ui.add(egui::Button::selectable(is_on, label).shortcut_text(binding.shortcut())).clicked() {
             self.give((binding.command)());
+            ui.close();
         }
     }
 }

@@ -4,7 +4,7 @@ use egui::Ui;
 
 use super::context::UiContext;
 use super::icons;
-use super::widgets::{divider, from_right, menu, row};
+use super::widgets::{divider, from_right, menu, menu_with_slider, row};
 use crate::app::command::{Command, DialogKind, PanelKind};
 use crate::app::keys;
 use crate::base::text::printable;
@@ -18,7 +18,7 @@ pub(in crate::app) fn show(ui: &mut Ui, context: &mut UiContext<'_>) {
     row(ui, |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         menu(ui, "File", |ui| file(ui, context));
-        menu(ui, "Edit", |ui| edit(ui, context));
+        menu_with_slider(ui, "Edit", |ui| edit(ui, context));
         menu(ui, "View", |ui| view(ui, context));
         menu(ui, "Run", |ui| run(ui, context));
         divider(ui, 12.0);

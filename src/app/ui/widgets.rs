@@ -2,7 +2,8 @@
 
 use std::fmt::Display;
 
-use egui::{Align, Layout, Margin, Response, RichText, Ui};
+use egui::containers::menu::{MenuButton, MenuConfig};
+use egui::{Align, Layout, Margin, PopupCloseBehavior, Response, RichText, Ui};
 
 use super::icons;
 use crate::base::number;
@@ -58,7 +59,17 @@ pub(crate) fn floating_frame(ui: &Ui) -> egui::Frame {
 
 /// A menu with no frame at rest, which scrolls in a low window.
 pub(crate) fn menu(ui: &mut Ui, title: &str, add: impl FnOnce(&mut Ui)) -> Response {
-    let button = egui::containers::menu::MenuButton::from_button(egui::Button::new(title).frame_when_inactive(false));
+    menu_closed_by(ui, title, PopupCloseBehavior::CloseOnClick, add)
+}
+
+/// A menu that stays open while a slider in it is used. Its items must close it themselves.
+pub(crate) fn menu_with_slider(ui: &mut Ui, title: &str, add: impl FnOnce(&mut Ui)) -> Response {
+    menu_closed_by(ui, title, PopupCloseBehavior::CloseOnClickOutside, add)
+}
+
+fn menu_closed_by(ui: &mut Ui, title: &str, closing: PopupCloseBehavior, add: impl FnOnce(&mut Ui)) -> Response {
+    let button = MenuButton::from_button(egui::Button::new(title).frame_when_inactive(false))
+        .config(MenuConfig::new().close_behavior(closing));
     let height = ui.ctx().content_rect().height() - 80.0;
     let (response, _) = button.ui(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;

@@ -110,18 +110,20 @@ fn cut_gives_rle_that_pastes_back_with_its_margins() {
     user.select((39, 39), (43, 43)).act(Action::Cut).shows(&Cells::default());
     let text = user.event(|event| if let Event::Copied(text) = event { Some(text.clone()) } else { None });
     assert_eq!(text, "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n");
-    for clipboard in [Some(text), None] {
+    for clipboard in [Ok(text), Ok(" ".into()), Err(crate::Error::invalid("no answer"))] {
         user.play([Action::Hover(Point::new(2, 2)), Action::Paste(clipboard)]);
         let ghost = user.editor().ghost().unwrap();
         assert_eq!((ghost.cells, ghost.rect), (at(GLIDER, 1, 1), Rect::new(0, 0, 5, 5)));
         assert_eq!(user.act(Action::Cancel).editor().ghost(), None);
     }
+    user.says("the clipboard holds no text; this is the last copy").says("no answer; this is the last copy");
+    assert_eq!(user.events, []);
 }
 
 #[test]
 fn a_paste_straight_after_a_copy_is_of_that_copy() {
     let mut user = User::new(picture(GLIDER));
-    user.play([Action::Hover(Point::new(1, 1)), Action::SelectAll, Action::Copy, Action::Paste(Some("5o!".into()))]);
+    user.play([Action::Hover(Point::new(1, 1)), Action::SelectAll, Action::Copy, Action::Paste(Ok("5o!".into()))]);
     assert_eq!(user.editor().ghost().unwrap().cells, picture(GLIDER));
 }
 
@@ -139,7 +141,7 @@ fn any_format_pastes_as_a_ghost_that_turns_before_it_lands() {
     let long_text = format!("{}bo$2bo$3o!", "#C padding\n".repeat(10_000));
     for text in ["bo$2bo$3o!", ".O.\n..O\nOOO\n", "#Life 1.06\n1 0\n2 1\n0 2\n1 2\n2 2\n", &long_text] {
         let mut user = User::new(Cells::default());
-        user.play([Action::Paste(Some(text.into())), Action::Hover(Point::new(11, 21))]);
+        user.play([Action::Paste(Ok(text.into())), Action::Hover(Point::new(11, 21))]);
         assert_eq!(user.editor().ghost().unwrap().cells, at(GLIDER, 10, 20));
         assert!(!user.shows(&Cells::default()).editor().primary_button_pans());
         user.play([Transform::RotateClockwise, Transform::FlipLeftRight].map(Action::Transform));
@@ -147,7 +149,10 @@ fn any_format_pastes_as_a_ghost_that_turns_before_it_lands() {
         assert_eq!(user.editor().ghost(), None);
     }
     let mut user = User::new(Cells::default());
-    user.act(Action::Paste(Some("<html>".into()))).says("cannot paste").act(Action::Paste(None)).says("no text");
+    user.act(Action::Paste(Ok("<html>".into())))
+        .says("cannot paste")
+        .act(Action::Paste(Ok(String::new())))
+        .says("no text");
     assert!(!user.editor().is_pasting());
 }
 

@@ -40,6 +40,31 @@ fn a_pattern_is_saved_with_its_metadata_and_opened_again() {
 }
 
 #[test]
+fn saving_over_a_file_that_holds_more_than_was_read_asks_first() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("marked.rle");
+    let original = "x = 3, y = 2, rule = LifeHistory\n3A$3D!\n";
+    fs::write(&path, original).unwrap();
+    let link = folder.path().join("link.rle");
+    fs::hard_link(&path, &link).unwrap();
+
+    let mut user = User::new(Cells::default());
+    user.act(Action::OpenFile(path.clone())).draw(&[(9, 9)]);
+    for save in [Action::Save, Action::SaveAs { path: link, may_replace: true }] {
+        assert!(user.act(save).session.question().unwrap().text.contains("would lose"));
+        user.act(Action::Answer(Answer::Cancel));
+    }
+    let elsewhere = Event::NeedsSavePath(folder.path().join("marked-edited.rle"));
+    user.play([Action::Save, Action::Answer(Answer::Accept)]).event(|event| (*event == elsewhere).then_some(()));
+    assert_eq!(fs::read_to_string(&path).unwrap(), original);
+
+    user.play([Action::Save, Action::Answer(Answer::Alternative)]);
+    assert_eq!(read(&path).population(), 4u8.into());
+    assert_eq!(user.draw(&[(7, 7)]).act(Action::Save).session.question(), None);
+    assert_eq!(read(&path).population(), 5u8.into());
+}
+
+#[test]
 fn a_file_that_fails_to_load_or_is_cancelled_leaves_the_pattern_alone() {
     let folder = tempfile::tempdir().unwrap();
     let bad = folder.path().join("bad.rle");

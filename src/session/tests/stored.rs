@@ -85,6 +85,20 @@ fn folders_that_cannot_be_written_are_reported_and_work_goes_on() {
 }
 
 #[test]
+fn an_abrupt_close_says_truly_where_the_edits_are() {
+    let home = tempfile::tempdir().unwrap();
+    let mut user = open(home.path());
+    assert_eq!(user.session.rescue_edits(), None);
+    assert!(user.draw(&[(0, 0)]).session.rescue_edits().unwrap().contains("will be offered"));
+
+    let no_folder = tempfile::NamedTempFile::new().unwrap();
+    let fate = open(no_folder.path()).draw(&[(0, 0)]).says("cannot autosave").session.rescue_edits().unwrap();
+    let (_, rescued) = fate.split_once("could not be autosaved, so they are in ").unwrap();
+    assert_eq!(Pattern::open(rescued).unwrap().pattern.cells, picture("o"));
+    fs::remove_file(rescued).unwrap();
+}
+
+#[test]
 fn edits_are_offered_back_whole_until_they_are_saved_or_discarded() {
     let home = tempfile::tempdir().unwrap();
     let mut crashing = open(home.path());

@@ -93,10 +93,22 @@ impl Desktop {
         app
     }
 
+    /// Another program on this display, in the working folder.
+    pub fn tool(&self, program: &str, arguments: &str) -> Command {
+        let mut command = Command::new(program);
+        command.args(arguments.split_whitespace()).current_dir(self.documents());
+        command.envs([("DISPLAY", self.display.as_str()), ("LC_ALL", "C.UTF-8")]);
+        command
+    }
+
+    /// Ends the server under its windows.
+    pub fn disconnect(&self) {
+        assert!(Command::new("kill").arg(self.server.id().to_string()).status().unwrap().success());
+    }
+
     fn xdotool(&self, arguments: &str) -> String {
-        let output = Command::new("xdotool")
-            .args(arguments.split_whitespace())
-            .envs([("DISPLAY", self.display.as_str()), ("LC_ALL", "C.UTF-8")])
+        let output = self
+            .tool("xdotool", arguments)
             .output()
             .expect("the window tests need xdotool: on Debian or Ubuntu, install xdotool");
         String::from_utf8_lossy(&output.stdout).trim().to_owned()
@@ -225,9 +237,9 @@ impl App<'_> {
         self.process.try_wait().unwrap()
     }
 
-    /// Stops the process without ending it, as a hang would.
-    pub fn freeze(&self) {
-        assert!(Command::new("kill").args(["-STOP", &self.process.id().to_string()]).status().unwrap().success());
+    /// By its name without `SIG`.
+    pub fn signal(&self, name: &str) {
+        assert!(Command::new("kill").args(["-s", name, &self.process.id().to_string()]).status().unwrap().success());
     }
 
     /// What the program has written to standard error.

@@ -3,6 +3,8 @@
 #![cfg(target_os = "linux")]
 
 mod desktop;
+mod losses;
+mod other_programs;
 mod soak;
 
 use std::path::Path;

@@ -102,7 +102,7 @@ fn a_frozen_window_counts_as_hung_whatever_it_last_said() {
     let mut app = desktop.launch("glider --paused --board 9000x9000 --memory 64MiB");
     assert!(is_responsive(&mut app, PATIENCE));
     app.keys("ctrl+r").title_shows("gen 0 ").keys("3").until("a refusal", |app| app.log().contains("memory budget"));
-    app.freeze();
+    app.signal("STOP");
     assert!(!is_responsive(&mut app, Duration::from_secs(2)));
 }
 
