@@ -59,6 +59,10 @@ pub(crate) trait Engine: Send {
     /// slices, look at the cells between them, and still finish a generation that takes minutes.
     fn advance(&mut self, generations: &BigUint, control: &Control) -> Progress;
 
+    /// For a caller that splits a run into steps: says how many generations will follow those of the next step, so that
+    /// the engine can tell a run that it would never finish.
+    fn set_later_generations(&mut self, _generations: BigUint) {}
+
     /// The present cells.
     fn snapshot(&mut self) -> Result<Tree>;
 

@@ -128,6 +128,7 @@ impl TimedEngine {
             if !can_resume_step {
                 self.step_end = &self.generation + self.next_step(goal, run_as);
             }
+            self.engine.set_later_generations(goal - &self.step_end);
             let started = Instant::now();
             let progress = self.engine.advance(&(&self.step_end - &self.generation), control);
             self.sample.generations += as_float(&progress.generations);

@@ -42,11 +42,13 @@ pub(super) struct JumpWorker {
     pub hits: u64,
     /// Results that it computed, in the present jump.
     pub misses: u64,
+    /// The highest level at which it has finished results, since this was last cleared.
+    pub finished_level: u32,
 }
 
 impl JumpWorker {
     pub(super) fn new(kernel: Kernel, index: usize) -> Self {
-        Self { kernel, index, pins: Vec::new(), hits: 0, misses: 0 }
+        Self { kernel, index, pins: Vec::new(), hits: 0, misses: 0, finished_level: 0 }
     }
 }
 
@@ -286,6 +288,7 @@ impl<'a, const SHARED: bool> Recursion<'a, SHARED> {
             results[last] = self.save_result(ids[last], step, &quadrants, hash)?;
         }
         self.worker.pins.truncate(pins_before);
+        self.worker.finished_level = self.worker.finished_level.max(level);
         Ok(())
     }
 

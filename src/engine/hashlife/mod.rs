@@ -26,6 +26,7 @@ mod read;
 mod root;
 #[cfg(test)]
 mod tests;
+mod thrash;
 
 use num_bigint::BigUint;
 use parking_lot::Mutex;
@@ -48,6 +49,7 @@ use jump::{BASE_LEVEL, FinishedJump, Halt, Jump, JumpWorker};
 use leaf::LeafSquare;
 use read::StoredTree;
 use root::Root;
+use thrash::{RunPosition, ThrashWatch, Thrashing};
 
 pub(super) const KIND: EngineKind = EngineKind {
     name: "hashlife",
@@ -95,6 +97,9 @@ struct HashLife {
     longest_jump: u32,
     /// Whether the jump that is under way has needed a collection.
     has_jump_collected: bool,
+    thrash_watch: ThrashWatch,
+    /// The generations that will be asked for after those of the present call.
+    later_generations: BigUint,
     /// Counts jumps, so that results can say which one computed them.
     serial: u32,
     last_jump: Option<LastJump>,
@@ -128,6 +133,8 @@ impl HashLife {
             exhausted_budget: 0,
             longest_jump: u32::MAX,
             has_jump_collected: false,
+            thrash_watch: ThrashWatch::default(),
+            later_generations: BigUint::ZERO,
             serial: 0,
             last_jump: None,
             overlay: false,
@@ -212,6 +219,7 @@ impl HashLife {
         self.is_odd ^= self.alternates && power == 0;
         self.unfinished = None;
         self.clear_pins();
+        self.thrash_watch.count_jump(power);
         self.last_jump = Some(LastJump {
             from: Some(finished.from),
             serial: self.serial,
@@ -227,6 +235,7 @@ impl HashLife {
     fn abandon_jump(&mut self) {
         self.unfinished = None;
         self.is_full = false;
+        self.thrash_watch = ThrashWatch::default();
         self.clear_pins();
     }
 
@@ -237,7 +246,7 @@ impl HashLife {
     }
 
     /// Does a millisecond or so of growing or collecting. Returns whether the store is ready for use.
-    fn make_room(&mut self) -> Result<bool> {
+    fn make_room(&mut self, generations_left: &BigUint) -> Result<bool> {
         match self.store.maintain() {
             Maintenance::Ready if !self.is_full => return Ok(true),
             Maintenance::Ready => {
@@ -253,6 +262,10 @@ impl HashLife {
                 self.collections += 1;
                 self.has_jump_collected = true;
                 self.adapt_jumps(has_room)?;
+                let is_span_over = self.thrash_watch.count_collection();
+                if is_span_over {
+                    self.check_for_thrashing(generations_left)?;
+                }
             }
         }
         Ok(false)
@@ -260,7 +273,7 @@ impl HashLife {
 
     fn finish_making_room(&mut self) -> Result<()> {
         loop {
-            let is_ready = self.make_room()?;
+            let is_ready = self.make_room(&BigUint::ZERO)?;
             if is_ready {
                 return Ok(());
             }
@@ -300,6 +313,26 @@ impl HashLife {
             None => {}
         }
         Ok(())
+    }
+
+    fn check_for_thrashing(&mut self, generations_left: &BigUint) -> Result<()> {
+        let Some(power) = self.unfinished else { return Ok(()) };
+        let mut finished_level = 0;
+        for worker in &mut self.workers {
+            finished_level = finished_level.max(worker.finished_level);
+            worker.finished_level = 0;
+        }
+        let generations_left = generations_left + &self.later_generations;
+        let position = RunPosition { generations_left, power, root_level: self.root.level, finished_level };
+        match self.thrash_watch.judge_span(&position) {
+            None => Ok(()),
+            Some(Thrashing::InSpace) => self.adapt_jumps(false),
+            Some(Thrashing::InTime) => {
+                self.abandon_jump();
+                let what = "hashlife keeps recomputing what it has no room to remember: this run";
+                Err(budget::exceeded(what, self.store.budget()))
+            }
+        }
     }
 
     /// Adds a tree beside the present one. If it does not fit, tries once more with nothing cached.
@@ -358,7 +391,7 @@ impl Engine for HashLife {
                 self.is_odd ^= self.alternates && lowest == 0;
                 return Progress::done(generations.clone());
             }
-            let is_ready = match self.make_room() {
+            let is_ready = match self.make_room(&left) {
                 Ok(is_ready) => is_ready,
                 Err(error) => return Progress::failed(generations - left, error),
             };
@@ -421,6 +454,10 @@ impl Engine for HashLife {
 
     fn set_overlay(&mut self, is_on: bool) {
         self.overlay = is_on;
+    }
+
+    fn set_later_generations(&mut self, generations: BigUint) {
+        self.later_generations = generations;
     }
 
     fn set_budget(&mut self, bytes: u64) {

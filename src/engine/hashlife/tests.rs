@@ -3,6 +3,7 @@ use std::time::Duration;
 use num_bigint::{BigInt, BigUint};
 
 use super::HashLife;
+use super::thrash::SPAN;
 use crate::base::error::ErrorKind;
 use crate::base::geometry::{Point, Rect};
 use crate::base::random::Random;
@@ -193,6 +194,64 @@ fn a_pattern_that_outgrows_the_budget_stops_at_a_whole_generation() {
     let too_large =
         Universe::with_engine(&soup(2000, 2000, "B3/S23", 0), "hashlife", &Options::default().with_memory(128 << 10));
     assert_eq!(too_large.unwrap_err().kind(), ErrorKind::OutOfMemory);
+}
+
+/// The glider's jump fills the store before it has any result. The spacefiller's gets on, but far too slowly.
+#[test]
+fn a_run_that_would_thrash_for_ever_stops_at_a_whole_generation() {
+    for (name, power) in [("glider", 1000), ("spacefiller", 100)] {
+        let pattern = crate::library::find(name).unwrap();
+        let mut universe = start(&pattern, "hashlife", &Options::default().with_memory(64 << 10).with_threads(1));
+        let goal = BigUint::from(1u8) << power;
+        let error = loop {
+            assert!(count(&universe, "collections") < 10 * u64::from(SPAN), "{name} is still thrashing");
+            if let Err(error) = universe.advance_toward(&goal, &Control::default().within(Duration::from_millis(20))) {
+                break error;
+            }
+        };
+        assert_eq!(error.kind(), ErrorKind::OutOfMemory);
+        assert!(error.to_string().contains("keeps recomputing"), "{error}");
+
+        let mut roomy = start(&pattern, "hashlife", &Options::default());
+        roomy.advance(universe.generation().clone()).unwrap();
+        assert_eq!(universe.bounds().unwrap(), roomy.bounds().unwrap());
+        universe.set_budget(1 << 30).unwrap();
+        for universe in [&mut universe, &mut roomy] {
+            universe.advance_toward(&goal, &Control::default()).unwrap();
+        }
+        assert_eq!(universe.population().unwrap(), roomy.population().unwrap());
+    }
+}
+
+#[test]
+fn a_run_that_thrashes_but_can_end_is_left_to_end() {
+    let acorn = crate::library::find("acorn").unwrap();
+    let mut universe = start(&acorn, "hashlife", &Options::default().with_memory(64 << 10).with_threads(1));
+    universe.advance(1u32 << 20).unwrap();
+    assert!(count(&universe, "collections") > 3 * u64::from(SPAN), "{}", count(&universe, "collections"));
+    assert_eq!(universe.population().unwrap(), 633u32.into());
+}
+
+#[test]
+fn auto_stops_too_when_no_other_engine_has_room() {
+    let pattern = crate::library::find("spacefiller").unwrap();
+    let mut universe = start(&pattern, "auto", &Options::default().with_memory(64 << 10).with_threads(1));
+    let error = universe.advance_toward(&(1u128 << 100).into(), &Control::default().within(Duration::from_secs(120)));
+    assert!(error.unwrap_err().to_string().contains("keeps recomputing"));
+}
+
+#[test]
+fn auto_carries_on_in_an_engine_that_has_room() {
+    let pulsar = crate::library::find("pulsar").unwrap();
+    let mut universe = start(&pulsar, "auto", &Options::default().with_memory(64 << 10).with_threads(1));
+    let goal = BigUint::from(1u8) << 1000;
+    let mut has_jumped = false;
+    while !(has_jumped && universe.stats().choice == Some("tiles")) {
+        universe.advance_toward(&goal, &Control::default().within(Duration::from_millis(2))).unwrap();
+        has_jumped |= universe.generation().bits() > 32;
+    }
+    let phase = u64::try_from(universe.generation() % 3u8).unwrap();
+    assert_same_cells(&universe.pattern().unwrap().cells, &reference(&pulsar, phase).cells, "after the change");
 }
 
 #[test]

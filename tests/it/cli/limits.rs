@@ -43,6 +43,14 @@ fn check_endless_gzip(start: &str, filler: &str, cause: &str) {
 }
 
 #[test]
+fn hashlife_stops_when_it_only_thrashes() {
+    let mut command = assert_cmd::Command::from(capped_run());
+    command.args(["glider", "--gens", "2^1000", "--engine", "hashlife", "--memory", "64KiB"]);
+    let errors = String::from_utf8_lossy(&command.assert().code(1).get_output().stderr).into_owned();
+    assert!(errors.contains("stopped at generation 0: hashlife keeps recomputing"), "{errors}");
+}
+
+#[test]
 fn a_macrocell_200_000_levels_deep() {
     let nodes: String = (4..200_000).map(|level| format!("{level} {} 0 0 0\n", level - 3)).collect();
     check_refusal(&["-"], format!("[M2]\n*$\n{nodes}"), "the limit is 2048 levels");
