@@ -54,14 +54,14 @@ struct CanvasAnimation {
 impl Export {
     /// The canvas as it is now.
     pub(super) fn picture(session: &Session, viewport: &Viewport) -> Self {
-        let gpu = device(session.options());
+        let options = session.options().clone();
         let look = appearance::of(session);
         let legend = appearance::legend(session);
         let shading = Arc::clone(viewport.scene.shading());
         let camera = viewport.navigator.camera.clone();
         let scale = viewport.navigator.scale as f32;
         Self::ready("Export a picture", name_with_ending(session, "png"), move |path| {
-            export::save_picture(&gpu?, look, scale, &shading, &camera, legend.as_ref(), path)
+            export::save_picture(&device(&options)?, look, scale, &shading, &camera, legend.as_ref(), path)
         })
     }
 
@@ -240,7 +240,7 @@ fn complete_path(mut path: PathBuf, suggested_name: &str, context: &Context<Expo
 }
 
 fn device(options: &Options) -> Result<Gpu> {
-    options.gpu.clone().ok_or_else(|| Error::device("there is no graphics device"))
+    options.gpu.as_ref().ok_or_else(|| Error::device("there is no graphics device"))?.get()
 }
 
 fn name_with_ending(session: &Session, ending: &str) -> String {

@@ -18,6 +18,7 @@ mod gui;
 mod keys;
 mod mouse;
 mod navigator;
+mod outage;
 mod panels;
 mod scene;
 mod screen;

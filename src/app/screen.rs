@@ -55,4 +55,31 @@ impl Screen {
             }
         }
     }
+
+    /// Draws a frame with `record`, and shows it. After an error, open a new screen.
+    pub(super) fn present(
+        &mut self,
+        frame: wgpu::SurfaceTexture,
+        window: &Window,
+        record: impl FnOnce(&mut Self, &mut wgpu::CommandEncoder, &wgpu::TextureView),
+    ) -> Result<()> {
+        let gpu = self.gpu.clone();
+        let texture = frame.texture.clone();
+        let drawn = gpu.guarded(|| {
+            let mut encoder = gpu.device.create_command_encoder(&Default::default());
+            record(self, &mut encoder, &texture.create_view(&Default::default()));
+            gpu.submit(encoder);
+            Ok(())
+        });
+        if drawn.is_ok() {
+            window.pre_present_notify();
+            gpu.queue.present(frame);
+        } else {
+            drop(frame);
+        }
+        // A lost device leaves the frame with the surface, and Vulkan's surface panics if it is dropped with one.
+        texture.destroy();
+        drawn?;
+        gpu.check()
+    }
 }

@@ -11,11 +11,12 @@ use winit::event::{DeviceId, ElementState, MouseButton, WindowEvent};
 use super::export::Export;
 use super::gui::Gui;
 use super::keys;
+use super::outage::Outage;
 use super::start::Start;
 use crate::base::geometry::Point;
 use crate::engine::{Options, registry};
 use crate::export::Animation;
-use crate::platform::device::Gpu;
+use crate::platform::device::{Gpu, GpuSlot};
 use crate::session::Session;
 use crate::{library, source};
 
@@ -156,6 +157,54 @@ impl TestWindow {
 }
 
 #[test]
+fn nothing_holds_a_lost_device_when_the_next_is_opened() {
+    let folder = tempfile::tempdir().unwrap();
+    let gpu = Gpu::separate().unwrap();
+    let mut window = TestWindow::new("acorn");
+    window.session.replace_options(Options { gpu: Some(GpuSlot::new(&gpu)), ..Options::default() });
+    // The holders: a paused engine, a search, an export that runs, and one that still needs its path.
+    for key in ["9", "Space", "Space", "I"] {
+        window.press(key);
+    }
+    window.until("two steps on the device", |window, _| {
+        let status = window.session.status();
+        status.engine.name == "gpu" && status.generation == 2u8.into()
+    });
+    let animation = Animation {
+        frames: Some(5000),
+        seamless: false,
+        step: 1u8.into(),
+        frames_per_second: 10,
+        follow: false,
+        motion: None,
+    };
+    let animation = Export::animation(animation, &mut window.session, &window.gui.viewport);
+    window.gui.exports.add(animation, folder.path().join("long.gif"));
+    window.until("the export", |window, _| {
+        window.gui.exports.running().iter().any(|export| export.status().progress.is_some())
+    });
+    let picture = Export::picture(&window.session, &window.gui.viewport);
+    let population = window.population();
+
+    gpu.device.destroy();
+    gpu.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
+    let cause = crate::base::error::Error::device("lost");
+    let outage = Outage::begin(cause, &gpu, &mut window.session, &mut window.gui);
+    assert!(!outage.is_device_released());
+    drop(gpu);
+    window.until("the device to be let go", |_, _| outage.is_device_released());
+
+    outage.end(&Gpu::separate().unwrap(), &mut window.session);
+    window.until("another engine", |window, _| window.session.status().engine.name != "gpu");
+    assert_eq!(window.population(), population);
+    window.press("9");
+    window.until("the new device", |window, _| window.session.status().engine.name == "gpu");
+    window.gui.exports.add(picture, folder.path().join("picture.png"));
+    window.until("the picture", |window, _| window.gui.exports.is_empty());
+    assert!(folder.path().join("picture.png").exists());
+}
+
+#[test]
 fn every_panel_and_dialog_comes_to_rest_in_a_window_of_any_size() {
     let mut window = TestWindow::new("glider");
     window.press("Ctrl+A");
@@ -219,7 +268,9 @@ fn typed_paths_save_and_open_and_replacing_a_file_takes_a_second_yes() {
 fn an_exported_animation_starts_with_the_exported_picture() {
     let folder = tempfile::tempdir().unwrap();
     let mut window = TestWindow::new("pulsar");
-    window.session.replace_options(Options { gpu: Some(Gpu::windowless().unwrap()), ..Options::default() });
+    window
+        .session
+        .replace_options(Options { gpu: Some(GpuSlot::new(&Gpu::windowless().unwrap())), ..Options::default() });
     window.size = UVec2::new(200, 185);
     window.press("F");
     window.until("the cells", |window, _| {

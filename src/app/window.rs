@@ -18,19 +18,20 @@ use super::clipboard::PasteTarget;
 use super::command::Command;
 use super::gui::{Gui, WindowRequest};
 use super::keys;
+use super::outage::Outage;
 use super::screen::Screen;
 use super::start::Start;
 use super::title::Title;
 use crate::base::error::{Error, Result};
-use crate::engine::Options;
 use crate::platform::clock::{self, Instant};
+use crate::platform::device::GpuSlot;
 use crate::render::Target;
 use crate::session::{Action, Session};
 use crate::sim::Notice;
 
 /// A screen that fails this often with no frame between is given up.
 const MOST_FAILURES: u32 = 3;
-/// How long to wait when the surface has no texture to give.
+/// How long to wait when the surface has no texture to give, or a new screen cannot be opened yet.
 const RETRY: Duration = Duration::from_millis(50);
 /// The most that the camera moves on by in one frame.
 const LONGEST_CAMERA_STEP: Duration = Duration::from_millis(200);
@@ -43,8 +44,9 @@ pub(super) struct MainWindow {
     session: Session,
     gui: Gui,
     input: egui_winit::State,
-    /// `None` only while it is being replaced.
+    /// `None` during an outage.
     screen: Option<Screen>,
+    outage: Option<Outage>,
     window: Arc<Window>,
     alarm: RedrawAlarm,
     title: Title,
@@ -62,7 +64,7 @@ impl MainWindow {
     pub(super) fn open(event_loop: &ActiveEventLoop, mut start: Start, alarm: RedrawAlarm) -> Result<Self> {
         let window = Arc::new(create_window(event_loop)?);
         let screen = Screen::open(event_loop.owned_display_handle(), &window)?;
-        start.options.gpu = Some(screen.gpu.clone());
+        start.options.gpu = Some(GpuSlot::new(&screen.gpu));
         let (session, gui) = start.open(alarm.waker())?;
         window.set_visible(true);
         alarm.set(Duration::ZERO);
@@ -74,6 +76,7 @@ impl MainWindow {
             monitor_checked: Instant::now(),
             size: window.inner_size(),
             screen: Some(screen),
+            outage: None,
             window,
             alarm,
             title: Title::default(),
@@ -91,7 +94,10 @@ impl MainWindow {
 
     pub(super) fn handle(&mut self, event_loop: &ActiveEventLoop, event: &WindowEvent) -> Result<()> {
         match event {
-            WindowEvent::RedrawRequested => return self.draw().or_else(|error| self.reopen(event_loop, error)),
+            WindowEvent::RedrawRequested => {
+                self.draw().or_else(|error| self.close_screen(error))?;
+                return self.reopen(event_loop);
+            }
             WindowEvent::KeyboardInput { is_synthetic: true, .. } => return Ok(()),
             WindowEvent::KeyboardInput { event: key, .. } => {
                 let is_ours = self.handle_key(key);
@@ -205,16 +211,13 @@ impl MainWindow {
             seconds = 0.0;
         });
 
-        let view = surface.texture.create_view(&Default::default());
-        let target = Target { view: &view, size, corner: gui.viewport.navigator.corner };
-        let mut encoder = screen.gpu.device.create_command_encoder(&Default::default());
-        gui.viewport.draw(session, &mut screen.renderer, &mut encoder, &target);
-        screen.widgets.draw(&mut encoder, &target, &egui, &mut output);
-        screen.gpu.submit(encoder);
+        let device_health = screen.present(surface, window, |screen, encoder, view| {
+            let target = Target { view, size, corner: gui.viewport.navigator.corner };
+            gui.viewport.draw(session, &mut screen.renderer, encoder, &target);
+            screen.widgets.draw(encoder, &target, &egui, &mut output);
+        });
         screen.widgets.finish(&mut output);
-        window.pre_present_notify();
-        screen.gpu.queue.present(surface);
-        let device_health = screen.gpu.check();
+        output.textures_delta.clear();
 
         self.finish_frame(output.platform_output, commands);
         device_health?;
@@ -255,19 +258,35 @@ impl MainWindow {
         self.title.count_frame(self.last_frame);
     }
 
-    /// Starts afresh on the display after a lost surface or device. The pattern is safe in the simulation.
-    fn reopen(&mut self, event_loop: &ActiveEventLoop, cause: Error) -> Result<()> {
+    /// Gives up the screen after a lost surface or device. The pattern is safe in the simulation.
+    fn close_screen(&mut self, cause: Error) -> Result<()> {
         self.failures += 1;
         if self.failures >= MOST_FAILURES {
             return Err(cause);
         }
-        self.screen = None;
-        let screen = self.screen.insert(Screen::open(event_loop.owned_display_handle(), &self.window)?);
+        if let Some(screen) = self.screen.take() {
+            self.outage = Some(Outage::begin(cause, &screen.gpu, &mut self.session, &mut self.gui));
+        }
+        Ok(())
+    }
+
+    /// Ends an outage with a new screen if it can, and otherwise comes back later.
+    fn reopen(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
+        let Some(outage) = &self.outage else { return Ok(()) };
+        self.alarm.set(RETRY);
+        if !outage.is_device_released() && !outage.is_overdue() {
+            return Ok(());
+        }
+        let screen = match Screen::open(event_loop.owned_display_handle(), &self.window) {
+            Ok(screen) => self.screen.insert(screen),
+            Err(error) if outage.is_overdue() => return Err(Error::device(format!("{}; {error}", outage.cause))),
+            Err(_) => return Ok(()),
+        };
         // egui's textures went with the device, and only a new context makes them again.
         self.input = new_input(&self.window, screen, &self.alarm);
-        self.gui.forget_device();
-        self.session.replace_options(Options { gpu: Some(screen.gpu.clone()), ..self.session.options().clone() });
-        self.gui.notify(Notice::warning(format!("{cause}; drawing has been restarted")));
+        self.gui.notify(Notice::warning(format!("{}; drawing has been restarted", outage.cause)));
+        outage.end(&screen.gpu, &mut self.session);
+        self.outage = None;
         self.alarm.set(Duration::ZERO);
         Ok(())
     }

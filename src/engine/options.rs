@@ -15,7 +15,7 @@ pub struct Options {
     pub(crate) chunk: Option<u32>,
     /// The device for the `gpu` engine, where the window has one to share.
     #[cfg(feature = "graphics")]
-    pub(crate) gpu: Option<crate::platform::device::Gpu>,
+    pub(crate) gpu: Option<crate::platform::device::GpuSlot>,
 }
 
 impl Default for Options {

@@ -4,9 +4,9 @@
 //! of work, and [`Gpu::check`] the rest, and the loss of the device.
 
 use std::fmt::Display;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, OnceLock, Weak};
 use std::time::Duration;
 
 use parking_lot::Mutex;
@@ -17,7 +17,7 @@ use crate::base::error::{Error, ErrorKind, Result};
 /// Each rule that is tried adds a pipeline to the cache, which starts afresh at this size.
 const MOST_PIPELINES: usize = 64;
 
-/// An open device. Clones share it.
+/// An open device. Clones share it. Keep one only while using it, and otherwise a [`GpuSlot`].
 #[derive(Clone, Debug)]
 pub(crate) struct Gpu {
     pub adapter: wgpu::Adapter,
@@ -35,6 +35,54 @@ struct Faults {
     lost: OnceLock<Error>,
     /// The first error outside [`Gpu::guarded`] that no one has asked about.
     uncaptured: Mutex<Option<Error>>,
+    #[cfg(test)]
+    staged: Mutex<StagedFaults>,
+}
+
+/// Faults that no software driver makes by itself.
+#[cfg(test)]
+#[derive(Debug, Default)]
+pub(crate) struct StagedFaults {
+    /// The bytes of memory that the device has.
+    pub capacity: Option<u64>,
+    /// The submissions that are left before one is reported complete without having run.
+    pub submissions_before_abort: Option<u32>,
+    has_refused_memory: bool,
+}
+
+/// Where the window's device is found. Clones share it, so emptying one lets go of the device for all.
+#[derive(Clone, Debug)]
+pub(crate) struct GpuSlot(Arc<Mutex<Option<Gpu>>>);
+
+impl GpuSlot {
+    pub(crate) fn new(gpu: &Gpu) -> Self {
+        Self(Arc::new(Mutex::new(Some(gpu.clone()))))
+    }
+
+    /// Fails from the loss of one device until the slot is filled with the next.
+    pub(crate) fn get(&self) -> Result<Gpu> {
+        let gpu = self.0.lock().clone().ok_or_else(|| lost(String::new()))?;
+        gpu.check_present()?;
+        Ok(gpu)
+    }
+
+    pub(crate) fn fill(&self, gpu: &Gpu) {
+        *self.0.lock() = Some(gpu.clone());
+    }
+
+    pub(crate) fn clear(&self) {
+        *self.0.lock() = None;
+    }
+}
+
+/// Tells when a device has been let go, without holding it.
+pub(crate) struct DeviceWatch(Weak<Faults>);
+
+impl DeviceWatch {
+    /// Whether every clone is gone. So are its buffers, textures and pipelines then, which share its error handler.
+    pub(crate) fn is_released(&self) -> bool {
+        self.0.strong_count() == 0
+    }
 }
 
 impl Gpu {
@@ -52,7 +100,9 @@ impl Gpu {
     pub(crate) fn windowless() -> Result<Self> {
         static SHARED: Mutex<Option<Gpu>> = Mutex::new(None);
         let mut shared = SHARED.lock();
-        match shared.as_ref().filter(|gpu| !gpu.is_lost()) {
+        // Direct3D 12 opens no new device while the lost one lives.
+        drop(shared.take_if(|gpu| gpu.is_lost()));
+        match &*shared {
             Some(gpu) => Ok(gpu.clone()),
             None => Ok(shared.insert(Self::separate()?).clone()),
         }
@@ -116,6 +166,10 @@ impl Gpu {
         self.faults.lost.get().is_some()
     }
 
+    pub(crate) fn watch(&self) -> DeviceWatch {
+        DeviceWatch(Arc::downgrade(&self.faults))
+    }
+
     /// Fails always once the device is lost, and once for an error made outside [`Self::guarded`].
     pub(crate) fn check(&self) -> Result<()> {
         self.check_present()?;
@@ -127,11 +181,23 @@ impl Gpu {
         use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
         self.check_present()?;
         let scopes = [Validation, Internal, OutOfMemory].map(|filter| self.device.push_error_scope(filter));
-        let result = work();
+        // Some of wgpu's helpers, and egui's renderer, panic when the device fails them.
+        let outcome = catch_unwind(AssertUnwindSafe(work));
         // Running out of memory comes first, since using what could not be made causes the other errors.
         let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+        if outcome.is_err() {
+            // A loss may not be announced until the queue is empty.
+            self.poll(wgpu::PollType::wait_indefinitely())?;
+        }
         self.check_present()?;
-        errors.first().map_or(result, |error| Err(fault(error)))
+        #[cfg(test)]
+        if std::mem::take(&mut self.staged_faults().has_refused_memory) {
+            return Err(out_of_memory());
+        }
+        match errors.first() {
+            Some(error) => Err(fault(error)),
+            None => outcome.unwrap_or_else(|panic| resume_unwind(panic)),
+        }
     }
 
     /// Use this rather than the surface's own method, which fails while the engine is at work.
@@ -170,16 +236,24 @@ impl Gpu {
 
     /// Submits work from any thread.
     pub(crate) fn submit(&self, encoder: wgpu::CommandEncoder) -> wgpu::SubmissionIndex {
+        #[cfg(test)]
+        let encoder = self.unless_aborted(encoder);
         let commands = encoder.finish();
         let _alone = self.submitting.lock();
         self.queue.submit([commands])
     }
 
+    /// A buffer of zeros.
+    pub(crate) fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        #[cfg(test)]
+        let usage = self.unless_full(size, usage);
+        let descriptor = wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false };
+        self.device.create_buffer(&descriptor)
+    }
+
     /// A buffer to copy results into, for [`Self::read`].
     pub(crate) fn readback_buffer(&self, size: u64) -> wgpu::Buffer {
-        let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
-        let descriptor = wgpu::BufferDescriptor { label: Some("readback"), size, usage, mapped_at_creation: false };
-        self.device.create_buffer(&descriptor)
+        self.buffer("readback", size, wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST)
     }
 
     /// Waits for the submission that fills a [`Self::readback_buffer`], and hands its bytes to `take`.
@@ -235,6 +309,34 @@ impl Gpu {
     }
 }
 
+#[cfg(test)]
+impl Gpu {
+    pub(crate) fn staged_faults(&self) -> parking_lot::MutexGuard<'_, StagedFaults> {
+        self.faults.staged.lock()
+    }
+
+    pub(crate) fn allocated_bytes(&self) -> u64 {
+        self.device.generate_allocator_report().expect("a Vulkan or Direct3D 12 driver").total_allocated_bytes
+    }
+
+    /// A buffer with no usage is invalid, as is one that found no memory.
+    fn unless_full(&self, size: u64, usage: wgpu::BufferUsages) -> wgpu::BufferUsages {
+        let mut staged = self.staged_faults();
+        if staged.capacity.is_some_and(|capacity| self.allocated_bytes() + size > capacity) {
+            staged.has_refused_memory = true;
+            return wgpu::BufferUsages::empty();
+        }
+        usage
+    }
+
+    fn unless_aborted(&self, encoder: wgpu::CommandEncoder) -> wgpu::CommandEncoder {
+        let mut staged = self.staged_faults();
+        let Some(left) = staged.submissions_before_abort else { return encoder };
+        staged.submissions_before_abort = left.checked_sub(1);
+        if left == 0 { self.device.create_command_encoder(&Default::default()) } else { encoder }
+    }
+}
+
 fn instance(mut descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
     // This would add a dispatch to each of the engine's indirect ones, whose sizes its own shaders keep in range.
     descriptor.flags.remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
@@ -253,9 +355,13 @@ fn lost(cause: String) -> Error {
     Error::device(format!("the graphics device was lost{separator}{cause}"))
 }
 
+fn out_of_memory() -> Error {
+    Error::new(ErrorKind::OutOfMemory, "the graphics device is out of memory")
+}
+
 fn fault(error: &wgpu::Error) -> Error {
     if matches!(error, wgpu::Error::OutOfMemory { .. }) {
-        return Error::new(ErrorKind::OutOfMemory, "the graphics device is out of memory");
+        return out_of_memory();
     }
     let cause = error.to_string();
     Error::device(format!("the graphics device failed: {}", cause.split_whitespace().collect::<Vec<_>>().join(" ")))
@@ -276,6 +382,25 @@ mod tests {
         drop(gpu.readback_buffer(too_large));
         assert_eq!(gpu.guarded(|| Ok(())), Ok(()));
         assert_eq!([gpu.check(), gpu.check()], [Err(error), Ok(())]);
+    }
+
+    #[test]
+    fn a_panic_that_is_not_the_devices_doing_stays_a_panic() {
+        let gpu = Gpu::windowless().unwrap();
+        assert!(catch_unwind(AssertUnwindSafe(|| gpu.guarded::<()>(|| panic!("on purpose")))).is_err());
+    }
+
+    #[test]
+    fn a_device_is_released_with_its_last_clone_and_buffer() {
+        let gpu = Gpu::separate().unwrap();
+        let watch = gpu.watch();
+        let slot = GpuSlot::new(&gpu);
+        let buffer = gpu.readback_buffer(8);
+        drop(gpu);
+        slot.clone().clear();
+        assert!(slot.get().is_err() && !watch.is_released());
+        drop(buffer);
+        assert!(watch.is_released());
     }
 
     #[test]

@@ -5,6 +5,8 @@
 
 pub(crate) mod arena;
 #[cfg(feature = "graphics")]
+pub(crate) mod cards;
+#[cfg(feature = "graphics")]
 pub(crate) mod clipboard;
 pub(crate) mod clock;
 pub(crate) mod control;

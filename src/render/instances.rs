@@ -1,7 +1,6 @@
 //! Instance data on the device.
 
 use bytemuck::Pod;
-use wgpu::util::DeviceExt;
 
 use crate::platform::device::Gpu;
 
@@ -17,11 +16,10 @@ impl InstanceBuffer {
         if instances.is_empty() {
             return Self::default();
         }
-        let buffer = gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-            label: Some(label),
-            contents: bytemuck::cast_slice(instances),
-            usage: wgpu::BufferUsages::VERTEX,
-        });
+        // Not `create_buffer_init`, which panics if the device is lost or full.
+        let usage = wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::COPY_DST;
+        let buffer = gpu.buffer(label, size_of_val(instances) as u64, usage);
+        gpu.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(instances));
         Self { buffer: Some(buffer), count: instances.len() as u32 }
     }
 

@@ -48,6 +48,40 @@ fn color_of(picture: &Picture, camera: &Camera, x: i64, y: i64) -> Color32 {
 }
 
 #[test]
+fn a_device_lost_in_mid_frame_is_an_error() {
+    let format = wgpu::TextureFormat::Rgba8Unorm;
+    let camera = camera(4.0);
+    let shading = Shading::new(&frame(&cells(GLIDER), &camera));
+    // A driver's loss is known at once, and a destroyed device's only at the next poll.
+    for is_known in [true, false] {
+        let gpu = Gpu::separate().unwrap();
+        let mut renderer = Renderer::new(&gpu, format);
+        let mut widgets = WidgetPass::new(&gpu, format);
+        let texture = texture::new_texture(&gpu, "frame", SIZE, format, wgpu::TextureUsages::RENDER_ATTACHMENT);
+        let target = Target { view: &texture.create_view(&Default::default()), size: SIZE, corner: UVec2::ZERO };
+        let egui = egui::Context::default();
+        let mut output = egui.run_ui(Default::default(), |ui| drop(ui.label("widgets")));
+        let mut stages_done = 0;
+        let outcome = gpu.guarded(|| {
+            let mut encoder = gpu.device.create_command_encoder(&Default::default());
+            gpu.device.destroy();
+            if is_known {
+                gpu.notice_loss().unwrap_err();
+            }
+            renderer.set_cells(&shading, &camera, LOOK.theme);
+            renderer.draw(&mut encoder, &target, &camera, &LOOK);
+            stages_done += 1;
+            widgets.draw(&mut encoder, &target, &egui, &mut output);
+            stages_done += 1;
+            Ok(())
+        });
+        output.textures_delta.clear();
+        assert!(outcome.unwrap_err().to_string().contains("was lost"));
+        assert_eq!(stages_done, if is_known { 2 } else { 1 }, "only egui panics, and only at a loss that is not known");
+    }
+}
+
+#[test]
 fn each_pixel_shows_the_cell_that_the_pointer_would_hit() {
     let soup = cells(
         (-90..90).flat_map(|y| (-90..90).map(move |x| (x, y))).filter(|(x, y)| (x * x * 7 + y * y * y + x * y) % 5 < 2),

@@ -14,7 +14,8 @@ impl WidgetPass {
         Self { gpu: gpu.clone(), renderer: egui_wgpu::Renderer::new(&gpu.device, format, options) }
     }
 
-    /// Draws the shapes of `output`, and takes them and its textures out of it.
+    /// Draws the shapes of `output`, and takes them and its textures out of it. Call it within [`Gpu::guarded`],
+    /// since egui panics if the device fails it.
     pub(crate) fn draw(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
@@ -33,6 +34,10 @@ impl WidgetPass {
             size_in_pixels: target.size.into(),
             pixels_per_point: output.pixels_per_point,
         };
+        // The panic's message would still be printed.
+        if self.gpu.is_lost() {
+            return;
+        }
         self.renderer.update_buffers(device, queue, encoder, &meshes, &screen);
         self.renderer.render(
             &mut target.pass(encoder, "widgets", wgpu::LoadOp::Load).forget_lifetime(),

@@ -54,6 +54,14 @@ impl Canvas {
         }
     }
 
+    /// Forgets all that has been painted.
+    #[cfg(feature = "graphics")]
+    pub(crate) fn clear(&mut self) {
+        let size = [self.texels.width() as usize, self.texels.height() as usize];
+        self.tiles = TexelTiles::new(self.level, size);
+        self.marks = Marks::new(size, self.texel_pixels);
+    }
+
     /// A texel is 2^level cells across.
     pub(crate) fn level(&self) -> u32 {
         self.level

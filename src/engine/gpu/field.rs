@@ -10,8 +10,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::buffers;
 use super::layout::{HaloLink, OnGrid, state};
+use super::reserve::MemoryReserve;
 use super::shard::Shard;
 use super::tiling::{TileKey, Tiling};
+use super::witness::Witness;
 use crate::base::budget;
 use crate::base::error::{ErrorKind, Result};
 use crate::platform::device::Gpu;
@@ -26,34 +28,39 @@ struct SlotAddress {
 }
 
 pub(super) struct GpuField {
-    pub gpu: Gpu,
     pub tiling: Tiling,
     pub shards: Vec<Shard>,
     /// The pairs of shards, sender and receiver, that have had a link.
     pub routes: BTreeSet<(usize, usize)>,
     pub links_per_tile: usize,
     pub budget: u64,
+    pub witness: Witness,
+    /// Given up when the cells cannot be read otherwise, and taken again before the field grows.
+    pub reading_reserve: Option<MemoryReserve>,
     places: FxHashMap<TileKey, SlotAddress>,
     free: BTreeSet<SlotAddress>,
     claims: FxHashMap<TileKey, u32>,
     /// Tiles that have gained their first claim or lost their last, and may have to be made or dropped.
     pending: FxHashSet<TileKey>,
+    pub gpu: Gpu,
 }
 
 impl GpuField {
-    pub(super) fn new(gpu: Gpu, tiling: Tiling, budget: u64) -> Self {
-        Self {
-            gpu,
+    pub(super) fn new(gpu: Gpu, tiling: Tiling, budget: u64) -> Result<Self> {
+        Ok(Self {
             tiling,
             shards: Vec::new(),
             routes: BTreeSet::new(),
             links_per_tile: tiling.most_borders(),
             budget,
+            witness: Witness::new(&gpu)?,
+            reading_reserve: None,
             places: FxHashMap::default(),
             free: BTreeSet::new(),
             claims: FxHashMap::default(),
             pending: FxHashSet::default(),
-        }
+            gpu,
+        })
     }
 
     pub(super) fn tile_count(&self) -> usize {
@@ -119,8 +126,16 @@ impl GpuField {
 
     /// Finds memory for every claimed tile. On an error the field is still usable.
     pub(super) fn reserve(&mut self) -> Result<()> {
+        if self.claims.len() <= self.capacity() {
+            return Ok(());
+        }
+        self.check_fits(self.claims.len() as u64)?;
+        if self.reading_reserve.is_none() {
+            self.reading_reserve = Some(MemoryReserve::new(&self.gpu)?);
+        }
+        // Tiles must not take the last of the device either: a round that found no memory would lose the cells.
+        let _room_for_rounds = MemoryReserve::new(&self.gpu)?;
         while self.claims.len() > self.capacity() {
-            self.check_fits(self.claims.len() as u64)?;
             let missing = self.claims.len() - self.capacity();
             let mut spare = self.most_tiles() - self.capacity();
             let mut wanted = missing.max(self.capacity() / 2).min(spare);
@@ -175,7 +190,7 @@ impl GpuField {
         let capacity = (first + wanted).min(most);
         let index = if smaller.is_some() { self.shards.len() - 1 } else { self.shards.len() };
         let number = u16::try_from(index).map_err(|_| budget::exceeded("the gpu engine", self.budget))?;
-        let shard = Shard::new(&self.gpu, capacity, self.links_per_tile, smaller)?;
+        let shard = Shard::new(&self.gpu, &self.witness, capacity, self.links_per_tile, smaller)?;
         self.shards.truncate(index);
         self.shards.push(shard);
         self.free.extend((first..capacity).map(|slot| SlotAddress { shard: number, slot: slot as u16 }));

@@ -35,7 +35,8 @@ pub(super) fn load(field: &mut GpuField, tree: &Tree) -> Result<Vec<usize>> {
     for shard in &mut field.shards {
         let tiles: Vec<_> = shard.tiles().filter(|tile| occupied.contains(&tile.key)).collect();
         for batch in tiles.chunks(TILES_AT_ONCE) {
-            upload_cells(gpu, shard, batch, tree)?;
+            upload_cells(gpu, shard, batch, tree);
+            field.witness.submit_and_check(buffers::encoder(gpu))?;
         }
         let slots: Vec<_> = tiles.iter().map(|tile| tile.slot).collect();
         for &slot in &slots {
@@ -48,8 +49,8 @@ pub(super) fn load(field: &mut GpuField, tree: &Tree) -> Result<Vec<usize>> {
     Ok(awake_counts)
 }
 
-/// Sends the tree's cells for `tiles`, with one write for each run of adjacent slots, and waits for the device.
-fn upload_cells(gpu: &Gpu, shard: &Shard, tiles: &[StoredTile], tree: &Tree) -> Result<()> {
+/// Sends the tree's cells for `tiles`, with one write for each run of adjacent slots.
+fn upload_cells(gpu: &Gpu, shard: &Shard, tiles: &[StoredTile], tree: &Tree) {
     let half = 1 << (tree.level() - 1);
     let root_square = Area::new(-half, -half, 2 * half, 2 * half);
     for run in tiles.chunk_by(|a, b| a.slot + 1 == b.slot) {
@@ -59,7 +60,6 @@ fn upload_cells(gpu: &Gpu, shard: &Shard, tiles: &[StoredTile], tree: &Tree) -> 
         }
         buffers::write(gpu, &shard.cells, run[0].slot as usize * TILE_WORDS, &words);
     }
-    gpu.wait(gpu.submit(buffers::encoder(gpu)))
 }
 
 /// Copies into a tile the cells that its core shares with the node that covers `square`.

@@ -21,11 +21,13 @@ mod load;
 mod pacer;
 mod pipelines;
 mod reader;
+mod reserve;
 mod rounds;
 mod shard;
 #[cfg(test)]
 mod tests;
 mod tiling;
+mod witness;
 
 use std::sync::LazyLock;
 use std::time::Duration;
@@ -42,10 +44,11 @@ use super::interface::{Engine, Progress, Setup};
 use super::kind::{Capabilities, DeviceNeeds, EngineKind, Role};
 use super::options::Options;
 use super::stats::{Figure, Stats};
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::geometry::Rect;
 use crate::base::number::saturating_u64;
 use crate::pattern::Tree;
+use crate::platform::cards;
 use crate::platform::control::Control;
 use crate::platform::device::Gpu;
 use crate::rule::{Rule, Topology, Totalistic};
@@ -76,9 +79,10 @@ const LEAST_SOFTWARE_STEPS: usize = 128;
 
 /// Whether the engine would run on a real graphics card, rather than on a software driver or on none.
 fn has_hardware(options: &Options) -> bool {
-    static WINDOWLESS: LazyLock<bool> = LazyLock::new(|| Gpu::windowless().is_ok_and(|gpu| gpu.is_hardware()));
+    static WINDOWLESS: LazyLock<bool> =
+        LazyLock::new(|| cards::may_have_card() && Gpu::windowless().is_ok_and(|gpu| gpu.is_hardware()));
     match &options.gpu {
-        Some(gpu) => gpu.is_hardware() && !gpu.is_lost(),
+        Some(slot) => slot.get().is_ok_and(|gpu| gpu.is_hardware()),
         None => *WINDOWLESS,
     }
 }
@@ -93,9 +97,10 @@ fn counts_of(rule: &Rule) -> Result<Totalistic, &'static str> {
 }
 
 struct GpuEngine {
-    field: GpuField,
-    pipelines: EnginePipelines,
     rounds: RoundRunner,
+    pipelines: EnginePipelines,
+    /// Dropped after those, so that nothing on the device outlives the engine's last clone of it.
+    field: GpuField,
     /// Of the present generation, once it has been asked for.
     survey: Option<Survey>,
     /// A fault in the middle of a round, after which the device holds no whole generation.
@@ -105,15 +110,15 @@ struct GpuEngine {
 impl GpuEngine {
     fn new(setup: Setup<'_>) -> Result<Self> {
         let counts = counts_of(setup.rule).map_err(Error::unsupported)?;
-        let (gpu, submission) = match setup.options.gpu.as_ref().filter(|gpu| !gpu.is_lost()) {
-            Some(shared) => (shared.clone(), SHARED_SUBMISSION),
+        let (gpu, submission) = match &setup.options.gpu {
+            Some(shared) => (shared.get()?, SHARED_SUBMISSION),
             None => (Gpu::windowless()?, OWN_SUBMISSION),
         };
         let tiling = Tiling::new(setup.rule.grid());
         let pipelines = EnginePipelines::new(&gpu, counts, tiling.has_walls())?;
         let least_steps = if gpu.is_hardware() { LEAST_HARDWARE_STEPS } else { LEAST_SOFTWARE_STEPS };
         let mut rounds = RoundRunner::new(SubmissionPacer::new(submission, least_steps));
-        let mut field = GpuField::new(gpu.clone(), tiling, setup.options.memory);
+        let mut field = GpuField::new(gpu.clone(), tiling, setup.options.memory)?;
         gpu.guarded(|| {
             let awake = load::load(&mut field, setup.tree)?;
             rounds.fill_halos(&field, &pipelines, &awake)
@@ -157,9 +162,19 @@ impl GpuEngine {
         }
     }
 
-    fn read<T>(&self, read: impl FnOnce(FieldReader<'_>) -> Result<T>) -> Result<T> {
+    /// If the device has no room for the reading, this gives up the reserve and tries again. So `read` must leave
+    /// nothing behind when it fails.
+    fn read<T>(&mut self, mut read: impl FnMut(FieldReader<'_>) -> Result<T>) -> Result<T> {
         self.check()?;
-        self.field.gpu.guarded(|| read(FieldReader { field: &self.field, pipelines: &self.pipelines }))
+        loop {
+            let reader = FieldReader { field: &self.field, pipelines: &self.pipelines };
+            match self.field.gpu.guarded(|| read(reader)) {
+                Err(error) if error.kind() == ErrorKind::OutOfMemory && self.field.reading_reserve.is_some() => {
+                    self.field.reading_reserve = None;
+                }
+                outcome => return outcome,
+            }
+        }
     }
 
     fn survey(&mut self) -> Result<Survey> {
@@ -202,7 +217,7 @@ impl Engine for GpuEngine {
     }
 
     fn paint(&mut self, canvas: &mut Canvas) -> Result<()> {
-        self.read(|reader| reader.paint(canvas))
+        self.read(|reader| reader.paint(canvas).inspect_err(|_| canvas.clear()))
     }
 
     fn set_budget(&mut self, bytes: u64) {

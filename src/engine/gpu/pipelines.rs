@@ -85,14 +85,12 @@ pub(super) fn bind_whole(gpu: &Gpu, pipeline: &wgpu::ComputePipeline, buffers: &
     bind(gpu, pipeline, buffers.iter().map(|buffer| buffer.as_entire_binding()))
 }
 
-/// Records one dispatch in a pass of its own.
 pub(super) fn dispatch(
-    encoder: &mut wgpu::CommandEncoder,
+    pass: &mut wgpu::ComputePass<'_>,
     pipeline: &wgpu::ComputePipeline,
     buffers: &wgpu::BindGroup,
     workgroups: usize,
 ) {
-    let mut pass = encoder.begin_compute_pass(&Default::default());
     pass.set_pipeline(pipeline);
     pass.set_bind_group(0, buffers, &[]);
     pass.dispatch_workgroups(workgroups as u32, 1, 1);

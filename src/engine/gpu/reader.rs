@@ -6,6 +6,7 @@ use super::buffers;
 use super::field::GpuField;
 use super::layout::{CORE, TexelGrid, TilePlacement, TileSummary, state};
 use super::pipelines::{self, EnginePipelines};
+use super::reserve::FETCH_BYTES;
 use super::shard::{Shard, StoredTile};
 use super::tiling::TileKey;
 use crate::base::error::Result;
@@ -13,8 +14,6 @@ use crate::base::geometry::{Area, MACHINE_REACH};
 use crate::pattern::{Leaf, Tree};
 use crate::view::{Canvas, MarkKind};
 
-/// The most bytes that are fetched at once.
-const FETCH_BYTES: usize = 8 << 20;
 const LEAVES_ACROSS: usize = (CORE / Leaf::SIDE) as usize;
 const LEAVES_PER_TILE: usize = LEAVES_ACROSS * LEAVES_ACROSS;
 /// Closer than this level, a texel's cells take less room than their count would.
@@ -42,7 +41,7 @@ impl FieldReader<'_> {
         for shard in &self.field.shards {
             let own = [&shard.states, &shard.summaries];
             let encoder = self.record(&self.pipelines.survey, shard, &own, shard.capacity());
-            let summaries = buffers::submit_and_read::<TileSummary>(&self.field.gpu, encoder, &[&shard.summaries])?;
+            let summaries = self.field.witness.submit_and_read::<TileSummary>(encoder, &[&shard.summaries])?;
             for tile in occupied(shard, None) {
                 let core = tile.key.core();
                 let summary = summaries[tile.slot as usize];
@@ -108,7 +107,7 @@ impl FieldReader<'_> {
         let bytes = tiles.len() * LEAVES_PER_TILE * size_of::<Leaf>();
         let output = buffers::zeroed(gpu, "leaves", bytes, BufferUsages::STORAGE);
         let encoder = self.record(&self.pipelines.leaves, shard, &[&slots, &output], tiles.len());
-        buffers::submit_and_read(gpu, encoder, &[&output])
+        self.field.witness.submit_and_read(encoder, &[&output])
     }
 
     fn paint_counts(&self, canvas: &mut Canvas) -> Result<()> {
@@ -152,7 +151,7 @@ impl FieldReader<'_> {
                 gpu.submit(self.record(&self.pipelines.counts, shard, &[&grid, &listed, &counts], placements.len()));
             }
         }
-        buffers::submit_and_read(gpu, buffers::encoder(gpu), &[&counts])
+        self.field.witness.submit_and_read(buffers::encoder(gpu), &[&counts])
     }
 
     /// Records a stage that is built on `gpu_read.wgsl`, given its own buffers.
@@ -165,9 +164,8 @@ impl FieldReader<'_> {
     ) -> wgpu::CommandEncoder {
         let gpu = &self.field.gpu;
         let bound = [&[&shard.cells, &shard.on_grid], own].concat();
-        let mut encoder = buffers::encoder(gpu);
-        pipelines::dispatch(&mut encoder, pipeline, &pipelines::bind_whole(gpu, pipeline, &bound), tiles);
-        encoder
+        let group = pipelines::bind_whole(gpu, pipeline, &bound);
+        self.field.witness.pass(|pass| pipelines::dispatch(pass, pipeline, &group, tiles))
     }
 
     fn fetch_bytes(&self) -> usize {

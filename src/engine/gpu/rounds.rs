@@ -40,7 +40,8 @@ impl RoundRunner {
     /// Fills the halos of a field that has just been loaded, with so many `awake` tiles in each shard.
     pub(super) fn fill_halos(&mut self, field: &GpuField, pipelines: &EnginePipelines, awake: &[usize]) -> Result<()> {
         self.bindings.refresh(field, pipelines);
-        self.run_in_slices(RoundStage::Exchange, field, pipelines, 0, awake)
+        self.run_in_slices(RoundStage::Exchange, field, pipelines, 0, awake)?;
+        field.witness.submit_and_check(buffers::encoder(&field.gpu))
     }
 
     /// Runs from 1 to `wanted` rounds of `stride` generations, and waits for them. Returns how many.
@@ -78,20 +79,19 @@ impl RoundRunner {
 
     /// Returns how many tiles the last round stepped.
     fn run_batch(&mut self, field: &mut GpuField, pipelines: &EnginePipelines, rounds: usize) -> Result<usize> {
-        let mut encoder = buffers::encoder(&field.gpu);
-        let mut pass = encoder.begin_compute_pass(&Default::default());
-        for round in 0..rounds {
-            self.record_schedule(&mut pass, field, pipelines, round);
-            for stage in [RoundStage::Step, RoundStage::Exchange] {
-                let (pipeline, bindings) = stage.parts(pipelines, &self.bindings);
-                pass.set_pipeline(pipeline);
-                for ShardBinding { shard, group } in bindings {
-                    pass.set_bind_group(0, group, &[]);
-                    pass.dispatch_workgroups_indirect(&field.shards[*shard].counters, counter_offset(round));
+        let encoder = field.witness.pass(|pass| {
+            for round in 0..rounds {
+                self.record_schedule(pass, field, pipelines, round);
+                for stage in [RoundStage::Step, RoundStage::Exchange] {
+                    let (pipeline, bindings) = stage.parts(pipelines, &self.bindings);
+                    pass.set_pipeline(pipeline);
+                    for ShardBinding { shard, group } in bindings {
+                        pass.set_bind_group(0, group, &[]);
+                        pass.dispatch_workgroups_indirect(&field.shards[*shard].counters, counter_offset(round));
+                    }
                 }
             }
-        }
-        drop(pass);
+        });
 
         let start = Instant::now();
         let awake = submit_and_update_states(field, encoder)?;
@@ -102,10 +102,9 @@ impl RoundRunner {
 
     /// Returns how many tiles the round stepped.
     fn run_sliced_round(&mut self, field: &mut GpuField, pipelines: &EnginePipelines, stride: u32) -> Result<usize> {
-        let mut encoder = buffers::encoder(&field.gpu);
-        self.record_schedule(&mut encoder.begin_compute_pass(&Default::default()), field, pipelines, 0);
+        let encoder = field.witness.pass(|pass| self.record_schedule(pass, field, pipelines, 0));
         let counters: Vec<_> = field.shards.iter().map(|shard| &shard.counters).collect();
-        let words = buffers::submit_and_read::<u32>(&field.gpu, encoder, &counters)?;
+        let words = field.witness.submit_and_read::<u32>(encoder, &counters)?;
         let awake: Vec<_> = words.chunks(MOST_ROUNDS * COUNTER_WORDS).map(|counters| counters[0] as usize).collect();
 
         self.run_in_slices(RoundStage::Step, field, pipelines, stride, &awake)?;
@@ -131,8 +130,7 @@ impl RoundRunner {
                 let tiles = self.pacer.quota().min(awake[*shard] - first);
                 let params = RoundParams { stride, first: first as u32, ..RoundParams::default() };
                 buffers::write(gpu, &field.shards[*shard].params, 0, &[params]);
-                let mut encoder = buffers::encoder(gpu);
-                pipelines::dispatch(&mut encoder, pipeline, group, tiles);
+                let encoder = field.witness.pass(|pass| pipelines::dispatch(pass, pipeline, group, tiles));
                 let start = Instant::now();
                 gpu.wait(gpu.submit(encoder))?;
                 // The quota is in steps, and an exchange is much quicker.
@@ -176,7 +174,7 @@ impl RoundStage {
 /// Submits the end of a batch, and reads the tiles' states back. Returns how many tiles were awake in each round.
 fn submit_and_update_states(field: &mut GpuField, encoder: wgpu::CommandEncoder) -> Result<[usize; MOST_ROUNDS]> {
     let wanted: Vec<_> = field.shards.iter().flat_map(|shard| [&shard.counters, &shard.states]).collect();
-    let words = buffers::submit_and_read::<u32>(&field.gpu, encoder, &wanted)?;
+    let words = field.witness.submit_and_read::<u32>(encoder, &wanted)?;
     let mut rest = &words[..];
     let mut awake = [0; MOST_ROUNDS];
     for shard in 0..field.shards.len() {

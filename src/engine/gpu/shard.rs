@@ -5,6 +5,7 @@ use wgpu::BufferUsages;
 use super::buffers;
 use super::layout::{COUNTERS_BYTES, HaloLink, OnGrid, RoundParams, TILE_WORDS, TileSummary};
 use super::tiling::TileKey;
+use super::witness::Witness;
 use crate::base::error::Result;
 use crate::platform::device::Gpu;
 
@@ -54,7 +55,13 @@ impl Shard {
     }
 
     /// A shard of `capacity` slots, which start with those of `smaller`.
-    pub(super) fn new(gpu: &Gpu, capacity: usize, links_per_tile: usize, smaller: Option<&Self>) -> Result<Self> {
+    pub(super) fn new(
+        gpu: &Gpu,
+        witness: &Witness,
+        capacity: usize,
+        links_per_tile: usize,
+        smaller: Option<&Self>,
+    ) -> Result<Self> {
         let per_slot = |label, bytes: usize| buffers::zeroed(gpu, label, bytes * capacity, BufferUsages::STORAGE);
         let mut shard = gpu.guarded(|| {
             Ok(Self {
@@ -83,7 +90,7 @@ impl Shard {
                 for (old, new) in smaller.lasting().into_iter().zip(shard.lasting()) {
                     encoder.copy_buffer_to_buffer(old, 0, new, 0, old.size());
                 }
-                gpu.wait(gpu.submit(encoder))
+                witness.submit_and_check(encoder)
             })?;
         }
         Ok(shard)

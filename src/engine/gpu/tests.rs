@@ -4,12 +4,12 @@ use std::mem::offset_of;
 
 use super::layout::{CORE, HaloLink, RoundParams, ShardRoute, TexelGrid, TilePlacement, TileSummary};
 use super::*;
-use crate::base::error::ErrorKind;
 use crate::base::geometry::Point;
 use crate::base::random::Random;
 use crate::engine::Universe;
 use crate::engine::fast_tests::figure;
 use crate::pattern::{Cells, Pattern};
+use crate::platform::device::GpuSlot;
 use crate::rule::Grid;
 use crate::testing::{assert_same_cells, cell_set, picture, reference, soup, texels};
 use crate::view::{Frame, MarkKind, ViewRequest};
@@ -18,7 +18,7 @@ const GLIDER: &str = ".o. ..o ooo";
 const TORUS: Topology = Topology::Torus { shift_x: 0, shift_y: 0 };
 
 fn on(gpu: &Gpu) -> Options {
-    Options { gpu: Some(gpu.clone()), ..Options::default() }
+    Options { gpu: Some(GpuSlot::new(gpu)), ..Options::default() }
 }
 
 /// Everything that the adapter has, subgroups included.
@@ -262,7 +262,7 @@ fn past_the_budget_it_stops_at_a_whole_generation() {
 }
 
 #[test]
-fn a_lost_device_is_an_error_and_a_new_engine_finds_another() {
+fn a_lost_device_is_an_error_until_the_slot_has_another() {
     let gpu = Gpu::separate().unwrap();
     let pattern = soup(20, 20, "B3/S23", 10);
     let mut universe = start(&pattern, &on(&gpu));
@@ -280,8 +280,91 @@ fn a_lost_device_is_an_error_and_a_new_engine_finds_another() {
         assert!(error.to_string().contains("was lost"), "{error}");
     }
     assert_eq!(*universe.generation(), 5u8.into());
-    assert!(!has_hardware(&on(&gpu)));
-    assert_eq!(start(&pattern, &on(&gpu)).population().unwrap(), pattern.population());
+    let options = on(&gpu);
+    assert!(!has_hardware(&options));
+    assert_eq!(Universe::start(&pattern, &KIND, &options).unwrap_err().kind(), ErrorKind::Device);
+    options.gpu.as_ref().unwrap().fill(&Gpu::windowless().unwrap());
+    assert_eq!(start(&pattern, &options).population().unwrap(), pattern.population());
+}
+
+#[test]
+fn the_cells_can_be_read_from_a_device_that_something_else_has_filled() {
+    let gpu = Gpu::separate().unwrap();
+    let pattern = soup(500, 24, "B3/S23", 12);
+    let expected = reference(&pattern, 5);
+    let view = request(-300, -300, 3, 100);
+    for first_read in 0..3 {
+        gpu.staged_faults().capacity = None;
+        let mut universe = start(&pattern, &on(&gpu));
+        universe.advance(5u8).unwrap();
+        gpu.staged_faults().capacity = Some(gpu.allocated_bytes() - (1 << 20));
+        match first_read {
+            0 => assert_same_cells(&universe.pattern().unwrap().cells, &expected.cells, "on a full device"),
+            1 => assert_eq!(universe.population().unwrap(), expected.population()),
+            _ => assert!(
+                texels(&universe.view(&view).unwrap()) == texels(&Frame::of_cells(&expected.cells, None, &view))
+            ),
+        }
+    }
+}
+
+#[test]
+fn tiles_that_fill_the_device_stop_at_a_whole_generation() {
+    let gpu = Gpu::separate().unwrap();
+    let pattern = pattern_of(&[placed(GLIDER, 100, 100), placed("oo oo", 0, 100)]);
+    let mut universe = start(&pattern, &on(&gpu));
+    gpu.staged_faults().capacity = Some(gpu.allocated_bytes() + (1 << 20));
+    let error = universe.advance(5000u32).unwrap_err();
+    assert_eq!(error.to_string(), "the graphics device is out of memory");
+    let reached = u64::try_from(universe.generation()).unwrap();
+    assert_same_cells(&universe.pattern().unwrap().cells, &reference(&pattern, reached).cells, "a full device");
+    gpu.staged_faults().capacity = None;
+    universe.advance(100u8).unwrap();
+}
+
+#[test]
+fn any_submission_that_is_aborted_in_silence_is_an_error() {
+    let gpu = Gpu::separate().unwrap();
+    let options = on(&gpu);
+    let pattern = pattern_of(&[placed(GLIDER, 216, 216), placed(GLIDER, 100, 100)]);
+    let tree = pattern.cells.tree_at(&Point::default());
+    let use_device = || -> Result<()> {
+        let mut engine = GpuEngine::new(Setup { tree: &tree, rule: &pattern.rule, is_odd: false, options: &options })?;
+        // In batches, and then in slices.
+        for quota in [100, 1] {
+            engine.rounds.pacer = SubmissionPacer::new(Duration::ZERO, quota);
+            engine.advance_some(&32u8.into())?;
+        }
+        engine.population()?;
+        engine.snapshot()?;
+        engine.paint(&mut Canvas::new(&request(0, 0, 3, 64), &Point::default()))
+    };
+    for submission in 0.. {
+        gpu.staged_faults().submissions_before_abort = Some(submission);
+        let outcome = use_device();
+        let was_aborted = gpu.staged_faults().submissions_before_abort.is_none();
+        if !was_aborted {
+            assert!(outcome.is_ok() && submission > 10, "{outcome:?} after {submission}");
+            break;
+        }
+        assert_eq!(outcome, Err(Error::device("the graphics device abandoned its work")), "submission {submission}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn looking_for_hardware_that_is_not_there_prints_nothing() {
+    const NAME: &str = "engine::gpu::tests::looking_for_hardware_that_is_not_there_prints_nothing";
+    if std::env::var_os("LIFESCOPE_TEST_PROBE").is_some() {
+        println!("hardware: {}", has_hardware(&Options::default()));
+        return;
+    }
+    let mut probe = std::process::Command::new(std::env::current_exe().unwrap());
+    probe.args([NAME, "--exact", "--nocapture"]).env("LIFESCOPE_TEST_PROBE", "1").env_remove("XDG_RUNTIME_DIR");
+    let output = probe.output().unwrap();
+    let has_card = Gpu::windowless().unwrap().is_hardware();
+    assert!(String::from_utf8_lossy(&output.stdout).contains(&format!("hardware: {has_card}")), "{output:?}");
+    assert!(cards::may_have_card() || output.stderr.is_empty(), "{output:?}");
 }
 
 #[test]

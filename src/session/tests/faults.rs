@@ -96,7 +96,7 @@ fn after_a_panic_or_a_lost_device_the_run_carries_on_with_its_edits() {
 #[test]
 fn a_destroyed_graphics_device_hands_over_to_the_cpu() {
     let (gpu, start) = (crate::platform::device::Gpu::separate().unwrap(), soup(10, 10, "B3/S23", 4));
-    let options = Options { gpu: Some(gpu.clone()), ..Options::default() };
+    let options = Options { gpu: Some(crate::platform::device::GpuSlot::new(&gpu)), ..Options::default() };
     let mut user = User::start(Launch { options, ..launch(start.clone(), engine("gpu")) });
     assert_eq!(user.go_to(9).act(Action::OneGenerationBack).follows_from(&start).generation(), 8);
     user.act(Action::ToggleRunning).until(|status| status.generation > 10u8.into());
