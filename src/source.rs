@@ -4,8 +4,8 @@ use std::path::Path;
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::geometry::Rect;
-use crate::base::number;
 use crate::base::text::strip_prefix_ignoring_case;
+use crate::base::{budget, limits, number};
 use crate::format::{self, Loaded, ReadOptions, apgcode};
 use crate::library;
 use crate::pattern::{Cells, Pattern, Tree};
@@ -32,11 +32,16 @@ pub(crate) fn load_with(argument: &Path, options: &ReadOptions<'_>) -> Result<Lo
     }
     let name = argument.to_string_lossy();
     if let Some(parameters) = strip_prefix_ignoring_case(&name, "soup:") {
-        let (pattern, frame) = soup(parameters)?;
+        let (pattern, frame) = soup(parameters, options.memory)?;
         return with_chosen_rule(pattern, Some(frame), options);
     }
     if let Some(pattern) = library::find(&name) {
         return with_chosen_rule(pattern, None, options);
+    }
+    if name.contains('/')
+        && let Some(code_and_rule) = apgcode::find_in_address(&name)
+    {
+        return format::read(code_and_rule.as_bytes(), options).map_err(|error| error.at(&name));
     }
     if apgcode::is_apgcode(&name) && argument.extension().is_none() {
         let mut pattern = Pattern::from(apgcode::decode(&name)?);
@@ -60,7 +65,7 @@ fn with_chosen_rule(mut pattern: Pattern, frame: Option<Rect>, options: &ReadOpt
 }
 
 /// A half-full soup from `WxH[:SEED]`, and the rectangle that it fills.
-fn soup(parameters: &str) -> Result<(Pattern, Rect)> {
+fn soup(parameters: &str, memory: Option<u64>) -> Result<(Pattern, Rect)> {
     let invalid =
         || Error::invalid(format!("'soup:{parameters}' is not a soup such as soup:64x64, or soup:64x64:7 with a seed"));
     let (size, seed) = match parameters.split_once(':') {
@@ -68,6 +73,14 @@ fn soup(parameters: &str) -> Result<(Pattern, Rect)> {
         None => (parameters, DEFAULT_SEED),
     };
     let (width, height) = number::parse_size(size).map_err(|_| invalid())?;
+    // No engine holds a soup in less than a bit a cell, in whole blocks. Past the limit on cells, no budget would help.
+    let least_bytes = width.div_ceil(16).saturating_mul(height.div_ceil(16)).saturating_mul(32);
+    if let Some(memory) = memory
+        && least_bytes > memory
+        && width.saturating_mul(height) <= limits::SOUP_CELLS
+    {
+        return Err(budget::exceeded(format_args!("a {width}x{height} soup"), memory));
+    }
     let mut pattern = Pattern::from(Cells::from(Tree::soup(width, height, 0.5, seed)?));
     pattern.metadata.name = Some(format!("soup:{width}x{height}:{seed}"));
     Ok((pattern, Rect::new(0, 0, width, height)))

@@ -18,6 +18,11 @@ pub(crate) const FILE_LINES: u64 = 1 << 25;
 pub(crate) const FILE_NODES: u64 = 1 << 24;
 /// Bytes of comments that are kept from a file.
 pub(crate) const COMMENT_BYTES: u64 = 1 << 22;
+/// Bytes of comments, kept or not, past which a file is refused. An endless one is thus stopped within moments.
+pub(crate) const SKIPPED_COMMENT_BYTES: u64 = 1 << 26;
+/// Bytes and lines of a text in no format that are searched for a pattern.
+pub(crate) const SEARCHED_BYTES: usize = 1 << 24;
+pub(crate) const SEARCHED_LINES: u64 = 1 << 16;
 /// A position in a file stays within 2 to this power of the origin, which leaves a tree room around it.
 pub(crate) const POSITION_LOG2: u32 = 2000;
 /// A format that lists cells spans at most 2 to this power, across and down.

@@ -83,7 +83,8 @@ pub(super) fn load(argument: &Path, rule: Option<&Rule>) -> Result<Pattern> {
     let control = if argument.is_file() { interrupt() } else { Control::default() };
     let progress = ProgressDisplay::new();
     let on_progress = |share| progress.set(share, || "reading".into());
-    let loaded = source::load_with(argument, &ReadOptions { rule, control, on_progress: Some(&on_progress) })?;
+    let loaded =
+        source::load_with(argument, &ReadOptions { rule, memory: None, control, on_progress: Some(&on_progress) })?;
     drop(progress);
     for warning in &loaded.warnings {
         warn(warning);

@@ -35,8 +35,12 @@ pub(super) fn execute(args: Args) -> Result<()> {
     let argument = args.pattern.unwrap_or_else(|| library::SHOWPIECE.into());
     let progress = super::progress::ProgressDisplay::new();
     let on_progress = |share| progress.set(share, || "reading".into());
-    let reading =
-        ReadOptions { rule: args.common.rule.as_ref(), on_progress: Some(&on_progress), ..ReadOptions::default() };
+    let reading = ReadOptions {
+        rule: args.common.rule.as_ref(),
+        memory: Some(args.common.options().memory),
+        on_progress: Some(&on_progress),
+        ..ReadOptions::default()
+    };
     let loaded = source::load_with(&argument, &reading)?;
     drop(progress);
     app::run(app::Start {

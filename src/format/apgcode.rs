@@ -10,6 +10,7 @@ use super::parsing::parser::Parser;
 use crate::base::error::{Error, Result};
 use crate::base::text::{excerpt, is_digits, strip_prefix_ignoring_case};
 use crate::pattern::Cells;
+use crate::rule::Rule;
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 const STRIP_ROWS: i64 = 5;
@@ -23,6 +24,16 @@ pub(crate) fn is_apgcode(text: &str) -> bool {
     let Some((prefix, _)) = text.split_once('_') else { return text == "PATHOLOGICAL" };
     let is_numbered = |kind: &&str| strip_prefix_ignoring_case(prefix, kind).is_some_and(is_digits);
     matches!(prefix, "zz" | "ov") || ["xs", "xp", "xq", "yl"].iter().any(is_numbered)
+}
+
+/// The `xq4_153/b3s23` or `xq4_153` that `text` is, or that ends it as an address on Catagolue.
+pub(crate) fn find_in_address(text: &str) -> Option<&str> {
+    let path = text.rsplit_once("object/").map_or(text, |(_, path)| path);
+    let path = path.split(['?', '#', ')', ']', '"']).next()?.trim_end_matches('/');
+    let code = path.split('/').next()?;
+    let is_one_word = code.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    // With a dot it would be the name of a file.
+    (is_apgcode(code) && is_one_word && !path.contains('.')).then_some(path)
 }
 
 /// The cells of an apgcode, with the first column of the first strip at the origin.
@@ -145,7 +156,7 @@ fn push_gap(code: &mut String, mut columns: i64) {
     }
 }
 
-/// Reads a file that holds one apgcode.
+/// Reads a file that holds one apgcode, and perhaps a slash and its rule.
 #[derive(Default)]
 pub(super) struct ApgcodeParser {
     cells: Option<Cells>,
@@ -162,14 +173,21 @@ impl Parser for ApgcodeParser {
         if self.cells.is_some() {
             return Err(line.invalid("there is more after the apgcode"));
         }
-        let cells = decode(line.text).map_err(|error| line.locate(error))?;
+        let (code, rule) = line.text.trim_end_matches('/').split_once('/').unwrap_or((line.text, ""));
+        if !rule.is_empty() {
+            // A rule may have a slash of its own, and a symmetry may follow it.
+            let first_part = rule.split('/').next().unwrap_or(rule);
+            let is_catagolue_style = first_part.contains(['s', 'S']) && rule.parse::<Rule>().is_err();
+            info.set_rule(if is_catagolue_style { first_part } else { rule }, line.number);
+        }
+        let cells = decode(code).map_err(|error| line.locate(error))?;
         let population = cells.population().to_string();
-        if let Some(claimed) = claimed_population(line.text)
+        if let Some(claimed) = claimed_population(code)
             && claimed != population
         {
             info.warn(format!("the apgcode claims {} cells but holds {population}", excerpt(claimed)));
         }
-        info.add_name(line.text);
+        info.add_name(code);
         self.cells = Some(cells);
         Ok(())
     }

@@ -11,8 +11,8 @@ use crate::base::error::Error;
 use crate::pattern::Pattern;
 
 impl Pattern {
-    /// Reads RLE, macrocell, plaintext, Life 1.05 or 1.06, MCell or an apgcode, plain or gzipped. The content
-    /// decides which.
+    /// Reads RLE, macrocell, plaintext, Life 1.05 or 1.06, MCell, an apgcode, a picture or table in two symbols, or an
+    /// image, plain or gzipped. The content decides which.
     ///
     /// # Errors
     /// If reading fails, or the input is malformed, too large, or in a rule that Lifescope does not run.

@@ -22,6 +22,9 @@ pub(super) struct Life106Parser {
     offset: Point,
     /// After an offset or a distant cell, every cell takes the slower way through big integers.
     needs_big_integers: bool,
+    lines: u64,
+    /// Whether there has been a coordinate other than 0 and 1.
+    has_other_numbers: bool,
 }
 
 impl Parser for Life106Parser {
@@ -35,6 +38,10 @@ impl Parser for Life106Parser {
         let Some(coordinates) = CoordinateText::split(line.text) else {
             return Err(line.invalid(format!("expected two coordinates, not '{}'", excerpt(line.text))));
         };
+        self.lines += 1;
+        if !self.has_other_numbers {
+            self.has_other_numbers = !matches!((coordinates.x, coordinates.y), ("0" | "1", "0" | "1"));
+        }
         if let Some(offset) = info.block_corner.take() {
             self.offset = offset;
             self.needs_big_integers = true;
@@ -44,7 +51,11 @@ impl Parser for Life106Parser {
 
     fn finish(self: Box<Self>, info: &mut FileInfo) -> Result<Cells> {
         info.is_positioned = true;
-        Ok(self.cells.finish())
+        let cells = self.cells.finish();
+        if !self.has_other_numbers && cells.population() < self.lines.into() {
+            info.warn("the two columns of 0 and 1 were read as coordinates; if they are cells, add a column of 0");
+        }
+        Ok(cells)
     }
 }
 

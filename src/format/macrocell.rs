@@ -2,6 +2,9 @@
 //!
 //! Nodes are numbered from 1 by their lines, and 0 is an empty node. A line is either an 8x8 block in `.`, `*` and `$`,
 //! or a level and the numbers of four children. A multi-state file has no blocks: its nodes of level 1 list states.
+//!
+//! The first lines of a file are a valid file too, of fewer cells. So we state the number of nodes on the signature's
+//! line, which other readers skip.
 
 use std::io::Write;
 
@@ -14,12 +17,14 @@ use super::output::metadata::{HASH_TAGS, write_metadata};
 use super::parsing::info::FileInfo;
 use super::parsing::parser::{Parser, unexpected_character};
 use super::parsing::states::StateMap;
+use super::parsing::timeline::RecordedFrames;
 use crate::base::error::{Error, Result};
 use crate::base::geometry::Point;
 use crate::base::limits;
 use crate::base::text::{starts_with_ignoring_case, strip_prefix_ignoring_case};
 use crate::pattern::{Cells, Leaf, Node, Pattern, Tree};
 
+const OUR_SIGNATURE: &str = "[M2] (Lifescope ";
 const BLOCK_LEVEL: u32 = 3;
 const BLOCK_SIDE: usize = 8;
 
@@ -64,6 +69,9 @@ pub(super) struct MacrocellParser {
     /// Present once the data has begun.
     states: Option<StateMap>,
     has_timeline: bool,
+    frames: Option<RecordedFrames>,
+    signature: String,
+    has_rule_line: bool,
 }
 
 impl Parser for MacrocellParser {
@@ -71,8 +79,11 @@ impl Parser for MacrocellParser {
         if line.text.starts_with('#') {
             return self.read_hash_line(line, info);
         }
-        let is_signature = self.states.is_none() && starts_with_ignoring_case(line.text, "[M2]");
-        if is_signature || line.text.is_empty() {
+        if self.states.is_none() && starts_with_ignoring_case(line.text, "[M2]") {
+            self.signature = line.text.to_owned();
+            return Ok(());
+        }
+        if line.text.is_empty() {
             return Ok(());
         }
         let states = match &mut self.states {
@@ -87,6 +98,16 @@ impl Parser for MacrocellParser {
 
     fn finish(mut self: Box<Self>, info: &mut FileInfo) -> Result<Cells> {
         info.is_positioned = true;
+        if let Some(sign) = self.sign_of_truncation(info) {
+            if self.is_ours() {
+                return Err(Error::invalid(format!("the file is cut short: {sign}")));
+            }
+            info.warn(format!("{sign}, so the file may be cut short"));
+        }
+        if let Some(frames) = &self.frames {
+            info.generation = frames.generation_of(self.nodes.list.len() as u64, &info.generation);
+            limits::check_generation(&info.generation)?;
+        }
         let Some(root) = self.nodes.list.pop() else { return Ok(Cells::default()) };
         if let Some(states) = &self.states {
             info.note_states(states);
@@ -95,7 +116,6 @@ impl Parser for MacrocellParser {
             info.warn("the file holds a timeline, of which only the last frame was read");
             info.note_dropped("the other frames of the timeline");
         } else if !self.nodes.list.iter().all(FileNode::is_used) {
-            info.warn("some nodes are not part of the last one, so the file may be cut short");
             info.note_dropped("the nodes that are not part of the last one");
         }
         Ok(Cells { tree: root.into_tree(), anchor: anchor() })
@@ -108,12 +128,53 @@ impl MacrocellParser {
             && generation.trim_start().starts_with(|c: char| c.is_ascii_digit() || c == '-')
         {
             info.set_generation(generation).map_err(|error| line.locate(error))
-        } else if line.text.starts_with("#FRAME") {
+        } else if let Some(fields) = line.text.strip_prefix("#FRAME") {
             self.has_timeline = true;
+            if let Some(fields) = fields.strip_prefix('S') {
+                self.frames = RecordedFrames::parse(fields);
+            } else if let Some(frames) = &mut self.frames {
+                frames.add_frame(fields);
+            }
             Ok(())
         } else {
+            self.has_rule_line |= starts_with_ignoring_case(line.text, "#R");
             info.read_hash_line(line)
         }
+    }
+
+    /// Whether Lifescope wrote the file, or it is no more than the start of our signature.
+    fn is_ours(&self) -> bool {
+        let is_bare = self.nodes.list.is_empty() && !self.has_rule_line;
+        self.signature.starts_with(OUR_SIGNATURE) || is_bare && OUR_SIGNATURE.starts_with(&self.signature)
+    }
+
+    fn sign_of_truncation(&self, info: &FileInfo) -> Option<String> {
+        let count = self.nodes.list.len();
+        let is_ours = self.is_ours();
+        let stated_count = self.signature.strip_suffix(" nodes").and_then(|text| text.rsplit(' ').next()?.parse().ok());
+        let stated_count: Option<usize> = stated_count.filter(|_| is_ours);
+        if let Some(stated) = stated_count
+            && count < stated
+        {
+            return Some(format!("it has {count} of its {stated} nodes"));
+        }
+        let Some((root, others)) = self.nodes.list.split_last() else {
+            let lacks_our_rule = self.signature.starts_with(OUR_SIGNATURE) && !self.has_rule_line;
+            let stops_early = lacks_our_rule || stated_count.is_none() && info.lacks_last_line_end;
+            return stops_early.then(|| "it ends before the first node".to_owned());
+        };
+        let sign = if self.has_timeline {
+            return None;
+        } else if !others.iter().all(FileNode::is_used) {
+            "some nodes are not part of the last one"
+        } else if is_ours && root.level() < Tree::LEAST_LEVEL {
+            "the last node is too small to be the root"
+        } else if info.lacks_last_line_end && self.nodes.could_last_line_go_on() {
+            "the last line may lack its end"
+        } else {
+            return None;
+        };
+        Some(sign.to_owned())
     }
 }
 
@@ -194,21 +255,37 @@ impl BranchLine {
 struct NumberedNodes {
     list: Vec<FileNode>,
     shared: SharedNodes,
+    /// The number that the latest node's line ended in, or `None` for a block.
+    last_child: Option<u64>,
+    /// Whether the latest block's line stopped within a row.
+    has_open_row: bool,
 }
 
 impl NumberedNodes {
     fn parse(&mut self, text: &str, states: &mut StateMap) -> Result<FileNode> {
         if !text.starts_with(|c: char| c.is_ascii_digit()) {
+            self.last_child = None;
+            self.has_open_row = !text.ends_with('$');
             return Ok(FileNode::small(BLOCK_LEVEL, parse_block(text)?));
         }
         let Some(line) = BranchLine::parse(text) else {
             return Err(Error::invalid("a node line needs five numbers: a level and four children"));
         };
+        self.last_child = Some(line.children[3]);
         match u32::try_from(line.level) {
             Ok(0) => Err(Error::invalid("a node cannot have level 0")),
             Ok(level @ ..=limits::TREE_LEVEL) => self.join(level, line.children, states),
             _ => Err(too_deep()),
         }
+    }
+
+    /// Whether the last line is also the start of a longer one, such as one that ends in node 41 rather than 4.
+    fn could_last_line_go_on(&self) -> bool {
+        let Some(child) = self.last_child else { return self.has_open_row };
+        let Some((root, others)) = self.list.split_last() else { return false };
+        let digits = child.to_string();
+        let mut candidates = (1u64..).zip(others).filter(|(_, node)| node.level() + 1 == root.level());
+        candidates.any(|(number, _)| number != child && number.to_string().starts_with(&digits))
     }
 
     fn join(&mut self, level: u32, children: [u64; 4], states: &mut StateMap) -> Result<FileNode> {
@@ -273,21 +350,36 @@ pub(super) fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
     if tree.level() > limits::TREE_LEVEL {
         return Err(too_deep());
     }
-    writeln!(out, "[M2] (Lifescope {})", env!("CARGO_PKG_VERSION"))?;
+    let mut numbering = NodeNumbering::default();
+    numbering.number_node(tree.root(), tree.level());
+    writeln!(out, "{OUR_SIGNATURE}{}) {} nodes", env!("CARGO_PKG_VERSION"), numbering.lines.len())?;
     writeln!(out, "#R {}", pattern.rule)?;
     if pattern.generation != BigUint::ZERO {
         writeln!(out, "#G {}", pattern.generation)?;
     }
     write_metadata(&pattern.metadata, &HASH_TAGS, out)?;
-    NodeWriter::new(out).write_node(tree.root(), tree.level())?;
+    for line in numbering.lines {
+        match line {
+            NodeLine::Block(block) => out.write_all(&block_line(block))?,
+            NodeLine::Branch { level, children: [north_west, north_east, south_west, south_east] } => {
+                writeln!(out, "{level} {north_west} {north_east} {south_west} {south_east}")?;
+            }
+        }
+    }
     Ok(())
 }
 
-/// Writes each distinct node once. Nodes are compared by content, since equal squares need not share memory.
+enum NodeLine {
+    Block(Block),
+    Branch { level: u32, children: [u32; 4] },
+}
+
+/// Numbers each distinct node once. Nodes are compared by content, since equal squares need not share memory.
 ///
-/// Each `write_` method returns the number of what it was given, whether that is new or not.
-struct NodeWriter<'a> {
-    out: &'a mut dyn Write,
+/// Each `number_` method returns the number of what it was given, whether that is new or not.
+#[derive(Default)]
+struct NodeNumbering {
+    lines: Vec<NodeLine>,
     block_numbers: FxHashMap<Block, u32>,
     /// By the children's numbers, which imply the level.
     branch_numbers: FxHashMap<[u32; 4], u32>,
@@ -295,63 +387,43 @@ struct NodeWriter<'a> {
     visited: FxHashMap<usize, u32>,
 }
 
-impl<'a> NodeWriter<'a> {
-    fn new(out: &'a mut dyn Write) -> Self {
-        Self {
-            out,
-            block_numbers: FxHashMap::default(),
-            branch_numbers: FxHashMap::default(),
-            visited: FxHashMap::default(),
-        }
-    }
-
-    fn next_number(&self) -> u32 {
-        (self.block_numbers.len() + self.branch_numbers.len() + 1) as u32
-    }
-
-    fn write_node(&mut self, node: &Node, level: u32) -> Result<u32> {
+impl NodeNumbering {
+    fn number_node(&mut self, node: &Node, level: u32) -> u32 {
         if node.is_empty() {
-            return Ok(0);
+            return 0;
         }
         if let Some(&number) = self.visited.get(&node.id()) {
-            return Ok(number);
+            return number;
         }
         let mut children = [0; 4];
         for (quadrant, child) in children.iter_mut().enumerate() {
             *child = match level {
-                Leaf::LEVEL => self.write_block(block_of_leaf(node.leaf(), quadrant))?,
-                _ => self.write_node(&node.children()[quadrant], level - 1)?,
+                Leaf::LEVEL => self.number_block(block_of_leaf(node.leaf(), quadrant)),
+                _ => self.number_node(&node.children()[quadrant], level - 1),
             };
         }
-        let number = self.write_branch(level, children)?;
+        let number = self.number_branch(level, children);
         if node.is_shared() {
             self.visited.insert(node.id(), number);
         }
-        Ok(number)
+        number
     }
 
-    fn write_branch(&mut self, level: u32, children: [u32; 4]) -> Result<u32> {
-        if let Some(&number) = self.branch_numbers.get(&children) {
-            return Ok(number);
-        }
-        let number = self.next_number();
-        self.branch_numbers.insert(children, number);
-        let [north_west, north_east, south_west, south_east] = children;
-        writeln!(self.out, "{level} {north_west} {north_east} {south_west} {south_east}")?;
-        Ok(number)
+    fn number_branch(&mut self, level: u32, children: [u32; 4]) -> u32 {
+        *self.branch_numbers.entry(children).or_insert_with(|| {
+            self.lines.push(NodeLine::Branch { level, children });
+            self.lines.len() as u32
+        })
     }
 
-    fn write_block(&mut self, block: Block) -> Result<u32> {
+    fn number_block(&mut self, block: Block) -> u32 {
         if block == 0 {
-            return Ok(0);
+            return 0;
         }
-        if let Some(&number) = self.block_numbers.get(&block) {
-            return Ok(number);
-        }
-        let number = self.next_number();
-        self.block_numbers.insert(block, number);
-        self.out.write_all(&block_line(block))?;
-        Ok(number)
+        *self.block_numbers.entry(block).or_insert_with(|| {
+            self.lines.push(NodeLine::Block(block));
+            self.lines.len() as u32
+        })
     }
 }
 

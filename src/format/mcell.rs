@@ -16,6 +16,9 @@ use crate::base::text::excerpt;
 use crate::pattern::Cells;
 use crate::rule::{Grid, Rule};
 
+/// The rules table of Life in which a cell that has died stays in state 2.
+const HISTORY_TABLE: &str = "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,2";
+
 /// What follows a keyword, and where.
 #[derive(Clone)]
 struct KeywordValue {
@@ -48,6 +51,10 @@ impl Parser for MCellParser {
             "#L" => self.read_data(TextLine { text: value, ..line }, info)?,
             "#D" => info.add_comment(&line.text[keyword.len()..]),
             "#GAME" if self.rule.is_none() && !has_counting_rules(value) => self.unsupported_game = Some(kept_value()),
+            "#RULE" if self.rule.is_none() && is_history_table(value) => {
+                self.rule = Some(KeywordValue { text: "LifeHistory".to_owned(), line_number: line.number });
+                self.unsupported_game = None;
+            }
             "#RULE" if self.rule.is_none() => self.rule = Some(kept_value()),
             "#GOLLY" if self.rule.is_none() => {
                 // This rule is in Golly's notation, whatever the game.
@@ -118,6 +125,11 @@ impl MCellParser {
             _ => Ok(()),
         }
     }
+}
+
+/// A table may be padded with zeros.
+fn is_history_table(table: &str) -> bool {
+    table.replace(' ', "").trim_end_matches([',', '0']) == HISTORY_TABLE
 }
 
 fn has_counting_rules(game: &str) -> bool {

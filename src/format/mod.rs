@@ -5,10 +5,14 @@
 //! ```text
 //! bytes -> input::decode -> input::lines -> input::detect -> a format's parser -> builders -> cells
 //! ```
+//!
+//! An image goes from `input::decode` to `bitmap`. Short text that no parser can use gets a second look in `informal`.
 
 pub(crate) mod apgcode;
 mod api;
+mod bitmap;
 mod builders;
+mod informal;
 mod input;
 mod life105;
 mod life106;

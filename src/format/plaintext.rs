@@ -1,4 +1,4 @@
-//! Plaintext: a picture in `.` and `O`, with comments that start with `!`.
+//! Plaintext: a picture in `.` and `O`, with comments that start with `!`. It grew from dblife, which is read too.
 
 use std::io::{self, Read, Write};
 
@@ -29,7 +29,18 @@ pub(super) fn read_comment(text: &str, info: &mut FileInfo) {
     }
 }
 
+/// Whether a line is dblife's command to move the cursor, such as `5k10h@!`: counted moves in the keys of vi.
+pub(super) fn is_cursor_command(text: &str) -> bool {
+    let commands = text.trim_end_matches('!');
+    let is_command = |c: char| c.is_ascii_digit() || "hjklyubn@ ".contains(c);
+    let has_count = commands.starts_with(|c: char| c.is_ascii_digit());
+    let has_move = commands.contains(['h', 'j', 'k', 'l']);
+    commands.chars().all(is_command) && has_move && (has_count || commands.ends_with('@'))
+}
+
 pub(super) struct PlaintextParser {
+    has_rows: bool,
+    has_moves_among_rows: bool,
     picture: PictureDecoder,
     rows: RowBuilder,
     /// The rows to go down before the next one is drawn.
@@ -38,7 +49,13 @@ pub(super) struct PlaintextParser {
 
 impl PlaintextParser {
     pub(super) fn new(leading_blank_rows: u64) -> Self {
-        Self { picture: PictureDecoder::default(), rows: RowBuilder::default(), rows_to_next: leading_blank_rows }
+        Self {
+            has_rows: false,
+            has_moves_among_rows: false,
+            picture: PictureDecoder::default(),
+            rows: RowBuilder::default(),
+            rows_to_next: leading_blank_rows,
+        }
     }
 }
 
@@ -56,6 +73,11 @@ impl Parser for PlaintextParser {
             return Ok(());
         }
         if !line.is_continuation {
+            if is_cursor_command(line.text) {
+                self.has_moves_among_rows |= self.has_rows;
+                return Ok(());
+            }
+            self.has_rows |= !line.text.is_empty();
             self.rows.move_down(self.rows_to_next)?;
             self.rows_to_next = 1;
         }
@@ -64,6 +86,10 @@ impl Parser for PlaintextParser {
 
     fn finish(self: Box<Self>, info: &mut FileInfo) -> Result<Cells> {
         self.picture.finish(info)?;
+        if self.has_moves_among_rows {
+            info.warn("the dblife cursor moves among the rows were skipped, so parts may be out of place");
+            info.note_dropped("the dblife commands");
+        }
         Ok(self.rows.finish()?.into())
     }
 }

@@ -3,14 +3,15 @@
 use std::io::{BufRead, Read};
 use std::path::Path;
 
-use super::input::decode::text_stream;
-use super::input::detect::FormatDetector;
+use super::bitmap;
+use super::informal::{self, TextCopy};
+use super::input::decode::{DecodedInput, decode};
 use super::input::lines::for_each_line;
+use super::input::reader::FormatReader;
 use super::loaded::Loaded;
 use super::parsing::info::FileInfo;
-use super::parsing::parser::Parser;
 use super::placement::{centered_on_grid, clipped_to_grid, is_on_grid};
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::text::printable;
 use crate::pattern::Cells;
 use crate::platform::control::Control;
@@ -20,11 +21,15 @@ use crate::rule::Rule;
 /// The endings that pattern files usually have, for file dialogs and folder listings.
 pub(crate) const READ_ENDINGS: &[&str] = &["rle", "mc", "cells", "lif", "life", "mcl", "gz"];
 
+const NO_LIVE_CELLS: &str = "the pattern is empty: nothing in the text was read as a live cell";
+
 /// How to read. The default takes the file's own rule and runs to the end.
 #[derive(Clone, Default)]
 pub(crate) struct ReadOptions<'a> {
     /// Replaces the file's rule, which then need not be one that we know.
     pub rule: Option<&'a Rule>,
+    /// The memory budget, if there is one. An image or a soup that it could not hold is refused before it is built.
+    pub memory: Option<u64>,
     /// Stopping it gives an error of kind `Interrupted`.
     pub control: Control,
     /// Is told the share of a file that has been read, from 0 to 1.
@@ -63,7 +68,12 @@ fn read_sized(source: impl Read, size: u64, options: &ReadOptions<'_>) -> Result
         }
     };
     let mut info = FileInfo::new(options.rule.cloned());
-    let cells = parse(text_stream(source, &options.control, &on_progress)?, &mut info)?;
+    let cells = match decode(source, &options.control, &on_progress)? {
+        DecodedInput::Text(text) => parse(text, options.rule, &mut info)?,
+        DecodedInput::Image(file, format) => {
+            bitmap::read(file, format, options.memory.unwrap_or(u64::MAX), &options.control, &mut info)?
+        }
+    };
 
     // A file's own grid clips its cells, as in Golly. A grid that the user chose never costs a cell.
     let rule = info.rule()?;
@@ -77,30 +87,50 @@ fn read_sized(source: impl Read, size: u64, options: &ReadOptions<'_>) -> Result
     Ok(info.into_loaded(cells, rule))
 }
 
-/// Gives each line to the detector until it finds the format, and from then on to that format's parser.
-fn parse(text: impl BufRead, info: &mut FileInfo) -> Result<Cells> {
-    let mut detector = FormatDetector::default();
-    let mut parser: Option<Box<dyn Parser>> = None;
-    let mut is_in_comment = false;
-    for_each_line(text, |line| {
-        // The later pieces of a very long comment lack its tag, so a parser would take them for data.
-        if !line.is_continuation {
-            let is_mcell_data = line.text.starts_with("#L ");
-            is_in_comment = line.text.starts_with(['#', '!']) && !is_mcell_data;
-        } else if is_in_comment {
-            info.add_comment(line.text);
-            return Ok(());
+/// Reads text in one of the formats. If that fails or finds no cells, looks for a pattern in it.
+fn parse(text: impl BufRead, chosen_rule: Option<&Rule>, info: &mut FileInfo) -> Result<Cells> {
+    let mut reader = FormatReader::default();
+    let mut copy = TextCopy::default();
+    let mut failure = None;
+    let streamed = for_each_line(text, |line| {
+        if failure.is_none()
+            && let Err(error) = reader.read_line(line, info)
+        {
+            failure = Some(error);
         }
-        if parser.is_none() {
-            parser = detector.examine(line, info)?;
+        copy.push(line, failure.is_none() && reader.has_signature());
+        match &failure {
+            Some(error) if copy.text().is_none() || error.kind() == ErrorKind::OutOfMemory => Err(error.clone()),
+            _ => Ok(()),
         }
-        if let Some(parser) = &mut parser {
-            parser.read_line(line, info)?;
-        }
-        Ok(())
-    })?;
-    match parser {
-        Some(parser) => parser.finish(info),
-        None => detector.finish()?.finish(info),
+    });
+    let lacks_last_line_end = streamed?;
+    info.lacks_last_line_end = lacks_last_line_end;
+    let outcome = match failure {
+        Some(error) => Err(error),
+        None => reader.finish(info),
+    };
+    let has_cells = outcome.as_ref().is_ok_and(|cells| !cells.is_empty());
+    if has_cells && info.rule().is_ok() && !copy.text().is_some_and(informal::has_hidden_lines) {
+        return outcome;
     }
+
+    if let Some(text) = copy.text() {
+        let mut found_info = FileInfo::new(chosen_rule.cloned());
+        found_info.lacks_last_line_end = lacks_last_line_end;
+        if let Some(cells) = informal::find_pattern(text, &mut found_info)?
+            && (!cells.is_empty() || outcome.is_err())
+        {
+            *info = found_info;
+            if cells.is_empty() {
+                info.warn(NO_LIVE_CELLS);
+            }
+            return Ok(cells);
+        }
+    }
+    let cells = outcome?;
+    if cells.is_empty() && copy.text().is_none_or(informal::has_cell_like_content) {
+        info.warn(NO_LIVE_CELLS);
+    }
+    Ok(cells)
 }

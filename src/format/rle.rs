@@ -13,7 +13,7 @@ use super::parsing::runs::{Dialect, RunDecoder, looks_like_runs};
 use super::placement::{centered_corner, grid_corner};
 use crate::base::error::{Error, Result};
 use crate::base::geometry::{Point, Rect};
-use crate::base::text::strip_prefix_ignoring_case;
+use crate::base::text::{starts_with_digit, starts_with_ignoring_case, strip_prefix_ignoring_case};
 use crate::pattern::{Cells, Pattern};
 use crate::rule::Rule;
 
@@ -31,6 +31,12 @@ pub(super) struct HeaderSize {
 /// A line of data may start with `x` too, so only the `=` makes a header.
 pub(super) fn is_header(text: &str) -> bool {
     text.strip_prefix(['x', 'X']).is_some_and(|rest| rest.trim_start().starts_with('='))
+}
+
+/// Where in a line a header with both its width and its height starts.
+pub(super) fn find_header(text: &str) -> Option<usize> {
+    let names = text.match_indices('=').filter_map(|(equals, _)| text[..equals].trim_end().strip_suffix(['x', 'X']));
+    names.map(str::len).take(MOST_SPACES_TRIED).find(|&start| header_size(&text[start..]).is_some())
 }
 
 /// `None` unless both the width and the height are numbers.
@@ -58,6 +64,8 @@ struct HeaderTail<'a> {
     rule: &'a str,
     /// Cell data that has lost the line break before it.
     data: &'a str,
+    /// Whether there are fields besides the size and the rule, such as `color = green`.
+    has_other_fields: bool,
 }
 
 impl<'a> HeaderTail<'a> {
@@ -70,12 +78,35 @@ impl<'a> HeaderTail<'a> {
         }
         tail = tail.trim_matches(is_separator);
 
+        let starts = field_starts(tail);
+        let mut fields =
+            Self::of_rule_field(tail[..starts.first().copied().unwrap_or(tail.len())].trim_matches(is_separator));
+        for (index, &start) in starts.iter().enumerate() {
+            let field = &tail[start..starts.get(index + 1).copied().unwrap_or(tail.len())];
+            let (name, value) = field.split_once('=').unwrap_or_default();
+            let value = value.trim_matches(is_separator);
+            let name = name.trim().to_ascii_lowercase();
+            if name == "r" || name.contains("rule") {
+                fields = Self { has_other_fields: fields.has_other_fields, ..Self::starting_with_rule(value) };
+            } else {
+                fields.has_other_fields = true;
+                let after_value = value.split_once(' ').map_or("", |(_, rest)| rest);
+                if after_value.contains(['$', '!']) && looks_like_runs(after_value) {
+                    fields.data = after_value;
+                }
+            }
+        }
+        fields
+    }
+
+    /// Reads what has no `=`: a rule, with or without its name, or data.
+    fn of_rule_field(tail: &'a str) -> Self {
         if let Some(start) = tail.to_ascii_lowercase().find("rule") {
             let after_name = &tail[start + "rule".len()..];
             return Self::starting_with_rule(after_name.trim_start().trim_start_matches(['=', ':']).trim_start());
         }
         if tail.contains(['$', '!']) && looks_like_runs(tail) {
-            return Self { rule: "", data: tail };
+            return Self { rule: "", data: tail, has_other_fields: false };
         }
         Self::starting_with_rule(tail)
     }
@@ -87,12 +118,37 @@ impl<'a> HeaderTail<'a> {
                 let rule = text[..space].trim_end_matches(is_separator);
                 let data = &text[space..];
                 if rule.parse::<Rule>().is_ok() && looks_like_runs(data) {
-                    return Self { rule, data };
+                    return Self { rule, data, has_other_fields: false };
                 }
             }
         }
-        Self { rule: text, data: "" }
+        // What follows a whole rule after a comma, or in brackets, is a remark.
+        let mut remarks = [", ", " (", " #", "**"].into_iter().filter_map(|start| text.find(start));
+        let is_rule = |text: &str| text.parse::<Rule>().is_ok();
+        let remark = remarks.find(|&start| {
+            is_rule(&text[..start]) && !is_rule(text) && !starts_with_digit(text[start + 1..].trim_start())
+        });
+        Self { rule: &text[..remark.unwrap_or(text.len())], data: "", has_other_fields: remark.is_some() }
     }
+}
+
+/// Where each `name =` starts. A rule may have commas and spaces in it, so only the next name ends a field.
+fn field_starts(text: &str) -> Vec<usize> {
+    // What follows the data is a comment.
+    let fields = text.split(['!', '$']).next().unwrap_or(text);
+    let mut starts = Vec::new();
+    for (equals, _) in fields.match_indices('=') {
+        let through_name = fields[..equals].trim_end();
+        let before = through_name.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
+        let name = &through_name[before.len()..];
+        // The '=' after MAP data is padding.
+        let is_name =
+            name.starts_with(char::is_alphabetic) && !(name.len() > 8 && starts_with_ignoring_case(name, "map"));
+        if is_name && (before.is_empty() || before.ends_with(is_separator)) {
+            starts.push(before.len());
+        }
+    }
+    starts
 }
 
 #[derive(Default)]
@@ -102,6 +158,7 @@ pub(super) struct RleParser {
     /// Present once the data has begun.
     runs: Option<RunDecoder>,
     data_lines: u64,
+    last_line_bytes: usize,
     /// Whether the closing `!` has been read.
     has_ended: bool,
 }
@@ -143,6 +200,9 @@ impl RleParser {
         self.has_header = true;
         self.size = header_size(line.text);
         let tail = HeaderTail::of(line.text);
+        if tail.has_other_fields {
+            info.note_dropped("the other fields of the header");
+        }
         if !tail.rule.is_empty() {
             info.set_rule(tail.rule, line.number);
         }
@@ -160,6 +220,7 @@ impl RleParser {
         if !line.is_continuation {
             self.data_lines += 1;
         }
+        self.last_line_bytes = line.text.len();
         if let Some(after_end) = runs.decode(line)? {
             self.has_ended = true;
             read_trailing_text(after_end.trim_start(), info);
@@ -198,6 +259,9 @@ impl RleParser {
             info.warn(format!("the data stops in row {rows} of {height} with no closing '!', so it may be cut short"));
         } else if rows < height && lacks_row_ends {
             info.warn(format!("the header gives {height} rows, but the data has no '$' and was read as one"));
+        } else if !self.has_ended && (info.lacks_last_line_end || self.last_line_bytes > LINE_WIDTH - 10) {
+            // People leave out the '!' too, but seldom stop within a line or just where a full one was broken.
+            info.warn("the data stops with no closing '!', so its last row may be cut short");
         }
         Ok(())
     }

@@ -83,6 +83,14 @@ impl Format {
                 format!("the pattern reaches too far for Golly to read it as {name}; macrocell (.mc) suits it");
             warnings.push(warning);
         }
+        let [even, odd] = pattern.rule.phases();
+        if self == Self::Macrocell && even != odd {
+            let rule = &pattern.rule;
+            warnings.push(format!("Golly cannot open a macrocell in {rule}, whose background alternates; use RLE"));
+        }
+        if matches!(self, Self::Rle | Self::Macrocell) && pattern.rule.is_hexagonal_map() {
+            warnings.push("Golly 3.3 reads a hexagonal MAP rule in another order, so it may run differently".into());
+        }
         warnings
     }
 

@@ -26,7 +26,7 @@ pub(super) fn leaves(width: u64, height: u64, density: f64, seed: u64) -> Result
 
 fn check_size(width: u64, height: u64) -> Result<()> {
     let leaves = width.div_ceil(16).saturating_mul(height.div_ceil(16));
-    if leaves > limits::SOUP_CELLS / 256 {
+    if width.saturating_mul(height) > limits::SOUP_CELLS {
         let most = number::grouped(limits::SOUP_CELLS);
         return Err(Error::limit(format!("a {width}x{height} soup is too large: the limit is {most} cells")));
     }

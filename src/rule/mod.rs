@@ -54,6 +54,11 @@ impl Rule {
         Self { grid, ..self.clone() }
     }
 
+    /// Whether the rule is written as `MAP` and the 22 digits of a hexagonal table.
+    pub(crate) fn is_hexagonal_map(&self) -> bool {
+        self.name.strip_prefix("MAP").is_some_and(|digits| digits.len() == 22)
+    }
+
     /// What to apply to the stored cells to leave an even generation, and an odd one.
     ///
     /// Under B0 the background comes alive, so the stored cells are those that differ from it, as in Golly. Either

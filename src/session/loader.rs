@@ -53,7 +53,8 @@ fn load(path: PathBuf, context: &Context<f64>) -> Result<LoadedFile> {
     };
     // To the command line "-" is standard input, which a window would wait on for ever.
     let path = if source::is_standard_input(&path) { Path::new(".").join(path) } else { path };
-    let options = ReadOptions { rule: None, control: context.control.clone(), on_progress: Some(&on_progress) };
+    let options =
+        ReadOptions { control: context.control.clone(), on_progress: Some(&on_progress), ..ReadOptions::default() };
     let loaded = source::load_with(&path, &options)?;
     Ok(LoadedFile { loaded, path: source::is_file(&path).then_some(path) })
 }

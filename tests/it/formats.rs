@@ -1,10 +1,13 @@
-//! The files in `tests/cases`, each held to its line of `expected.tsv`, where `-` is a value that is not checked.
+//! The files in `tests/cases` and `tests/reported`, each held to its line of `expected.tsv`,
+//! where `-` is a value that is not checked.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use lifescope::{Pattern, Universe};
+
+use crate::support::lifescope;
 
 type Case = BTreeMap<String, String>;
 
@@ -13,7 +16,11 @@ fn folder() -> PathBuf {
 }
 
 fn cases() -> Vec<Case> {
-    let mut table = csv::ReaderBuilder::new().delimiter(b'\t').from_path(folder().join("expected.tsv")).unwrap();
+    cases_in(&folder())
+}
+
+fn cases_in(folder: &Path) -> Vec<Case> {
+    let mut table = csv::ReaderBuilder::new().delimiter(b'\t').from_path(folder.join("expected.tsv")).unwrap();
     table.deserialize().map(Result::unwrap).collect()
 }
 
@@ -44,6 +51,13 @@ fn check(case: &Case, pattern: &Pattern) {
     }
 }
 
+#[track_caller]
+fn check_evolution(case: &Case, pattern: &Pattern) {
+    let mut universe = Universe::new(pattern).unwrap();
+    universe.advance(100u32).unwrap();
+    assert_eq!(universe.population().unwrap().to_string(), case["population_after_100"], "{case:?}");
+}
+
 #[test]
 fn every_file_has_its_line() {
     let names = fs::read_dir(folder()).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
@@ -55,9 +69,26 @@ fn every_file_has_its_line() {
 fn good_files_give_their_cells_and_evolve_as_they_should() {
     for (case, pattern) in readable_cases() {
         check(&case, &pattern);
-        let mut universe = Universe::new(&pattern).unwrap();
-        universe.advance(100u32).unwrap();
-        assert_eq!(universe.population().unwrap().to_string(), case["population_after_100"], "{case:?}");
+        check_evolution(&case, &pattern);
+    }
+}
+
+#[test]
+fn files_as_people_have_them_give_their_cells() {
+    let reported = folder().with_file_name("reported");
+    for case in cases_in(&reported) {
+        let pattern = Pattern::open(reported.join(&case["file"])).unwrap().pattern;
+        check(&case, &pattern);
+        check_evolution(&case, &pattern);
+    }
+}
+
+#[test]
+fn a_catagolue_address_is_a_pattern_argument() {
+    for argument in ["xq4_153/b36s23", "https://catagolue.example/object/xq4_153/b36s23"] {
+        let output = lifescope().args(["run", argument, "--json"]).output().unwrap();
+        let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+        assert_eq!([&report["rule"], &report["population"]], ["B36/S23", "5"]);
     }
 }
 
@@ -67,7 +98,9 @@ fn good_files_survive_being_saved() {
     for (case, pattern) in readable_cases() {
         let name = if pattern.population().bits() > 32 { "copy.mc.gz" } else { "copy.RLE.gz" };
         for path in [name, "copy.mc"].map(|name| scratch.path().join(name)) {
-            assert_eq!(pattern.save(&path).unwrap(), [""; 0]);
+            let warnings = pattern.save(&path).unwrap();
+            let has_rule_to_warn_of = case["rule"].starts_with("B0") || case["rule"].starts_with("MAP");
+            assert!(warnings.is_empty() || has_rule_to_warn_of, "{warnings:?}");
             check(&case, &Pattern::open(&path).unwrap().pattern);
         }
     }

@@ -1,30 +1,37 @@
-//! From a file's bytes to a stream of 8-bit text: gzip and UTF-16 are undone here, within the limit on size.
+//! From a file's bytes to an image or a stream of 8-bit text: gzip and UTF-16 are undone here, within the limit on size.
 
-use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::io::{self, BufReader, Cursor, Read};
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
+use image::ImageFormat;
 
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::text::is_digits;
 use crate::base::{limits, number};
 use crate::platform::control::Control;
 
 type ByteStream<'a> = Box<dyn Read + 'a>;
 
 const BUFFER_BYTES: usize = 1 << 16;
-/// Enough to recognise gzip, zip and UTF-16.
-const SIGNATURE_BYTES: u64 = 4;
+/// Enough to recognise gzip, zip, UTF-16 and images, of which a PBM may have comments before its size.
+const SIGNATURE_BYTES: u64 = 1024;
 const GZIP_SIGNATURE: &[u8] = b"\x1f\x8b";
 /// Browsers sometimes compress a `.gz` file again as they save it.
 const GZIP_LAYERS: usize = 2;
 
-/// The text in `source`. `on_progress` is told how many bytes of the source have been read.
-pub(crate) fn text_stream<'a>(
+pub(crate) enum DecodedInput<'a> {
+    Text(BufReader<ByteStream<'a>>),
+    Image(ByteStream<'a>, ImageFormat),
+}
+
+/// What `source` holds. `on_progress` is told how many bytes of the source have been read.
+pub(crate) fn decode<'a>(
     source: impl Read + 'a,
     control: &'a Control,
     on_progress: &'a dyn Fn(u64),
-) -> Result<impl BufRead + 'a> {
+) -> Result<DecodedInput<'a>> {
     let mut input = PeekedStream::new(MeteredReader { source, total: 0, control, on_progress })?;
     for _ in 0..GZIP_LAYERS {
         if input.signature.starts_with(GZIP_SIGNATURE) {
@@ -35,6 +42,12 @@ pub(crate) fn text_stream<'a>(
     if is_zip(&input.signature) {
         return Err(Error::unsupported("this is a zip archive: unpack it and open the pattern inside"));
     }
+    if input.signature.starts_with(b"\xff\xd8\xff") {
+        return Err(Error::unsupported("this is a JPEG image, which blurs cells: use PNG, GIF, BMP or PBM"));
+    }
+    if let Some(format) = image_format(&input.signature) {
+        return Ok(DecodedInput::Image(input.stream, format));
+    }
     let text = match utf16_encoding(&input.signature) {
         Some(encoding) => {
             // The decoder's first read is of three bytes, so a buffer keeps the reads below it even.
@@ -43,23 +56,44 @@ pub(crate) fn text_stream<'a>(
         }
         None => input.stream,
     };
-    Ok(BufReader::with_capacity(BUFFER_BYTES, text))
+    Ok(DecodedInput::Text(BufReader::with_capacity(BUFFER_BYTES, text)))
 }
 
-/// Converts an error from [`text_stream`]'s reader, which wraps our own errors in `io::Error`.
+/// Converts an error from [`decode`]'s reader, which wraps our own errors in `io::Error`.
 pub(crate) fn stream_error(error: io::Error) -> Error {
     error.downcast().unwrap_or_else(Error::from)
 }
 
+pub(crate) fn interrupted() -> Error {
+    Error::new(ErrorKind::Interrupted, "reading was interrupted")
+}
+
+/// Text can start with `BM` or `P2` too, so those need more of their header.
+fn image_format(signature: &[u8]) -> Option<ImageFormat> {
+    let format = image::guess_format(signature).ok()?;
+    let is_image = match format {
+        ImageFormat::Png | ImageFormat::Gif => true,
+        ImageFormat::Bmp => signature.iter().take(18).any(|&byte| byte == 0),
+        ImageFormat::Pnm => {
+            let header = String::from_utf8_lossy(signature);
+            let uncommented = header.split(['\n', '\r']).filter_map(|line| line.split('#').next());
+            let words: Vec<&str> = uncommented.flat_map(str::split_whitespace).take(3).collect();
+            matches!(words[..], [magic, width, height] if magic.len() == 2 && is_digits(width) && is_digits(height))
+        }
+        _ => false,
+    };
+    is_image.then_some(format)
+}
+
 fn is_zip(signature: &[u8]) -> bool {
-    matches!(signature, [b'P', b'K', 3 | 5, 4 | 6])
+    matches!(signature, [b'P', b'K', 3 | 5, 4 | 6, ..])
 }
 
 /// UTF-16 starts with a byte order mark or, lacking one, with two ASCII characters and their zero halves.
 fn utf16_encoding(signature: &[u8]) -> Option<&'static Encoding> {
     match signature {
-        [0xff, 0xfe, ..] | [1..0x80, 0, 1..0x80, 0] => Some(UTF_16LE),
-        [0xfe, 0xff, ..] | [0, 1..0x80, 0, 1..0x80] => Some(UTF_16BE),
+        [0xff, 0xfe, ..] | [1..0x80, 0, 1..0x80, 0, ..] => Some(UTF_16LE),
+        [0xfe, 0xff, ..] | [0, 1..0x80, 0, 1..0x80, ..] => Some(UTF_16BE),
         _ => None,
     }
 }
@@ -91,7 +125,7 @@ impl<R: Read> Read for MeteredReader<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = loop {
             if self.control.should_stop() {
-                return Err(io::Error::other(Error::new(ErrorKind::Interrupted, "reading was interrupted")));
+                return Err(io::Error::other(interrupted()));
             }
             match self.source.read(buffer) {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,

@@ -21,6 +21,8 @@ const MOST_PROSE_LINES: u32 = 50;
 /// Takes in the lines at the top of a file until one of them reveals the format.
 #[derive(Default)]
 pub(crate) struct FormatDetector {
+    /// Whether the line that revealed the format was an RLE header or a signature.
+    pub has_signature: bool,
     has_comments: bool,
     /// The blank lines since the first `!` comment, if there has been one. In plaintext they are empty rows.
     blank_rows: Option<u64>,
@@ -42,6 +44,7 @@ impl FormatDetector {
             return Ok(None);
         }
         if let Some(parser) = self.recognize(line, info) {
+            self.has_signature = is_signature(text);
             return Ok(Some(parser));
         }
 
@@ -94,6 +97,9 @@ impl FormatDetector {
         if CoordinateText::split(text).is_some() {
             return Some(Box::<Life106Parser>::default());
         }
+        if plaintext::is_cursor_command(text) {
+            return Some(Box::new(PlaintextParser::new(0)));
+        }
         if picture::is_row(text) {
             if info.block_corner.is_some() || self.declared.is_some() {
                 return Some(Box::<Life105Parser>::default());
@@ -133,6 +139,18 @@ impl FormatDetector {
     }
 }
 
+/// Whether a line names a format: a signature, an RLE header or a `#Life` line.
+pub(crate) fn is_signature(text: &str) -> bool {
+    by_signature(text).is_some() || declared_by_life_line(text).is_some()
+}
+
+/// Whether this starts a whole web page, rich text or a rule table, in which a pattern would be there by chance.
+pub(crate) fn is_document(text: &str) -> bool {
+    ["<!doctype", "<html", "<head", "<?xml", "{\\rtf", "@RULE"]
+        .iter()
+        .any(|start| starts_with_ignoring_case(text, start))
+}
+
 /// A format that announces itself.
 fn by_signature(text: &str) -> Option<Box<dyn Parser>> {
     if rle::is_header(text) {
@@ -154,7 +172,7 @@ fn declared_by_life_line(text: &str) -> Option<Box<dyn Parser>> {
     }
 }
 
-fn is_binary(text: &str) -> bool {
+pub(crate) fn is_binary(text: &str) -> bool {
     text.contains(|c: char| c.is_ascii_control() && !c.is_whitespace())
 }
 

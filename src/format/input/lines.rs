@@ -24,13 +24,21 @@ pub(crate) struct TextLine<'a> {
     pub text: &'a str,
     /// Counted from 1.
     pub number: u64,
-    /// How much white space came before the text.
-    pub indent: usize,
+    /// The white space that came before the text.
+    pub indentation: &'a str,
     /// Whether this is a further piece of a very long line.
     pub is_continuation: bool,
 }
 
-impl TextLine<'_> {
+impl<'a> TextLine<'a> {
+    #[inline]
+    pub(crate) fn new(whole: &'a str, number: u64, is_continuation: bool) -> Self {
+        let is_blank = |c: char| c.is_whitespace() || c == DOS_END_OF_FILE;
+        let unindented = whole.trim_start_matches(is_blank);
+        let indentation = &whole[..whole.len() - unindented.len()];
+        Self { text: unindented.trim_end_matches(is_blank), number, indentation, is_continuation }
+    }
+
     /// Puts this line's number before the error's message.
     pub(crate) fn locate(&self, error: Error) -> Error {
         at_line(self.number, error)
@@ -46,7 +54,9 @@ pub(crate) fn at_line(number: u64, error: Error) -> Error {
 }
 
 /// Calls `visit` with every line, blank ones too. LF, CRLF and a lone CR each end one.
-pub(crate) fn for_each_line(mut source: impl BufRead, visit: impl FnMut(TextLine<'_>) -> Result<()>) -> Result<()> {
+///
+/// Returns whether the last line lacks its line end.
+pub(crate) fn for_each_line(mut source: impl BufRead, visit: impl FnMut(TextLine<'_>) -> Result<()>) -> Result<bool> {
     let mut lines = LineEmitter { visit, number: 0, is_inside_line: false };
     // The start of a line whose end is in a later chunk.
     let mut pending = Vec::new();
@@ -85,7 +95,7 @@ pub(crate) fn for_each_line(mut source: impl BufRead, visit: impl FnMut(TextLine
     if !pending.is_empty() {
         lines.emit(&pending)?;
     }
-    Ok(())
+    Ok(pending.iter().any(u8::is_ascii_graphic))
 }
 
 fn start_of_last_character(utf8: &[u8]) -> usize {
@@ -113,12 +123,7 @@ impl<V: FnMut(TextLine<'_>) -> Result<()>> LineEmitter<V> {
             let most = number::grouped(limits::FILE_LINES);
             return Err(Error::limit(format!("the file is too large: the limit is {most} lines")));
         }
-        let is_blank = |c: char| c.is_whitespace() || c == DOS_END_OF_FILE;
-        let whole = decode_line(bytes);
-        let unindented = whole.trim_start_matches(is_blank);
-        let indent = whole.len() - unindented.len();
-        let text = unindented.trim_end_matches(is_blank);
-        (self.visit)(TextLine { text, number: self.number, indent, is_continuation })
+        (self.visit)(TextLine::new(&decode_line(bytes), self.number, is_continuation))
     }
 
     /// Passes on a part of a line that has not ended.

@@ -3,3 +3,4 @@
 pub(super) mod decode;
 pub(super) mod detect;
 pub(super) mod lines;
+pub(super) mod reader;

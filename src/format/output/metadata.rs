@@ -9,6 +9,9 @@ use crate::pattern::Metadata;
 /// Golly reads what passes this many bytes of a line as a new line.
 pub(crate) const GOLLY_LINE_BYTES: usize = 20_000;
 
+/// For a macrocell Golly's limit is 10,000 bytes, and a longer line makes it refuse the file. This leaves room for a tag.
+const MOST_TEXT_BYTES: usize = 9_900;
+
 /// What starts each kind of line.
 pub(crate) struct MetadataTags {
     pub name: &'static str,
@@ -37,7 +40,7 @@ fn write_tagged(tag: &str, text: &str, out: &mut dyn Write) -> Result<()> {
     let text = printable(text);
     let mut rest = text.as_str();
     loop {
-        let end = rest.floor_char_boundary(GOLLY_LINE_BYTES / 2);
+        let end = rest.floor_char_boundary(MOST_TEXT_BYTES);
         let line = format!("{tag}{}", &rest[..end]);
         writeln!(out, "{}", line.trim_end())?;
         rest = &rest[end..];

@@ -32,7 +32,9 @@ pub(crate) struct FileInfo {
     chosen_rule: Option<Rule>,
     /// Whether there has been an Xlife `#I file x y` line.
     has_includes: bool,
-    generation: BigUint,
+    pub generation: BigUint,
+    /// Whether the text stops in the middle of a line, as a file that was cut short mostly does.
+    pub lacks_last_line_end: bool,
     /// From `#CXRLE Pos=x,y`.
     pub position: Option<Point>,
     /// From the latest `#P x y` or `#R x y`.
@@ -155,13 +157,24 @@ impl FileInfo {
 
     /// Only the first leading space is dropped, since any more may be lining up a diagram.
     pub(crate) fn add_comment(&mut self, text: &str) {
-        if self.comment_bytes > limits::COMMENT_BYTES {
+        let is_full = self.comment_bytes > limits::COMMENT_BYTES;
+        self.comment_bytes += Self::comment_cost(text);
+        if is_full {
             return;
         }
-        self.comment_bytes += (size_of::<String>() + text.len()) as u64;
         let text = printable(text);
         let comment = text.strip_prefix(' ').unwrap_or(&text).trim_end();
         self.metadata.comments.push(comment.to_owned());
+    }
+
+    /// The bytes that a comment counts as, so that empty ones are not free.
+    pub(crate) fn comment_cost(text: &str) -> u64 {
+        (size_of::<String>() + text.len()) as u64
+    }
+
+    /// The cost of the comments so far, kept or not.
+    pub(crate) fn comment_bytes(&self) -> u64 {
+        self.comment_bytes
     }
 
     pub(crate) fn warn(&mut self, warning: impl AsRef<str>) {

@@ -6,3 +6,4 @@ pub(super) mod parser;
 pub(super) mod picture;
 pub(super) mod runs;
 pub(super) mod states;
+pub(super) mod timeline;

@@ -100,10 +100,10 @@ struct IndentCheck {
 impl IndentCheck {
     fn add_row(&mut self, line: TextLine<'_>) {
         self.rows += 1;
-        if self.rows > 1 && line.indent != self.last_indent {
+        if self.rows > 1 && line.indentation.len() != self.last_indent {
             self.first_uneven_line.get_or_insert(line.number);
             self.is_uneven_below_first_row |= self.rows > 2;
         }
-        self.last_indent = line.indent;
+        self.last_indent = line.indentation.len();
     }
 }

@@ -1,5 +1,7 @@
 //! The files in `tests/cases` are read by the integration tests; these cover each kind of quirk in general.
 
+mod images;
+mod informal;
 mod reading;
 mod refusals;
 mod text;

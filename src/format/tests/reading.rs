@@ -49,6 +49,9 @@ fn whatever_is_dropped_or_doubtful_gets_a_warning() {
         ("x = 3, y = 3, rule = LifeHistory\nFA$2BC$3E!", "state 6", 5u32),
         ("[M2]\n#R LifeSuper\n1 6 25 0 0", "state 6", 1),
         ("x = 3, y = 3\nbo$2bo", "cut short", 2),
+        ("x = 3, y = 3\nbo$2bo$o", "last row may be cut short", 3),
+        ("[M2] (golly 3.3)\n#R B3/S2", "before the first node", 0),
+        ("[M2]\n.*$..*$*", "may lack its end", 3),
         ("[M2]\n*$\n4 1 0 0 0\n**$\n", "cut short", 2),
         ("Code: Select all\n\nx = 3, y = 3\nbo$2bo$3o!", "line 3", 5),
         ("x = 1, y = 1\no!\n[[ ZOOM 4\nPASTE 3o! 5 5 ]]", "PASTE", 1),
@@ -182,5 +185,18 @@ fn what_a_save_would_lose_is_named() {
     for (text, dropped) in cases {
         let loaded = crate::format::read_text(text).unwrap();
         assert_eq!(loaded.dropped.as_deref(), dropped, "{text:.80}");
+    }
+}
+
+#[test]
+fn a_timeline_gives_the_generation_of_the_frame_that_is_read() {
+    let frames = "#FRAMES 3 1,000 2^3\n*$\n#FRAME 0 1\n**$\n#FRAME 1 2\n#FRAME 2 2\n";
+    for (text, generation) in [
+        (format!("[M2]\n{frames}"), 1016u32),
+        (format!("[M2]\n#G 1000\n{frames}"), 1016),
+        (format!("[M2]\n#G 1008\n{frames}"), 1008),
+        (format!("[M2]\n#G 1019\n{frames}***$\n"), 1019),
+    ] {
+        assert_eq!(loaded(&text).pattern.generation, generation.into(), "{text}");
     }
 }

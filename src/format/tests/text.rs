@@ -117,7 +117,7 @@ fn reading_reports_progress_and_can_be_cancelled() {
             control.stop();
         }
     };
-    let options = ReadOptions { rule: None, control: control.clone(), on_progress: Some(&on_progress) };
+    let options = ReadOptions { control: control.clone(), on_progress: Some(&on_progress), ..ReadOptions::default() };
     assert_eq!(crate::format::read_file(file.path(), &options).unwrap_err().kind(), ErrorKind::Interrupted);
     assert!((0.5..0.7).contains(&last_share.get()));
 }

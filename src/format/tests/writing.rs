@@ -133,7 +133,58 @@ fn a_comment_stays_a_comment() {
         Pattern { metadata: Metadata { name: Some("a\nb".into()), author: None, comments }, ..glider().into() };
     for format in [Format::Rle, Format::Plaintext, Format::Macrocell] {
         let text = to_text(&pattern, format).unwrap();
-        assert!(text.lines().all(|line| line.len() < 20_000));
+        assert!(text.lines().all(|line| line.len() < 10_000));
         assert_same_cells(&loaded(&text).pattern.cells, &glider(), format.name());
+    }
+}
+
+#[test]
+fn our_macrocell_is_refused_wherever_it_is_cut() {
+    let mut random = Random::new(5);
+    let patterns = [glider(), Tree::soup(40, 40, 0.05, 1).unwrap().into(), Cells::filled(&Rect::new(-70, -9, 99, 80))];
+    for pattern in patterns.map(Pattern::from).into_iter().chain([random_pattern(&mut random)]) {
+        let text = to_text(&pattern, Format::Macrocell).unwrap();
+        for length in (0..text.len() - 1).step_by(1 + text.len() / 1000) {
+            assert!(read_text(&text[..length]).is_err(), "{}", &text[..length]);
+        }
+    }
+}
+
+#[test]
+fn a_last_number_that_has_lost_a_digit_is_noticed() {
+    let blocks: String =
+        (1..=12).map(|block| format!("{}*{}\n", "$".repeat(block % 8), "*".repeat(block / 8))).collect();
+    let nodes = "4 1 2 3 4\n4 5 6 7 8\n4 9 10 11 12\n";
+    let text = format!("[M2] (Lifescope 0.1.0) 16 nodes\n#R B3/S23\n{blocks}{nodes}5 13 14 15 15");
+    assert!(loaded(&text).warnings.is_empty());
+    let whole = format!("[M2]\n4 0 0 0 0\n{}4 2 3 4 5\n4 6 7 8 9\n5 1 10 11 11", "*$\n".repeat(8));
+    assert!(loaded(&whole).warnings.is_empty());
+    assert!(loaded(&whole[..whole.len() - 1]).warnings[0].contains("may lack its end"));
+}
+
+#[test]
+fn our_macrocell_with_no_count_is_refused_where_a_cut_shows() {
+    for nodes in ["", "#R B3/S23\n*$\n", "#R B3/S23\n*$\n4 1 0 0 0\n5 2 0 0 0\n**$\n"] {
+        let error = read_text(&format!("[M2] (Lifescope 0.1.0)\n{nodes}")).unwrap_err();
+        assert!(error.to_string().contains("cut short"), "{error}");
+    }
+    assert!(loaded("[M2] (Lifescope 0.1.0)\n#R B3/S23\n").warnings.is_empty());
+}
+
+#[test]
+fn a_rule_that_golly_cannot_take_from_the_file_gets_a_warning() {
+    let hexagonal_map = "MAPAR9XfhZofugXaH7oaIDogB";
+    for (rule, format, count) in [
+        ("B03/S23", Format::Macrocell, 1),
+        ("B02/S34H", Format::Macrocell, 1),
+        ("B02/S346H", Format::Macrocell, 0),
+        ("B03/S238", Format::Macrocell, 0),
+        ("B03/S23", Format::Rle, 0),
+        (hexagonal_map, Format::Macrocell, 1),
+        (hexagonal_map, Format::Rle, 1),
+        ("MAPAAD/+w", Format::Rle, 0),
+    ] {
+        let warnings = format.losses(&Pattern { rule: rule.parse().unwrap(), ..glider().into() });
+        assert!(warnings.len() == count && warnings.iter().all(|warning| warning.contains("Golly")), "{rule}");
     }
 }

@@ -59,7 +59,10 @@ fn a_macrocell_200_000_levels_deep() {
 #[test]
 fn a_vast_soup() {
     check_refusal(&["soup:9999999x9999999"], "", "the limit is 4,294,967,296 cells");
-    check_refusal(&["soup:65536x65536"], "", "more than half of the 512 MiB of memory");
+    check_refusal(&["soup:4294967297x1"], "", "the limit is 4,294,967,296 cells");
+    for soup in ["soup:65536x65536", "soup:4294967296x1"] {
+        check_refusal(&[soup, "--memory", "64GiB"], "", "more than half of the 512 MiB of memory");
+    }
     check_refusal(&["soup:1x18446744073709551615"], "", "the limit is 4,294,967,296 cells");
 }
 
@@ -77,7 +80,16 @@ fn endless_zeros() {
 
 #[test]
 fn an_endless_comment() {
-    check_endless_gzip("#C ", "a", "the limit is 512 MiB after decompression");
+    let cause = "the limit is 64 MiB of comments";
+    check_endless_gzip("#C ", "a", cause);
+    check_endless_gzip("", "#C a\n", cause);
+    check_endless_gzip("", "#N\n", cause);
+    check_endless_gzip("o!\n", "a\n", cause);
+}
+
+#[test]
+fn an_endless_line_of_spaces() {
+    check_endless_gzip("", " ", "the limit is 512 MiB after decompression");
 }
 
 #[test]
