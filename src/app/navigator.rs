@@ -291,7 +291,7 @@ mod tests {
         navigator.keeps_fitting = true;
         navigator.keep_fitting(&Rect::new(1, 0, 100, 101));
         assert!(navigator.destination.is_none());
-        navigator.keep_fitting(&Rect::new(0, 0, 4000, 4000));
+        navigator.keep_fitting(&Rect::new(0, 0, 3900, 3900));
         settle(&mut navigator);
         assert_eq!(navigator.camera.level(), 3);
         navigator.scroll(DVec2::X);
