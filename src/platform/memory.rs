@@ -5,15 +5,16 @@ use std::sync::LazyLock;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::number;
 
-/// The machine's memory, or the less that a container or `ulimit -v` allows.
+/// The machine's memory, or the less that a control group or `ulimit -v` allows.
 static AVAILABLE: LazyLock<u64> = LazyLock::new(|| {
     let mut system = sysinfo::System::new();
     system.refresh_memory();
-    let container = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory);
-    let total = match system.total_memory().min(container) {
+    let total = match system.total_memory() {
         0 => 3 << 30,
         total => total,
     };
+    #[cfg(target_os = "linux")]
+    let total = total.min(super::cgroup::memory_limit().unwrap_or(u64::MAX));
     #[cfg(target_os = "linux")]
     let total = total.min(rlimit::Resource::AS.get_soft().unwrap_or(u64::MAX));
     total

@@ -4,6 +4,8 @@
 //! platform, such as the browser, replaces this folder.
 
 pub(crate) mod arena;
+#[cfg(target_os = "linux")]
+mod cgroup;
 #[cfg(feature = "graphics")]
 pub(crate) mod cards;
 #[cfg(feature = "graphics")]
