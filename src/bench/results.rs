@@ -1,6 +1,7 @@
 //! What a race measured, and how its engines rank.
 
 use std::cmp::Reverse;
+use std::io::Write;
 use std::path::Path;
 use std::time::Duration;
 
@@ -99,6 +100,10 @@ impl Results {
     }
 
     pub(crate) fn save_csv(&self, path: &Path) -> Result<()> {
-        storage::write_atomically(path, |out| samples_csv::write(&self.runs, out))
+        storage::write_atomically(path, |out| self.write_csv(out))
+    }
+
+    pub(crate) fn write_csv(&self, out: &mut dyn Write) -> Result<()> {
+        samples_csv::write(&self.runs, out)
     }
 }

@@ -30,7 +30,7 @@ pub(super) struct Args {
     /// The engines to race, in this order [default: all that run the rule]
     #[arg(long, alias = "engine", value_name = "A,B", value_delimiter = ',', value_parser = |name: &str| registry::find(name.trim()))]
     engines: Vec<&'static EngineKind>,
-    /// Save a sample for every 10 ms as CSV
+    /// Save a sample for every 10 ms as CSV; - prints it, and the table goes to standard error
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
     /// Save a plot of generation against time, as .svg or .png
@@ -49,13 +49,15 @@ fn parse_seconds(text: &str) -> Result<Duration> {
 }
 
 pub(super) fn execute(args: Args) -> Result<()> {
-    if let Some(path) = &args.csv {
+    let prints_csv = args.csv.as_deref().is_some_and(console::is_standard_output);
+    let csv_file = args.csv.filter(|_| !prints_csv);
+    if let Some(path) = &csv_file {
         console::check_output(path, &args.pattern)?;
     }
     if let Some(plot) = &args.plot {
         console::check_output(plot.path(), &args.pattern)?;
     }
-    let mut pattern = console::load(&args.pattern, args.common.rule.as_ref())?;
+    let mut pattern = console::load(&args.pattern, args.common.rule.as_ref())?.pattern;
     if pattern.metadata.name.is_none() && !source::is_standard_input(&args.pattern) {
         pattern.metadata.name = args.pattern.file_name().map(|name| name.to_string_lossy().into_owned());
     }
@@ -85,23 +87,30 @@ pub(super) fn execute(args: Args) -> Result<()> {
 
     // Each output is tried whatever became of the others: a race may have taken hours.
     let mut outcomes = Vec::new();
-    if let Some(path) = &args.csv {
+    if let Some(path) = &csv_file {
         outcomes.push(results.save_csv(path));
     }
     if let Some(plot) = &args.plot {
         outcomes.push(plot.save(&results));
     }
-    outcomes.push(print_table(&results));
+    if prints_csv {
+        outcomes.push(console::stream(|out| results.write_csv(out)));
+        for line in summary(&results).lines() {
+            console::tell(line);
+        }
+    } else {
+        outcomes.push(console::print(summary(&results)));
+    }
     outcomes.push(verdict(&results, &control));
     console::last_failure(outcomes)
 }
 
 /// A disagreement is left for the error message.
-fn print_table(results: &Results) -> Result<()> {
+fn summary(results: &Results) -> String {
     let table = bench::table(results);
     match results.agreement.dispute {
-        None => console::print(format_args!("{table}\n{}", results.agreement)),
-        Some(_) => console::print(table.trim_end()),
+        None => format!("{table}\n{}", results.agreement),
+        Some(_) => table.trim_end().to_owned(),
     }
 }
 

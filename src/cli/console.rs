@@ -1,7 +1,7 @@
 //! What commands share in talking to the user: output, warnings, errors and Ctrl+C.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::sync::LazyLock;
 
@@ -9,10 +9,9 @@ use super::progress::ProgressDisplay;
 use crate::base::error::{Error, Result};
 use crate::base::text::printable;
 use crate::engine::Universe;
-use crate::format::ReadOptions;
-use crate::pattern::Pattern;
+use crate::format::{Loaded, ReadOptions};
 use crate::platform::control::Control;
-use crate::platform::{signals, storage};
+use crate::platform::{signals, storage, streams};
 use crate::rule::Rule;
 use crate::source;
 
@@ -23,18 +22,38 @@ pub(super) fn print(text: impl Display) -> Result<()> {
 
 /// The same for a result that may be too large to hold.
 pub(super) fn stream(write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    let mut out = io::stdout().lock();
-    let at_output = |error: Error| error.at("cannot write to standard output");
-    write(&mut out).map_err(at_output)?;
-    out.flush().map_err(|error| at_output(error.into()))
+    write_to_standard_output(write).map_err(at_standard_output)
+}
+
+fn write_to_standard_output(write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    let mut out = BufWriter::new(streams::standard_output()?);
+    write(&mut out)?;
+    Ok(out.flush()?)
+}
+
+pub(super) fn at_standard_output(error: Error) -> Error {
+    error.at("cannot write to standard output")
+}
+
+pub(super) fn is_standard_output(argument: &Path) -> bool {
+    argument.as_os_str() == "-"
+}
+
+/// Whether `path` is the file from which the PATTERN argument `input` is read, by any name.
+pub(super) fn is_input(path: &Path, input: &Path) -> bool {
+    if source::is_standard_input(input) {
+        storage::is_behind_standard_input(path)
+    } else {
+        storage::is_same_file(path, input)
+    }
 }
 
 /// Checks, before any work is done, where a picture or a table of the pattern `input` is to go.
 pub(super) fn check_output(path: &Path, input: &Path) -> Result<()> {
-    if path.as_os_str() == "-" {
+    if is_standard_output(path) {
         exit_with_usage_error("this output needs a file name; /dev/stdout will do");
     }
-    if path.is_file() && path.canonicalize().ok() == input.canonicalize().ok() {
+    if is_input(path, input) {
         return Err(Error::invalid("it is the pattern itself").at(format!("cannot write {}", path.display())));
     }
     storage::check_writable(path)
@@ -78,7 +97,7 @@ pub(super) fn warn_if_clipped(universe: &Universe) {
 }
 
 /// Loads a PATTERN argument, with a progress bar if it takes a while, and prints its warnings.
-pub(super) fn load(argument: &Path, rule: Option<&Rule>) -> Result<Pattern> {
+pub(super) fn load(argument: &Path, rule: Option<&Rule>) -> Result<Loaded> {
     // A read from a terminal or a pipe can block, and there Ctrl+C has to end the program by itself.
     let control = if argument.is_file() { interrupt() } else { Control::default() };
     let progress = ProgressDisplay::new();
@@ -89,7 +108,7 @@ pub(super) fn load(argument: &Path, rule: Option<&Rule>) -> Result<Pattern> {
     for warning in &loaded.warnings {
         warn(warning);
     }
-    Ok(loaded.pattern)
+    Ok(loaded)
 }
 
 /// A control that Ctrl+C, SIGTERM or a hang-up stops. From the first call, these no longer end the program outright.

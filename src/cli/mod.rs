@@ -2,6 +2,7 @@
 
 mod bench;
 mod console;
+mod destination;
 mod identify;
 mod list;
 mod options;
@@ -11,6 +12,7 @@ mod run;
 mod run_report;
 mod window;
 
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::error::{ContextKind, ErrorKind};
@@ -19,7 +21,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use crate::base::error::Result;
 use crate::base::text::printable;
 use crate::engine::registry;
-use crate::platform::signals;
+use crate::platform::{signals, streams};
 use crate::rule::PRESETS;
 
 #[derive(Parser)]
@@ -54,6 +56,7 @@ enum CliCommand {
 
 /// Runs the `lifescope` program on this process's arguments.
 pub fn main() -> ExitCode {
+    streams::note_inherited();
     signals::catch();
     let cli = Cli::try_parse().unwrap_or_else(|error| exit_with_parse_error(&error));
     let outcome = match cli.command {
@@ -86,7 +89,17 @@ fn exit_with_parse_error(error: &clap::Error) -> ! {
             printable(&word.to_string())
         ));
     }
-    error.exit()
+    if error.use_stderr() {
+        error.exit();
+    }
+    // This is the help or the version, and clap would overlook a failure to print it.
+    if let Err(failure) = error.print().and_then(|()| io::stdout().flush())
+        && failure.kind() != io::ErrorKind::BrokenPipe
+    {
+        console::report_error(&console::at_standard_output(failure.into()));
+        std::process::exit(1);
+    }
+    std::process::exit(0)
 }
 
 fn completions(shell: clap_complete::Shell) -> Result<()> {

@@ -1,21 +1,21 @@
 //! `lifescope run`: advance, inspect and convert without a window.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use num_bigint::BigUint;
 
 use super::console;
+use super::destination::Destination;
 use super::identify::identify_with_progress;
 use super::options::{CommonArgs, EngineArg, PATTERN_HELP};
 use super::progress::ProgressDisplay;
 use super::run_report::RunReport;
 use crate::analysis::{IdentifyOptions, Identity};
-use crate::base::error::{ErrorKind, Result};
+use crate::base::error::Result;
 use crate::base::limits;
 use crate::base::number::{self, grouped, saturating_u64, short};
 use crate::engine::Universe;
-use crate::format::{self, Format};
-use crate::pattern::Pattern;
+use crate::format::{Format, Loaded};
 use crate::platform::clock::Instant;
 use crate::platform::control::Control;
 use crate::platform::storage;
@@ -44,7 +44,7 @@ pub(super) struct Args {
 
 pub(super) fn execute(args: Args) -> Result<()> {
     let started = Instant::now();
-    let prints_pattern = args.output.as_ref().is_some_and(|path| path.as_os_str() == "-");
+    let prints_pattern = args.output.as_deref().is_some_and(console::is_standard_output);
     if prints_pattern && args.json {
         console::exit_with_usage_error("--json and `-o -` both write to standard output; choose one");
     }
@@ -58,7 +58,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
     let usual_gens = if args.stop_when_settled { IdentifyOptions::DEFAULT_GENERATIONS } else { 0 };
     let gens = args.gens.unwrap_or(usual_gens.into());
     limits::check_generation(&gens)?;
-    let pattern = console::load(&args.pattern, args.common.rule.as_ref())?;
+    let Loaded { pattern, dropped, .. } = console::load(&args.pattern, args.common.rule.as_ref())?;
     let limit = &pattern.generation + &gens;
     limits::check_generation(&limit)?;
     let engine = args.engine.kind();
@@ -90,7 +90,12 @@ pub(super) fn execute(args: Args) -> Result<()> {
     console::warn_if_clipped(&universe);
     // Saving comes first, so that a closed pipe cannot cost the result.
     let saved = match destination {
-        Some(path) => save(&mut universe, path, advanced.is_ok(), gens != BigUint::ZERO),
+        Some(path) => {
+            let at_risk = dropped.filter(|_| console::is_input(path, &args.pattern));
+            let destination =
+                Destination { path, at_risk, is_finished: advanced.is_ok(), has_run: gens != BigUint::ZERO };
+            universe.pattern().and_then(|pattern| destination.save(&pattern))
+        }
         None => Ok(()),
     };
     let printed = if prints_pattern {
@@ -129,37 +134,4 @@ fn print_pattern(universe: &mut Universe) -> Result<()> {
         Format::Rle.write(&pattern, out)?;
         Ok(())
     })
-}
-
-/// Saves the present generation. An unfinished run replaces no file, and work is not lost to a format's limits.
-fn save(universe: &mut Universe, path: &Path, is_finished: bool, has_run: bool) -> Result<()> {
-    let pattern = universe.pattern()?;
-    let outcome = if is_finished { write(&pattern, path) } else { write_under_unused_name(&pattern, path) };
-    let outgrew_format = outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::Limit);
-    if has_run && outgrew_format {
-        let as_macrocell = write_under_unused_name(&pattern, &path.with_added_extension("mc"));
-        return console::last_failure([outcome, as_macrocell]);
-    }
-    outcome
-}
-
-fn write(pattern: &Pattern, path: &Path) -> Result<()> {
-    for warning in format::write_file(pattern, path)? {
-        console::warn(warning);
-    }
-    Ok(())
-}
-
-/// Writes to `wanted`, or beside it if a file is there already, and says where.
-fn write_under_unused_name(pattern: &Pattern, wanted: &Path) -> Result<()> {
-    let name = wanted.file_name().unwrap_or_default().to_string_lossy();
-    let mut path = wanted.to_owned();
-    let mut number = 0u64;
-    while path.is_file() {
-        number += 1;
-        path = wanted.with_file_name(format!("partial-{number}-{name}"));
-    }
-    write(pattern, &path)?;
-    console::tell(format_args!("saved generation {} as {}", grouped(&pattern.generation), path.display()));
-    Ok(())
 }

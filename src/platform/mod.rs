@@ -20,6 +20,7 @@ pub(crate) mod folders;
 pub(crate) mod memory;
 pub(crate) mod signals;
 pub(crate) mod storage;
+pub(crate) mod streams;
 pub(crate) mod sync;
 pub(crate) mod task;
 pub(crate) mod threads;

@@ -11,6 +11,7 @@ use std::time::{Duration, SystemTime};
 use parking_lot::Mutex;
 use tempfile::NamedTempFile;
 
+use super::streams;
 use crate::base::error::{Error, ErrorKind, Result};
 
 const TEMPORARY_PREFIX: &str = ".lifescope-";
@@ -93,6 +94,23 @@ pub(crate) fn modified(path: &Path) -> Option<SystemTime> {
 pub(crate) fn real_path(path: &Path) -> Option<PathBuf> {
     assert_allowed();
     fs::canonicalize(path).ok()
+}
+
+/// Whether both lead to one ordinary file, by whatever names and links.
+pub(crate) fn is_same_file(first: &Path, second: &Path) -> bool {
+    // The comparison opens them, which for a pipe could block.
+    is_file(first) && is_file(second) && same_file::is_same_file(first, second).unwrap_or(false)
+}
+
+/// Whether `path` leads to an ordinary file from which standard input comes.
+pub(crate) fn is_behind_standard_input(path: &Path) -> bool {
+    if !is_file(path) {
+        return false;
+    }
+    match (same_file::Handle::from_path(path), same_file::Handle::stdin()) {
+        (Ok(file), Ok(input)) => file == input,
+        _ => false,
+    }
 }
 
 /// The paths in a folder, in no order, leaving out any that cannot be read.
@@ -180,6 +198,8 @@ impl LockedFile {
 }
 
 /// Fills a temporary file beside `path` and renames it, so that a failure leaves the old file whole.
+///
+/// A pipe, a device or one of the process's own streams is written through instead.
 pub(crate) fn write_atomically(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     assert_allowed();
     replace(path, fill).map_err(|error| error.at(format!("cannot write {}", path.display())))
@@ -187,12 +207,18 @@ pub(crate) fn write_atomically(path: &Path, fill: impl FnOnce(&mut dyn Write) ->
 
 /// Finds out whether `path` can be saved to, before long work that would otherwise be lost.
 pub(crate) fn check_writable(path: &Path) -> Result<()> {
-    let outcome = match kind_of(path) {
+    try_writing(path).map_err(|error| error.at(format!("cannot write {}", path.display())))
+}
+
+fn try_writing(path: &Path) -> Result<()> {
+    if streams::open_for_writing(path)?.is_some() {
+        return Ok(());
+    }
+    match kind_of(path) {
         EntryKind::Folder => Err(Error::invalid("it is a folder")),
         EntryKind::Stream => Ok(()),
         _ => temporary_for(path).map(drop),
-    };
-    outcome.map_err(|error| error.at(format!("cannot write {}", path.display())))
+    }
 }
 
 /// Removes the temporary files that killed processes have left in one of our own folders.
@@ -251,6 +277,9 @@ fn temporary_for(path: &Path) -> Result<Temporary> {
 }
 
 fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    if let Some(stream) = streams::open_for_writing(path)? {
+        return write_through(&stream, fill);
+    }
     let existing = fs::metadata(path).ok();
     if existing.as_ref().is_some_and(|old| !old.is_file()) {
         // A pipe or a device has no contents to protect, and must not be renamed over.

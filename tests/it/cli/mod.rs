@@ -4,6 +4,10 @@
 mod faults;
 #[cfg(target_os = "linux")]
 mod limits;
+#[cfg(target_os = "linux")]
+mod outputs;
+#[cfg(target_os = "linux")]
+mod signals;
 
 use std::fs;
 

@@ -1,0 +1,61 @@
+//! Saving the result of a run, so that neither it nor what is already there is lost.
+
+use std::path::{Path, PathBuf};
+
+use super::console;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::number::grouped;
+use crate::format;
+use crate::pattern::Pattern;
+
+pub(super) struct Destination<'a> {
+    pub path: &'a Path,
+    /// If `path` is the file that was read: what it holds that the pattern does not.
+    pub at_risk: Option<String>,
+    pub is_finished: bool,
+    /// Whether the result took work, which a format's limits must not cost.
+    pub has_run: bool,
+}
+
+impl Destination<'_> {
+    pub(super) fn save(&self, pattern: &Pattern) -> Result<()> {
+        let saved = if !self.is_finished {
+            write_under_unused_name(pattern, self.path, "partial")
+        } else if self.at_risk.is_some() {
+            write_under_unused_name(pattern, self.path, "result")
+        } else {
+            write(pattern, self.path)
+        };
+        let outgrew_format = saved.as_ref().is_err_and(|error| error.kind() == ErrorKind::Limit);
+        let mut outcomes = vec![saved];
+        if self.has_run && outgrew_format {
+            outcomes.push(write_under_unused_name(pattern, &self.path.with_added_extension("mc"), "partial"));
+        }
+        if let Some(at_risk) = &self.at_risk {
+            let cause = format!("{} was kept as it is, since saving over it would lose {at_risk}", self.path.display());
+            outcomes.push(Err(Error::invalid(cause)));
+        }
+        console::last_failure(outcomes)
+    }
+}
+
+fn write(pattern: &Pattern, path: &Path) -> Result<()> {
+    for warning in format::write_file(pattern, path)? {
+        console::warn(warning);
+    }
+    Ok(())
+}
+
+/// Writes to `wanted`, or beside it as `PREFIX-1-NAME` if a file is there already, and says where.
+fn write_under_unused_name(pattern: &Pattern, wanted: &Path, prefix: &str) -> Result<()> {
+    let name = wanted.file_name().unwrap_or_default().to_string_lossy();
+    let mut path = PathBuf::from(wanted);
+    let mut number = 0u64;
+    while path.is_file() {
+        number += 1;
+        path = wanted.with_file_name(format!("{prefix}-{number}-{name}"));
+    }
+    write(pattern, &path)?;
+    console::tell(format_args!("saved generation {} as {}", grouped(&pattern.generation), path.display()));
+    Ok(())
+}
