@@ -117,7 +117,7 @@ impl CanvasAnimation {
             scale: self.scale,
         };
         let mut report = |progress| context.report(ExportStatus { path: path.to_owned(), progress: Some(progress) });
-        spec.start(&gpu, &context.control, &mut report)?.save_gif(&self.animation, path)
+        spec.start(&gpu, &self.animation.step, &context.control, &mut report)?.save_gif(&self.animation, path)
     }
 }
 

@@ -96,12 +96,13 @@ pub(super) fn execute(args: Args) -> Result<()> {
     let control = console::interrupt();
     let progress = super::progress::ProgressDisplay::new();
     let mut report = |stage: ExportProgress| progress.set(stage.share(), || stage.to_string());
-    let mut exporter = spec.start(&gpu, &control, &mut report)?;
+    let step = args.step.unwrap_or(BigUint::from(1u8));
+    let mut exporter = spec.start(&gpu, &step, &control, &mut report)?;
     if is_gif {
         let animation = Animation {
             frames: args.frames,
             seamless: args.frames.is_none(),
-            step: args.step.unwrap_or(BigUint::from(1u8)),
+            step,
             frames_per_second: args.fps.unwrap_or(Animation::USUAL_RATE),
             follow: args.follow,
             motion: None,

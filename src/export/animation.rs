@@ -5,10 +5,10 @@ use num_integer::Integer;
 
 use crate::analysis::Motion;
 use crate::base::error::{Error, Result};
-use crate::base::limits;
+use crate::base::{limits, number};
 
 /// The longest period that is looked for.
-pub(super) const LONGEST_PERIOD: u64 = 4096;
+const LONGEST_PERIOD: u64 = 4096;
 
 /// How an animation goes on from its first picture.
 pub(crate) struct Animation {
@@ -38,8 +38,17 @@ pub(super) struct FramePlan {
 impl Animation {
     pub(crate) const USUAL_RATE: u32 = 10;
 
-    pub(super) fn needs_motion_search(&self) -> bool {
-        self.motion.is_none() && (self.follow || self.seamless)
+    /// How far to look for the pattern's motion, if it is needed and not known.
+    pub(super) fn longest_period_sought(&self, has_ages: bool) -> Option<u64> {
+        if self.motion.is_some() {
+            return None;
+        }
+        if self.follow || self.seamless {
+            return Some(LONGEST_PERIOD);
+        }
+        // If the frames happen to be a loop, the first needs the trails that the last leaves.
+        let frames = self.frames.filter(|&frames| has_ages && frames > 1)?;
+        Some(number::saturating_u64(&(&self.step * frames)).min(LONGEST_PERIOD))
     }
 
     /// `motion` is `None` if the pattern was not seen to repeat.
@@ -52,12 +61,14 @@ impl Animation {
         {
             return Ok(FramePlan { frames, step, followed: spaceship, looped: Some(motion) });
         }
-        match self.frames {
-            Some(frames) if !self.follow => Ok(FramePlan { frames, step, followed: None, looped: None }),
-            Some(frames) if motion.is_some() => Ok(FramePlan { frames, step, followed: spaceship, looped: None }),
-            _ if self.follow => Err(does_not_repeat("there is no spaceship to follow")),
-            _ => Err(does_not_repeat("give the number of frames (--frames)")),
+        if self.follow && (motion.is_none() || self.frames.is_none()) {
+            return Err(does_not_repeat("there is no spaceship to follow"));
         }
+        let Some(frames) = self.frames else { return Err(does_not_repeat("give the number of frames (--frames)")) };
+        let followed = spaceship.filter(|_| self.follow);
+        let stays_in_view = followed.is_some() || spaceship.is_none();
+        let looped = motion.filter(|motion| stays_in_view && &step * frames % motion.period == BigUint::ZERO);
+        Ok(FramePlan { frames, step, followed, looped })
     }
 }
 

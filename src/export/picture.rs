@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use crate::base::error::Result;
+use crate::platform::control::Control;
 use crate::platform::device::Gpu;
 use crate::platform::storage;
-use crate::render::{Appearance, Camera, Legend, Offscreen, Shading};
+use crate::render::{Appearance, Camera, Legend, Offscreen, PictureCells, Shading};
 
 /// `scale` is the display scale, which sizes the legend.
 pub(crate) fn save_picture(
@@ -17,6 +18,8 @@ pub(crate) fn save_picture(
     legend: Option<&Legend>,
     path: &Path,
 ) -> Result<()> {
-    let picture = Offscreen::new(gpu, look, scale)?.draw(shading, camera, legend)?;
+    let mut screen = Offscreen::new(gpu, look, scale)?;
+    let control = Control::default();
+    let picture = screen.strips(PictureCells::Whole(shading), camera, legend, &control)?;
     storage::write_atomically(path, |out| picture.write_png(out))
 }

@@ -39,7 +39,7 @@ fn export_gif(
     };
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("soup.gif");
-    spec.start(&Gpu::windowless()?, control, report)?.save_gif(&animation, &path)?;
+    spec.start(&Gpu::windowless()?, &animation.step, control, report)?.save_gif(&animation, &path)?;
     Ok(std::fs::read(path).unwrap())
 }
 

@@ -14,7 +14,7 @@ use crate::platform::device::Gpu;
 use crate::view::TILE_SIDE;
 
 /// Tiles further than this many texels outside the canvas are not sent.
-const UPLOAD_MARGIN: f64 = 256.0;
+pub(super) const UPLOAD_MARGIN: f64 = 256.0;
 
 pub(super) struct CellLayer {
     pub uniform: ViewBinding,

@@ -2,7 +2,7 @@
 //! windows.
 //!
 //! ```text
-//! Frame ─ink and age→ Shading ─upload→ Renderer ─grid, cells, ghost; overlay→ target ─read back→ Picture
+//! Frame ─ink and age→ Shading ─upload→ Renderer ─grid, cells, ghost; overlay→ target ─read back→ Strips
 //! ```
 
 mod appearance;
@@ -15,6 +15,7 @@ mod offscreen;
 mod palette;
 mod picture;
 mod pipelines;
+mod regions;
 mod renderer;
 mod shading;
 mod target;
@@ -28,8 +29,9 @@ mod widgets;
 pub(crate) use appearance::Appearance;
 pub(crate) use camera::Camera;
 pub(crate) use legend::Legend;
-pub(crate) use offscreen::Offscreen;
+pub(crate) use offscreen::{Offscreen, PictureCells};
 pub(crate) use picture::GifWriter;
+pub(crate) use regions::RegionShader;
 pub(crate) use renderer::Renderer;
 pub(crate) use shading::Shading;
 pub(crate) use target::Target;

@@ -1,24 +1,40 @@
 //! Drawing the canvas with no window.
+//!
+//! A picture's palette depends on all its pixels, and a large picture's pixels are too many to hold. So its parts are
+//! drawn twice: first to count their colours, and then a strip at a time as the file is written.
+
+use std::collections::VecDeque;
 
 use glam::UVec2;
 
 use super::appearance::Appearance;
 use super::camera::Camera;
 use super::legend::Legend;
-use super::picture::Picture;
+use super::palette::{ColorCounts, Palette};
+use super::picture::Strips;
+use super::regions::RegionShader;
 use super::renderer::Renderer;
 use super::shading::Shading;
 use super::target::Target;
 use super::texture::{extent, new_texture};
 use super::widgets::WidgetPass;
 use crate::base::error::Result;
+use crate::platform::control::Control;
 use crate::platform::device::Gpu;
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 /// Larger pictures are drawn in parts, to keep within any device's limits.
 const PART_SIDE: u32 = 2048;
+/// A picture of no more pixels than this, such as one of a 4K screen, is held whole.
+const MOST_HELD_PIXELS: u32 = 2 * PART_SIDE * PART_SIDE;
 /// In a smaller picture the legend would hide too much.
 const LEGEND_ROOM: UVec2 = UVec2::new(560, 320);
+
+/// Where a picture gets its cells.
+pub(crate) enum PictureCells<'a> {
+    Whole(&'a Shading),
+    ByRegion(RegionShader<'a>),
+}
 
 pub(crate) struct Offscreen {
     gpu: Gpu,
@@ -34,30 +50,92 @@ impl Offscreen {
         gpu.guarded(|| Ok(Self { gpu: gpu.clone(), look, scale, renderer: Renderer::new(gpu, FORMAT), widgets: None }))
     }
 
-    pub(crate) fn draw(&mut self, shading: &Shading, camera: &Camera, legend: Option<&Legend>) -> Result<Picture> {
-        let size = camera.size();
-        let has_room = size.as_vec2().cmpge(LEGEND_ROOM.as_vec2() * self.scale).all();
-        let width = size.x as usize;
-        let mut pixels = vec![[0; 4]; width * size.y as usize];
-        for top in (0..size.y).step_by(PART_SIDE as usize) {
-            for left in (0..size.x).step_by(PART_SIDE as usize) {
-                let corner = UVec2::new(left, top);
-                let part = camera.part(corner, (size - corner).min(UVec2::splat(PART_SIDE)));
-                let rows = pixels[top as usize * width + left as usize..].chunks_mut(width);
-                let legend = if has_room && corner == UVec2::ZERO { legend } else { None };
-                self.gpu.clone().guarded(|| self.draw_part(shading, &part, legend, rows))?;
-            }
-        }
-        Ok(Picture::new(size, pixels))
+    pub(crate) fn is_large(camera: &Camera) -> bool {
+        camera.size().element_product() > MOST_HELD_PIXELS
     }
 
-    fn draw_part<'a>(
+    #[cfg(test)]
+    pub(crate) fn draw(
         &mut self,
         shading: &Shading,
         camera: &Camera,
         legend: Option<&Legend>,
-        rows: impl Iterator<Item = &'a mut [[u8; 4]]>,
-    ) -> Result<()> {
+    ) -> Result<super::picture::Picture> {
+        let control = Control::default();
+        super::picture::Picture::new(self.strips(PictureCells::Whole(shading), camera, legend, &control)?)
+    }
+
+    pub(crate) fn strips<'a>(
+        &'a mut self,
+        mut cells: PictureCells<'a>,
+        camera: &'a Camera,
+        legend: Option<&'a Legend>,
+        control: &'a Control,
+    ) -> Result<Strips<'a>> {
+        let size = camera.size();
+        let has_room = size.as_vec2().cmpge(LEGEND_ROOM.as_vec2() * self.scale).all();
+        let legend_at = move |left: u32, top: u32| legend.filter(|_| has_room && (left, top) == (0, 0));
+        let is_large = Self::is_large(camera);
+        if is_large {
+            self.start_afresh()?;
+        }
+        let mut counts = ColorCounts::default();
+        let mut held = VecDeque::new();
+        for top in part_starts(size.y) {
+            for left in part_starts(size.x) {
+                control.check()?;
+                let pixels = self.part_pixels(&mut cells, &part_at(camera, left, top), legend_at(left, top))?;
+                counts.add(&pixels);
+                if !is_large {
+                    held.push_back(pixels);
+                }
+            }
+        }
+        if is_large {
+            self.start_afresh()?;
+        }
+
+        let palette = Palette::new(counts);
+        let colors = palette.colors.clone();
+        let strip_at = move |top: u32| {
+            let width = size.x as usize;
+            let mut strip = vec![0; width * (size.y - top).min(PART_SIDE) as usize];
+            for left in part_starts(size.x) {
+                control.check()?;
+                let part = part_at(camera, left, top);
+                let pixels = match held.pop_front() {
+                    Some(pixels) => pixels,
+                    None => self.part_pixels(&mut cells, &part, legend_at(left, top))?,
+                };
+                for (row, indices) in pixels.chunks_exact(part.size().x as usize).zip(strip.chunks_exact_mut(width)) {
+                    palette.index(row, &mut indices[left as usize..]);
+                }
+            }
+            Ok(strip)
+        };
+        Ok(Strips { size, palette: colors, indices: Box::new(part_starts(size.y).map(strip_at)) })
+    }
+
+    /// The renderer's texture only grows, and its size affects rounding. So two passes agree only if they start alike.
+    fn start_afresh(&mut self) -> Result<()> {
+        *self = Self::new(&self.gpu, self.look, self.scale)?;
+        Ok(())
+    }
+
+    fn part_pixels(
+        &mut self,
+        cells: &mut PictureCells<'_>,
+        part: &Camera,
+        legend: Option<&Legend>,
+    ) -> Result<Vec<u32>> {
+        let shading = match cells {
+            PictureCells::Whole(shading) => *shading,
+            PictureCells::ByRegion(regions) => &regions.shade(part)?,
+        };
+        self.gpu.clone().guarded(|| self.draw_part(shading, part, legend))
+    }
+
+    fn draw_part(&mut self, shading: &Shading, camera: &Camera, legend: Option<&Legend>) -> Result<Vec<u32>> {
         let gpu = self.gpu.clone();
         let size = camera.size();
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
@@ -79,11 +157,13 @@ impl Offscreen {
             wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
             extent(size),
         );
+        let mut pixels = vec![0u32; size.element_product() as usize];
         gpu.read(&buffer, gpu.submit(encoder), |bytes| {
-            for (row, read) in rows.zip(bytes.chunks_exact(stride as usize)) {
-                row.as_flattened_mut()[..row_bytes].copy_from_slice(&read[..row_bytes]);
+            for (row, read) in pixels.chunks_exact_mut(size.x as usize).zip(bytes.chunks_exact(stride as usize)) {
+                bytemuck::cast_slice_mut(row).copy_from_slice(&read[..row_bytes]);
             }
-        })
+        })?;
+        Ok(pixels)
     }
 
     fn draw_legend(
@@ -104,4 +184,13 @@ impl Offscreen {
         widgets.draw(encoder, target, ctx, &mut output);
         widgets.finish(&mut output);
     }
+}
+
+fn part_starts(length: u32) -> impl Iterator<Item = u32> {
+    (0..length).step_by(PART_SIDE as usize)
+}
+
+fn part_at(camera: &Camera, left: u32, top: u32) -> Camera {
+    let corner = UVec2::new(left, top);
+    camera.part(corner, (camera.size() - corner).min(UVec2::splat(PART_SIDE)))
 }

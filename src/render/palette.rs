@@ -11,30 +11,56 @@ pub(super) const MOST_COLORS: usize = 256;
 
 pub(super) type Rgba = [u8; 4];
 
-/// A palette, and an index into it for each pixel.
-pub(super) fn quantize(pixels: &[Rgba]) -> (Vec<[u8; 3]>, Vec<u8>) {
-    // Whole words and runs of them, since most of a picture is background.
-    let pixels: Vec<u32> = bytemuck::pod_collect_to_vec(pixels);
-    let runs = pixels.chunk_by(|a, b| a == b);
-    let mut counts = FxHashMap::<u32, usize>::default();
-    for run in runs.clone() {
-        *counts.entry(run[0]).or_default() += run.len();
-    }
-    let colors = counts.into_iter().map(|(color, pixels)| CountedColor { color: color.to_ne_bytes(), pixels });
+/// The pixels of each colour in a picture, counted a piece at a time.
+#[derive(Default)]
+pub(super) struct ColorCounts(FxHashMap<u32, usize>);
 
-    let mut palette = Vec::new();
-    let mut index_by_color = FxHashMap::default();
-    for (group, index) in group_colors(colors.collect()).iter().zip(0..=u8::MAX) {
-        palette.push(group.commonest());
-        for member in &group.members {
-            index_by_color.insert(u32::from_ne_bytes(member.color), index);
+impl ColorCounts {
+    /// A pixel is an [`Rgba`] as one word. They are taken in runs, since most of a picture is background.
+    pub(super) fn add(&mut self, pixels: &[u32]) {
+        for run in pixels.chunk_by(|a, b| a == b) {
+            *self.0.entry(run[0]).or_default() += run.len();
         }
     }
-    let mut indices = Vec::with_capacity(pixels.len());
-    for run in runs {
-        indices.resize(indices.len() + run.len(), index_by_color[&run[0]]);
+}
+
+pub(super) struct Palette {
+    pub colors: Vec<[u8; 3]>,
+    index_by_color: FxHashMap<u32, u8>,
+}
+
+impl Palette {
+    pub(super) fn new(counts: ColorCounts) -> Self {
+        let counted = counts.0.into_iter().map(|(color, pixels)| CountedColor { color: color.to_ne_bytes(), pixels });
+        let mut colors = Vec::new();
+        let mut index_by_color = FxHashMap::default();
+        for (group, index) in group_colors(counted.collect()).iter().zip(0..=u8::MAX) {
+            colors.push(group.commonest());
+            for member in &group.members {
+                index_by_color.insert(u32::from_ne_bytes(member.color), index);
+            }
+        }
+        Self { colors, index_by_color }
     }
-    (palette, indices)
+
+    /// Gives each pixel its index into the palette.
+    pub(super) fn index(&self, pixels: &[u32], indices: &mut [u8]) {
+        let mut start = 0;
+        for run in pixels.chunk_by(|a, b| a == b) {
+            let index = self.index_by_color.get(&run[0]).copied().unwrap_or_else(|| self.nearest(run[0]));
+            indices[start..start + run.len()].fill(index);
+            start += run.len();
+        }
+    }
+
+    /// For a colour that was not counted: no driver promises to draw exactly the same pixels twice.
+    fn nearest(&self, pixel: u32) -> u8 {
+        let distance = |color: &[u8; 3]| -> u32 {
+            color.iter().zip(pixel.to_ne_bytes()).map(|(ours, theirs)| u32::from(ours.abs_diff(theirs))).sum()
+        };
+        let nearest = self.colors.iter().zip(0..=u8::MAX).min_by_key(|(color, _)| distance(color));
+        nearest.map_or(0, |(_, index)| index)
+    }
 }
 
 fn group_colors(mut colors: Vec<CountedColor>) -> Vec<ColorGroup> {

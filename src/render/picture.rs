@@ -6,9 +6,39 @@ use std::io::Write;
 
 use glam::UVec2;
 
-use super::palette::{Rgba, quantize};
+use super::palette::Rgba;
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::number;
 
+/// A picture that is drawn as it is written, so that it is never whole in memory.
+pub(crate) struct Strips<'a> {
+    pub(super) size: UVec2,
+    pub(super) palette: Vec<[u8; 3]>,
+    /// Whole rows from the top down, as indices into the palette.
+    pub(super) indices: Box<dyn Iterator<Item = Result<Vec<u8>>> + 'a>,
+}
+
+impl Strips<'_> {
+    pub(crate) fn write_png(self, out: &mut dyn Write) -> Result<()> {
+        let mut encoder = png::Encoder::new(out, self.size.x, self.size.y);
+        encoder.set_color(png::ColorType::Rgba);
+        encoder.set_filter(png::Filter::Up);
+        let mut writer = encoder.write_header().map_err(encoding_error)?;
+        let mut stream = writer.stream_writer_with_size(1 << 16).map_err(encoding_error)?;
+        let colors: Vec<Rgba> = self.palette.iter().map(|&[r, g, b]| [r, g, b, u8::MAX]).collect();
+        for strip in self.indices {
+            for row in strip?.chunks_exact(self.size.x as usize) {
+                let row: Vec<_> = row.iter().map(|&index| colors[usize::from(index)]).collect();
+                stream.write_all(row.as_flattened())?;
+            }
+        }
+        stream.finish().map_err(encoding_error)?;
+        writer.finish().map_err(encoding_error)
+    }
+}
+
+/// A whole picture, for tests to look at.
+#[cfg(test)]
 #[derive(PartialEq)]
 pub(crate) struct Picture {
     size: UVec2,
@@ -16,28 +46,13 @@ pub(crate) struct Picture {
     indices: Vec<u8>,
 }
 
+#[cfg(test)]
 impl Picture {
-    pub(super) fn new(size: UVec2, pixels: Vec<Rgba>) -> Self {
-        let (palette, indices) = quantize(&pixels);
-        Self { size, palette, indices }
+    pub(super) fn new(strips: Strips<'_>) -> Result<Self> {
+        let indices = strips.indices.collect::<Result<Vec<_>>>()?.concat();
+        Ok(Self { size: strips.size, palette: strips.palette, indices })
     }
 
-    pub(crate) fn write_png(&self, out: &mut dyn Write) -> Result<()> {
-        let mut encoder = png::Encoder::new(out, self.size.x, self.size.y);
-        encoder.set_color(png::ColorType::Rgba);
-        encoder.set_filter(png::Filter::Up);
-        let mut writer = encoder.write_header().map_err(encoding_error)?;
-        let mut stream = writer.stream_writer_with_size(1 << 16).map_err(encoding_error)?;
-        let colors: Vec<Rgba> = self.palette.iter().map(|&[r, g, b]| [r, g, b, u8::MAX]).collect();
-        for row in self.indices.chunks_exact(self.size.x as usize) {
-            let row: Vec<_> = row.iter().map(|&index| colors[usize::from(index)]).collect();
-            stream.write_all(row.as_flattened())?;
-        }
-        stream.finish().map_err(encoding_error)?;
-        writer.finish().map_err(encoding_error)
-    }
-
-    #[cfg(test)]
     pub(crate) fn pixel(&self, x: u32, y: u32) -> egui::Color32 {
         let [r, g, b] = self.palette[usize::from(self.indices[(y * self.size.x + x) as usize])];
         egui::Color32::from_rgb(r, g, b)
@@ -59,12 +74,31 @@ impl<'a> GifWriter<'a> {
         Ok(Self { encoder, delay: (100.0 / f64::from(frames_per_second)).round().max(2.0) as u16 })
     }
 
-    pub(crate) fn add(&mut self, picture: Picture) -> Result<()> {
-        let width = picture.size.x as u16;
-        let height = picture.size.y as u16;
-        let frame =
-            gif::Frame::from_palette_pixels(width, height, picture.indices, picture.palette.into_flattened(), None);
-        self.encoder.write_frame(&gif::Frame { delay: self.delay, ..frame }).map_err(encoding_error)
+    /// The frame is held, compressed, until it is whole, and is refused if that takes more than `most_bytes`.
+    pub(crate) fn add(&mut self, picture: Strips<'_>, most_bytes: u64) -> Result<()> {
+        // The bits of an index, of which GIF wants at least two, come before the data.
+        let code_size = picture.palette.len().max(4).next_power_of_two().ilog2() as u8;
+        let mut compressed = vec![code_size];
+        let mut lzw = weezl::encode::Encoder::new(weezl::BitOrder::Lsb, code_size);
+        for strip in picture.indices {
+            lzw.into_stream(&mut compressed).encode(&strip?[..]).status?;
+            if compressed.len() as u64 > most_bytes {
+                let most = number::bytes(most_bytes);
+                let cause =
+                    format!("a frame needs more than {most} of memory; use a smaller size or a larger --memory");
+                return Err(Error::new(ErrorKind::OutOfMemory, cause));
+            }
+        }
+        lzw.into_stream(&mut compressed).encode_all(std::io::empty()).status?;
+        let frame = gif::Frame {
+            delay: self.delay,
+            width: picture.size.x as u16,
+            height: picture.size.y as u16,
+            palette: Some(picture.palette.into_flattened()),
+            buffer: compressed.into(),
+            ..Default::default()
+        };
+        self.encoder.write_lzw_pre_encoded_frame(&frame).map_err(encoding_error)
     }
 
     pub(crate) fn finish(self) -> Result<()> {
@@ -79,16 +113,34 @@ fn encoding_error(cause: impl std::fmt::Display) -> Error {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::render::palette::MOST_COLORS;
+    use crate::render::palette::{ColorCounts, MOST_COLORS, Palette};
 
     #[test]
     fn many_colours_are_reduced_to_near_ones_and_flat_areas_stay_exact() {
         let color = |x: u32, y: u32| if y < 32 { [10, 13, 20, 255] } else { [x as u8 * 4, y as u8 * 4, 20, 255] };
-        let pixels = (0..64 * 64).map(|index| color(index % 64, index / 64)).collect();
-        let picture = Picture::new(UVec2::splat(64), pixels);
+        let pixels: Vec<_> = (0..64 * 64).map(|index| u32::from_ne_bytes(color(index % 64, index / 64))).collect();
+        let mut counts = ColorCounts::default();
+        counts.add(&pixels);
+        let palette = Palette::new(counts);
+        let mut indices = vec![0; pixels.len()];
+        palette.index(&pixels, &mut indices);
+        let picture = Picture { size: UVec2::splat(64), palette: palette.colors, indices };
         assert_eq!((picture.palette.len(), picture.pixel(5, 5).to_array()), (MOST_COLORS, color(5, 5)));
         for (x, y) in (0..64 * 64).map(|index| (index % 64, index / 64)) {
             assert!(picture.pixel(x, y).to_array().iter().zip(color(x, y)).all(|(&a, b)| a.abs_diff(b) <= 16));
         }
+    }
+
+    #[test]
+    fn a_gif_frame_that_outgrows_its_memory_is_refused() {
+        let noise = |strip: u32| (0..1 << 16).map(|index: u32| ((index + strip).wrapping_pow(3) >> 13) as u8).collect();
+        let add = |most_bytes| {
+            let size = UVec2::new(256, 1024);
+            let indices = Box::new((0..4).map(|strip| Ok(noise(strip))));
+            let picture = Strips { size, palette: vec![[0; 3]; MOST_COLORS], indices };
+            GifWriter::new(&mut Vec::new(), size, 10)?.add(picture, most_bytes)
+        };
+        assert_eq!(add(1 << 20), Ok(()));
+        assert_eq!(add(1 << 16).unwrap_err().kind(), ErrorKind::OutOfMemory);
     }
 }

@@ -17,7 +17,7 @@ const LEAST_INK: f32 = 0.44;
 /// The square root of the density that gets full ink.
 const FULL_TONE: f32 = 0.66;
 /// With fewer words of live texels than this, a frame is brightened, by up to double.
-const SPARSE_WORDS: f32 = 2000.0;
+pub(super) const SPARSE_WORDS: usize = 2000;
 
 /// The square of the ink, and the heat.
 pub(super) type Shade = [u8; 2];
@@ -46,6 +46,11 @@ impl Shading {
     /// The generations after which a change has left no trace.
     pub(crate) const FADE_GENERATIONS: u32 = 256 / COOLING as u32;
 
+    /// The memory that the shading of `frame` takes.
+    pub(crate) fn bytes_for(frame: &Frame) -> u64 {
+        (frame.tiles.len() * size_of::<ShadedTile>()) as u64
+    }
+
     /// With no ages: every texel is cold.
     pub(crate) fn new(frame: &Frame) -> Self {
         let squared_inks: [u8; 256] = std::array::from_fn(squared_ink);
@@ -58,8 +63,7 @@ impl Shading {
             }
         }
         let size = frame.size.map(|texels| texels / TILE_SIDE as u32);
-        let used = frame.words.iter().filter(|&&word| word != 0).take(SPARSE_WORDS as usize).count() as f32;
-        let gain = 2.0 - (used / SPARSE_WORDS).sqrt();
+        let gain = gain(frame.words.iter().filter(|&&word| word != 0).take(SPARSE_WORDS).count());
         Self { origin: frame.origin.clone(), level: frame.level, size, gain, tiles, marks: frame.marks.clone() }
     }
 
@@ -108,6 +112,11 @@ impl Shading {
         let tile_level = self.level + TILE_SIDE.ilog2();
         Some(I64Vec2::new(whole_tiles(&apart.x, tile_level)?, whole_tiles(&apart.y, tile_level)?))
     }
+}
+
+/// For a frame with this many words of live texels.
+pub(super) fn gain(live_words: usize) -> f32 {
+    2.0 - (live_words.min(SPARSE_WORDS) as f32 / SPARSE_WORDS as f32).sqrt()
 }
 
 /// A distance in tiles of 2^tile_level cells, if it is a whole number of them and not vast.

@@ -87,6 +87,53 @@ fn oscillators_and_followed_spaceships_loop_without_a_seam() {
 }
 
 #[test]
+fn the_first_frame_of_a_loop_has_the_trails_of_the_last() {
+    for view in ["pulsar --size 64x64 --ages", "glider --size 64x64 --ages --follow"] {
+        let seamless = gif(view);
+        let twice = gif(&format!("{view} --frames {}", 2 * seamless.len()));
+        assert!(twice.chunks(seamless.len()).all(|frames| frames == seamless), "{view}");
+    }
+    // A gun never repeats as a whole, so its trails come from the generations that were skipped.
+    let frames = gif("gosper-gun --gens 300 --step 5 --frames 7 --size 200x120 --zoom 4 --center 20,12 --ages");
+    assert!(frames[0] == frames[6] && frames[0] != frames[1]);
+}
+
+#[test]
+fn a_gif_of_several_strips_decodes_to_its_png() {
+    let view = "soup:20x2200 --size 40x4200 --zoom 1.7";
+    assert!(gif(&format!("{view} --frames 1")) == [png(view)]);
+}
+
+#[test]
+fn a_large_picture_with_too_many_aged_cells_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let arguments = "render soup:5000x5000 --size 5000x5000 --zoom 1 --ages --memory 64MiB -o a.png";
+    let run = lifescope().current_dir(&folder).args(arguments.split(' ')).assert().code(1);
+    assert!(String::from_utf8_lossy(&run.get_output().stderr).contains("a smaller size or a larger --memory"));
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+}
+
+/// Held whole, its pixels alone would take 512 MiB.
+#[test]
+#[cfg(target_os = "linux")]
+fn a_large_picture_takes_less_memory_than_its_pixels() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_lifescope"));
+    command.current_dir(&folder).args("render glider --size 8192x16384 --memory 64MiB -o a.png".split(' '));
+    let mut child = command.spawn().unwrap();
+    let mut peak_kib = 0;
+    while child.try_wait().unwrap().is_none() {
+        let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+        if let Some(line) = status.lines().find(|line| line.starts_with("VmHWM:")) {
+            peak_kib = line.split_whitespace().nth(1).unwrap().parse().unwrap();
+        }
+        std::thread::sleep(std::time::Duration::from_millis(20));
+    }
+    assert!(child.wait().unwrap().success());
+    assert!((1..400 << 10).contains(&peak_kib), "{peak_kib} KiB");
+}
+
+#[test]
 fn the_overlay_shows_misses_that_turn_into_hits() {
     let [first, later] =
         [1, 9].map(|gens| png(&format!("blinker --size 200x200 --zoom 4 --overlay --engine chunk-memo --gens {gens}")));
