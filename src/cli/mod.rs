@@ -93,13 +93,20 @@ fn exit_with_parse_error(error: &clap::Error) -> ! {
         error.exit();
     }
     // This is the help or the version, and clap would overlook a failure to print it.
-    if let Err(failure) = error.print().and_then(|()| io::stdout().flush())
+    if let Err(failure) = print_help(error)
         && failure.kind() != io::ErrorKind::BrokenPipe
     {
         console::report_error(&console::at_standard_output(failure.into()));
         std::process::exit(1);
     }
     std::process::exit(0)
+}
+
+fn print_help(help: &clap::Error) -> io::Result<()> {
+    // Writing nothing shows whether standard output is open for writing, which clap's own handle would hide.
+    let _ = streams::standard_output()?.write(&[])?;
+    help.print()?;
+    io::stdout().flush()
 }
 
 fn completions(shell: clap_complete::Shell) -> Result<()> {

@@ -67,6 +67,8 @@ fn help_that_cannot_be_printed_is_a_failure() {
 
 #[test]
 fn standard_output_that_is_not_open_for_writing_is_a_failure() {
-    let message = failure(assert_cmd::Command::from(after_shell("exec 1</dev/null")).args(["run", "glider"]));
-    assert!(message.contains("cannot write to standard output: Bad file descriptor"), "{message}");
+    for arguments in [&["run", "glider"][..], &["--help"]] {
+        let message = failure(assert_cmd::Command::from(after_shell("exec 1</dev/null")).args(arguments));
+        assert!(message.contains("cannot write to standard output: Bad file descriptor"), "{message}");
+    }
 }
