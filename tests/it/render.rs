@@ -157,6 +157,7 @@ fn mistakes_are_named_and_write_nothing() {
     let folder = tempfile::tempdir().unwrap();
     for (arguments, status, cause) in [
         ("glider -o a.jpg", 2, ".png or .gif"),
+        ("glider -o -", 2, "needs a file name"),
         ("glider -o a.png --frames 3", 2, ".gif"),
         ("glider -o a.png --size 99999x1", 2, "16,384"),
         ("glider -o a.png --zoom 0", 2, "not a scale"),

@@ -220,7 +220,6 @@ fn misplaced_words_and_outputs_are_explained() {
         ("indentify glider", 2, "must be the first argument"),
         ("--engine tiles run glider", 2, "must be the first argument"),
         ("run glider -o a.txt", 2, ".rle, .mc"),
-        ("bench glider --gens 1 --csv -", 2, "needs a file name"),
         ("bench a.rle --gens 1 --csv ./a.rle", 1, "the pattern itself"),
     ] {
         let (_, messages) = outputs(lifescope().current_dir(&scratch).args(arguments.split(' ')), status);
