@@ -4,10 +4,10 @@
 //! platform, such as the browser, replaces this folder.
 
 pub(crate) mod arena;
-#[cfg(target_os = "linux")]
-mod cgroup;
 #[cfg(feature = "graphics")]
 pub(crate) mod cards;
+#[cfg(target_os = "linux")]
+mod cgroup;
 #[cfg(feature = "graphics")]
 pub(crate) mod clipboard;
 pub(crate) mod clock;
