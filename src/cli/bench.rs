@@ -57,7 +57,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
     if let Some(plot) = &args.plot {
         console::check_output(plot.path(), &args.pattern)?;
     }
-    let mut pattern = console::load(&args.pattern, args.common.rule.as_ref())?.pattern;
+    let mut pattern = console::load(&args.pattern, &args.common)?.pattern;
     if pattern.metadata.name.is_none() && !source::is_standard_input(&args.pattern) {
         pattern.metadata.name = args.pattern.file_name().map(|name| name.to_string_lossy().into_owned());
     }

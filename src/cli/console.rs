@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::sync::LazyLock;
 
+use super::options::CommonArgs;
 use super::progress::ProgressDisplay;
 use crate::base::error::{Error, Result};
 use crate::base::text::printable;
@@ -12,7 +13,6 @@ use crate::engine::Universe;
 use crate::format::{Loaded, ReadOptions};
 use crate::platform::control::Control;
 use crate::platform::{signals, storage, streams};
-use crate::rule::Rule;
 use crate::source;
 
 /// Writes a result and a line end to standard output. Unlike `println!`, it does not panic on a closed pipe.
@@ -97,13 +97,14 @@ pub(super) fn warn_if_clipped(universe: &Universe) {
 }
 
 /// Loads a PATTERN argument, with a progress bar if it takes a while, and prints its warnings.
-pub(super) fn load(argument: &Path, rule: Option<&Rule>) -> Result<Loaded> {
+pub(super) fn load(argument: &Path, common: &CommonArgs) -> Result<Loaded> {
     // A read from a terminal or a pipe can block, and there Ctrl+C has to end the program by itself.
     let control = if argument.is_file() { interrupt() } else { Control::default() };
     let progress = ProgressDisplay::new();
     let on_progress = |share| progress.set(share, || "reading".into());
-    let loaded =
-        source::load_with(argument, &ReadOptions { rule, memory: None, control, on_progress: Some(&on_progress) })?;
+    let memory = Some(common.options().memory);
+    let options = ReadOptions { rule: common.rule.as_ref(), memory, control, on_progress: Some(&on_progress) };
+    let loaded = source::load_with(argument, &options)?;
     drop(progress);
     for warning in &loaded.warnings {
         warn(warning);

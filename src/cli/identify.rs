@@ -32,7 +32,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn execute(args: Args) -> Result<()> {
-    let pattern = console::load(&args.pattern, args.common.rule.as_ref())?.pattern;
+    let pattern = console::load(&args.pattern, &args.common)?.pattern;
     let max_generations = saturating_u64(&args.max_gens);
     let search = IdentifyOptions { max_generations, engine: args.engine.kind(), options: args.common.options() };
     let identity = identify_with_progress(&pattern, &search)?;

@@ -58,7 +58,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
     let usual_gens = if args.stop_when_settled { IdentifyOptions::DEFAULT_GENERATIONS } else { 0 };
     let gens = args.gens.unwrap_or(usual_gens.into());
     limits::check_generation(&gens)?;
-    let Loaded { pattern, dropped, .. } = console::load(&args.pattern, args.common.rule.as_ref())?;
+    let Loaded { pattern, dropped, .. } = console::load(&args.pattern, &args.common)?;
     let limit = &pattern.generation + &gens;
     limits::check_generation(&limit)?;
     let engine = args.engine.kind();

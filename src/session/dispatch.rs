@@ -309,7 +309,7 @@ impl Session {
             Action::New => self.leave(Leaving::New),
             Action::Open(pattern, file) => self.leave(Leaving::Open(Box::new(pattern), file)),
             Action::Quit => self.leave(Leaving::Quit),
-            Action::OpenFile(path) => self.loader = Some(Loader::start(path, &self.tasks)),
+            Action::OpenFile(path) => self.loader = Some(Loader::start(path, self.options().memory, &self.tasks)),
             Action::Save => {
                 let effect = self.saver.save(None, document);
                 self.apply(effect);

@@ -26,8 +26,8 @@ pub(super) struct LoadedFile {
 
 impl Loader {
     /// `path` may be anything that the command line takes as a pattern.
-    pub(super) fn start(path: PathBuf, tasks: &Tasks) -> Self {
-        Self { name: file_name(&path), task: tasks.spawn(|context| load(path, context)) }
+    pub(super) fn start(path: PathBuf, memory: u64, tasks: &Tasks) -> Self {
+        Self { name: file_name(&path), task: tasks.spawn(move |context| load(path, memory, context)) }
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -43,7 +43,7 @@ impl Loader {
     }
 }
 
-fn load(path: PathBuf, context: &Context<f64>) -> Result<LoadedFile> {
+fn load(path: PathBuf, memory: u64, context: &Context<f64>) -> Result<LoadedFile> {
     let reported = Cell::new(0.0);
     let on_progress = |share: f64| {
         if share - reported.get() >= PROGRESS_STEP {
@@ -53,8 +53,8 @@ fn load(path: PathBuf, context: &Context<f64>) -> Result<LoadedFile> {
     };
     // To the command line "-" is standard input, which a window would wait on for ever.
     let path = if source::is_standard_input(&path) { Path::new(".").join(path) } else { path };
-    let options =
-        ReadOptions { control: context.control.clone(), on_progress: Some(&on_progress), ..ReadOptions::default() };
+    let control = context.control.clone();
+    let options = ReadOptions { rule: None, memory: Some(memory), control, on_progress: Some(&on_progress) };
     let loaded = source::load_with(&path, &options)?;
     Ok(LoadedFile { loaded, path: source::is_file(&path).then_some(path) })
 }

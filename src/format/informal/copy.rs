@@ -14,6 +14,7 @@ pub(crate) struct TextCopy {
 
 impl TextCopy {
     /// `is_sound` says that the lines so far are in a format that has named itself.
+    #[inline]
     pub(crate) fn push(&mut self, line: TextLine<'_>, is_sound: bool) {
         if self.is_abandoned {
             return;

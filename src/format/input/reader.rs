@@ -19,6 +19,7 @@ pub(crate) struct FormatReader {
 }
 
 impl FormatReader {
+    #[inline]
     pub(crate) fn read_line(&mut self, line: TextLine<'_>, info: &mut FileInfo) -> Result<()> {
         if !line.is_continuation {
             let is_mcell_data = line.text.starts_with("#L ");
@@ -46,6 +47,7 @@ impl FormatReader {
     }
 
     /// Whether the format has named itself, with an RLE header or a signature.
+    #[inline]
     pub(crate) fn has_signature(&self) -> bool {
         self.detector.has_signature
     }

@@ -62,6 +62,7 @@ fn a_vast_soup() {
     check_refusal(&["soup:4294967297x1"], "", "the limit is 4,294,967,296 cells");
     for soup in ["soup:65536x65536", "soup:4294967296x1"] {
         check_refusal(&[soup, "--memory", "64GiB"], "", "more than half of the 512 MiB of memory");
+        check_refusal(&[soup, "--memory", "64MiB"], "", "soup needs more than the memory budget of 64 MiB");
     }
     check_refusal(&["soup:1x18446744073709551615"], "", "the limit is 4,294,967,296 cells");
 }
