@@ -120,9 +120,9 @@ impl FittedRows {
 
     fn in_layout(lines: &[BareLine], layout: RowLayout) -> Option<Self> {
         let mut rows: Vec<Option<String>> = lines.iter().map(|line| layout.cells(&line.text)).collect();
-        for index in 0..lines.len() {
+        for (index, row) in rows.iter_mut().enumerate() {
             if is_empty_comment(lines, index) {
-                rows[index] = None;
+                *row = None;
             }
         }
         let symbols = commonest_symbols(&rows)?;

@@ -9,7 +9,7 @@ use crate::pattern::Metadata;
 /// Golly reads what passes this many bytes of a line as a new line.
 pub(crate) const GOLLY_LINE_BYTES: usize = 20_000;
 
-/// For a macrocell Golly's limit is 10,000 bytes, and a longer line makes it refuse the file. This leaves room for a tag.
+/// Golly refuses a macrocell with a line of over 10,000 bytes. This leaves room for a tag.
 const MOST_TEXT_BYTES: usize = 9_900;
 
 /// What starts each kind of line.
