@@ -1,4 +1,4 @@
-//! From a file's bytes to an image or a stream of 8-bit text: gzip and UTF-16 are undone here, within the limit on size.
+//! From a file's bytes to an image or to 8-bit text: gzip and UTF-16 are undone here, within the limit on size.
 
 use std::io::{self, BufReader, Cursor, Read};
 
