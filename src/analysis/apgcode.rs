@@ -22,7 +22,7 @@ pub(super) struct ApgcodeEncoder {
 
 impl ApgcodeEncoder {
     pub(super) fn new(rule: &Rule, cell_rule: &CellRule) -> Self {
-        let is_life = rule.with_grid(None) == Rule::default();
+        let is_life = rule.without_grid() == Rule::default();
         Self { symmetries: symmetries(cell_rule), period_unit: cell_rule.period_unit(), is_life }
     }
 

@@ -3,7 +3,7 @@
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::base::geometry::Area;
-use crate::rule::{Rule, Transition};
+use crate::rule::Transition;
 
 pub(super) type Cell = (i64, i64);
 
@@ -25,7 +25,7 @@ pub(super) struct CellRule {
 }
 
 impl CellRule {
-    pub(super) fn new(rule: &Rule) -> Self {
+    pub(super) fn new(rule: Transition) -> Self {
         let phases = rule.phases();
         let mut neighborhood = Vec::new();
         for index in 0..9 {

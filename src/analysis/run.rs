@@ -5,7 +5,6 @@ use std::ops::RangeInclusive;
 use num_bigint::BigUint;
 
 use super::bitmap::Bitmap;
-use super::cell_rule::period_unit;
 use super::motion::Motion;
 use crate::base::error::{Error, Result};
 use crate::base::geometry::{Point, Rect};
@@ -60,7 +59,7 @@ impl<'a> AnalysisRun<'a> {
             first,
             farthest: first,
             anchor: if pattern.rule.grid().is_some() { Point::default() } else { pattern.cells.anchor.clone() },
-            period_unit: period_unit(&pattern.rule.phases()) as u64,
+            period_unit: 1 + u64::from(pattern.rule.alternates()),
             most_population: (pattern.population() * 2u8).max(MOST_POPULATION.into()),
         })
     }
@@ -79,7 +78,7 @@ impl<'a> AnalysisRun<'a> {
 
     /// The present cells about [`Self::anchor`].
     pub(super) fn tree(&mut self) -> Result<Tree> {
-        Ok(self.pattern()?.cells.tree_at(&self.anchor))
+        Ok(self.pattern()?.cells.tree_at(&self.anchor).occupied().clone())
     }
 
     pub(super) fn population(&mut self) -> Result<u64> {

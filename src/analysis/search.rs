@@ -17,7 +17,7 @@ use super::orbit::OrbitFinder;
 use super::prediction::Prediction;
 use super::run::{AnalysisRun, Time};
 use super::separate::{Ash, Recording};
-use crate::base::error::{ErrorKind, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::engine::{EngineKind, Options, registry};
 use crate::pattern::Pattern;
 use crate::platform::control::Control;
@@ -72,7 +72,7 @@ pub(crate) fn identify(
     control: &Control,
     progress: &mut dyn FnMut(u64),
 ) -> Result<Identity> {
-    let rule = CellRule::new(&pattern.rule);
+    let rule = CellRule::new(pattern.rule.two_state().ok_or_else(|| Error::unsupported("identify needs two states"))?);
     let mut search = IdentitySearch {
         run: AnalysisRun::start(pattern, settings.engine, &settings.options, control, progress)?,
         pattern,

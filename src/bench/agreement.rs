@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use crate::base::error::Result;
 use crate::base::number;
 use crate::engine::Universe;
-use crate::pattern::{Leaf, Node};
+use crate::pattern::{Leaf, Node, Tree};
 
 /// What the checks found.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -73,8 +73,9 @@ impl CellComparer {
         let engine = universe.kind().name;
         let pattern = universe.pattern()?;
         // Every engine has the same anchor, and a tree's root is as small as it can be: equal cells, equal trees.
-        let tree = &pattern.cells.tree;
-        let digest = hash((tree.level(), digest(tree.root(), tree.level(), &mut FxHashMap::default())));
+        let plane_digest =
+            |plane: &Tree| (plane.level(), digest(plane.root(), plane.level(), &mut FxHashMap::default()));
+        let digest = hash(Vec::from_iter(pattern.cells.tree.planes().map(plane_digest)));
         let key = (pattern.generation.clone(), universe.clipped_at().is_some());
         match self.seen.get(&key) {
             None => {

@@ -34,7 +34,7 @@ impl Edit {
     pub(crate) fn apply(&self, pattern: &Pattern, memory: u64) -> Result<Edited> {
         let mut edited = Pattern { cells: self.cells_after(pattern, memory)?, ..pattern.clone() };
         if let Self::Rule(rule) = self {
-            edited.rule = rule.clone();
+            edited = edited.with_rule(rule.clone());
         }
         let overflowed_grid = edited.rule.grid().filter(|grid| !grid.contains(edited.bounds().as_ref()));
         if let Some(grid) = overflowed_grid {
@@ -78,5 +78,5 @@ fn soup(rect: &Rect, density: f64, seed: u64, memory: u64) -> Result<Clip> {
         return Err(budget::exceeded("a random fill of that size", memory));
     }
     let tree = Tree::soup(width, height, density, seed)?;
-    Ok(Clip { cells: Cells { tree, anchor: rect.top_left() }, rect: rect.clone() })
+    Ok(Clip { cells: Cells { tree: tree.into(), anchor: rect.top_left() }, rect: rect.clone() })
 }

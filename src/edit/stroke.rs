@@ -22,7 +22,7 @@ impl Ink {
         let Self::Like(first) = self else { return Blend::Subtract };
         // A stroke that starts off the grid could toggle nothing there, and draws.
         let is_off_grid = pattern.rule.grid().is_some_and(|grid| !grid.rect().contains(first));
-        if is_off_grid || pattern.cells.is_alive(first) { Blend::Or } else { Blend::Subtract }
+        if is_off_grid || pattern.cells.state(first) != 0 { Blend::Or } else { Blend::Subtract }
     }
 }
 
@@ -36,7 +36,7 @@ pub(super) fn line(from: &Point, to: &Point) -> Cells {
     let steps = dx.abs().max(dy.abs()).max(1);
     // The nearest whole number to `span * step / steps`.
     let along = |span: i64, step: i64| Integer::div_floor(&(2 * span * step + steps), &(2 * steps));
-    Cells { tree: (0..=steps).map(|step| (along(dx, step), along(dy, step))).collect(), anchor: to.clone() }
+    Cells::from_iter((0..=steps).map(|step| (along(dx, step), along(dy, step)))).moved(to)
 }
 
 /// The distance, if a pointer can have moved so far.

@@ -6,20 +6,28 @@ use super::options::Options;
 use super::stats::Stats;
 use crate::base::error::{Error, Result};
 use crate::base::geometry::{Area, Rect};
-use crate::pattern::Tree;
+use crate::pattern::StateTree;
 use crate::platform::control::Control;
-use crate::rule::Rule;
+use crate::rule::{Rule, Transition};
 use crate::view::Canvas;
 
 /// What an engine is built from.
 #[derive(Clone, Copy)]
 pub(crate) struct Setup<'a> {
-    /// On a bounded grid the tree's origin is the plane's, and every cell is on the grid.
-    pub tree: &'a Tree,
+    /// On a bounded grid the tree's origin is the plane's, and every cell is on the grid. Its states are
+    /// all the rule's.
+    pub tree: &'a StateTree,
     pub rule: &'a Rule,
-    /// Whether the tree is an odd generation, which picks the first of [`Rule::phases`].
+    /// Whether the tree is an odd generation, which picks the first of [`Transition::phases`].
     pub is_odd: bool,
     pub options: &'a Options,
+}
+
+impl Setup<'_> {
+    /// The rule, for an engine that runs only two-state ones.
+    pub(super) fn two_state_rule(&self) -> Result<Transition> {
+        self.rule.two_state().ok_or_else(|| Error::unsupported(format!("{} is not a two-state rule", self.rule)))
+    }
 }
 
 /// How far a call to [`Engine::advance`] got.
@@ -64,10 +72,12 @@ pub(crate) trait Engine: Send {
     fn set_later_generations(&mut self, _generations: BigUint) {}
 
     /// The present cells.
-    fn snapshot(&mut self) -> Result<Tree>;
+    fn snapshot(&mut self) -> Result<StateTree>;
 
+    /// The live cells, as [`crate::pattern::Pattern::population`] counts them.
     fn population(&mut self) -> Result<BigUint>;
 
+    /// Around the cells in any state but 0.
     fn bounds(&mut self) -> Result<Option<Rect>>;
 
     /// Paints the cells in view and, if the canvas wants them, marks of what the last step did.

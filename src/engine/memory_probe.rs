@@ -10,7 +10,7 @@ use super::registry;
 use super::stats::Stats;
 use crate::base::error::Result;
 use crate::base::geometry::Rect;
-use crate::pattern::Tree;
+use crate::pattern::StateTree;
 use crate::platform::control::Control;
 use crate::view::Canvas;
 
@@ -59,7 +59,7 @@ impl Engine for MemoryProbe {
         progress
     }
 
-    fn snapshot(&mut self) -> Result<Tree> {
+    fn snapshot(&mut self) -> Result<StateTree> {
         self.inner.snapshot()
     }
 

@@ -2,17 +2,18 @@
 
 use crate::rule::Rule;
 
-/// Every two-state rule, on the unbounded plane and on every bounded grid.
-pub(super) fn any_grid(_rule: &Rule) -> Result<(), &'static str> {
+pub(super) fn every_rule(_rule: &Rule) -> Result<(), &'static str> {
     Ok(())
 }
 
-/// Every two-state rule, on the unbounded plane.
+pub(super) fn two_state(rule: &Rule) -> Result<(), &'static str> {
+    if rule.two_state().is_some() { Ok(()) } else { Err("two-state rules on the 3x3 neighbourhood") }
+}
+
 pub(super) fn unbounded(rule: &Rule) -> Result<(), &'static str> {
     if rule.grid().is_none() { Ok(()) } else { Err("on the unbounded plane") }
 }
 
-/// Every two-state rule, on bounded grids.
 pub(super) fn bounded(rule: &Rule) -> Result<(), &'static str> {
     if rule.grid().is_some() { Ok(()) } else { Err("on bounded grids") }
 }

@@ -118,7 +118,7 @@ impl Parser for MacrocellParser {
         } else if !self.nodes.list.iter().all(FileNode::is_used) {
             info.note_dropped("the nodes that are not part of the last one");
         }
-        Ok(Cells { tree: root.into_tree(), anchor: anchor() })
+        Ok(Cells { tree: root.into_tree().into(), anchor: anchor() })
     }
 }
 
@@ -351,7 +351,7 @@ pub(super) fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
         return Err(too_deep());
     }
     let mut numbering = NodeNumbering::default();
-    numbering.number_node(tree.root(), tree.level());
+    numbering.number_node(tree.occupied().root(), tree.level());
     writeln!(out, "{OUR_SIGNATURE}{}) {} nodes", env!("CARGO_PKG_VERSION"), numbering.lines.len())?;
     writeln!(out, "#R {}", pattern.rule)?;
     if pattern.generation != BigUint::ZERO {

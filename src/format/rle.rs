@@ -185,7 +185,7 @@ impl Parser for RleParser {
             self.check_row_count(runs.row() + 1, info)?;
         }
         match self.runs {
-            Some(runs) => Ok(Cells { tree: runs.finish(info)?, anchor }),
+            Some(runs) => Ok(Cells { tree: runs.finish(info)?.into(), anchor }),
             None if self.size == Some(HeaderSize { width: 0, height: 0 }) => Ok(Cells::default()),
             None => Err(Error::invalid("no pattern data: nothing follows the RLE header")),
         }

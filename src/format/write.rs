@@ -83,8 +83,7 @@ impl Format {
                 format!("the pattern reaches too far for Golly to read it as {name}; macrocell (.mc) suits it");
             warnings.push(warning);
         }
-        let [even, odd] = pattern.rule.phases();
-        if self == Self::Macrocell && even != odd {
+        if self == Self::Macrocell && pattern.rule.alternates() {
             let rule = &pattern.rule;
             warnings.push(format!("Golly cannot open a macrocell in {rule}, whose background alternates; use RLE"));
         }

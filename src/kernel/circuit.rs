@@ -17,13 +17,13 @@ const CONSTANT_NODES: usize = 2;
 
 #[derive(Clone)]
 pub(super) struct Circuit {
-    phases: [Diagram; 2],
+    phases: [BitDiagram; 2],
     /// Scratch space: eight vectors of output for each node.
     values: Vec<[Block; 8]>,
 }
 
 #[derive(Clone)]
-struct Diagram {
+struct BitDiagram {
     /// A neighbourhood bit, and the gates that select by it, as `[if dead, if alive]`. Nodes are numbered in order.
     layers: Vec<(usize, Vec<[u8; 2]>)>,
     output: u8,
@@ -32,14 +32,14 @@ struct Diagram {
 
 impl Circuit {
     pub(super) fn new(phases: [Transition; 2]) -> Self {
-        let phases = phases.map(Diagram::small);
+        let phases = phases.map(BitDiagram::small);
         let mut values = vec![[Block::default(); 8]; phases[0].nodes.max(phases[1].nodes)];
         values[1] = [Block([u64::MAX; 8]); 8];
         Self { phases, values }
     }
 }
 
-impl Diagram {
+impl BitDiagram {
     /// The order of the cells decides a diagram's size, so this swaps pairs of them while that helps.
     fn small(transition: Transition) -> Self {
         let mut order: [usize; 9] = std::array::from_fn(|bit| bit);

@@ -9,6 +9,7 @@
 // Loops over indices unroll into registers, where iterator adapters would bring closures.
 #![allow(clippy::needless_range_loop)]
 
+pub(crate) mod bytes;
 mod circuit;
 mod gates;
 mod lanes;
@@ -16,6 +17,7 @@ mod logic;
 mod pairwise;
 mod portable;
 mod simd;
+pub(crate) mod sums;
 mod table;
 mod task;
 #[cfg(test)]
@@ -30,7 +32,7 @@ pub(crate) use logic::Logic;
 pub(crate) use simd::Simd;
 pub(crate) use task::KernelTask;
 
-use crate::rule::{Rule, Totalistic};
+use crate::rule::{Totalistic, Transition};
 use circuit::Circuit;
 use table::LookupTable;
 use totalistic::{AnyTotalistic, Life};
@@ -54,7 +56,7 @@ enum AnyLogic {
 }
 
 impl Kernel {
-    pub(crate) fn new(rule: &Rule, simd: Simd) -> Self {
+    pub(crate) fn new(rule: Transition, simd: Simd) -> Self {
         let logic = match rule.phases().map(|phase| phase.totalistic()) {
             [Some(Totalistic::LIFE), Some(Totalistic::LIFE)] => AnyLogic::Life(Life),
             [Some(even), Some(odd)] => AnyLogic::Totalistic(AnyTotalistic::new([even, odd])),

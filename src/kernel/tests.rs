@@ -34,14 +34,14 @@ fn neighborhood(rows: &[u64; 64], x: usize, y: usize) -> usize {
 fn every_path_and_family_follows_the_rule_in_every_neighbourhood() {
     let mut random = Random::new(5);
     for rule in ["B3/S23", "B36/S125", "B03/S238", "B013/S23", "B3/S2-i34q", "B2/S34H", "B01/S1V"] {
-        let rule: Rule = rule.parse().unwrap();
+        let table = crate::testing::rule(rule).two_state().unwrap();
         for simd in Simd::available() {
-            let mut kernel = Kernel::new(&rule, simd);
+            let mut kernel = Kernel::new(table, simd);
             let mut seen = [false; Transition::NEIGHBORHOODS];
             for round in 0..6 {
                 let rows = [(); 64].map(|()| random.bits());
                 let next = kernel.run(OneGeneration { rows, is_odd: round % 2 == 1 });
-                let transition = rule.phases()[round % 2];
+                let transition = table.phases()[round % 2];
                 for (x, y) in (1..63).flat_map(|x| (1..63).map(move |y| (x, y))) {
                     let cells = neighborhood(&rows, x, y);
                     seen[cells] = true;
@@ -56,7 +56,7 @@ fn every_path_and_family_follows_the_rule_in_every_neighbourhood() {
 /// AVX2 has its own `shift_in`, so on a processor without AVX-512 nothing else runs the one that AVX-512 inherits.
 #[test]
 fn the_table_in_plain_words_agrees_with_the_circuit() {
-    let rule: Rule = "B2-a3ikn/S12e4-cz".parse().unwrap();
+    let rule = crate::testing::rule("B2-a3ikn/S12e4-cz").two_state().unwrap();
     let mut random = Random::new(6);
     let rows = [(); 64].map(|()| random.bits());
     let by_table = portable::run(OneGeneration { rows, is_odd: false }, &mut LookupTable::new(rule.phases()));

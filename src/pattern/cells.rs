@@ -4,16 +4,17 @@ use num_bigint::BigUint;
 
 use super::blend::Blend;
 use super::mirror::Mirror;
+use super::state_tree::StateTree;
 use super::tree::Tree;
 use crate::base::geometry::{Point, Rect};
 
-/// A set of live cells: a tree, and the cell of the plane at which the tree has its origin.
+/// Cells and their states: a tree, and the cell of the plane at which the tree has its origin.
 ///
 /// The anchor makes moving free, keeps a macrocell file's nodes as its author aligned them, and lets engines work in
 /// small coordinates however far away the pattern is.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Cells {
-    pub tree: Tree,
+    pub tree: StateTree,
     pub anchor: Point,
 }
 
@@ -28,6 +29,7 @@ impl Cells {
         self.tree.is_empty()
     }
 
+    /// The cells in any state but 0.
     pub(crate) fn population(&self) -> BigUint {
         self.tree.population()
     }
@@ -36,12 +38,12 @@ impl Cells {
         Some(self.tree.bounds()?.moved(&self.anchor))
     }
 
-    pub(crate) fn is_alive(&self, cell: &Point) -> bool {
-        self.tree.is_alive(&(cell - &self.anchor))
+    pub(crate) fn state(&self, cell: &Point) -> u8 {
+        self.tree.state(&(cell - &self.anchor))
     }
 
     /// The same cells as a tree whose origin is at `anchor`.
-    pub(crate) fn tree_at(&self, anchor: &Point) -> Tree {
+    pub(crate) fn tree_at(&self, anchor: &Point) -> StateTree {
         self.tree.shifted(&(&self.anchor - anchor))
     }
 
@@ -59,9 +61,10 @@ impl Cells {
         Self { tree: self.tree.mirrored(mirror), anchor }
     }
 
+    /// See [`StateTree::blended`].
     pub(crate) fn blended(&self, other: &Self, blend: Blend) -> Self {
         // Realigning rebuilds a tree, so the larger one stays as it is.
-        let is_larger = self.tree.root().population() >= other.tree.root().population();
+        let is_larger = self.tree.occupied().root().population() >= other.tree.occupied().root().population();
         let anchor = if is_larger { &self.anchor } else { &other.anchor };
         Self { tree: self.tree_at(anchor).blended(&other.tree_at(anchor), blend), anchor: anchor.clone() }
     }
@@ -76,13 +79,19 @@ impl Cells {
 
     fn masked(&self, rect: &Rect, blend: Blend) -> Self {
         let mask = Tree::filled(&rect.moved(&-&self.anchor));
-        Self { tree: self.tree.blended(&mask, blend), anchor: self.anchor.clone() }
+        Self { tree: self.tree.blended(&mask.into(), blend), anchor: self.anchor.clone() }
+    }
+}
+
+impl From<StateTree> for Cells {
+    fn from(tree: StateTree) -> Self {
+        Self { tree, anchor: Point::default() }
     }
 }
 
 impl From<Tree> for Cells {
     fn from(tree: Tree) -> Self {
-        Self { tree, anchor: Point::default() }
+        StateTree::from(tree).into()
     }
 }
 
@@ -95,7 +104,8 @@ impl FromIterator<(i64, i64)> for Cells {
 /// The same cells in the same places, wherever the anchors are.
 impl PartialEq for Cells {
     fn eq(&self, other: &Self) -> bool {
-        self.tree.root().population() == other.tree.root().population() && self.tree == other.tree_at(&self.anchor)
+        self.tree.occupied().root().population() == other.tree.occupied().root().population()
+            && self.tree == other.tree_at(&self.anchor)
     }
 }
 

@@ -1,7 +1,8 @@
 //! Patterns as immutable values, which formats, engines, the clipboard and the history all exchange.
 //!
-//! A [`Tree`] is a quadtree with shared nodes, centred on its own origin. [`Cells`] places one on the plane, and a
-//! [`Pattern`] adds the rule, the generation and the metadata. None is ever expanded cell by cell, since twenty lines
+//! A [`Tree`] is a quadtree with shared nodes, centred on its own origin. A [`StateTree`] has one for each bit plane
+//! of the cells' states. [`Cells`] places that on the plane, and a [`Pattern`] adds the rule, the generation and the
+//! metadata. None is ever expanded cell by cell, since twenty lines
 //! of macrocell can hold 10^12 cells, and all are cheap to clone.
 //!
 //! The recursions behind `Tree`'s methods have a file each, and know only nodes and their levels.
@@ -18,9 +19,14 @@ mod node;
 mod quadtree;
 mod shift;
 mod soup;
+mod state_leaf;
+mod state_node;
+mod state_tree;
 #[cfg(test)]
 mod tests;
 mod tree;
+
+use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 
@@ -30,13 +36,16 @@ pub(crate) use cells::Cells;
 pub(crate) use leaf::Leaf;
 pub(crate) use mirror::Mirror;
 pub(crate) use node::Node;
-pub(crate) use quadtree::{Quadtree, bounds_of};
+pub(crate) use quadtree::{Quadtree, StateQuadtree, bounds_of};
+pub(crate) use state_leaf::{BIT_PLANES, StateLeaf};
+pub(crate) use state_node::{StateNode, StateNodeId};
+pub(crate) use state_tree::StateTree;
 pub(crate) use tree::Tree;
 
 use crate::base::geometry::{Point, Rect};
 use crate::rule::Rule;
 
-/// Live cells on the plane, with their rule and generation. Cheap to clone, however large.
+/// Cells on the plane, with their rule and generation. Cheap to clone, however large.
 #[derive(Clone, Debug, Default)]
 pub struct Pattern {
     pub(crate) cells: Cells,
@@ -54,19 +63,34 @@ pub(crate) struct Metadata {
 }
 
 impl Pattern {
-    /// The number of live cells.
+    /// The number of live cells: those in an odd state under History and Super, and otherwise in any state but 0.
     pub fn population(&self) -> BigUint {
-        self.cells.population()
+        if self.rule.lives_in_odd_states() {
+            self.cells.tree.odd_states().population()
+        } else {
+            self.cells.population()
+        }
     }
 
-    /// The smallest rectangle around the live cells, or `None` if there are none.
+    /// How many cells are in each state that occurs, apart from 0.
+    pub fn state_counts(&self) -> BTreeMap<u8, BigUint> {
+        self.cells.tree.state_counts()
+    }
+
+    /// The smallest rectangle around the cells in any state but 0, or `None` if there are none.
     pub fn bounds(&self) -> Option<Rect> {
         self.cells.bounds()
     }
 
-    /// Whether the cell in column `x` and row `y` is alive.
+    /// Whether the cell in column `x` and row `y` counts toward the [population](Self::population).
     pub fn is_alive(&self, x: i64, y: i64) -> bool {
-        self.cells.is_alive(&Point::new(x, y))
+        let state = self.state(x, y);
+        if self.rule.lives_in_odd_states() { state % 2 == 1 } else { state != 0 }
+    }
+
+    /// The state of the cell in column `x` and row `y`.
+    pub fn state(&self, x: i64, y: i64) -> u8 {
+        self.cells.state(&Point::new(x, y))
     }
 
     /// The generation that the cells belong to.
@@ -80,9 +104,13 @@ impl Pattern {
     }
 
     /// The same cells under another rule.
+    ///
+    /// A cell keeps its state if the new rule has it. Otherwise a cell of a History or Super pattern becomes 1 if it is
+    /// alive and 0 if not, and any other takes the new rule's highest state.
     #[must_use]
     pub fn with_rule(self, rule: Rule) -> Self {
-        Self { rule, ..self }
+        let tree = self.cells.tree.map_states(|state| self.rule.state_under(&rule, state));
+        Self { cells: Cells { tree, ..self.cells }, rule, ..self }
     }
 
     /// The pattern's name, if it has one.

@@ -4,6 +4,7 @@ use num_bigint::BigInt;
 use rustc_hash::FxHashSet;
 
 use super::leaf::Leaf;
+use super::state_leaf::StateLeaf;
 use crate::base::geometry::{Area, Rect};
 
 /// A quadtree centred on the origin, with 16x16 leaves and a root above them.
@@ -18,6 +19,11 @@ pub(crate) trait Quadtree {
     fn leaf(&self, node: Self::Node) -> Leaf;
     /// The share of cells that are alive; 0 only if none is.
     fn density(&self, node: Self::Node, level: u32) -> f32;
+}
+
+/// A quadtree whose cells have states. As a [`Quadtree`], it shows the occupied ones.
+pub(crate) trait StateQuadtree: Quadtree {
+    fn state_leaf(&self, node: Self::Node) -> StateLeaf;
 }
 
 // The quadrants along each side of a node.

@@ -1,13 +1,13 @@
 //! Compares the tree operations with the same operations on plain sets.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use num_bigint::{BigInt, BigUint};
 
 use super::*;
 use crate::base::geometry::Area;
 use crate::base::random::Random;
-use crate::testing::cell_set;
+use crate::testing::{cell_set, cell_states, picture, rule};
 
 /// Scattered cells under a random anchor, and the same as a set.
 fn scatter(random: &mut Random) -> (Cells, BTreeSet<(i64, i64)>) {
@@ -33,7 +33,7 @@ fn operations_agree_with_sets() {
         assert_eq!(a == b, set_a == set_b);
         let bounds = set_a.iter().map(|&(x, y)| Area::new(x, y, 1, 1)).reduce(Area::union);
         assert_eq!(a.bounds(), bounds.map(Rect::from));
-        assert!(set_a.union(&set_b).all(|&(x, y)| a.is_alive(&Point::new(x, y)) == set_a.contains(&(x, y))));
+        assert!(set_a.union(&set_b).all(|&(x, y)| a.state(&Point::new(x, y)) == u8::from(set_a.contains(&(x, y)))));
 
         assert_eq!(cell_set(&a.blended(&b, Blend::Or)), &set_a | &set_b);
         assert_eq!(cell_set(&a.blended(&b, Blend::And)), &set_a & &set_b);
@@ -61,7 +61,7 @@ fn huge_sets_are_never_expanded() {
     assert_eq!(cells.population(), BigUint::try_from(&side * &side).unwrap());
     assert_eq!(cells.bounds(), Some(rect.clone()));
     let offset = Point::new(12345, side);
-    assert_eq!(cells.tree.shifted(&offset), Tree::filled(&rect.moved(&offset)));
+    assert_eq!(cells.tree.shifted(&offset), Tree::filled(&rect.moved(&offset)).into());
     assert_eq!(cells.tree.leaf_count(), u64::MAX);
     assert!(cells.tree.leaves().is_err());
 }
@@ -72,4 +72,75 @@ fn soups_have_their_size_and_density() {
     assert_eq!(soup.bounds(), Some(Rect::new(0, 0, 301, 203)));
     assert!((soup.root().population() as f64 / (301.0 * 203.0) - 0.25).abs() < 0.01);
     assert!(Tree::soup(9_999_999, 9_999_999, 0.5, 0).is_err());
+}
+
+/// Crowded cells in a few random states under a random anchor, and the same as a map.
+fn scatter_states(random: &mut Random) -> (Cells, BTreeMap<(i64, i64), u8>) {
+    let states = [1, 2, 255, 1 + random.below(255) as u8];
+    let used_states = 1 + random.below(4);
+    let mut map = BTreeMap::new();
+    for _ in 0..random.below(900) {
+        let cell = (random.below(40) as i64 - 20, random.below(40) as i64 - 20);
+        map.insert(cell, states[random.below(used_states) as usize]);
+    }
+    let dx = random.below(50) as i64;
+    let about_anchor: StateTree = map.iter().map(|(&(x, y), &state)| (x - dx, y + dx, state)).collect();
+    (Cells::from(about_anchor).moved(&Point::new(dx, -dx)), map)
+}
+
+#[test]
+fn states_agree_with_maps() {
+    let mut random = Random::new(2);
+    for _ in 0..60 {
+        let (a, map_a) = scatter_states(&mut random);
+        let (b, map_b) = scatter_states(&mut random);
+        assert_eq!(cell_states(&a), map_a);
+        assert!(map_a.iter().all(|(&(x, y), &state)| a.state(&Point::new(x, y)) == state));
+        assert_eq!(StateTree::new(a.tree.root(), a.tree.level()), a.tree);
+
+        let mut counts = BTreeMap::<u8, BigUint>::new();
+        for &state in map_a.values() {
+            *counts.entry(state).or_default() += 1u8;
+        }
+        assert_eq!(a.tree.state_counts(), counts);
+
+        let combined = |combine: fn(u8, u8) -> u8| {
+            let mut map = BTreeMap::new();
+            for cell in map_a.keys().chain(map_b.keys()) {
+                let [own, other] = [&map_a, &map_b].map(|map| map.get(cell).copied().unwrap_or(0));
+                map.insert(*cell, combine(own, other));
+            }
+            map.retain(|_, state| *state != 0);
+            map
+        };
+        let blended = |blend| cell_states(&a.blended(&b, blend));
+        assert_eq!(blended(Blend::Or), combined(|own, other| if other != 0 { other } else { own }));
+        assert_eq!(blended(Blend::And), combined(|own, other| if other != 0 { own } else { 0 }));
+        assert_eq!(blended(Blend::Subtract), combined(|own, other| if other != 0 { 0 } else { own }));
+        let toggled = |own, other| match other {
+            0 => own,
+            _ if other == own => 0,
+            _ => other,
+        };
+        assert_eq!(blended(Blend::Xor), combined(toggled));
+
+        let halved = Cells { tree: a.tree.map_states(|state| state / 2), ..a.clone() };
+        assert_eq!(cell_states(&halved), combined(|own, _| own / 2));
+        let transposed: BTreeMap<_, _> = map_a.iter().map(|(&(x, y), &state)| ((y, x), state)).collect();
+        assert_eq!(cell_states(&a.mirrored(Mirror::Diagonal)), transposed);
+    }
+}
+
+#[test]
+fn a_new_rule_keeps_the_states_that_it_has() {
+    let under = |rows, text| Pattern { rule: rule(text), ..picture(rows).into() };
+    let marked = under("ABCDEFGH", "LifeSuper");
+    assert_eq!(marked.population(), 4u8.into());
+    assert!(marked.is_alive(2, 0) && !marked.is_alive(3, 0) && marked.state(3, 0) == 4);
+    assert_eq!(marked.clone().with_rule(rule("LifeHistory")).cells, picture("ABCDEFA"));
+    assert_eq!(marked.with_rule(Rule::default()).cells, picture("A.A.A.A"));
+
+    let ageing = under("ABCD", "/2/5");
+    assert_eq!(ageing.population(), 4u8.into());
+    assert_eq!(ageing.with_rule(rule("/2/3")).cells, picture("ABBB"));
 }

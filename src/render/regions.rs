@@ -108,7 +108,7 @@ mod tests {
         {
             let [width, height] = size.map(|pixels: u32| (f64::from(pixels) / pixels_a_cell) as u64);
             let tree = Tree::soup(width, height, density, 1).unwrap();
-            let cells = Cells { tree, anchor: Point::new(-(width as i64) / 2, -(height as i64) / 2) };
+            let cells = Cells { tree: tree.into(), anchor: Point::new(-(width as i64) / 2, -(height as i64) / 2) };
             let camera = Camera::centered(&Rect::new(3, 5, 1, 1), pixels_a_cell.log2(), size.into());
             let paint = |request: &ViewRequest| Ok(Frame::of_cells(&cells, grid, request));
 

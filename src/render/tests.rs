@@ -95,7 +95,7 @@ fn each_pixel_shows_the_cell_that_the_pointer_would_hit() {
         camera.resize(size);
         let picture = screen.cells(&soup, &camera);
         for (x, y) in pixels(size) {
-            let is_alive = soup.is_alive(&camera.cell_at(DVec2::new(x.into(), y.into())));
+            let is_alive = soup.state(&camera.cell_at(DVec2::new(x.into(), y.into()))) != 0;
             let color = picture.pixel(x, y);
             // Large cells have gaps and round corners.
             let is_right = if is_alive { color == colors.cell || pixels_a_cell > 4.0 } else { color == colors.canvas };

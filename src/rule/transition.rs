@@ -26,6 +26,24 @@ impl Transition {
         self.0[cells / 64] >> (cells % 64) & 1 == 1
     }
 
+    /// What to apply to the stored cells to leave an even generation, and an odd one.
+    ///
+    /// Under B0 the background comes alive, so the stored cells are those that differ from it, as in Golly. Either
+    /// way both transitions leave empty space empty, which is all that an engine needs to know.
+    pub(crate) fn phases(self) -> [Self; 2] {
+        const ALL: usize = Transition::NEIGHBORHOODS - 1;
+        if !self.next(0) {
+            return [self; 2];
+        }
+        let background_stays_alive = self.next(ALL);
+        if background_stays_alive {
+            return [Self::from_fn(|cells| !self.next(cells ^ ALL)); 2];
+        }
+        let from_dead_background = Self::from_fn(|cells| !self.next(cells));
+        let from_live_background = Self::from_fn(|cells| self.next(cells ^ ALL));
+        [from_dead_background, from_live_background]
+    }
+
     /// The same rule as counts, if only the number of live neighbours matters.
     pub(crate) fn totalistic(&self) -> Option<Totalistic> {
         let candidate = Totalistic { birth: self.sample_counts(0), survival: self.sample_counts(Self::CENTER) };

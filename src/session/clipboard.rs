@@ -119,7 +119,7 @@ fn float(loaded: Result<Loaded>, document: &mut Document, events: &mut Vec<Event
 
 /// As RLE with its corner at the origin, or as macrocell where that is too large.
 fn write_copy(clip: Clip, rule: &Rule) -> Result<WrittenCopy> {
-    let to_text = |cells: Cells, format| format::to_text(&Pattern::from(cells).with_rule(rule.with_grid(None)), format);
+    let to_text = |cells: Cells, format| format::to_text(&Pattern::from(cells).with_rule(rule.without_grid()), format);
     if clip.cells.tree.leaf_count() <= MOST_RLE_LEAVES {
         let at_origin = match clip.cells.bounds() {
             Some(bounds) => clip.cells.moved(&-&bounds.top_left()),

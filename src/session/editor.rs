@@ -231,8 +231,8 @@ impl Editor {
     /// Floats a pattern's cells over a pattern in `rule`.
     pub(super) fn stamp(&mut self, pattern: &Pattern, rule: &Rule, events: &mut Vec<Event>) {
         self.floating = Clip::around(&pattern.cells);
-        let theirs = pattern.rule.with_grid(None);
-        let ours = rule.with_grid(None);
+        let theirs = pattern.rule.without_grid();
+        let ours = rule.without_grid();
         if !self.is_pasting() {
             events.push(Error::invalid("cannot paste: the pattern has no live cells").into());
         } else if theirs != ours {

@@ -14,7 +14,7 @@ use crate::base::error::Result;
 use crate::base::geometry::Rect;
 use crate::base::number;
 use crate::edit::Edit;
-use crate::pattern::{Cells, Metadata, Pattern, Tree};
+use crate::pattern::{Cells, Metadata, Pattern, StateTree};
 use crate::platform::clock::Instant;
 use crate::platform::control::Control;
 
@@ -278,7 +278,7 @@ impl History {
     fn note_arrival(&mut self, current: &CurrentPattern) {
         let departed = self.departure.take_if(|state| state.pattern.generation != *current.generation());
         if let (Some(change), Some(state)) = (self.open_change, departed) {
-            self.undo.push(change, state, &Tree::default());
+            self.undo.push(change, state, &StateTree::default());
         }
     }
 
@@ -300,7 +300,7 @@ impl History {
     }
 
     /// Puts the present in the undo list, before `change` replaces its cells with those of `next`.
-    fn record(&mut self, current: &mut CurrentPattern, change: Change, next: &Tree) -> Result<()> {
+    fn record(&mut self, current: &mut CurrentPattern, change: Change, next: &StateTree) -> Result<()> {
         if self.open_change == Some(change) {
             self.undo.extend(next);
         } else {
@@ -330,6 +330,6 @@ impl History {
 
 /// Large patterns with different anchors count as different.
 fn are_known_equal(a: &Cells, b: &Cells) -> bool {
-    let is_cheap_to_compare = a.anchor == b.anchor || a.tree.root().population() < MOST_CELLS_TO_REALIGN;
+    let is_cheap_to_compare = a.anchor == b.anchor || a.tree.occupied().root().population() < MOST_CELLS_TO_REALIGN;
     is_cheap_to_compare && a == b
 }

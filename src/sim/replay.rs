@@ -26,7 +26,7 @@ impl ReplayEngine {
             let grid = Grid { width: side(&board.width)?, height: side(&board.height)?, topology: Topology::Plane };
             offset = &board.top_left() - &grid.rect().top_left();
             pattern.cells = pattern.cells.moved(&-&offset);
-            pattern.rule = pattern.rule.with_grid(Some(grid));
+            pattern.rule = pattern.rule.with_grid(Some(grid))?;
         }
         let universe = Universe::start(&pattern, registry::DEFAULT, options)?;
         Ok(Self { universe, start: checkpoint.pattern.clone(), offset })

@@ -8,7 +8,7 @@ use super::change::Change;
 use super::status::Version;
 use super::timeline::Timeline;
 use crate::base::geometry::Rect;
-use crate::pattern::{Node, Pattern, Tree};
+use crate::pattern::{Node, Pattern, StateTree};
 
 const MOST_STEPS: usize = 4096;
 
@@ -72,7 +72,7 @@ impl UndoList {
     }
 
     /// Records a state that `change` has replaced with the cells of `next`.
-    pub(super) fn push(&mut self, change: Change, state: SavedState, next: &Tree) {
+    pub(super) fn push(&mut self, change: Change, state: SavedState, next: &StateTree) {
         self.future.clear();
         let bytes = unshared_bytes(&state.pattern.cells.tree, next);
         self.past.push_back(UndoStep { change, state, bytes });
@@ -80,7 +80,7 @@ impl UndoList {
     }
 
     /// Notes that the last change has gone on to the cells of `next`.
-    pub(super) fn extend(&mut self, next: &Tree) {
+    pub(super) fn extend(&mut self, next: &StateTree) {
         if let Some(step) = self.past.pop_back() {
             self.push(step.change, step.state, next);
         }
@@ -120,9 +120,15 @@ impl UndoList {
 }
 
 /// The memory in `tree` that `other` does not have in the same place, at a cost that follows their differences.
-fn unshared_bytes(tree: &Tree, other: &Tree) -> u64 {
+fn unshared_bytes(tree: &StateTree, other: &StateTree) -> u64 {
     let level = tree.level().max(other.level());
-    unshared_nodes(&tree.root_at(level), &other.root_at(level), &mut FxHashSet::default()) * Node::BYTES
+    let mut other_planes = other.planes();
+    let mut nodes = 0;
+    for plane in tree.planes() {
+        let other_root = other_planes.next().map_or(Node::EMPTY, |other| other.root_at(level));
+        nodes += unshared_nodes(&plane.root_at(level), &other_root, &mut FxHashSet::default());
+    }
+    nodes * Node::BYTES
 }
 
 fn unshared_nodes(node: &Node, other: &Node, counted: &mut FxHashSet<usize>) -> u64 {

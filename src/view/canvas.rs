@@ -7,7 +7,7 @@ use super::request::ViewRequest;
 use super::texels::{TILE_SIDE, TexelTiles};
 use super::tree_walk::{TexelWindow, visit_visible};
 use crate::base::geometry::{Area, MACHINE_REACH, Point, Rect, clamp_coordinate};
-use crate::pattern::{Leaf, Quadtree};
+use crate::pattern::{Leaf, Quadtree, StateLeaf, StateQuadtree};
 use crate::rule::Grid;
 
 /// Marked nodes are at least this many pixels across.
@@ -124,6 +124,16 @@ impl Canvas {
                 self.tiles.add_density(x as usize, y as usize, density.max(f32::MIN_POSITIVE));
             }
         });
+    }
+
+    /// As [`Self::add_leaf`], for a rule with more than two states.
+    pub(crate) fn add_state_leaf(&mut self, x: i64, y: i64, leaf: &StateLeaf) {
+        self.add_leaf(x, y, &leaf.occupied());
+    }
+
+    /// As [`Self::add_tree`], for a rule with more than two states.
+    pub(crate) fn add_state_tree<T: StateQuadtree>(&mut self, tree: &T) {
+        self.add_tree(tree);
     }
 
     /// Adds an overlay mark. Marks too small to tell apart are merged.

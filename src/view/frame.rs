@@ -43,7 +43,7 @@ impl Frame {
     /// A picture of cells that are in no engine.
     pub(crate) fn of_cells(cells: &Cells, grid: Option<Grid>, request: &ViewRequest) -> Self {
         let mut canvas = Canvas::new(request, &cells.anchor);
-        canvas.add_tree(&&cells.tree);
+        canvas.add_tree(&cells.tree.occupied());
         Self::of_canvas(canvas, grid)
     }
 

@@ -113,7 +113,7 @@ fn unsafe_code_elsewhere_is_found() {
     let with_simd = |text| {
         [
             ("lib.rs", "mod kernel { mod x86; mod simd; }"),
-            ("kernel/x86.rs", "unsafe fn f() {}"),
+            ("kernel/x86/mod.rs", "unsafe fn f() {}"),
             ("kernel/simd.rs", text),
         ]
     };

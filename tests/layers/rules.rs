@@ -46,7 +46,13 @@ const DISK_METHODS: &[&str] = &[
 ];
 
 /// Files, and folders with a closing slash.
-const MAY_BE_UNSAFE: &[&str] = &["kernel/x86.rs", "platform/arena.rs", "engine/node_store/leaves.rs"];
+const MAY_BE_UNSAFE: &[&str] = &[
+    "kernel/x86/mod.rs",
+    "kernel/x86/bytes.rs",
+    "kernel/x86/sums.rs",
+    "platform/arena.rs",
+    "engine/node_store/leaves.rs",
+];
 
 const HIDDEN_FROM_THE_SIMULATION: &[&str] = &[
     "crate::platform::driver",

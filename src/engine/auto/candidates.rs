@@ -2,7 +2,7 @@
 
 use crate::engine::kind::{EngineKind, LeafCost};
 use crate::engine::options::Options;
-use crate::pattern::{Node, Tree};
+use crate::pattern::{Node, StateTree};
 use crate::rule::Rule;
 
 /// A pattern of up to this many leaves is cheap to expand, however repetitive it is.
@@ -26,7 +26,7 @@ impl Candidates {
     }
 
     /// The engines to start on, best first: those that share leaves if `tree` is mostly repeats, or else the others.
-    pub(super) fn starting_order(&self, tree: &Tree) -> Vec<&'static EngineKind> {
+    pub(super) fn starting_order(&self, tree: &StateTree) -> Vec<&'static EngineKind> {
         let wants_sharing = is_mostly_repeats(tree);
         let mut kinds = self.on_cpu.clone();
         kinds.sort_by_key(|kind| shares_leaves(kind) != wants_sharing);
@@ -53,7 +53,7 @@ fn shares_leaves(kind: &EngineKind) -> bool {
     kind.capabilities.leaf_cost == LeafCost::Shared
 }
 
-fn is_mostly_repeats(tree: &Tree) -> bool {
+fn is_mostly_repeats(tree: &StateTree) -> bool {
     let leaves = tree.leaf_count();
-    leaves > FEW_LEAVES && leaves > 2 * tree.bytes() / Node::BYTES
+    leaves > FEW_LEAVES && leaves > 2 * tree.occupied().bytes() / Node::BYTES
 }

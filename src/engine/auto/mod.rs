@@ -26,7 +26,7 @@ use super::shrink::shrink_to_budget;
 use super::stats::{Figure, Stats};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::geometry::Rect;
-use crate::pattern::Tree;
+use crate::pattern::StateTree;
 use crate::platform::clock::Instant;
 use crate::platform::control::Control;
 use crate::rule::Rule;
@@ -41,7 +41,7 @@ pub(super) const fn kind(build: fn(Setup<'_>) -> Result<Box<dyn Engine>>) -> Eng
         name: "auto",
         key: Some('0'),
         summary: "Runs whichever fast engine is making the most progress, and tries the others from time to time.",
-        runs: rule_support::any_grid,
+        runs: rule_support::every_rule,
         capabilities: Capabilities { has_cache: true, ..Capabilities::DEFAULT },
         build,
     }
@@ -188,7 +188,7 @@ impl Auto {
     }
 
     /// An engine of `kind` that holds the leader's cells, if it fits in the budget beside the leader.
-    fn load_challenger(&mut self, kind: &'static EngineKind, tree: &Tree) -> Option<TimedEngine> {
+    fn load_challenger(&mut self, kind: &'static EngineKind, tree: &StateTree) -> Option<TimedEngine> {
         let reusable = self.idle.take().filter(|idle| idle.kind == kind);
         let challenger = match reusable {
             Some(idle) => self.catch_up(idle, tree)?,
@@ -285,18 +285,18 @@ impl Auto {
     }
 
     /// Starts an engine on `tree`, the leader's cells.
-    fn start_beside_leader(&self, kind: &'static EngineKind, tree: &Tree, budget: u64) -> Result<TimedEngine> {
+    fn start_beside_leader(&self, kind: &'static EngineKind, tree: &StateTree, budget: u64) -> Result<TimedEngine> {
         let options = self.options.clone().with_memory(budget);
         TimedEngine::start(kind, Setup { options: &options, ..self.setup(tree) }, self.leader.generation.clone())
     }
 
     /// Gives an engine `tree`, the leader's cells. `None` if it cannot take them.
-    fn catch_up(&self, mut engine: TimedEngine, tree: &Tree) -> Option<TimedEngine> {
+    fn catch_up(&self, mut engine: TimedEngine, tree: &StateTree) -> Option<TimedEngine> {
         engine.load(self.setup(tree), self.leader.generation.clone()).ok()?;
         Some(engine)
     }
 
-    fn setup<'a>(&'a self, tree: &'a Tree) -> Setup<'a> {
+    fn setup<'a>(&'a self, tree: &'a StateTree) -> Setup<'a> {
         Setup { tree, rule: &self.rule, is_odd: self.is_odd(), options: &self.options }
     }
 
@@ -333,7 +333,7 @@ impl Engine for Auto {
         }
     }
 
-    fn snapshot(&mut self) -> Result<Tree> {
+    fn snapshot(&mut self) -> Result<StateTree> {
         self.leader.engine.snapshot()
     }
 

@@ -62,8 +62,8 @@ impl ByteBoard {
     }
 
     fn lay(setup: Setup<'_>, old: Option<Area>, arrays: u64, budget: MemoryLimit) -> Result<Self> {
-        budget.check_load(setup.tree.root().population().saturating_mul(arrays))?;
-        let live = setup.tree.cells()?;
+        budget.check_load(setup.tree.occupied().root().population().saturating_mul(arrays))?;
+        let live = setup.tree.occupied().cells()?;
         let fits = |area| array_length(area).saturating_mul(arrays) <= budget.bytes;
         let area = choose_area(setup, old, fits);
         let refusal = || budget.refusal(&format!("a board of {}", size(area)));
@@ -151,7 +151,7 @@ impl ByteBoard {
 
 /// The `old` board stretched to hold the pattern, if that is possible and `fits`, or else a new one about the pattern.
 fn choose_area(setup: Setup<'_>, old: Option<Area>, fits: impl Fn(Area) -> bool) -> Area {
-    let bounds = setup.tree.bounds().map(|bounds| bounds.clamped());
+    let bounds = setup.tree.occupied().bounds().map(|bounds| bounds.clamped());
     let kept = match (old, bounds) {
         (Some(old), Some(bounds)) => stretched(old, bounds),
         _ => old,

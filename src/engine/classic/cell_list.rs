@@ -33,7 +33,7 @@ impl Algorithm for CellList {
     const NAME: &'static str = "cell-list";
 
     fn load(setup: Setup<'_>, rule: Totalistic, budget: MemoryLimit) -> Result<Self> {
-        Ok(Self { live: LiveCells::load(setup.tree, rule, budget, |_| 0)?, searched: 0, window: 0 })
+        Ok(Self { live: LiveCells::load(setup.tree.occupied(), rule, budget, |_| 0)?, searched: 0, window: 0 })
     }
 
     fn step(&mut self, poller: &mut Poller<'_>) -> Result<(), Unfinished> {

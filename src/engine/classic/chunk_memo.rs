@@ -56,7 +56,7 @@ impl Algorithm for ChunkMemo {
 
     fn load(setup: Setup<'_>, rule: Totalistic, budget: MemoryLimit) -> Result<Self> {
         let side = setup.options.chunk.unwrap_or(DEFAULT_SIDE);
-        let plane = ChunkPlane::load(setup.tree, side, rule, budget)?;
+        let plane = ChunkPlane::load(setup.tree.occupied(), side, rule, budget)?;
         Ok(Self { plane, memo: MemoTable::new(side), this_step: HitCounts::default(), last_step: HitCounts::default() })
     }
 
@@ -125,7 +125,7 @@ impl Algorithm for ChunkMemo {
 
     /// The memo holds for any cells, so it is kept unless they need its room.
     fn reload(&mut self, setup: Setup<'_>) -> Result<bool> {
-        let fits = self.plane.replace(setup.tree, self.memo.bytes()).is_ok();
+        let fits = self.plane.replace(setup.tree.occupied(), self.memo.bytes()).is_ok();
         if fits {
             self.this_step = HitCounts::default();
             self.last_step = HitCounts::default();

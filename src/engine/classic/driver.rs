@@ -11,7 +11,7 @@ use crate::engine::interface::{Engine, FiniteBoard, Progress, Setup};
 use crate::engine::kind::{Capabilities, EngineKind, Role};
 use crate::engine::rule_support;
 use crate::engine::stats::Stats;
-use crate::pattern::{Tree, TreeBuilder};
+use crate::pattern::{StateTree, TreeBuilder};
 use crate::platform::control::Control;
 use crate::rule::{Rule, Totalistic};
 use crate::view::Canvas;
@@ -156,10 +156,10 @@ impl<A: Algorithm> Engine for ClassicEngine<A> {
         }
     }
 
-    fn snapshot(&mut self) -> Result<Tree> {
+    fn snapshot(&mut self) -> Result<StateTree> {
         let mut builder = TreeBuilder::default();
         self.algorithm.runs(EVERYWHERE, |x, y, bits| builder.set_bits(x, y, bits));
-        Ok(builder.finish())
+        Ok(builder.finish().into())
     }
 
     fn population(&mut self) -> Result<BigUint> {

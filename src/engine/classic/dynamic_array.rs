@@ -31,7 +31,9 @@ impl Algorithm for DynamicArray {
     const NAME: &'static str = "dynamic-array";
 
     fn load(setup: Setup<'_>, rule: Totalistic, budget: MemoryLimit) -> Result<Self> {
-        Ok(Self { plane: ChunkPlane::load(setup.tree, setup.options.chunk.unwrap_or(DEFAULT_SIDE), rule, budget)? })
+        Ok(Self {
+            plane: ChunkPlane::load(setup.tree.occupied(), setup.options.chunk.unwrap_or(DEFAULT_SIDE), rule, budget)?,
+        })
     }
 
     fn step(&mut self, poller: &mut Poller<'_>) -> Result<(), Unfinished> {

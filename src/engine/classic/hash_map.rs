@@ -42,7 +42,9 @@ impl Algorithm for CellHashSet {
     const NAME: &'static str = "hash-map";
 
     fn load(setup: Setup<'_>, rule: Totalistic, budget: MemoryLimit) -> Result<Self> {
-        let live = LiveCells::load(setup.tree, rule, budget, |cells| table_bytes::<Position>(cells * SLOTS_PER_CELL))?;
+        let live = LiveCells::load(setup.tree.occupied(), rule, budget, |cells| {
+            table_bytes::<Position>(cells * SLOTS_PER_CELL)
+        })?;
         Ok(Self { live, set: FxHashSet::default() })
     }
 

@@ -21,7 +21,7 @@ use crate::base::error::{Error, Result};
 use crate::base::geometry::Rect;
 use crate::base::number::saturating_u64;
 use crate::kernel::Kernel;
-use crate::pattern::Tree;
+use crate::pattern::{StateTree, Tree};
 use crate::platform::control::Control;
 use crate::platform::threads::LazyPool;
 use crate::rule::Grid;
@@ -33,7 +33,7 @@ pub(super) const KIND: EngineKind = EngineKind {
     name: "dense",
     key: None,
     summary: "Steps a bounded grid as one packed rectangle, 512 cells an instruction, joining its edges by ghost cells.",
-    runs: rule_support::bounded,
+    runs: |rule| rule_support::two_state(rule).and(rule_support::bounded(rule)),
     capabilities: Capabilities { role: Role::Fast, ..Capabilities::DEFAULT },
     build: |setup| Ok(Box::new(Dense::new(setup)?)),
 };
@@ -66,14 +66,14 @@ impl Dense {
         let grid = setup.rule.grid().ok_or_else(|| Error::unsupported("dense needs a bounded grid"))?;
         let BoardPlan { area, safe_for } = BoardPlan::new(grid, setup.tree.bounds().map(|bounds| bounds.clamped()));
         let mut board = PackedBoard::new(area, grid, setup.options.memory, 0)?;
-        for (x, y, leaf) in setup.tree.leaves()? {
+        for (x, y, leaf) in setup.tree.occupied().leaves()? {
             board.add_leaf(x, y, leaf);
         }
         Ok(Self {
             board,
             grid,
             safe_for,
-            kernels: vec![Kernel::new(setup.rule, setup.options.simd); setup.options.threads],
+            kernels: vec![Kernel::new(setup.two_state_rule()?, setup.options.simd); setup.options.threads],
             pool: LazyPool::new(setup.options.threads),
             is_odd: setup.is_odd,
             budget: setup.options.memory,
@@ -138,8 +138,8 @@ impl Engine for Dense {
         Progress::done(done)
     }
 
-    fn snapshot(&mut self) -> Result<Tree> {
-        Ok(Tree::from_leaves(self.board.leaves(self.board.area())))
+    fn snapshot(&mut self) -> Result<StateTree> {
+        Ok(Tree::from_leaves(self.board.leaves(self.board.area())).into())
     }
 
     fn population(&mut self) -> Result<BigUint> {

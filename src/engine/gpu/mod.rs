@@ -47,7 +47,7 @@ use super::stats::{Figure, Stats};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::geometry::Rect;
 use crate::base::number::saturating_u64;
-use crate::pattern::Tree;
+use crate::pattern::StateTree;
 use crate::platform::cards;
 use crate::platform::control::Control;
 use crate::platform::device::Gpu;
@@ -120,7 +120,7 @@ impl GpuEngine {
         let mut rounds = RoundRunner::new(SubmissionPacer::new(submission, least_steps));
         let mut field = GpuField::new(gpu.clone(), tiling, setup.options.memory)?;
         gpu.guarded(|| {
-            let awake = load::load(&mut field, setup.tree)?;
+            let awake = load::load(&mut field, setup.tree.occupied())?;
             rounds.fill_halos(&field, &pipelines, &awake)
         })?;
         Ok(Self { field, pipelines, rounds, survey: None, broken: None })
@@ -204,8 +204,8 @@ impl Engine for GpuEngine {
         Progress::done(done)
     }
 
-    fn snapshot(&mut self) -> Result<Tree> {
-        self.read(|reader| reader.snapshot())
+    fn snapshot(&mut self) -> Result<StateTree> {
+        self.read(|reader| reader.snapshot()).map(StateTree::from)
     }
 
     fn population(&mut self) -> Result<BigUint> {

@@ -51,7 +51,7 @@ fn pattern_of(parts: &[Vec<(i64, i64)>]) -> Pattern {
 }
 
 fn on_grid(pattern: Pattern, width: u32, height: u32, topology: Topology) -> Pattern {
-    let rule = pattern.rule.with_grid(Some(Grid { width, height, topology }));
+    let rule = pattern.rule.with_grid(Some(Grid { width, height, topology })).unwrap();
     pattern.with_rule(rule)
 }
 

@@ -41,7 +41,7 @@ use crate::base::budget;
 use crate::base::error::{Error, Result};
 use crate::base::geometry::Rect;
 use crate::kernel::Kernel;
-use crate::pattern::{Tree, bounds_of};
+use crate::pattern::{StateTree, Tree, bounds_of};
 use crate::platform::control::Control;
 use crate::platform::threads::{LazyPool, on_deep_stack};
 use crate::view::{Canvas, MarkKind};
@@ -55,7 +55,7 @@ pub(super) const KIND: EngineKind = EngineKind {
     name: "hashlife",
     key: Some('8'),
     summary: "Stores equal squares once in a quadtree and remembers each one's future, so repetition costs nothing.",
-    runs: rule_support::unbounded,
+    runs: |rule| rule_support::two_state(rule).and(rule_support::unbounded(rule)),
     capabilities: Capabilities {
         role: Role::Fast,
         jumps: true,
@@ -117,13 +117,13 @@ struct LastJump {
 
 impl HashLife {
     fn new(setup: Setup<'_>) -> Result<Self> {
-        let [even, odd] = setup.rule.phases();
+        let [even, odd] = setup.two_state_rule()?.phases();
         let mut engine = Self {
             store: NodeStore::new(setup.options.memory)?,
             root: Root::EMPTY,
             is_odd: false,
             alternates: even != odd,
-            kernel: Kernel::new(setup.rule, setup.options.simd),
+            kernel: Kernel::new(setup.two_state_rule()?, setup.options.simd),
             most_threads: setup.options.threads,
             workers: Vec::new(),
             pool: LazyPool::new(1),
@@ -409,8 +409,8 @@ impl Engine for HashLife {
         Progress::done(generations - left)
     }
 
-    fn snapshot(&mut self) -> Result<Tree> {
-        Ok(convert::export(self.store.nodes(), self.root))
+    fn snapshot(&mut self) -> Result<StateTree> {
+        Ok(convert::export(self.store.nodes(), self.root).into())
     }
 
     fn population(&mut self) -> Result<BigUint> {
@@ -484,7 +484,7 @@ impl Engine for HashLife {
     fn reload(&mut self, setup: Setup<'_>) -> Result<bool> {
         self.abandon_jump();
         // The new pattern may still fit by itself, in a new engine.
-        let Some(root) = self.import(setup.tree)? else { return Ok(false) };
+        let Some(root) = self.import(setup.tree.occupied())? else { return Ok(false) };
         self.root = root;
         self.is_odd = self.alternates && setup.is_odd;
         self.last_jump = None;

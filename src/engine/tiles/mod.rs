@@ -34,7 +34,7 @@ use crate::base::error::Result;
 use crate::base::geometry::{Area, Rect};
 use crate::base::number::saturating_u64;
 use crate::kernel::Kernel;
-use crate::pattern::Tree;
+use crate::pattern::{StateTree, Tree};
 use crate::platform::control::Control;
 use crate::platform::threads::LazyPool;
 use crate::view::{Canvas, MarkKind};
@@ -47,7 +47,7 @@ pub(super) const KIND: EngineKind = EngineKind {
     name: "tiles",
     key: Some('7'),
     summary: "Steps 48x48 tiles eight generations at a time, 512 cells an instruction, and lets settled tiles sleep.",
-    runs: rule_support::any_grid,
+    runs: rule_support::two_state,
     capabilities: Capabilities { role: Role::Fast, delegates_grids: true, ..Capabilities::DEFAULT },
     build: |setup| if setup.rule.grid().is_some() { dense::stand_in(setup) } else { Ok(Box::new(Tiles::new(setup)?)) },
 };
@@ -87,14 +87,14 @@ struct TileStepper {
 
 impl Tiles {
     fn new(setup: Setup<'_>) -> Result<Self> {
-        let kernel = Kernel::new(setup.rule, setup.options.simd);
-        let [even, odd] = setup.rule.phases();
+        let kernel = Kernel::new(setup.two_state_rule()?, setup.options.simd);
+        let [even, odd] = setup.two_state_rule()?.phases();
         let all_memos = memo::BYTES * setup.options.threads as u64;
         let has_memos = BUDGET_TO_GAIN_MEMOS * all_memos <= setup.options.memory;
         let memo_bytes = if has_memos { all_memos } else { 0 };
         let new_worker = || Mutex::new(TileWorker::new(kernel.clone(), WindowMemo::new(has_memos)));
         let stepper = TileStepper {
-            field: TileField::new(setup.tree, setup.options.memory - memo_bytes)?,
+            field: TileField::new(setup.tree.occupied(), setup.options.memory - memo_bytes)?,
             workers: std::iter::repeat_with(new_worker).take(setup.options.threads).collect(),
             awake: Vec::new(),
             stride: None,
@@ -232,9 +232,9 @@ impl Engine for Tiles {
         }
     }
 
-    fn snapshot(&mut self) -> Result<Tree> {
+    fn snapshot(&mut self) -> Result<StateTree> {
         let field = &self.stepper.field;
-        Ok(Tree::from_leaves(field.tiles().flat_map(|tile| field.leaves(tile))))
+        Ok(Tree::from_leaves(field.tiles().flat_map(|tile| field.leaves(tile))).into())
     }
 
     fn population(&mut self) -> Result<BigUint> {

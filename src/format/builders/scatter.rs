@@ -50,7 +50,7 @@ impl ScatterBuilder {
     }
 
     pub(crate) fn finish(self) -> Cells {
-        Cells { tree: self.tree.finish(), anchor: self.anchor }
+        Cells { tree: self.tree.finish().into(), anchor: self.anchor }
     }
 }
 

@@ -46,7 +46,7 @@ impl LiveRuns {
         }
         // A tree that is too deep for 64-bit positions is rebuilt around its cells.
         let anchor = if cells.tree.level() < u64::BITS { cells.anchor.clone() } else { bounds.top_left() };
-        let tree = cells.tree_at(&anchor);
+        let tree = cells.tree_at(&anchor).occupied().clone();
         let half = 1u64 << (tree.level() - 1);
         let root_corner = &anchor - &Point::new(half, half);
         let offset = &bounds.top_left() - &root_corner;

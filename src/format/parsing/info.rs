@@ -11,7 +11,7 @@ use crate::base::{limits, number};
 use crate::format::input::lines::{TextLine, at_line};
 use crate::format::loaded::Loaded;
 use crate::pattern::{Cells, Metadata, Pattern};
-use crate::rule::{Rule, RuleWithStates};
+use crate::rule::{Rule, RuleSources, RuleWithStates};
 
 /// The LifeViewer commands that add cells.
 const DRAWING_COMMANDS: [&str; 3] = ["PASTE", "RLE", "RANDOMIZE"];
@@ -41,6 +41,15 @@ pub(crate) struct FileInfo {
     pub block_corner: Option<Point>,
     /// Whether the file says where its cells go, so that they should stay there on a grid that the user chose.
     pub is_positioned: bool,
+}
+
+fn parse_two_state(text: &str) -> Result<RuleWithStates> {
+    let parsed = Rule::parse_without_marks(text, &RuleSources::default())?;
+    if parsed.rule.two_state().is_none() {
+        let cause = "Lifescope does not run Generations rules";
+        return Err(Error::unsupported(format!("unsupported rule '{}': {cause}", parsed.rule)));
+    }
+    Ok(parsed)
 }
 
 impl FileInfo {
@@ -109,7 +118,7 @@ impl FileInfo {
 
     pub(crate) fn set_rule(&mut self, text: &str, line_number: u64) {
         self.rule_text = excerpt(text.trim());
-        self.file_rule = Some(Rule::parse_with_states(text).map_err(|error| at_line(line_number, error)));
+        self.file_rule = Some(parse_two_state(text).map_err(|error| at_line(line_number, error)));
     }
 
     /// Records that the file's rule is one that cannot be run.

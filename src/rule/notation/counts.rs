@@ -1,24 +1,29 @@
 //! Rules given as neighbour counts for birth and survival, each perhaps narrowed by Hensel's letters.
 
-use super::body::{BodyError, RuleBody};
+use super::body::{BodyError, RuleBody, parse_states};
 use super::hensel;
-use super::neighborhood::Neighborhood;
+use crate::base::text::starts_with_digit;
+use crate::rule::generations::Generations;
+use crate::rule::neighborhood::Neighborhood;
 use crate::rule::transition::Transition;
 
 const TAGS: [char; 2] = ['b', 's'];
+const SEPARATORS: [char; 2] = ['/', '_'];
 
 /// For each number of neighbours, the arrangements that are included, as a set from [`hensel`].
 type Conditions = [u16; 9];
 
-/// Reads `b3/s23`, `s23/b3`, `b3s23`, `23/3` and the like, in lower case.
+/// Reads `b3/s23`, `s23/b3`, `b3s23`, `23/3` and the like, and Generations rules such as `345/2/4`, in lower case.
 pub(super) fn parse(text: &str) -> Result<RuleBody, BodyError> {
     let (text, neighborhood) = split_neighborhood(text);
+    let (text, states) = split_states(text);
     if looks_like_a_name(text) {
         return Err(BodyError::UnknownName);
     }
     let Some((birth, survival)) = split_lists(text) else {
         return Err(BodyError::malformed("expected birth and survival counts such as B3/S23"));
     };
+    let states = states.map_or(Ok(2), parse_states)?;
     let birth = parse_list(birth, neighborhood)?;
     let survival = parse_list(survival, neighborhood)?;
     let transition = Transition::from_fn(|cells| {
@@ -26,8 +31,32 @@ pub(super) fn parse(text: &str) -> Result<RuleBody, BodyError> {
         let neighbors = cells & neighborhood.mask();
         conditions[neighbors.count_ones() as usize] & hensel::arrangement(neighbors) != 0
     });
-    let name = format!("B{}/S{}{}", spell(&birth), spell(&survival), neighborhood.suffix());
-    Ok(RuleBody { name, transition })
+    let (birth, survival, suffix) = (spell(&birth), spell(&survival), neighborhood.suffix());
+    // A Generations rule with two states is an ordinary one.
+    if states == 2 {
+        return Ok(RuleBody::two_state(format!("B{birth}/S{survival}{suffix}"), transition, neighborhood));
+    }
+    RuleBody::generations(
+        format!("{survival}/{birth}/{states}{suffix}"),
+        Generations { transition, neighborhood, states },
+    )
+}
+
+/// Takes the number of states, if there is one, from `345/2/4`, `b2/s345/c4`, `b2/s345/g4` or `g4b2s345`.
+fn split_states(text: &str) -> (&str, Option<&str>) {
+    if let Some(rest) = text.strip_prefix('g')
+        && starts_with_digit(rest)
+        && let Some(end) = rest.find(|c: char| !c.is_ascii_digit())
+    {
+        let lists = &rest[end..];
+        return (lists.strip_prefix(SEPARATORS).unwrap_or(lists), Some(&rest[..end]));
+    }
+    match text.rsplit_once(SEPARATORS) {
+        Some((lists, states)) if lists.contains(SEPARATORS) => {
+            (lists, Some(states.strip_prefix(['c', 'g']).unwrap_or(states)))
+        }
+        _ => (text, None),
+    }
 }
 
 fn split_neighborhood(text: &str) -> (&str, Neighborhood) {
@@ -49,10 +78,9 @@ fn looks_like_a_name(text: &str) -> bool {
 
 /// The birth list and the survival list, without their tags.
 fn split_lists(text: &str) -> Option<(&str, &str)> {
-    let parts: Vec<&str> = text.split(['/', '_']).collect();
+    let parts: Vec<&str> = text.split(SEPARATORS).collect();
     let (first, second) = match parts[..] {
-        // A Generations rule with two states is an ordinary one.
-        [first, second] | [first, second, "2" | "c2" | "g2"] => (first, second),
+        [first, second] => (first, second),
         // With no separator, the second tag starts the second list.
         [_] => match text.strip_prefix(TAGS)?.find(TAGS) {
             Some(index) => text.split_at(index + 1),

@@ -13,16 +13,10 @@ pub(super) fn recognize(body: &str) -> Option<&'static str> {
     } else if text.starts_with("map") {
         // Its data could look like any of the others.
         None
-    } else if text.ends_with("investigator") {
-        Some("Investigator")
-    } else if is_larger_than_life(&text) {
-        Some("Larger than Life or HROT")
     } else if starts_with_tagged_number(&text, 'm') || text.starts_with("ms,d") {
         Some("Margolus")
     } else if is_triangular(&text) {
         Some("triangular")
-    } else if is_generations(&text) {
-        Some("Generations")
     } else {
         None
     }
@@ -32,24 +26,9 @@ fn starts_with_tagged_number(text: &str, tag: char) -> bool {
     text.strip_prefix(tag).is_some_and(starts_with_digit)
 }
 
-/// As in `r5,c0,m1,s34..58,b34..45,nm` or `5,34,45,34,58`.
-fn is_larger_than_life(text: &str) -> bool {
-    starts_with_tagged_number(text, 'r') || (starts_with_digit(text) && text.matches(',').count() == 4)
-}
-
 /// As in `b45/s34l`. The counts 10 to 12 are `x` to `z`.
 fn is_triangular(text: &str) -> bool {
     let are_counts =
         |text: &str| text.contains('/') && text.chars().all(|c| c.is_ascii_digit() || "bs/xyz".contains(c));
     TRIANGULAR_SUFFIXES.iter().any(|suffix| text.strip_suffix(suffix).is_some_and(are_counts))
-}
-
-/// As in `g4b2s345`, `345/2/4` or `b2/s345/c4`.
-fn is_generations(text: &str) -> bool {
-    if starts_with_tagged_number(text, 'g') {
-        return true;
-    }
-    let Some(third_part) = text.split(['/', '_']).nth(2) else { return false };
-    let states = third_part.trim_start_matches(['c', 'g']).trim_end_matches(['h', 'v']);
-    states.parse::<u32>().is_ok_and(|states| states > 2)
 }

@@ -3,8 +3,10 @@
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use base64::{Engine, alphabet};
 
-use super::body::{BodyError, RuleBody};
-use super::neighborhood::Neighborhood;
+use super::body::{BodyError, RuleBody, parse_states};
+use crate::base::text::starts_with_digit;
+use crate::rule::generations::Generations;
+use crate::rule::neighborhood::Neighborhood;
 use crate::rule::transition::Transition;
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
@@ -18,18 +20,14 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
 pub(super) fn parse(text: &str) -> Result<RuleBody, BodyError> {
     let data = without_padding(text);
     if let Some(neighborhood) = neighborhood_of(data) {
-        return decode(data, neighborhood);
+        return decode(data, neighborhood, 2);
     }
     // The slash is a base64 digit too, so it starts a number of states only if the length was wrong.
     if let Some((data, states)) = text.rsplit_once('/')
         && let Some(neighborhood) = neighborhood_of(without_padding(data))
+        && starts_with_digit(states)
     {
-        if states == "2" {
-            return decode(without_padding(data), neighborhood);
-        }
-        if states.parse::<u16>().is_ok() {
-            return Err(BodyError::UnsupportedFamily("Generations"));
-        }
+        return decode(without_padding(data), neighborhood, parse_states(states)?);
     }
     Err(BodyError::malformed(format!("MAP data has a length of 86, 22 or 6, not {}", data.len())))
 }
@@ -47,7 +45,7 @@ fn neighborhood_of(data: &str) -> Option<Neighborhood> {
     }
 }
 
-fn decode(data: &str, neighborhood: Neighborhood) -> Result<RuleBody, BodyError> {
+fn decode(data: &str, neighborhood: Neighborhood, states: u16) -> Result<RuleBody, BodyError> {
     let table = BASE64.decode(data).map_err(|_| BodyError::malformed("the MAP data is not base64"))?;
     let used_cells = neighborhood.mask() | Transition::CENTER;
     let transition = Transition::from_fn(|cells| {
@@ -60,5 +58,8 @@ fn decode(data: &str, neighborhood: Neighborhood) -> Result<RuleBody, BodyError>
         }
         table[index / 8] >> (7 - index % 8) & 1 == 1
     });
-    Ok(RuleBody { name: format!("MAP{data}"), transition })
+    if states == 2 {
+        return Ok(RuleBody::two_state(format!("MAP{data}"), transition, neighborhood));
+    }
+    RuleBody::generations(format!("MAP{data}/{states}"), Generations { transition, neighborhood, states })
 }

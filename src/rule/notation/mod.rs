@@ -1,6 +1,6 @@
 //! Rule strings: every usual spelling in, one canonical spelling out.
 //!
-//! A rule string is a body such as `B36/S23`, then perhaps `History` or `Super`, then perhaps a colon and a grid.
+//! A rule string is a body such as `B36/S23`, then perhaps a suffix such as `History`, then perhaps a colon and a grid.
 
 mod body;
 mod counts;
@@ -9,53 +9,81 @@ mod grid;
 mod hensel;
 mod map;
 mod names;
-mod neighborhood;
+mod range;
 #[cfg(test)]
 mod tests;
 mod wolfram;
 
-use body::{BodyError, RuleBody};
+use body::BodyError;
+pub(super) use body::RuleBody;
 pub(crate) use names::PRESETS;
 
 use crate::base::error::{Error, Result};
 use crate::base::text::{excerpt, starts_with_digit, strip_prefix_ignoring_case, strip_suffix_ignoring_case};
+use crate::rule::family::Family;
 use crate::rule::grid::Grid;
-
-/// Suffixes that add states for annotation to a two-state rule, with how many states there are then.
-const STATE_SUFFIXES: [(&str, u16); 2] = [("History", 7), ("Super", 26)];
+use crate::rule::marked::{MarkedRule, Marking};
+use crate::rule::table::RuleSources;
 
 /// The parts of a rule string.
 pub(super) struct ParsedRule {
+    /// Without the suffix.
     pub body: RuleBody,
-    pub states: u16,
+    pub marking: Option<Marking>,
     pub grid: Option<Grid>,
 }
 
-pub(super) fn parse(text: &str) -> Result<ParsedRule> {
+pub(super) fn parse(text: &str, _sources: &RuleSources) -> Result<ParsedRule> {
     let compact: String = text.split_whitespace().collect();
     let (before_grid, grid) = compact.split_once(':').unwrap_or((&compact, ""));
-    let (body, states) = split_state_suffix(before_grid);
+    let (body, marking) = split_marking(names::find(before_grid).unwrap_or(before_grid));
     let body = parse_body(body).map_err(|error| describe(error, text))?;
-    let grid = grid::parse(grid).map_err(|cause| describe(BodyError::Malformed(cause), text))?;
-    Ok(ParsedRule { body, states, grid })
+    let grid = grid::parse(grid).map_err(|cause| malformed(text, cause))?;
+    Ok(ParsedRule { body, marking, grid })
 }
 
-/// The body, and the number of states that its suffix gives.
-fn split_state_suffix(text: &str) -> (&str, u16) {
-    for (suffix, states) in STATE_SUFFIXES {
+/// The rule that a suffix makes of `base`. `Err` has the cause.
+pub(super) fn marked(base: RuleBody, marking: Marking) -> Result<RuleBody, String> {
+    let suffix = marking.suffix();
+    let (Family::TwoState(transition), Some(neighborhood)) = (base.family, base.neighborhood) else {
+        return Err(format!("{suffix} can follow only a two-state rule such as B3/S23"));
+    };
+    let [transition, in_odd_generations] = transition.phases();
+    if transition != in_odd_generations {
+        return Err(format!("{suffix} needs a rule with B0 to have the largest survival count too"));
+    }
+    let base_name = if base.name == "B3/S23" { "Life" } else { &base.name };
+    Ok(RuleBody {
+        name: format!("{base_name}{suffix}"),
+        family: Family::Marked(MarkedRule { marking, transition, neighborhood }),
+        shape: base.shape,
+        neighborhood: None,
+    })
+}
+
+/// The error for a rule string that has this fault.
+pub(super) fn malformed(text: &str, cause: String) -> Error {
+    describe(BodyError::Malformed(cause), text)
+}
+
+fn split_marking(text: &str) -> (&str, Option<Marking>) {
+    for marking in Marking::ALL {
         // MAP data can end in any letters, so they are a suffix only if the whole text is not a rule.
-        if let Some(body) = strip_suffix_ignoring_case(text, suffix)
+        if let Some(body) = strip_suffix_ignoring_case(text, marking.suffix())
             && parse_body(text).is_err()
         {
-            return (body, states);
+            return (body, Some(marking));
         }
     }
-    (text, 2)
+    (text, None)
 }
 
 /// `text` has no white space.
 fn parse_body(text: &str) -> Result<RuleBody, BodyError> {
     let text = names::find(text).unwrap_or(text);
+    if range::looks_like_one(text) {
+        return range::parse(text);
+    }
     if let Some(family) = families::recognize(text) {
         return Err(BodyError::UnsupportedFamily(family));
     }

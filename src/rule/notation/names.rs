@@ -38,8 +38,7 @@ pub(crate) const PRESETS: &[Preset] = &[
     preset("Just Friends", "B2-a/S12", "Birth needs two neighbours that are not side by side"),
 ];
 
-/// More names, in the form that [`key`] gives. The last four cannot be run, and are here so that the
-/// error can name their family.
+/// More names, in the form that [`key`] gives.
 const ALIASES: &[(&str, &str)] = &[
     ("conway", "B3/S23"),
     ("conwayslife", "B3/S23"),
@@ -66,6 +65,7 @@ const ALIASES: &[(&str, &str)] = &[
     ("pseudolife", "B357/S238"),
     ("vote", "B5678/S45678"),
     ("antilife", "B0123478/S01234678"),
+    ("stateinvestigator", "LifeInvestigator"),
     ("briansbrain", "/2/3"),
     ("starwars", "345/2/4"),
     ("bosco", "R5,C0,M1,S34..58,B34..45,NM"),

@@ -39,6 +39,12 @@ fn every_spelling_gives_the_canonical_one() {
         ("B3/S23:K21*,15", &["B3/S23:K21*+1,15"]),
         ("B3/S23:P0,5", &["B3/S23:P,5"]),
         ("B3/S23:S17", &["b3s23:s17"]),
+        ("345/2/4", &["B2/S345/4", "S345/B2/4", "B2/S345/C4", "b2/s345/g4", "g4b2s345", "345_2_4", "Star Wars"]),
+        ("/2/3", &["B2/S/3", "g3b2s", "Brian's Brain"]),
+        ("12/2-a/3", &["B2nkiec/S12/3"]),
+        ("34/2/4H:T9,8", &["b2/s34/c4h:t9,8"]),
+        (&format!("{LIFE_AS_MAP}/3"), &[&format!("{LIFE_AS_MAP}==/3")]),
+        ("LifeInvestigator", &["B3/S23investigator", "StateInvestigator"]),
         (LIFE_AS_MAP, &[&format!("{LIFE_AS_MAP}=="), &format!("{LIFE_AS_MAP}History")]),
     ];
     for &(canonical, others) in spellings {
@@ -60,11 +66,6 @@ fn presets_go_by_their_names() {
 #[test]
 fn refusals_name_their_cause() {
     let unsupported = [
-        ("345/2/4", "Generations"),
-        ("B2/S345/C4", "Generations"),
-        ("g4b2s345", "Generations"),
-        ("Brian's Brain", "Generations"),
-        (&format!("{LIFE_AS_MAP}/3"), "Generations"),
         ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
         ("5,34,45,34,58", "Larger than Life"),
         ("r2b7t8s5t9", "HROT"),
@@ -73,7 +74,6 @@ fn refusals_name_their_cause() {
         ("B45/S34L", "triangular"),
         ("B3/S23|B36/S23", "alternating"),
         ("B2o/S2m34H", "hexagonal"),
-        ("StateInvestigator", "Investigator"),
         ("WireWorld", "rule tables"),
         ("Banks-I", "rule tables"),
         ("SDSR-Loop", "rule tables"),
@@ -90,6 +90,11 @@ fn refusals_name_their_cause() {
         ("B2-/S", "needs letters"),
         ("B2a/SV", "only digits"),
         ("B3/Sé", "'é'"),
+        ("23/03/3", "B0"),
+        ("23/3/257", "2 to 256"),
+        ("23/3/1", "2 to 256"),
+        ("/2/3History", "two-state"),
+        ("B03/S23Investigator", "B0"),
         ("W256", "0 to 254"),
         ("MAPAAAA", "length"),
         ("MAPAA.AAA", "base64"),
@@ -124,24 +129,27 @@ fn letters_divide_the_neighborhoods_into_the_51_isotropic_classes() {
         *sizes.entry(class(cells)).or_insert(0) += 1;
     }
     assert_eq!(sizes.len(), 51);
-    assert!(rule("B2i/S").transition.next(0b010_000_010) && !rule("B2i/S").transition.next(0b100_000_001));
-    assert!(rule("B6i/S").transition.next(0b101_101_101));
+    assert!(
+        rule("B2i/S").two_state().unwrap().next(0b010_000_010)
+            && !rule("B2i/S").two_state().unwrap().next(0b100_000_001)
+    );
+    assert!(rule("B6i/S").two_state().unwrap().next(0b101_101_101));
 }
 
 #[test]
 fn a_map_lists_only_the_cells_of_its_neighborhood() {
     assert_eq!(rule(LIFE_AS_MAP).life_like(), Some(Totalistic::LIFE));
     for (counts, cells) in [("B2/S34H", &[256, 128, 32, 16, 8, 2, 1][..]), ("B13/S012V", &[128, 32, 16, 8, 2])] {
-        let transition = rule(counts).transition;
+        let transition = rule(counts).two_state().unwrap();
         let mut table = vec![0u8; 1 << (cells.len() - 3)];
         for index in 0..1 << cells.len() {
             let neighborhood = cells.iter().rev().enumerate().map(|(bit, cell)| cell * (index >> bit & 1)).sum();
             table[index / 8] |= u8::from(transition.next(neighborhood)) << (7 - index % 8);
         }
-        assert_eq!(rule(&format!("MAP{}", BASE64_STANDARD_NO_PAD.encode(table))).transition, transition);
+        assert_eq!(rule(&format!("MAP{}", BASE64_STANDARD_NO_PAD.encode(table))).two_state().unwrap(), transition);
     }
     let north_east_and_north = 0b011_000_000;
-    assert!(rule("B1/SH").transition.next(north_east_and_north));
+    assert!(rule("B1/SH").two_state().unwrap().next(north_east_and_north));
 }
 
 #[test]

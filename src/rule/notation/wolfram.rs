@@ -1,6 +1,7 @@
 //! Wolfram's one-dimensional rules as Golly draws them: live cells stay, and each row gives birth to the next.
 
 use super::body::{BodyError, RuleBody};
+use crate::rule::neighborhood::Neighborhood;
 use crate::rule::transition::Transition;
 
 /// Reads the number after `W`. An odd rule would bring the whole background to life in every row.
@@ -15,5 +16,5 @@ pub(super) fn parse(digits: &str) -> Result<RuleBody, BodyError> {
         let row_above = cells >> 6;
         cells & Transition::CENTER != 0 || number >> row_above & 1 == 1
     });
-    Ok(RuleBody { name: format!("W{number}"), transition })
+    Ok(RuleBody::two_state(format!("W{number}"), transition, Neighborhood::Moore))
 }

@@ -1,7 +1,7 @@
 use super::*;
 use crate::base::error::Error;
 use crate::engine::{Capabilities, Engine, Progress, Setup, Stats};
-use crate::pattern::Tree;
+use crate::pattern::StateTree;
 use crate::platform::control::Control;
 use crate::sim::Speed;
 use crate::view::Canvas;
@@ -31,7 +31,7 @@ impl Engine for Faulty {
         progress
     }
 
-    fn snapshot(&mut self) -> Result<Tree> {
+    fn snapshot(&mut self) -> Result<StateTree> {
         self.inner.snapshot()
     }
 

@@ -5,6 +5,9 @@
 
 #![allow(unsafe_code)]
 
+pub(super) mod bytes;
+pub(super) mod sums;
+
 use std::arch::x86_64::*;
 
 use bytemuck::cast;

@@ -1,0 +1,1 @@
+//! Stepping cells that have a byte each, by a decision diagram.

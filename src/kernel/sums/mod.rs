@@ -1,0 +1,1 @@
+//! Counting neighbours over a long range, by running sums.

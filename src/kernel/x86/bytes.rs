@@ -1,0 +1,1 @@
+//! Vectors of byte cells in AVX2 and AVX-512.

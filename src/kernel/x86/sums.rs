@@ -1,0 +1,1 @@
+//! Running sums in AVX2 and AVX-512.
