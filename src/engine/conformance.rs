@@ -12,7 +12,7 @@ use crate::base::random::Random;
 use crate::pattern::{Blend, Cells, Pattern};
 use crate::platform::control::Control;
 use crate::rule::Rule;
-use crate::testing::{assert_same_cells, picture, reference, soup, texels};
+use crate::testing::{assert_same_cells, picture, reference, rule, soup, state_soup, texels};
 use crate::view::{Frame, ViewRequest};
 
 const GLIDER: &str = ".o. ..o ooo";
@@ -30,7 +30,7 @@ struct Case {
 }
 
 fn cases() -> Vec<Case> {
-    let case = |name, pattern, steps| Case { name, pattern, steps, chunk: None, required: |engine| engine != "dense" };
+    let case = |name, pattern, steps| Case { name, pattern, steps, chunk: None, required: runs_life };
     let any_rule = |engine: &str| ["tiles", "hashlife", "auto"].contains(&engine);
     let any_grid = |engine: &str| ["dense", "auto"].contains(&engine);
     let at = |rows, x: i64, y: i64| picture(rows).tree_at(&Point::new(-x, -y)).into();
@@ -54,7 +54,7 @@ fn cases() -> Vec<Case> {
         Case { chunk: Some(1), ..case("chunks of one cell", soup(10, 10, "B3/S23", 10), &[1, 6]) },
         Case { chunk: Some(5), ..case("small chunks", soup(18, 18, "B34/S0234", 11), &[2, 9]) },
         Case {
-            required: |engine| !["dense", "gpu"].contains(&engine) && !FINITE.contains(&engine),
+            required: |engine| runs_life(engine) && engine != "gpu" && !FINITE.contains(&engine),
             ..case("far apart", both(at(GLIDER, -(1 << 50), 5), at("ooo", 1 << 50, -(1 << 45))), &[1, 12])
         },
         Case { required: any_rule, ..case("non-totalistic", soup(20, 20, "B3/S2-i34q", 12), &[1, 10]) },
@@ -64,6 +64,49 @@ fn cases() -> Vec<Case> {
         Case { required: any_grid, ..case("a bounded plane", soup(70, 9, "B3/S23:P70,9", 16), &[10, 3]) },
         Case { required: any_grid, ..case("a Klein bottle", soup(12, 10, "B3/S23:K12*,10", 17), &[2, 9]) },
     ]
+}
+
+fn runs_life(engine: &str) -> bool {
+    ["cell-list", "hash-map", "dynamic-array", "chunk-memo", "tiles", "hashlife", "gpu", "auto"].contains(&engine)
+        || FINITE.contains(&engine)
+}
+
+/// Soups in every family of multi-state rules, on the plane and on each kind of grid.
+fn state_cases() -> Vec<Case> {
+    let mut cases = Vec::new();
+    let soups = [
+        ("/2/3", 37, 23),
+        ("345/2/4", 150, 7),
+        ("12/2-a3/4", 7, 150),
+        ("23/3/256", 20, 20),
+        ("34/2/5H", 16, 16),
+        ("13/2/3V", 16, 16),
+        ("LifeHistory", 70, 20),
+        ("B0123478/S01234678History", 20, 20),
+        ("B2/S34HSuper", 20, 20),
+        ("LifeSuper", 30, 30),
+        ("LifeInvestigator", 30, 30),
+        ("345/2/4:T21,13", 21, 13),
+        ("345/2/4:T70+3,9", 70, 9),
+        ("/2/3:T0,11", 20, 11),
+        ("/2/3:P70,9", 70, 9),
+        ("345/2/4:K12*+1,10", 12, 10),
+        ("345/2/4:C13,10", 13, 10),
+        ("34/2/5H:S11", 11, 11),
+        ("LifeHistory:T40,33", 40, 33),
+        ("LifeSuper:P19,22", 19, 22),
+    ];
+    for (seed, (name, width, height)) in (0..).zip(soups) {
+        let pattern = state_soup(width, height, name, seed);
+        cases.push(Case {
+            name,
+            pattern,
+            steps: &[0, 1, 2, 8, 3, 16, 1],
+            chunk: None,
+            required: |engine| engine == "auto",
+        });
+    }
+    cases
 }
 
 /// A board that no case outgrows, and a budget that makes refusals quick.
@@ -160,6 +203,16 @@ fn check(kind: &'static EngineKind, case: &Case, expected: &[Pattern]) {
 #[test]
 fn every_engine_matches_the_reference() {
     for case in cases() {
+        let expected = expectations(&case);
+        for kind in ENGINES {
+            check(kind, &case, &expected);
+        }
+    }
+}
+
+#[test]
+fn every_engine_matches_the_reference_in_multi_state_rules() {
+    for case in state_cases() {
         let expected = expectations(&case);
         for kind in ENGINES {
             check(kind, &case, &expected);
@@ -278,10 +331,11 @@ fn memory_runs_out_at_a_whole_generation_and_a_larger_budget_carries_on() {
     }
 }
 
-/// `pattern` under Life, on a large torus if the engine needs a grid.
+/// `pattern` under Life, or else under the nearest rule that the engine runs.
 fn in_life_for(kind: &EngineKind, pattern: &Pattern) -> Pattern {
-    let rule = if kind.check_rule(&Rule::default()).is_ok() { "B3/S23" } else { "B3/S23:T9000,9000" };
-    pattern.clone().with_rule(rule.parse().unwrap())
+    let nearest = ["B3/S23", "B3/S23:T9000,9000", "23/3/3", "R1,C0,M0,S2..3,B3..3,NM"];
+    let runnable = nearest.into_iter().map(rule).find(|rule| kind.check_rule(rule).is_ok());
+    pattern.clone().with_rule(runnable.expect(kind.name))
 }
 
 #[test]

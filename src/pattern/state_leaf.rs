@@ -52,6 +52,12 @@ impl StateLeaf {
         Leaf(std::array::from_fn(|y| u16::from_le_bytes([half_rows[2 * y], half_rows[2 * y + 1]])))
     }
 
+    /// The live cells: those in an odd state, or else all the occupied ones.
+    pub(crate) fn population(&self, lives_in_odd_states: bool) -> u32 {
+        let live = |states| if lives_in_odd_states { states & LOW_BITS } else { nonzero_bytes(states) };
+        self.half_rows().into_iter().map(|states| live(states).count_ones()).sum()
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         *self == Self::EMPTY
     }
