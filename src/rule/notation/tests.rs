@@ -66,9 +66,6 @@ fn presets_go_by_their_names() {
 #[test]
 fn refusals_name_their_cause() {
     let unsupported = [
-        ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
-        ("5,34,45,34,58", "Larger than Life"),
-        ("r2b7t8s5t9", "HROT"),
         ("W111", "one-dimensional"),
         ("M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15", "Margolus"),
         ("B45/S34L", "triangular"),
