@@ -1,1 +1,160 @@
 //! Vectors of byte cells in AVX2 and AVX-512.
+//!
+//! As with the other vectors here, the types are private, and are reached only through a proof of their features.
+
+use std::arch::x86_64::*;
+
+use bytemuck::cast;
+
+use super::{HasAvx2, intrinsics};
+use crate::kernel::bytes::vector::{ByteTable, ByteTask, ByteVector, VECTOR_CELLS};
+
+#[inline]
+pub(in crate::kernel) fn run_in_avx2(_proof: HasAvx2, task: impl ByteTask) {
+    #[target_feature(enable = "avx2")]
+    fn compiled(task: impl ByteTask) {
+        task.run::<Avx2Bytes>();
+    }
+    // SAFETY: the proof comes only from its `detect`, which found this feature.
+    unsafe { compiled(task) }
+}
+
+/// Proves that the processor has AVX-512 with byte permutes.
+#[derive(Clone, Copy)]
+pub(in crate::kernel) struct HasVbmi(());
+
+impl HasVbmi {
+    pub(in crate::kernel) fn detect() -> Option<Self> {
+        let has_bytes = is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw");
+        (has_bytes && is_x86_feature_detected!("avx512vbmi")).then_some(Self(()))
+    }
+
+    #[inline]
+    pub(in crate::kernel) fn run(self, task: impl ByteTask) {
+        #[target_feature(enable = "avx512f,avx512bw,avx512vbmi")]
+        fn compiled(task: impl ByteTask) {
+            task.run::<VbmiBytes>();
+        }
+        // SAFETY: `self` comes only from `detect`, which found these features.
+        unsafe { compiled(task) }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Avx2Bytes([__m256i; 2]);
+
+impl Avx2Bytes {
+    intrinsics! {
+        fn xor(self, other: Self) -> Self {
+            Self([_mm256_xor_si256(self.0[0], other.0[0]), _mm256_xor_si256(self.0[1], other.0[1])])
+        }
+        fn shuffle(self, row: &[u8; 16]) -> Self {
+            let row = _mm256_broadcastsi128_si256(cast(*row));
+            Self([_mm256_shuffle_epi8(row, self.0[0]), _mm256_shuffle_epi8(row, self.0[1])])
+        }
+        fn less_one_row(self) -> Self {
+            let row = _mm256_set1_epi8(16);
+            Self([_mm256_subs_epi8(self.0[0], row), _mm256_subs_epi8(self.0[1], row)])
+        }
+    }
+
+    /// Looks up the indices below 128, and gives 0 for the others.
+    ///
+    /// A shuffle gives 0 for a negative index. So as an index goes down by 16 for each row, it picks from its own row
+    /// and all before it, whose differences add up to its entry.
+    #[inline(always)]
+    fn cascade<const N: usize>(mut indices: [Self; N], differences: &[[u8; 16]]) -> [Self; N] {
+        let mut found = indices;
+        for v in 0..N {
+            found[v] = indices[v].shuffle(&differences[0]);
+        }
+        for row in &differences[1..] {
+            for v in 0..N {
+                indices[v] = indices[v].less_one_row();
+                found[v] = found[v].xor(indices[v].shuffle(row));
+            }
+        }
+        found
+    }
+}
+
+impl ByteVector for Avx2Bytes {
+    #[inline(always)]
+    fn load(bytes: &[u8; VECTOR_CELLS]) -> Self {
+        Self(cast(*bytes))
+    }
+
+    #[inline(always)]
+    fn bytes(self) -> [u8; VECTOR_CELLS] {
+        cast(self.0)
+    }
+
+    intrinsics! {
+        fn add(self, other: Self) -> Self {
+            Self([_mm256_add_epi8(self.0[0], other.0[0]), _mm256_add_epi8(self.0[1], other.0[1])])
+        }
+        fn scale(self, factor: u8) -> Self {
+            let factor = _mm256_set1_epi16(factor.into());
+            Self([_mm256_mullo_epi16(self.0[0], factor), _mm256_mullo_epi16(self.0[1], factor)])
+        }
+    }
+
+    #[inline(always)]
+    fn look_up<const N: usize>(mut indices: [Self; N], table: &ByteTable) -> [Self; N] {
+        let [low_half, high_half] = &table.differences;
+        if table.rows == 1 {
+            return Self::cascade(indices, &low_half[..1]);
+        }
+        let mut found = Self::cascade(indices, &low_half[..table.rows.min(8)]);
+        if table.rows > 8 {
+            for v in 0..N {
+                indices[v] = indices[v].xor(Self::load(&[128; VECTOR_CELLS]));
+            }
+            let high = Self::cascade(indices, &high_half[..table.rows - 8]);
+            for v in 0..N {
+                found[v] = found[v].xor(high[v]);
+            }
+        }
+        found
+    }
+}
+
+#[derive(Clone, Copy)]
+struct VbmiBytes(__m512i);
+
+impl VbmiBytes {
+    intrinsics! {
+        fn permute(self, first: Self, second: Self) -> Self {
+            Self(_mm512_permutex2var_epi8(first.0, self.0, second.0))
+        }
+        fn select_by_top_bit(self, if_set: Self, if_clear: Self) -> Self {
+            Self(_mm512_mask_blend_epi8(_mm512_movepi8_mask(self.0), if_clear.0, if_set.0))
+        }
+    }
+}
+
+impl ByteVector for VbmiBytes {
+    intrinsics! {
+        fn load(bytes: &[u8; VECTOR_CELLS]) -> Self { Self(std::mem::transmute::<[u8; 64], __m512i>(*bytes)) }
+        fn bytes(self) -> [u8; VECTOR_CELLS] { std::mem::transmute::<__m512i, [u8; 64]>(self.0) }
+        fn add(self, other: Self) -> Self { Self(_mm512_add_epi8(self.0, other.0)) }
+        fn scale(self, factor: u8) -> Self { Self(_mm512_mullo_epi16(self.0, _mm512_set1_epi16(factor.into()))) }
+    }
+
+    /// A permute looks up the low seven bits of each index in two vectors.
+    #[inline(always)]
+    fn look_up<const N: usize>(indices: [Self; N], table: &ByteTable) -> [Self; N] {
+        let (quarters, _) = table.entries.as_chunks();
+        let mut found = indices;
+        for v in 0..N {
+            found[v] = indices[v].permute(Self::load(&quarters[0]), Self::load(&quarters[1]));
+        }
+        if table.rows > 8 {
+            for v in 0..N {
+                let high = indices[v].permute(Self::load(&quarters[2]), Self::load(&quarters[3]));
+                found[v] = indices[v].select_by_top_bit(high, found[v]);
+            }
+        }
+        found
+    }
+}

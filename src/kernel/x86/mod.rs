@@ -54,6 +54,7 @@ macro_rules! intrinsics {
         }
     )+};
 }
+use intrinsics;
 
 #[derive(Clone, Copy)]
 struct Avx512(__m512i);
