@@ -57,9 +57,9 @@ pub(crate) fn load_with(argument: &Path, options: &ReadOptions<'_>) -> Result<Lo
 
 /// Applies the user's rule, if there is one. On a bounded grid, `frame` or else the bounds go in the middle.
 fn with_chosen_rule(mut pattern: Pattern, frame: Option<Rect>, options: &ReadOptions<'_>) -> Result<Loaded> {
-    if let Some(rule) = options.rule {
-        pattern.cells = format::centered_on_grid(&pattern.cells, frame, rule)?;
-        pattern.rule = rule.clone();
+    if let Some(rule) = options.chosen_rule(None)? {
+        pattern.cells = format::centered_on_grid(&pattern.cells, frame, &rule)?;
+        pattern = pattern.with_rule(rule);
     }
     Ok(Loaded { pattern, warnings: Vec::new(), dropped: None })
 }

@@ -6,9 +6,9 @@ use std::time::Duration;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use num_bigint::BigUint;
 
-use super::console;
 use super::options::{CommonArgs, PATTERN_HELP};
 use super::progress::ProgressDisplay;
+use super::{console, load};
 use crate::base::error::{Error, Result};
 use crate::base::{limits, number};
 use crate::bench::{self, Ending, Goal, PlotFile, Race, Results};
@@ -57,7 +57,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
     if let Some(plot) = &args.plot {
         console::check_output(plot.path(), &args.pattern)?;
     }
-    let mut pattern = console::load(&args.pattern, &args.common)?.pattern;
+    let mut pattern = load::pattern(&args.pattern, &args.common)?.pattern;
     if pattern.metadata.name.is_none() && !source::is_standard_input(&args.pattern) {
         pattern.metadata.name = args.pattern.file_name().map(|name| name.to_string_lossy().into_owned());
     }

@@ -5,12 +5,9 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::sync::LazyLock;
 
-use super::options::CommonArgs;
-use super::progress::ProgressDisplay;
 use crate::base::error::{Error, Result};
 use crate::base::text::printable;
 use crate::engine::Universe;
-use crate::format::{Loaded, ReadOptions};
 use crate::platform::control::Control;
 use crate::platform::{signals, storage, streams};
 use crate::source;
@@ -94,22 +91,6 @@ pub(super) fn warn_if_clipped(universe: &Universe) {
              unbounded plane; use a larger --board or another engine"
         ));
     }
-}
-
-/// Loads a PATTERN argument, with a progress bar if it takes a while, and prints its warnings.
-pub(super) fn load(argument: &Path, common: &CommonArgs) -> Result<Loaded> {
-    // A read from a terminal or a pipe can block, and there Ctrl+C has to end the program by itself.
-    let control = if argument.is_file() { interrupt() } else { Control::default() };
-    let progress = ProgressDisplay::new();
-    let on_progress = |share| progress.set(share, || "reading".into());
-    let memory = Some(common.options().memory);
-    let options = ReadOptions { rule: common.rule.as_ref(), memory, control, on_progress: Some(&on_progress) };
-    let loaded = source::load_with(argument, &options)?;
-    drop(progress);
-    for warning in &loaded.warnings {
-        warn(warning);
-    }
-    Ok(loaded)
 }
 
 /// A control that Ctrl+C, SIGTERM or a hang-up stops. From the first call, these no longer end the program outright.

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use num_bigint::BigUint;
 use serde_json::{Map, Value, json};
 
-use super::console;
 use super::options::{CommonArgs, EngineArg, PATTERN_HELP};
 use super::progress::ProgressDisplay;
+use super::{console, load};
 use crate::analysis::{Census, GaveUp, IdentifyOptions, Identity, Verdict, identify};
 use crate::base::budget;
 use crate::base::error::{Error, ErrorKind, Result};
@@ -32,7 +32,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn execute(args: Args) -> Result<()> {
-    let pattern = console::load(&args.pattern, &args.common)?.pattern;
+    let pattern = load::pattern(&args.pattern, &args.common)?.pattern;
     let max_generations = saturating_u64(&args.max_gens);
     let search = IdentifyOptions { max_generations, engine: args.engine.kind(), options: args.common.options() };
     let identity = identify_with_progress(&pattern, &search)?;

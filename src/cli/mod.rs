@@ -5,6 +5,7 @@ mod console;
 mod destination;
 mod identify;
 mod list;
+mod load;
 mod options;
 mod progress;
 mod render;

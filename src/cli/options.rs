@@ -1,9 +1,10 @@
 //! The flags that several commands share.
 
+use std::path::PathBuf;
+
 use crate::base::{limits, number};
 use crate::engine::{EngineKind, Options, registry};
 use crate::kernel::Simd;
-use crate::rule::Rule;
 
 pub(super) const PATTERN_HELP: &str = "A file, - for standard input, a built-in name, an apgcode, or soup:WxH[:SEED]";
 
@@ -24,7 +25,13 @@ impl EngineArg {
 pub(super) struct CommonArgs {
     /// Run in this rule instead of the pattern's own, such as B36/S23 or B3/S23:T100,100
     #[arg(long, value_name = "RULE", help_heading = "Engine")]
-    pub rule: Option<Rule>,
+    pub rule: Option<String>,
+    /// Look for .rule files in this folder first; may be repeated
+    #[arg(long = "rules", value_name = "FOLDER", help_heading = "Engine")]
+    pub rule_folders: Vec<PathBuf>,
+    /// Keep every state of a History or Super pattern, as the window and render always do
+    #[arg(long, help_heading = "Engine")]
+    pub keep_states: bool,
     /// Use at most N threads [default: every core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=limits::THREADS as i64), help_heading = "Engine")]
     threads: Option<u32>,

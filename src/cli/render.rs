@@ -83,7 +83,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
         _ => Theme::Dark,
     };
     let spec = ImageSpec {
-        pattern: console::load(&args.pattern, &args.common)?.pattern,
+        pattern: super::load::pattern_with_all_states(&args.pattern, &args.common)?.pattern,
         engine: args.engine.kind(),
         options: args.common.options(),
         skip: args.gens,

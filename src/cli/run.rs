@@ -1,15 +1,16 @@
 //! `lifescope run`: advance, inspect and convert without a window.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use num_bigint::BigUint;
 
-use super::console;
 use super::destination::Destination;
 use super::identify::identify_with_progress;
 use super::options::{CommonArgs, EngineArg, PATTERN_HELP};
 use super::progress::ProgressDisplay;
 use super::run_report::RunReport;
+use super::{console, load};
 use crate::analysis::{IdentifyOptions, Identity};
 use crate::base::error::Result;
 use crate::base::limits;
@@ -58,7 +59,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
     let usual_gens = if args.stop_when_settled { IdentifyOptions::DEFAULT_GENERATIONS } else { 0 };
     let gens = args.gens.unwrap_or(usual_gens.into());
     limits::check_generation(&gens)?;
-    let Loaded { pattern, dropped, .. } = console::load(&args.pattern, &args.common)?;
+    let Loaded { pattern, dropped, .. } = load::pattern(&args.pattern, &args.common)?;
     let limit = &pattern.generation + &gens;
     limits::check_generation(&limit)?;
     let engine = args.engine.kind();
@@ -103,7 +104,9 @@ pub(super) fn execute(args: Args) -> Result<()> {
     } else {
         population.and_then(|population| {
             let is_settled = args.stop_when_settled.then(|| settled_at.as_ref() == Some(universe.generation()));
-            let report = RunReport { population, bounds: universe.bounds()?, is_settled, load_time, step_time };
+            let state_counts = state_counts(&mut universe, &population)?;
+            let report =
+                RunReport { population, state_counts, bounds: universe.bounds()?, is_settled, load_time, step_time };
             console::print(if args.json { report.json(&universe, &advanced) } else { report.text(&universe) })
         })
     };
@@ -126,6 +129,17 @@ fn advance(universe: &mut Universe, target: &BigUint, control: &Control) -> Resu
             format!("generation {} of {} on {}", short(generation), short(target), universe.engine_label())
         });
     })
+}
+
+/// A two-state pattern needs no snapshot for this.
+fn state_counts(universe: &mut Universe, population: &BigUint) -> Result<BTreeMap<u8, BigUint>> {
+    if universe.rule().states() > 2 {
+        Ok(universe.pattern()?.state_counts())
+    } else if *population == BigUint::ZERO {
+        Ok(BTreeMap::new())
+    } else {
+        Ok(BTreeMap::from([(1, population.clone())]))
+    }
 }
 
 fn print_pattern(universe: &mut Universe) -> Result<()> {

@@ -1,9 +1,10 @@
 //! What `lifescope run` prints about its result.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use num_bigint::BigUint;
-use serde_json::json;
+use serde_json::{Map, Value, json};
 
 use crate::base::error::Result;
 use crate::base::geometry::Rect;
@@ -12,6 +13,7 @@ use crate::engine::Universe;
 
 pub(super) struct RunReport {
     pub population: BigUint,
+    pub state_counts: BTreeMap<u8, BigUint>,
     pub bounds: Option<Rect>,
     /// Only under `--stop-when-settled`.
     pub is_settled: Option<bool>,
@@ -25,11 +27,14 @@ impl RunReport {
             let [left, top, width, height] = [left, top, width, height].map(ToString::to_string);
             json!({"left": left, "top": top, "width": width, "height": height})
         });
+        let states: Map<String, Value> =
+            self.state_counts.iter().map(|(state, count)| (state.to_string(), count.to_string().into())).collect();
         let mut report = json!({
             "engine": universe.kind().name,
             "rule": universe.rule().to_string(),
             "generation": universe.generation().to_string(),
             "population": self.population.to_string(),
+            "states": states,
             "bounds": bounds,
             "load_seconds": self.load_time.as_secs_f64(),
             "step_seconds": self.step_time.as_secs_f64(),
@@ -66,14 +71,18 @@ impl RunReport {
         }
         let load = self.load_time.as_secs_f64();
         let step = self.step_time.as_secs_f64();
-        let lines = [
+        let mut lines = vec![
             ("engine", engine),
             ("rule", universe.rule().to_string()),
             ("generation", grouped(universe.generation())),
             ("population", grouped(&self.population)),
-            ("bounds", bounds),
-            ("time", format!("{load:.3} s to load, {step:.3} s to step")),
         ];
-        lines.map(|(label, value)| format!("{label:12}{value}")).join("\n")
+        if universe.rule().states() > 2 && !self.state_counts.is_empty() {
+            let counts = self.state_counts.iter().map(|(state, count)| format!("{state}: {}", grouped(count)));
+            lines.push(("states", Vec::from_iter(counts).join("; ")));
+        }
+        lines.push(("bounds", bounds));
+        lines.push(("time", format!("{load:.3} s to load, {step:.3} s to step")));
+        Vec::from_iter(lines.iter().map(|(label, value)| format!("{label:12}{value}"))).join("\n")
     }
 }

@@ -27,22 +27,12 @@ pub(super) struct Args {
 
 #[cfg(feature = "graphics")]
 pub(super) fn execute(args: Args) -> Result<()> {
-    use crate::format::ReadOptions;
     use crate::platform::folders::Folders;
     use crate::{app, library, source};
 
     let is_showpiece = args.pattern.is_none();
     let argument = args.pattern.unwrap_or_else(|| library::SHOWPIECE.into());
-    let progress = super::progress::ProgressDisplay::new();
-    let on_progress = |share| progress.set(share, || "reading".into());
-    let reading = ReadOptions {
-        rule: args.common.rule.as_ref(),
-        memory: Some(args.common.options().memory),
-        on_progress: Some(&on_progress),
-        ..ReadOptions::default()
-    };
-    let loaded = source::load_with(&argument, &reading)?;
-    drop(progress);
+    let loaded = super::load::pattern_for_window(&argument, &args.common)?;
     app::run(app::Start {
         pattern: loaded.pattern,
         file: source::is_file(&argument).then_some(argument),

@@ -5,10 +5,14 @@ use std::path::Path;
 use std::str::FromStr;
 
 use super::loaded::Loaded;
-use super::read::{ReadOptions, read, read_file, read_text};
+use super::read::{ReadOptions, read, read_file};
 use super::write::{Format, to_text, write_file};
 use crate::base::error::Error;
 use crate::pattern::Pattern;
+
+fn reducing_history() -> ReadOptions<'static> {
+    ReadOptions { reduces_history: true, ..ReadOptions::default() }
+}
 
 impl Pattern {
     /// Reads RLE, macrocell, plaintext, Life 1.05 or 1.06, MCell, an apgcode, a picture or table in two symbols, or an
@@ -17,7 +21,7 @@ impl Pattern {
     /// # Errors
     /// If reading fails, or the input is malformed, too large, or in a rule that Lifescope does not run.
     pub fn read(source: impl Read) -> Result<Loaded, Error> {
-        read(source, &ReadOptions::default())
+        read(source, &reducing_history())
     }
 
     /// Reads a file, whatever its name, as [`Self::read`] does.
@@ -25,7 +29,7 @@ impl Pattern {
     /// # Errors
     /// As for [`Self::read`], with the file's name in the message.
     pub fn open(path: impl AsRef<Path>) -> Result<Loaded, Error> {
-        read_file(path.as_ref(), &ReadOptions::default())
+        read_file(path.as_ref(), &reducing_history())
     }
 
     /// Saves in the [`Format`] that the name ends in, gzipped if `.gz` follows. Returns warnings, such as that the
@@ -52,6 +56,6 @@ impl FromStr for Pattern {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        Ok(read_text(text)?.pattern)
+        Ok(Self::read(text.as_bytes())?.pattern)
     }
 }

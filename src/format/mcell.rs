@@ -7,7 +7,7 @@ use super::input::lines::TextLine;
 use super::parsing::info::FileInfo;
 use super::parsing::parser::Parser;
 use super::parsing::runs::{Dialect, RunDecoder};
-use super::parsing::states::StateMap;
+use super::parsing::states::{StateMap, StateMeaning};
 use super::placement::grid_corner;
 use crate::base::error::{Error, Result};
 use crate::base::geometry::Point;
@@ -95,7 +95,7 @@ impl MCellParser {
     fn report_rule(&self, info: &mut FileInfo) {
         if let Some(game) = &self.unsupported_game {
             let message = format!("unsupported rule: Lifescope does not run MCell's '{}' rules", excerpt(&game.text));
-            info.refuse_rule(Error::unsupported(message), game.line_number);
+            info.rules.refuse_stated(Error::unsupported(message), game.line_number);
             return;
         }
         let life = || KeywordValue { text: Rule::default().to_string(), line_number: 1 };
@@ -114,10 +114,13 @@ impl MCellParser {
             Some(runs) => runs,
             None => {
                 self.report_rule(info);
-                // Under a two-state rule, MCell's other states are just the ages of live cells.
-                let states = info.state_map()?;
-                let states = if states.has_two_states() { StateMap::of_ages() } else { states };
-                self.runs.insert(RunDecoder::new(Dialect::MCell, states))
+                info.rule()?;
+                // The states that the rule lacks are just the ages of live cells.
+                let meaning = match (info.rules.state_meaning(), info.rules.stated_rule()) {
+                    (StateMeaning::Known(_) | StateMeaning::Unchecked, Some(rule)) => StateMeaning::Aged(rule.states()),
+                    (meaning, _) => meaning,
+                };
+                self.runs.insert(RunDecoder::new(Dialect::MCell, StateMap::new(meaning)))
             }
         };
         match runs.decode(line)? {
@@ -133,7 +136,7 @@ fn is_history_table(table: &str) -> bool {
 }
 
 fn has_counting_rules(game: &str) -> bool {
-    game.eq_ignore_ascii_case("life") || game.eq_ignore_ascii_case("generations")
+    ["life", "generations", "larger than life"].iter().any(|name| game.eq_ignore_ascii_case(name))
 }
 
 /// Centres a pattern of this size. A spare cell goes to the left and top margins.

@@ -1,7 +1,7 @@
 //! Reading a pattern in whatever format it comes.
 
 use std::io::{BufRead, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::bitmap;
 use super::informal::{self, TextCopy};
@@ -10,30 +10,54 @@ use super::input::lines::for_each_line;
 use super::input::reader::FormatReader;
 use super::loaded::Loaded;
 use super::parsing::info::FileInfo;
+use super::parsing::rules::FileRules;
 use super::placement::{centered_on_grid, clipped_to_grid, is_on_grid};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::text::printable;
 use crate::pattern::Cells;
 use crate::platform::control::Control;
 use crate::platform::storage;
-use crate::rule::Rule;
+use crate::rule::{Rule, RuleSources};
 
 /// The endings that pattern files usually have, for file dialogs and folder listings.
 pub(crate) const READ_ENDINGS: &[&str] = &["rle", "mc", "cells", "lif", "life", "mcl", "gz"];
 
 const NO_LIVE_CELLS: &str = "the pattern is empty: nothing in the text was read as a live cell";
 
-/// How to read. The default takes the file's own rule and runs to the end.
+/// How to read. The default takes the file's own rule, keeps every state and runs to the end.
 #[derive(Clone, Default)]
 pub(crate) struct ReadOptions<'a> {
     /// Replaces the file's rule, which then need not be one that we know.
-    pub rule: Option<&'a Rule>,
+    pub rule: Option<&'a str>,
+    /// Where to look for rule files first. The folder of the pattern's file comes next.
+    pub rule_folders: &'a [PathBuf],
+    /// Whether a History or Super pattern gives only its live cells, under the base rule.
+    pub reduces_history: bool,
     /// The memory budget, if there is one. An image or a soup that it could not hold is refused before it is built.
     pub memory: Option<u64>,
     /// Stopping it gives an error of kind `Interrupted`.
     pub control: Control,
     /// Is told the share of a file that has been read, from 0 to 1.
     pub on_progress: Option<&'a dyn Fn(f64)>,
+}
+
+impl ReadOptions<'_> {
+    /// The user's rule, as it is for a pattern that brings no rules of its own. `file` is where the pattern is.
+    pub(crate) fn chosen_rule(&self, file: Option<&Path>) -> Result<Option<Rule>> {
+        self.rule.map(|_| self.file_rules(self.rule_sources(file)).rule()).transpose()
+    }
+
+    fn rule_sources(&self, file: Option<&Path>) -> RuleSources {
+        let mut folders = self.rule_folders.to_vec();
+        if let Some(folder) = file.and_then(Path::parent) {
+            folders.push(if folder.as_os_str().is_empty() { ".".into() } else { folder.into() });
+        }
+        RuleSources { folders, ..RuleSources::default() }
+    }
+
+    fn file_rules(&self, sources: RuleSources) -> FileRules {
+        FileRules::new(self.rule, sources, self.reduces_history)
+    }
 }
 
 /// Errors and warnings name the file.
@@ -43,7 +67,8 @@ pub(crate) fn read_file(path: &Path, options: &ReadOptions<'_>) -> Result<Loaded
         return Err(Error::invalid("this is a folder, not a pattern file").at(name));
     }
     let (file, size) = storage::open(path).map_err(|error| error.at(format!("cannot open {name}")))?;
-    let mut loaded = read_sized(file, size, options).map_err(|error| error.at(&name))?;
+    let mut loaded =
+        read_sized(file, size, &options.rule_sources(Some(path)), options).map_err(|error| error.at(&name))?;
     for warning in &mut loaded.warnings {
         *warning = format!("{name}: {warning}");
     }
@@ -55,11 +80,11 @@ pub(crate) fn read_text(text: &str) -> Result<Loaded> {
 }
 
 pub(crate) fn read(source: impl Read, options: &ReadOptions<'_>) -> Result<Loaded> {
-    read_sized(source, 0, options)
+    read_sized(source, 0, &options.rule_sources(None), options)
 }
 
 /// `size` is 0 where it is not known.
-fn read_sized(source: impl Read, size: u64, options: &ReadOptions<'_>) -> Result<Loaded> {
+fn read_sized(source: impl Read, size: u64, sources: &RuleSources, options: &ReadOptions<'_>) -> Result<Loaded> {
     let on_progress = |bytes_read: u64| {
         if let Some(listener) = options.on_progress
             && size > 0
@@ -67,16 +92,18 @@ fn read_sized(source: impl Read, size: u64, options: &ReadOptions<'_>) -> Result
             listener((bytes_read as f64 / size as f64).min(1.0));
         }
     };
-    let mut info = FileInfo::new(options.rule.cloned());
+    let new_info = || FileInfo::new(options.file_rules(sources.clone()));
+    let mut info = new_info();
     let cells = match decode(source, &options.control, &on_progress)? {
-        DecodedInput::Text(text) => parse(text, options.rule, &mut info)?,
+        DecodedInput::Text(text) => parse(text, &new_info, &mut info)?,
         DecodedInput::Image(file, format) => {
             bitmap::read(file, format, options.memory.unwrap_or(u64::MAX), &options.control, &mut info)?
         }
     };
 
-    // A file's own grid clips its cells, as in Golly. A grid that the user chose never costs a cell.
     let rule = info.rule()?;
+    let cells = if options.rule.is_some() { info.fit_states(cells, &rule) } else { cells };
+    // A file's own grid clips its cells, as in Golly. A grid that the user chose never costs a cell.
     let cells = if options.rule.is_none() {
         clipped_to_grid(cells, &rule, &mut info)
     } else if info.is_positioned && is_on_grid(&cells, &rule) {
@@ -88,7 +115,7 @@ fn read_sized(source: impl Read, size: u64, options: &ReadOptions<'_>) -> Result
 }
 
 /// Reads text in one of the formats. If that fails or finds no cells, looks for a pattern in it.
-fn parse(text: impl BufRead, chosen_rule: Option<&Rule>, info: &mut FileInfo) -> Result<Cells> {
+fn parse(text: impl BufRead, new_info: &dyn Fn() -> FileInfo, info: &mut FileInfo) -> Result<Cells> {
     let mut reader = FormatReader::default();
     let mut copy = TextCopy::default();
     let mut failure = None;
@@ -116,7 +143,7 @@ fn parse(text: impl BufRead, chosen_rule: Option<&Rule>, info: &mut FileInfo) ->
     }
 
     if let Some(text) = copy.text() {
-        let mut found_info = FileInfo::new(chosen_rule.cloned());
+        let mut found_info = new_info();
         found_info.lacks_last_line_end = lacks_last_line_end;
         if let Some(cells) = informal::find_pattern(text, &mut found_info)?
             && (!cells.is_empty() || outcome.is_err())

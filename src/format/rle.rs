@@ -10,6 +10,7 @@ use super::output::metadata::{HASH_TAGS, write_metadata};
 use super::parsing::info::FileInfo;
 use super::parsing::parser::Parser;
 use super::parsing::runs::{Dialect, RunDecoder, looks_like_runs};
+use super::parsing::states::STATE_LETTERS;
 use super::placement::{centered_corner, grid_corner};
 use crate::base::error::{Error, Result};
 use crate::base::geometry::{Point, Rect};
@@ -185,7 +186,7 @@ impl Parser for RleParser {
             self.check_row_count(runs.row() + 1, info)?;
         }
         match self.runs {
-            Some(runs) => Ok(Cells { tree: runs.finish(info)?.into(), anchor }),
+            Some(runs) => Ok(Cells { tree: runs.finish(info)?, anchor }),
             None if self.size == Some(HeaderSize { width: 0, height: 0 }) => Ok(Cells::default()),
             None => Err(Error::invalid("no pattern data: nothing follows the RLE header")),
         }
@@ -215,7 +216,7 @@ impl RleParser {
     fn read_data(&mut self, line: TextLine<'_>, info: &mut FileInfo) -> Result<()> {
         let runs = match &mut self.runs {
             Some(runs) => runs,
-            None => self.runs.insert(RunDecoder::new(Dialect::Rle, info.state_map()?)),
+            None => self.runs.insert(RunDecoder::new(Dialect::Rle, info.state_map())),
         };
         if !line.is_continuation {
             self.data_lines += 1;
@@ -284,11 +285,19 @@ pub(super) fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
     let runs = LiveRuns::new(&pattern.cells)?;
     write_header(pattern, &runs.bounds, out)?;
     let mut writer = RunWriter { out, line: Vec::with_capacity(2 * LINE_WIDTH) };
-    runs.for_each_relative(|run| {
-        writer.write_run(run.rows_down, b'$')?;
-        writer.write_run(run.dead, b'b')?;
-        writer.write_run(run.alive, b'o')
-    })?;
+    if pattern.rule.states() == 2 && pattern.cells.tree.is_two_state() {
+        runs.for_each_relative(|run| {
+            writer.write_run(run.rows_down, b"$")?;
+            writer.write_run(run.dead, b"b")?;
+            writer.write_run(run.alive, b"o")
+        })?;
+    } else {
+        runs.for_each_relative(|run| {
+            writer.write_run(run.rows_down, b"$")?;
+            writer.write_run(run.dead, b".")?;
+            writer.write_state_run(run.alive, run.state)
+        })?;
+    }
     writer.finish()
 }
 
@@ -313,14 +322,15 @@ struct RunWriter<'a> {
 
 impl RunWriter<'_> {
     #[inline]
-    fn write_run(&mut self, count: u64, symbol: u8) -> Result<()> {
+    fn write_run<const N: usize>(&mut self, count: u64, symbol: &[u8; N]) -> Result<()> {
         let run_start = self.line.len();
         match count {
-            0 => {}
-            1 => self.line.push(symbol),
-            2..10 => self.line.extend([b'0' + count as u8, symbol]),
-            _ => write!(self.line, "{count}{}", char::from(symbol))?,
+            0 => return Ok(()),
+            1 => {}
+            2..10 => self.line.push(b'0' + count as u8),
+            _ => write!(self.line, "{count}")?,
         }
+        self.line.extend_from_slice(symbol);
         if self.line.len() > LINE_WIDTH {
             self.line.insert(run_start, b'\n');
             self.out.write_all(&self.line[..=run_start])?;
@@ -329,8 +339,17 @@ impl RunWriter<'_> {
         Ok(())
     }
 
+    /// `state` is not 0.
+    fn write_state_run(&mut self, count: u64, state: u8) -> Result<()> {
+        let letter = b'A' + (state - 1) % STATE_LETTERS as u8;
+        match (state - 1) / STATE_LETTERS as u8 {
+            0 => self.write_run(count, &[letter]),
+            prefix => self.write_run(count, &[b'p' + (prefix - 1), letter]),
+        }
+    }
+
     fn finish(mut self) -> Result<()> {
-        self.write_run(1, b'!')?;
+        self.write_run(1, b"!")?;
         self.line.push(b'\n');
         Ok(self.out.write_all(&self.line)?)
     }

@@ -11,9 +11,9 @@ use super::{life106, macrocell, plaintext, rle};
 use crate::base::error::{Error, Result};
 use crate::base::geometry::Rect;
 use crate::base::limits;
-use crate::pattern::Pattern;
+use crate::pattern::{Cells, Pattern};
 use crate::platform::storage;
-use crate::rule::Rule;
+use crate::rule::{Family, Rule};
 
 const BUFFER_BYTES: usize = 1 << 16;
 /// Golly reads cells one by one only this far from the origin.
@@ -78,12 +78,18 @@ impl Format {
         if matches!(self, Self::Plaintext | Self::Life106) && pattern.rule != Rule::default() {
             warnings.push(format!("{name} has no place for the rule {}; use RLE to keep it", pattern.rule));
         }
+        if self.loses_states(pattern) {
+            let kept = if pattern.rule.lives_in_odd_states() { "only the odd ones" } else { "all but 0" };
+            warnings.push(format!("{name} has no place for cell states, so {kept} were saved as live cells"));
+        }
         if pattern.bounds().is_some_and(|bounds| !self.golly_can_read(&bounds)) {
             let warning =
                 format!("the pattern reaches too far for Golly to read it as {name}; macrocell (.mc) suits it");
             warnings.push(warning);
         }
-        if self == Self::Macrocell && pattern.rule.alternates() {
+        if self == Self::Macrocell && matches!(pattern.rule.family(), Family::Range(_)) {
+            warnings.push("Golly cannot open a macrocell in a Larger than Life rule; use RLE".into());
+        } else if self == Self::Macrocell && pattern.rule.alternates() {
             let rule = &pattern.rule;
             warnings.push(format!("Golly cannot open a macrocell in {rule}, whose background alternates; use RLE"));
         }
@@ -91,6 +97,11 @@ impl Format {
             warnings.push("Golly 3.3 reads a hexagonal MAP rule in another order, so it may run differently".into());
         }
         warnings
+    }
+
+    /// Whether the pattern has states that this format cannot hold.
+    pub(crate) fn loses_states(self, pattern: &Pattern) -> bool {
+        matches!(self, Self::Plaintext | Self::Life106) && !pattern.cells.tree.is_two_state()
     }
 
     fn golly_can_read(self, bounds: &Rect) -> bool {
@@ -110,8 +121,8 @@ impl Format {
         match self {
             Self::Rle => rle::write(pattern, &mut buffered)?,
             Self::Macrocell => macrocell::write(pattern, &mut buffered)?,
-            Self::Plaintext => plaintext::write(pattern, &mut buffered)?,
-            Self::Life106 => life106::write(pattern, &mut buffered)?,
+            Self::Plaintext => plaintext::write(&live_cells_of(pattern), &mut buffered)?,
+            Self::Life106 => life106::write(&live_cells_of(pattern), &mut buffered)?,
         }
         let written = buffered.into_inner().map_err(IntoInnerError::into_error)?;
         let most_lines = if self == Self::Macrocell { limits::FILE_NODES } else { limits::FILE_LINES };
@@ -120,6 +131,13 @@ impl Format {
         }
         Ok(WrittenSize::Readable)
     }
+}
+
+/// The pattern as a format with only two states holds it.
+fn live_cells_of(pattern: &Pattern) -> Pattern {
+    let Cells { tree, anchor } = &pattern.cells;
+    let alive = if pattern.rule.lives_in_odd_states() { tree.odd_states() } else { tree.occupied().clone() };
+    Pattern { cells: Cells { tree: alive.into(), anchor: anchor.clone() }, ..pattern.clone() }
 }
 
 /// How a file that has been written compares with our limits for reading.

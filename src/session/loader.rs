@@ -54,7 +54,8 @@ fn load(path: PathBuf, memory: u64, context: &Context<f64>) -> Result<LoadedFile
     // To the command line "-" is standard input, which a window would wait on for ever.
     let path = if source::is_standard_input(&path) { Path::new(".").join(path) } else { path };
     let control = context.control.clone();
-    let options = ReadOptions { rule: None, memory: Some(memory), control, on_progress: Some(&on_progress) };
+    let options =
+        ReadOptions { memory: Some(memory), control, on_progress: Some(&on_progress), ..ReadOptions::default() };
     let loaded = source::load_with(&path, &options)?;
     Ok(LoadedFile { loaded, path: source::is_file(&path).then_some(path) })
 }

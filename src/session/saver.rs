@@ -235,7 +235,7 @@ impl Saver {
 /// The file is read again, so that the answer holds under any name, and for edits that were recovered after a crash.
 /// `rule` may have a smaller grid than the file's.
 fn dropped_from(path: &Path, rule: &Rule) -> Option<String> {
-    format::read_file(path, &ReadOptions { rule: Some(rule), ..ReadOptions::default() }).ok()?.dropped
+    format::read_file(path, &ReadOptions { rule: Some(&rule.to_string()), ..ReadOptions::default() }).ok()?.dropped
 }
 
 /// Another name in the same folder, with the same ending.

@@ -4,3 +4,4 @@ pub(super) mod nodes;
 pub(super) mod rows;
 pub(super) mod scatter;
 pub(super) mod span;
+pub(super) mod state_rows;

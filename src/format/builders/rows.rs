@@ -4,6 +4,9 @@
 //! above the other, join into a strip of the next, like the carries of a binary counter. Rows and strips are both
 //! lists of [`Stretch`]es, so a run of a trillion cells costs no more than a short one.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use super::nodes::SharedNodes;
 use super::span::{MOST_SPAN, span_too_large};
 use crate::base::error::{Error, Result};
@@ -73,7 +76,8 @@ pub(crate) struct RowBuilder {
     earlier_stretches: u64,
     /// For each height above the leaves, the strip that waits for the one below it.
     waiting: Vec<Option<NodeStrip>>,
-    nodes: SharedNodes,
+    /// Shared by the bit planes of one pattern, so that the limit on nodes covers them all.
+    nodes: Rc<RefCell<SharedNodes>>,
 }
 
 impl Default for RowBuilder {
@@ -87,7 +91,7 @@ impl Default for RowBuilder {
             stretches: 0,
             earlier_stretches: 0,
             waiting: (Leaf::LEVEL..=limits::SPAN_LOG2).map(|_| None).collect(),
-            nodes: SharedNodes::default(),
+            nodes: Rc::default(),
         }
     }
 }
@@ -97,9 +101,22 @@ impl RowBuilder {
         self.row
     }
 
+    /// A builder for another bit plane of the same pattern.
+    pub(crate) fn sharing_nodes(&self) -> Self {
+        Self { nodes: Rc::clone(&self.nodes), ..Self::default() }
+    }
+
+    /// Moves over dead cells to where `leader` is.
+    pub(crate) fn catch_up_with(&mut self, leader: &Self) -> Result<()> {
+        if self.row < leader.row {
+            self.move_down(leader.row - self.row)?;
+        }
+        self.add_run(leader.cells_passed() - self.cells_passed(), false)
+    }
+
     /// Moves right over `length` cells, at most [`MOST_SPAN`], that are all alive or all dead.
     pub(crate) fn add_run(&mut self, length: u64, is_alive: bool) -> Result<()> {
-        let end = self.column * WORD_CELLS + self.filled + length;
+        let end = self.cells_passed() + length;
         if end > MOST_SPAN {
             return Err(span_too_large());
         }
@@ -144,6 +161,10 @@ impl RowBuilder {
         let top_node = self.waiting[top].as_ref().and_then(|strip| strip.nodes.last());
         let south_east = top_node.map_or(Node::EMPTY, |stretch| stretch.value.clone());
         Ok(Tree::new(Node::from_children([Node::EMPTY, Node::EMPTY, Node::EMPTY, south_east]), limits::SPAN_LOG2 + 1))
+    }
+
+    fn cells_passed(&self) -> u64 {
+        self.column * WORD_CELLS + self.filled
     }
 
     fn end_word(&mut self) -> Result<()> {
@@ -195,12 +216,12 @@ impl RowBuilder {
             if end == column + 1 {
                 for (start, leaf) in (first_leaf..).zip(leaves) {
                     if !leaf.is_empty() {
-                        nodes.push(Stretch { start, end: start + 1, value: self.nodes.leaf(leaf)? });
+                        nodes.push(Stretch { start, end: start + 1, value: self.nodes.borrow_mut().leaf(leaf)? });
                     }
                 }
             } else if !leaves[0].is_empty() {
                 // Only empty and full words come in longer stretches, so all the leaves are alike.
-                let value = self.nodes.leaf(leaves[0])?;
+                let value = self.nodes.borrow_mut().leaf(leaves[0])?;
                 nodes.push(Stretch { start: first_leaf, end: end * LEAVES_ACROSS_A_WORD, value });
             }
             column = end;
@@ -248,7 +269,7 @@ impl RowBuilder {
             let south_east = south.seek(2 * column + 1);
             let children = [north_west.value, north_east.value, south_west.value, south_east.value];
             if children.iter().any(Option::is_some) {
-                let value = self.nodes.branch(children.map(|child| child.cloned().unwrap_or_default()))?;
+                let value = self.nodes.borrow_mut().branch(children.map(|child| child.cloned().unwrap_or_default()))?;
                 nodes.push(Stretch { start: column, end, value });
             }
             column = end;

@@ -3,15 +3,16 @@
 use num_bigint::BigUint;
 
 use super::coordinates::CoordinateText;
+use super::rules::FileRules;
 use super::states::StateMap;
 use crate::base::error::{Error, Result};
 use crate::base::geometry::Point;
 use crate::base::text::{excerpt, printable, strip_prefix_ignoring_case};
 use crate::base::{limits, number};
-use crate::format::input::lines::{TextLine, at_line};
+use crate::format::input::lines::TextLine;
 use crate::format::loaded::Loaded;
 use crate::pattern::{Cells, Metadata, Pattern};
-use crate::rule::{Rule, RuleSources, RuleWithStates};
+use crate::rule::Rule;
 
 /// The LifeViewer commands that add cells.
 const DRAWING_COMMANDS: [&str; 3] = ["PASTE", "RLE", "RANDOMIZE"];
@@ -24,12 +25,7 @@ pub(crate) struct FileInfo {
     warnings: Vec<String>,
     /// A phrase for each thing in the file that the pattern does not keep.
     dropped: Vec<String>,
-    /// The file's rule as it is written there.
-    rule_text: String,
-    /// The rule that the file gives, if any. A fault in it is reported only if the rule comes to be used.
-    file_rule: Option<Result<RuleWithStates>>,
-    /// The user's replacement for it.
-    chosen_rule: Option<Rule>,
+    pub rules: FileRules,
     /// Whether there has been an Xlife `#I file x y` line.
     has_includes: bool,
     pub generation: BigUint,
@@ -43,18 +39,9 @@ pub(crate) struct FileInfo {
     pub is_positioned: bool,
 }
 
-fn parse_two_state(text: &str) -> Result<RuleWithStates> {
-    let parsed = Rule::parse_without_marks(text, &RuleSources::default())?;
-    if parsed.rule.two_state().is_none() {
-        let cause = "Lifescope does not run Generations rules";
-        return Err(Error::unsupported(format!("unsupported rule '{}': {cause}", parsed.rule)));
-    }
-    Ok(parsed)
-}
-
 impl FileInfo {
-    pub(crate) fn new(chosen_rule: Option<Rule>) -> Self {
-        Self { chosen_rule, ..Self::default() }
+    pub(crate) fn new(rules: FileRules) -> Self {
+        Self { rules, ..Self::default() }
     }
 
     /// Takes in a line that starts with `#`. Whatever is not understood is a comment.
@@ -80,7 +67,7 @@ impl FileInfo {
             'P' if stands_alone && starts_like_a_number(rest) => {
                 return Err(line.invalid("expected two coordinates after #P"));
             }
-            'R' if self.file_rule.is_none() && (stands_alone || rest.parse::<Rule>().is_ok()) => {
+            'R' if !self.rules.has_stated() && (stands_alone || rest.parse::<Rule>().is_ok()) => {
                 self.set_rule(rest, line.number);
             }
             'I' if stands_alone && is_xlife_include(rest) => {
@@ -117,35 +104,17 @@ impl FileInfo {
     }
 
     pub(crate) fn set_rule(&mut self, text: &str, line_number: u64) {
-        self.rule_text = excerpt(text.trim());
-        self.file_rule = Some(parse_two_state(text).map_err(|error| at_line(line_number, error)));
-    }
-
-    /// Records that the file's rule is one that cannot be run.
-    pub(crate) fn refuse_rule(&mut self, error: Error, line_number: u64) {
-        self.file_rule = Some(Err(at_line(line_number, error)));
+        self.rules.set_stated(text, line_number);
     }
 
     /// The rule that the pattern will run in.
     pub(crate) fn rule(&self) -> Result<Rule> {
-        if let Some(rule) = &self.chosen_rule {
-            return Ok(rule.clone());
-        }
-        match &self.file_rule {
-            Some(Ok(parsed)) => Ok(parsed.rule.clone()),
-            Some(Err(error)) => Err(error.clone()),
-            None => Ok(Rule::default()),
-        }
+        self.rules.rule()
     }
 
-    /// What the states in the file's data mean.
-    pub(crate) fn state_map(&self) -> Result<StateMap> {
-        match &self.file_rule {
-            Some(Ok(parsed)) => Ok(StateMap::of_known_rule(parsed.states)),
-            Some(Err(_)) if self.chosen_rule.is_some() => Ok(StateMap::of_unknown_rule()),
-            Some(Err(error)) => Err(error.clone()),
-            None => Ok(StateMap::of_known_rule(2)),
-        }
+    /// What the states in the file's data become.
+    pub(crate) fn state_map(&self) -> StateMap {
+        StateMap::new(self.rules.state_meaning())
     }
 
     /// A second name is kept as a comment.
@@ -198,14 +167,38 @@ impl FileInfo {
         }
     }
 
-    /// Records what was lost in reducing the file's states to two.
-    pub(crate) fn note_states(&mut self, states: &StateMap) {
+    /// Checks the states that the data had against the rule, and records what was lost in converting them.
+    pub(crate) fn note_states(&mut self, states: &StateMap) -> Result<()> {
+        if let Some(count) = self.rules.state_limit()? {
+            states.check_against(count)?;
+        }
         if let Some(warning) = states.warning() {
             self.warn(warning);
         }
-        if let Some(what) = states.dropped(&self.rule_text) {
+        if let Some(what) = states.dropped(&self.rules.stated_text()) {
             self.note_dropped(what);
         }
+        Ok(())
+    }
+
+    /// Changes the states that `rule` lacks as [`Pattern::with_rule`] does, with a warning.
+    pub(crate) fn fit_states(&mut self, cells: Cells, rule: &Rule) -> Cells {
+        // Under a rule that we do not know, all but 0 is taken as alive.
+        let own_rule = self.rules.stated_rule().cloned().unwrap_or_default();
+        let tree = cells.tree.map_states(|state| own_rule.state_under(rule, state));
+        if tree == cells.tree {
+            return cells;
+        }
+        let highest = rule.states() - 1;
+        if own_rule.lives_in_odd_states() {
+            self.warn(format!("{rule} has no states above {highest}; those became 1 if alive, and 0 if not"));
+        } else if highest == 1 {
+            self.warn("the file has more than two states; every state but 0 was taken as alive");
+        } else {
+            self.warn(format!("{rule} has no states above {highest}; those became {highest}"));
+        }
+        self.note_dropped(format!("the cell states above {highest}"));
+        Cells { tree, ..cells }
     }
 
     pub(crate) fn into_loaded(mut self, cells: Cells, rule: Rule) -> Loaded {

@@ -4,6 +4,7 @@ pub(super) mod coordinates;
 pub(super) mod info;
 pub(super) mod parser;
 pub(super) mod picture;
+pub(super) mod rules;
 pub(super) mod runs;
 pub(super) mod states;
 pub(super) mod timeline;

@@ -5,10 +5,10 @@ use super::parser::unexpected_character;
 use super::states::{STATE_LETTERS, StateMap, invalid_state, state_of_letter};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
-use crate::format::builders::rows::RowBuilder;
 use crate::format::builders::span::MOST_SPAN;
+use crate::format::builders::state_rows::StateRowBuilder;
 use crate::format::input::lines::{TextLine, at_line};
-use crate::pattern::Tree;
+use crate::pattern::StateTree;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Dialect {
@@ -70,7 +70,7 @@ pub(crate) fn looks_like_runs(text: &str) -> bool {
 pub(crate) struct RunDecoder {
     dialect: Dialect,
     states: StateMap,
-    rows: RowBuilder,
+    rows: StateRowBuilder,
     /// The digits read so far of the next run's count.
     count: Option<u64>,
     /// A small letter that the next capital will make into a high state.
@@ -87,7 +87,7 @@ impl RunDecoder {
         Self {
             dialect,
             states,
-            rows: RowBuilder::default(),
+            rows: StateRowBuilder::default(),
             count: None,
             prefix: None,
             first_capital: None,
@@ -98,7 +98,7 @@ impl RunDecoder {
 
     /// The row that the data has reached, from 0.
     pub(crate) fn row(&self) -> u64 {
-        self.rows.row()
+        self.rows.occupied.row()
     }
 
     /// Decodes a line. If it holds the closing `!`, returns what follows.
@@ -126,13 +126,13 @@ impl RunDecoder {
         }
     }
 
-    pub(crate) fn finish(mut self, info: &mut FileInfo) -> Result<Tree> {
+    pub(crate) fn finish(mut self, info: &mut FileInfo) -> Result<StateTree> {
         let last_line = self.last_line_number;
         self.end_prefix().map_err(|error| at_line(last_line, error))?;
         if self.count.is_some() {
             return Err(at_line(last_line, Error::invalid("the data ends after a run count, so it was cut short")));
         }
-        info.note_states(&self.states);
+        info.note_states(&self.states)?;
         self.rows.finish()
     }
 
@@ -142,8 +142,8 @@ impl RunDecoder {
     /// place of branches.
     fn read_short_runs(&mut self, bytes: &[u8]) -> usize {
         let classes = if self.dialect == Dialect::Rle { &RLE_CLASSES } else { &MCELL_CLASSES };
-        let mut word = self.rows.word;
-        let mut filled = self.rows.filled;
+        let mut word = self.rows.occupied.word;
+        let mut filled = self.rows.occupied.filled;
         let mut count = 0u64;
         let mut classes_seen = 0;
         let mut bytes_read = 0;
@@ -163,8 +163,8 @@ impl RunDecoder {
             classes_seen |= class;
             bytes_read += 1;
         }
-        self.rows.word = word;
-        self.rows.filled = filled;
+        self.rows.occupied.word = word;
+        self.rows.occupied.filled = filled;
         self.count = (count > 0).then_some(count);
         self.has_plain_cells |= classes_seen & CELL != 0;
         bytes_read
@@ -182,7 +182,7 @@ impl RunDecoder {
             ('0'..='9', _) => self.read_digit(symbol as u8 - b'0')?,
             ('$', _) => {
                 let count = self.take_count()?;
-                self.rows.move_down(count)?;
+                self.rows.occupied.move_down(count)?;
             }
             ('!', _) => self.count = None,
             ('.', _) | ('b', Dialect::Rle) => self.add_plain_run(false)?,
@@ -210,29 +210,31 @@ impl RunDecoder {
             return self.add_plain_run(true);
         } else if matches!(capital, b'B' | b'O') && self.states.has_two_states() {
             self.first_capital.get_or_insert(capital);
-            return self.add_run(capital == b'O');
+            return self.add_run((capital == b'O').into());
         }
-        let is_alive = self.states.reduce(state)?;
-        self.add_run(is_alive)
+        let state = self.states.convert(state, self.last_line_number)?;
+        self.add_run(state)
     }
 
-    /// Deals with a prefix that no capital follows. Alone, `x` and `y` are highlighted live cells.
+    /// Deals with a prefix that no capital follows. Alone, `x` and `y` are highlighted live cells, and in a
+    /// multi-state rule any prefix of RLE is state 1.
     fn end_prefix(&mut self) -> Result<()> {
         match self.prefix.take() {
             None => Ok(()),
             Some(b'x' | b'y') => self.add_plain_run(true),
+            Some(b'p'..=b'w') if !self.states.has_two_states() => self.add_plain_run(true),
             Some(letter) => Err(unexpected_character(letter.into())),
         }
     }
 
     fn add_plain_run(&mut self, is_alive: bool) -> Result<()> {
         self.has_plain_cells = true;
-        self.add_run(is_alive)
+        self.add_run(is_alive.into())
     }
 
-    fn add_run(&mut self, is_alive: bool) -> Result<()> {
+    fn add_run(&mut self, state: u8) -> Result<()> {
         let length = self.take_count()?;
-        self.rows.add_run(length, is_alive)
+        self.rows.add_run(length, state)
     }
 
     fn take_count(&mut self) -> Result<u64> {

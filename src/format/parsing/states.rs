@@ -1,6 +1,7 @@
-//! Reducing the cell states of a file to dead and alive.
+//! What the cell states in a file's data become.
 
 use crate::base::error::{Error, Result};
+use crate::format::input::lines::at_line;
 
 /// `A` to `X` stand for the states 1 to 24.
 pub(crate) const STATE_LETTERS: u64 = 24;
@@ -8,70 +9,81 @@ pub(crate) const STATE_LETTERS: u64 = 24;
 const WALL: u64 = 6;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum StateMeaning {
-    /// The rule has this many states, and the odd ones are alive.
-    KnownRule(u16),
-    /// The user has replaced a rule that we do not know. All but 0 is taken as alive.
-    UnknownRule,
-    /// All but 0 are live cells of some age.
-    Ages,
+pub(crate) enum StateMeaning {
+    /// The rule has this many states, and each is kept.
+    Known(u16),
+    /// The rule has this many states. The odd ones become 1, and the even ones 0.
+    OddAlive(u16),
+    /// Each is kept, and checked at the end, since the rule may yet be defined further down.
+    Unchecked,
+    /// The rule has this many states, and any other is the age of a live cell.
+    Aged(u16),
 }
 
-/// Says which states are alive, and remembers whether that has lost anything.
+/// Where a state first passed all those before it.
+struct NewHighState {
+    state: u64,
+    line_number: u64,
+}
+
+/// Converts a file's states, and remembers whether that has lost anything.
 pub(crate) struct StateMap {
     meaning: StateMeaning,
-    has_high_states: bool,
+    highest: u64,
+    new_highs: Vec<NewHighState>,
     has_walls: bool,
 }
 
 impl StateMap {
-    pub(crate) fn of_known_rule(states: u16) -> Self {
-        Self { meaning: StateMeaning::KnownRule(states), has_high_states: false, has_walls: false }
-    }
-
-    pub(crate) fn of_unknown_rule() -> Self {
-        Self { meaning: StateMeaning::UnknownRule, has_high_states: false, has_walls: false }
-    }
-
-    pub(crate) fn of_ages() -> Self {
-        Self { meaning: StateMeaning::Ages, has_high_states: false, has_walls: false }
+    pub(crate) fn new(meaning: StateMeaning) -> Self {
+        Self { meaning, highest: 1, new_highs: Vec::new(), has_walls: false }
     }
 
     pub(crate) fn has_two_states(&self) -> bool {
-        self.meaning == StateMeaning::KnownRule(2)
+        self.meaning == StateMeaning::Known(2)
     }
 
-    /// Whether a cell in `state` is alive.
-    pub(crate) fn reduce(&mut self, state: u64) -> Result<bool> {
-        self.has_high_states |= state > 1;
-        match self.meaning {
-            StateMeaning::KnownRule(count) if state >= count.into() => Err(invalid_state(state, count)),
-            StateMeaning::KnownRule(_) => {
-                self.has_walls |= state == WALL;
-                Ok(state % 2 == 1)
-            }
-            StateMeaning::UnknownRule | StateMeaning::Ages => Ok(state > 0),
+    /// The state that the pattern gets for one in the file.
+    #[inline]
+    pub(crate) fn convert(&mut self, state: u64, line_number: u64) -> Result<u8> {
+        if state > self.highest && self.highest <= u8::MAX.into() {
+            self.highest = state;
+            self.new_highs.push(NewHighState { state, line_number });
         }
+        match self.meaning {
+            StateMeaning::Known(count) | StateMeaning::OddAlive(count) if state >= count.into() => {
+                Err(invalid_state(state, count))
+            }
+            StateMeaning::OddAlive(_) => {
+                self.has_walls |= state == WALL;
+                Ok((state % 2) as u8)
+            }
+            StateMeaning::Aged(count) if state >= count.into() => Ok(1),
+            _ => Ok(u8::try_from(state).unwrap_or(u8::MAX)),
+        }
+    }
+
+    /// Fails at the first unchecked state that a rule with `count` states lacks.
+    pub(crate) fn check_against(&self, count: u16) -> Result<()> {
+        if self.meaning == StateMeaning::Unchecked
+            && let Some(first) = self.new_highs.iter().find(|high| high.state >= count.into())
+        {
+            return Err(at_line(first.line_number, invalid_state(first.state, count)));
+        }
+        Ok(())
     }
 
     /// A loss that changes how the pattern evolves.
     pub(crate) fn warning(&self) -> Option<&'static str> {
-        if self.has_high_states && self.meaning == StateMeaning::UnknownRule {
-            Some("the file has more than two states; every state but 0 was taken as alive")
-        } else if self.has_walls {
-            Some("the walls (state 6) were dropped, so the pattern may evolve differently")
-        } else {
-            None
-        }
+        self.has_walls.then_some("the walls (state 6) were dropped, so the pattern may evolve differently")
     }
 
     /// Any loss at all, from a file that gives its rule as `rule`.
     pub(crate) fn dropped(&self, rule: &str) -> Option<String> {
-        match (self.meaning, self.has_high_states) {
-            (StateMeaning::KnownRule(_), true) => Some(format!("the marked cells of {rule}")),
-            (StateMeaning::KnownRule(3..), false) => Some(format!("the rule {rule}")),
-            (StateMeaning::UnknownRule, true) => Some("the cell states above 1".to_owned()),
-            (StateMeaning::Ages, true) => Some("the ages of the cells".to_owned()),
+        match self.meaning {
+            StateMeaning::OddAlive(_) if self.highest > 1 => Some(format!("the marked cells of {rule}")),
+            StateMeaning::OddAlive(_) => Some(format!("the rule {rule}")),
+            StateMeaning::Aged(count) if self.highest >= count.into() => Some("the ages of the cells".to_owned()),
             _ => None,
         }
     }

@@ -26,5 +26,5 @@ fn loaded(text: &str) -> Loaded {
 }
 
 fn read_in(rule: &str, text: &str) -> crate::base::error::Result<Loaded> {
-    read(text.as_bytes(), &ReadOptions { rule: Some(&rule.parse().unwrap()), ..ReadOptions::default() })
+    read(text.as_bytes(), &ReadOptions { rule: Some(rule), ..ReadOptions::default() })
 }

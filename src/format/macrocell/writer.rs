@@ -1,0 +1,145 @@
+//! Writing macrocell.
+
+use std::io::Write;
+
+use num_bigint::BigUint;
+use rustc_hash::FxHashMap;
+
+use super::block::{Block, block_line, block_of_leaf};
+use super::conventions::{OUR_SIGNATURE, anchor, too_deep};
+use crate::base::error::Result;
+use crate::base::limits;
+use crate::format::output::metadata::{HASH_TAGS, write_metadata};
+use crate::pattern::{Leaf, Node, Pattern, StateLeaf, StateNode, StateNodeId};
+
+pub(crate) fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
+    let tree = pattern.cells.tree_at(&anchor());
+    if tree.level() > limits::TREE_LEVEL {
+        return Err(too_deep());
+    }
+    let mut numbering = NodeNumbering::default();
+    // In Golly the leaves follow the algorithm, so a table of two states has no blocks either.
+    if tree.is_two_state() && !pattern.rule.family().has_diagram() {
+        numbering.number_node(tree.occupied().root(), tree.level());
+    } else {
+        numbering.number_state_node(&tree.root(), tree.level());
+    }
+    writeln!(out, "{OUR_SIGNATURE}{}) {} nodes", env!("CARGO_PKG_VERSION"), numbering.lines.len())?;
+    writeln!(out, "#R {}", pattern.rule)?;
+    if pattern.generation != BigUint::ZERO {
+        writeln!(out, "#G {}", pattern.generation)?;
+    }
+    write_metadata(&pattern.metadata, &HASH_TAGS, out)?;
+    for line in numbering.lines {
+        match line {
+            NodeLine::Block(block) => out.write_all(&block_line(block))?,
+            NodeLine::Branch { level, children: [north_west, north_east, south_west, south_east] } => {
+                writeln!(out, "{level} {north_west} {north_east} {south_west} {south_east}")?;
+            }
+        }
+    }
+    Ok(())
+}
+
+enum NodeLine {
+    Block(Block),
+    /// At level 1, the children are states.
+    Branch {
+        level: u32,
+        children: [u32; 4],
+    },
+}
+
+/// Numbers each distinct node once. Nodes are compared by content, since equal squares need not share memory.
+///
+/// Each `number_` method returns the number of what it was given, whether that is new or not.
+#[derive(Default)]
+struct NodeNumbering {
+    lines: Vec<NodeLine>,
+    block_numbers: FxHashMap<Block, u32>,
+    /// The nodes of level 1, by their states.
+    cell_numbers: FxHashMap<[u8; 4], u32>,
+    /// By the children's numbers, which imply the level.
+    branch_numbers: FxHashMap<[u32; 4], u32>,
+    /// By [`Node::id`], so that a shared node is walked only once.
+    visited: FxHashMap<usize, u32>,
+    visited_with_states: FxHashMap<StateNodeId, u32>,
+}
+
+impl NodeNumbering {
+    fn number_node(&mut self, node: &Node, level: u32) -> u32 {
+        if node.is_empty() {
+            return 0;
+        }
+        if let Some(&number) = self.visited.get(&node.id()) {
+            return number;
+        }
+        let mut children = [0; 4];
+        for (quadrant, child) in children.iter_mut().enumerate() {
+            *child = match level {
+                Leaf::LEVEL => self.number_block(block_of_leaf(node.leaf(), quadrant)),
+                _ => self.number_node(&node.children()[quadrant], level - 1),
+            };
+        }
+        let number = self.number_branch(level, children);
+        if node.is_shared() {
+            self.visited.insert(node.id(), number);
+        }
+        number
+    }
+
+    fn number_state_node(&mut self, node: &StateNode, level: u32) -> u32 {
+        if node.is_empty() {
+            return 0;
+        }
+        if let Some(&number) = self.visited_with_states.get(&node.id()) {
+            return number;
+        }
+        let number = if level == Leaf::LEVEL {
+            self.number_square(&node.leaf(), 0, 0, level)
+        } else {
+            let children = node.children().map(|child| self.number_state_node(&child, level - 1));
+            self.number_branch(level, children)
+        };
+        self.visited_with_states.insert(node.id(), number);
+        number
+    }
+
+    /// A square within a leaf, given by its top left cell.
+    fn number_square(&mut self, leaf: &StateLeaf, left: usize, top: usize, level: u32) -> u32 {
+        let half = 1 << (level - 1);
+        let corners = [(left, top), (left + half, top), (left, top + half), (left + half, top + half)];
+        if level == 1 {
+            return self.number_cells(corners.map(|(x, y)| leaf.0[y][x]));
+        }
+        let children = corners.map(|(x, y)| self.number_square(leaf, x, y, level - 1));
+        if children == [0; 4] { 0 } else { self.number_branch(level, children) }
+    }
+
+    fn number_cells(&mut self, states: [u8; 4]) -> u32 {
+        if states == [0; 4] {
+            return 0;
+        }
+        *self.cell_numbers.entry(states).or_insert_with(|| {
+            self.lines.push(NodeLine::Branch { level: 1, children: states.map(u32::from) });
+            self.lines.len() as u32
+        })
+    }
+
+    fn number_branch(&mut self, level: u32, children: [u32; 4]) -> u32 {
+        *self.branch_numbers.entry(children).or_insert_with(|| {
+            self.lines.push(NodeLine::Branch { level, children });
+            self.lines.len() as u32
+        })
+    }
+
+    fn number_block(&mut self, block: Block) -> u32 {
+        if block == 0 {
+            return 0;
+        }
+        *self.block_numbers.entry(block).or_insert_with(|| {
+            self.lines.push(NodeLine::Block(block));
+            self.lines.len() as u32
+        })
+    }
+}
