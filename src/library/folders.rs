@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use super::golly;
 use super::query::Query;
 use crate::base::error::Result;
 use crate::base::text::{printable, strip_suffix_ignoring_case};
 use crate::format::READ_ENDINGS;
 use crate::platform::control::Control;
+use crate::platform::folders::installed_golly;
 use crate::platform::storage::{self, EntryKind};
 
 /// Directory entries that one listing looks at, in case the folder is a whole disk.
@@ -55,11 +55,9 @@ pub(crate) fn list(folder: &Path, control: &Control) -> Result<Listing> {
     Ok(walk([top].into(), MOST_ENTRIES, control))
 }
 
-/// Golly's two-state patterns, if it is installed in one of the usual places.
+/// Golly's patterns, if it is installed in one of the usual places.
 pub(crate) fn list_golly(control: &Control) -> Option<Listing> {
-    let patterns = golly::find_patterns(&golly::usual_parents())?;
-    let folders = golly::TWO_STATE_FOLDERS.map(|name| PendingFolder { path: patterns.join(name), place: name.into() });
-    Some(walk(folders.into(), MOST_ENTRIES, control))
+    list(&installed_golly()?.join("Patterns"), control).ok()
 }
 
 /// Breadth first, so that a partial listing has the files nearest the top.
@@ -141,18 +139,5 @@ mod tests {
         let top = PendingFolder { path: folder.path().to_owned(), place: String::new() };
         let listing = walk([top].into(), 2, &Control::default());
         assert_eq!((listing.files.len(), listing.is_partial), (2, true));
-    }
-
-    #[test]
-    fn the_latest_golly_is_found() {
-        let folder = folder_with(&[
-            "Golly-4.2-mac/Patterns/Life/a.rle",
-            "Golly-4.3-mac/Patterns/Life/a.rle",
-            "Golly-notes/a.rle",
-            "other/Patterns/Life/a.rle",
-        ]);
-        let parents = [folder.path().join("missing"), folder.path().to_owned()];
-        assert_eq!(golly::find_patterns(&parents), Some(folder.path().join("Golly-4.3-mac/Patterns")));
-        assert_eq!(golly::find_patterns(&parents[..1]), None);
     }
 }

@@ -2,7 +2,6 @@
 
 mod catalog;
 pub(crate) mod folders;
-mod golly;
 mod query;
 #[cfg(test)]
 mod tests;

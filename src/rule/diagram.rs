@@ -122,6 +122,12 @@ impl Diagram {
         &self.levels
     }
 
+    /// Whether the cell at this index of a [`Square`] ever makes a difference.
+    pub(crate) fn depends_on(&self, input: usize) -> bool {
+        let Some(level) = self.levels.iter().find(|level| level.input == input) else { return false };
+        level.edges.chunks(self.states.into()).any(|node| node.iter().any(|&edge| edge != node[0]))
+    }
+
     /// Where a state leads from a node of a level.
     #[inline]
     pub(crate) fn follow(&self, level: usize, node: u32, state: u8) -> u32 {

@@ -51,12 +51,21 @@ impl Family {
         }
     }
 
+    /// Whether it is a table in which a cell is born amid empty ones. It then runs only on a finite grid.
+    pub(crate) fn fills_empty_space(&self) -> bool {
+        matches!(self, Self::Table(rule) if rule.diagram.next(&[0; 9]) != 0)
+    }
+
     /// The grid that the rule runs on when this one is asked for. `None` is the unbounded plane.
     pub(super) fn fit_grid(&self, grid: Option<Grid>) -> Result<Option<Grid>, String> {
+        let bounded = grid.filter(|grid| grid.width != 0 || grid.height != 0);
+        let is_finite = grid.is_some_and(|grid| grid.width != 0 && grid.height != 0);
         match self {
-            Self::TwoState(_) | Self::Generations(_) | Self::Marked(_) => Ok(grid),
             Self::Range(rule) => grid.map(|grid| rule.fit_grid(grid)).transpose(),
-            Self::Table(rule) => rule.check_grid(grid).map(|()| grid),
+            _ if self.fills_empty_space() && !is_finite => {
+                Err("empty space gives birth in it, so it needs a bounded grid such as :T100,100".to_owned())
+            }
+            _ => Ok(bounded),
         }
     }
 }

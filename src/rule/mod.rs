@@ -75,12 +75,23 @@ impl Rule {
 
     /// Reads any rule, with all its states. A name that is not built in is looked for in storage.
     pub(crate) fn parse_in(text: &str, sources: &RuleSources) -> Result<Self> {
-        Self::assemble(notation::parse(text, sources)?).map_err(|cause| notation::malformed(text, cause))
+        Self::assemble(notation::parse(text, Some(sources))?).map_err(|cause| notation::malformed(text, cause))
+    }
+
+    /// As [`Self::parse_in`], but it knows no rule files, and so never touches storage.
+    pub(crate) fn parse_built_in(text: &str) -> Result<Self> {
+        Self::assemble(notation::parse(text, None)?).map_err(|cause| notation::malformed(text, cause))
+    }
+
+    /// Whether [`Self::parse_built_in`] refuses `text`, but a rule file could have that name.
+    #[cfg_attr(not(any(test, feature = "graphics")), allow(dead_code))]
+    pub(crate) fn needs_lookup(text: &str) -> bool {
+        notation::needs_lookup(text)
     }
 
     /// As [`Self::parse_in`], but a History or Super rule gives its base rule.
     pub(crate) fn parse_without_marks(text: &str, sources: &RuleSources) -> Result<RuleWithStates> {
-        let mut parsed = notation::parse(text, sources)?;
+        let mut parsed = notation::parse(text, Some(sources))?;
         let is_two_state = matches!(parsed.body.family, Family::TwoState(_));
         let dropped = parsed.marking.take_if(|marking| is_two_state && marking.lives_in_odd_states());
         let rule = Self::assemble(parsed).map_err(|cause| notation::malformed(text, cause))?;
@@ -140,7 +151,7 @@ impl Rule {
         if !matches!(self.family, Family::TwoState(_) | Family::Marked(_)) {
             return Err(refusal("only a two-state rule such as B3/S23 can have a history".to_owned()));
         }
-        let body = notation::parse(base, &RuleSources::default())?.body;
+        let body = notation::parse(base, None)?.body;
         Self::assemble(ParsedRule { body, marking, grid: self.grid }).map_err(refusal)
     }
 

@@ -1,8 +1,11 @@
 //! What each notation makes of the body of a rule string.
 
+use std::sync::Arc;
+
 use crate::rule::family::Family;
 use crate::rule::generations::Generations;
 use crate::rule::neighborhood::{CellShape, Neighborhood};
+use crate::rule::table::TableRule;
 use crate::rule::transition::Transition;
 
 pub(crate) struct RuleBody {
@@ -22,6 +25,10 @@ impl RuleBody {
             shape: neighborhood.shape(),
             neighborhood: Some(neighborhood),
         }
+    }
+
+    pub(super) fn table(name: &str, rule: Arc<TableRule>) -> Self {
+        Self { name: name.to_owned(), shape: rule.shape, family: Family::Table(rule), neighborhood: None }
     }
 
     pub(super) fn generations(name: String, rule: Generations) -> Result<Self, BodyError> {

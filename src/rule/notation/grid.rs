@@ -38,15 +38,12 @@ impl GridSide {
     }
 }
 
-/// Reads what follows the colon. `None` is the unbounded plane.
+/// Reads what follows the colon. `None` is no grid. One of 0 by 0 is for the family to interpret.
 pub(super) fn parse(text: &str) -> Result<Option<Grid>, String> {
     let mut chars = text.chars();
     let Some(kind) = chars.next() else { return Ok(None) };
     let [x, y] = parse_sides(chars.as_str().trim_end_matches(','))?;
     let topology = topology(kind.to_ascii_uppercase(), x, y)?;
-    if x.length == 0 && y.length == 0 {
-        return Ok(None);
-    }
     Ok(Some(Grid { width: x.length, height: y.length, topology }))
 }
 

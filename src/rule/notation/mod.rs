@@ -1,6 +1,7 @@
 //! Rule strings: every usual spelling in, one canonical spelling out.
 //!
 //! A rule string is a body such as `B36/S23`, then perhaps a suffix such as `History`, then perhaps a colon and a grid.
+//! A body that is no notation is a name: of a preset, a built-in table or a rule file.
 
 mod body;
 mod counts;
@@ -23,7 +24,7 @@ use crate::base::text::{excerpt, starts_with_digit, strip_prefix_ignoring_case, 
 use crate::rule::family::Family;
 use crate::rule::grid::Grid;
 use crate::rule::marked::{MarkedRule, Marking};
-use crate::rule::table::RuleSources;
+use crate::rule::table::{BuiltInTable, RuleSearch, RuleSources};
 
 /// The parts of a rule string.
 pub(super) struct ParsedRule {
@@ -33,20 +34,95 @@ pub(super) struct ParsedRule {
     pub grid: Option<Grid>,
 }
 
-pub(super) fn parse(text: &str, _sources: &RuleSources) -> Result<ParsedRule> {
-    let compact: String = text.split_whitespace().collect();
-    let (before_grid, grid) = compact.split_once(':').unwrap_or((&compact, ""));
-    let (body, marking) = split_marking(names::find(before_grid).unwrap_or(before_grid));
-    let body = parse_body(body).map_err(|error| describe(error, text))?;
-    let grid = grid::parse(grid).map_err(|cause| malformed(text, cause))?;
+/// With no `sources`, only what is built in is known, and storage is not touched.
+pub(super) fn parse(text: &str, sources: Option<&RuleSources>) -> Result<ParsedRule> {
+    let (name, grid) = split_grid(text);
+    // `Life` is how Golly spells B3/S23 before a suffix, so no file may take its place.
+    let (body, marking) = match parse_marked(&name, |base| base.eq_ignore_ascii_case("Life").then_some("B3/S23")) {
+        Ok(spelled) => spelled,
+        Err(_) => parse_name(&name, text, sources.and_then(|sources| RuleSearch::new(&name, sources)))?,
+    };
+    let grid = grid::parse(&grid).map_err(|cause| malformed(text, cause))?;
     Ok(ParsedRule { body, marking, grid })
+}
+
+/// Whether `text` is nothing built in, but could be the name of a rule file.
+pub(super) fn needs_lookup(text: &str) -> bool {
+    let (name, _) = split_grid(text);
+    parse(&name, None).is_err() && RuleSearch::new(&name, &RuleSources::default()).is_some()
+}
+
+/// What comes before the colon and after it, without white space.
+fn split_grid(text: &str) -> (String, String) {
+    let (name, grid) = text.split_once(':').unwrap_or((text, ""));
+    (name.split_whitespace().collect(), grid.split_whitespace().collect())
+}
+
+/// Resolves a `name` that is no notation. Errors quote the whole `text`.
+fn parse_name(name: &str, text: &str, search: Option<RuleSearch>) -> Result<(RuleBody, Option<Marking>)> {
+    // A file that came with the pattern is what its author ran, whatever the name means to us.
+    if let Some(search) = &search
+        && let Some(rule) = search.supplied()?
+    {
+        return Ok((RuleBody::table(name, rule.into()), None));
+    }
+    let spelling = names::find(name).unwrap_or(name);
+    if let Some(built_in) = BuiltInTable::named(spelling) {
+        let rule = match &search {
+            Some(search) => search.restyle(built_in.rule(), spelling)?,
+            None => built_in.rule(),
+        };
+        return Ok((RuleBody::table(spelling, rule), None));
+    }
+    let fault = match parse_marked(spelling, names::find) {
+        Ok(named) => return Ok(named),
+        Err(fault) => fault,
+    };
+    let Some(search) = search else { return Err(describe(fault, text)) };
+    if let Some(rule) = search.in_folders()? {
+        return Ok((RuleBody::table(name, rule.into()), None));
+    }
+    // Someone who mistypes B3/S23 needs no list of folders.
+    let may_mean_a_file = matches!(fault, BodyError::UnknownName)
+        || (name.starts_with(char::is_alphabetic) && !name.contains(['/', ',']));
+    let error = describe(fault, text);
+    if may_mean_a_file {
+        return Err(Error::new(error.kind(), format!("{error}, and there is no {}", search.places())));
+    }
+    Err(error)
+}
+
+/// A body, and perhaps a suffix after it. `spell` gives the notation of a base rule that goes by a name.
+fn parse_marked(
+    text: &str,
+    spell: impl Fn(&str) -> Option<&'static str>,
+) -> Result<(RuleBody, Option<Marking>), BodyError> {
+    // MAP data can end in any letters, so they are a suffix only if the whole text is not a rule.
+    let fault = match parse_body(spell(text).unwrap_or(text)) {
+        Ok(body) => return Ok((body, None)),
+        Err(fault) => fault,
+    };
+    for marking in Marking::ALL {
+        if let Some(base) = strip_suffix_ignoring_case(text, marking.suffix()) {
+            let body = parse_body(spell(base).unwrap_or(base))?;
+            if !matches!(body.family, Family::TwoState(_)) {
+                return Err(BodyError::Malformed(needs_two_states(marking)));
+            }
+            return Ok((body, Some(marking)));
+        }
+    }
+    Err(fault)
+}
+
+fn needs_two_states(marking: Marking) -> String {
+    format!("{} can follow only a two-state rule such as B3/S23", marking.suffix())
 }
 
 /// The rule that a suffix makes of `base`. `Err` has the cause.
 pub(super) fn marked(base: RuleBody, marking: Marking) -> Result<RuleBody, String> {
     let suffix = marking.suffix();
     let (Family::TwoState(transition), Some(neighborhood)) = (base.family, base.neighborhood) else {
-        return Err(format!("{suffix} can follow only a two-state rule such as B3/S23"));
+        return Err(needs_two_states(marking));
     };
     let [transition, in_odd_generations] = transition.phases();
     if transition != in_odd_generations {
@@ -66,21 +142,8 @@ pub(super) fn malformed(text: &str, cause: String) -> Error {
     describe(BodyError::Malformed(cause), text)
 }
 
-fn split_marking(text: &str) -> (&str, Option<Marking>) {
-    for marking in Marking::ALL {
-        // MAP data can end in any letters, so they are a suffix only if the whole text is not a rule.
-        if let Some(body) = strip_suffix_ignoring_case(text, marking.suffix())
-            && parse_body(text).is_err()
-        {
-            return (body, Some(marking));
-        }
-    }
-    (text, None)
-}
-
 /// `text` has no white space.
 fn parse_body(text: &str) -> Result<RuleBody, BodyError> {
-    let text = names::find(text).unwrap_or(text);
     if range::looks_like_one(text) {
         return range::parse(text);
     }
@@ -105,9 +168,8 @@ fn describe(error: BodyError, text: &str) -> Error {
         BodyError::UnsupportedFamily(family) => {
             Error::unsupported(format!("unsupported rule '{quoted}': Lifescope does not run {family} rules"))
         }
-        BodyError::UnknownName => Error::unsupported(format!(
-            "unknown rule '{quoted}': it is not a rule such as B3/S23 or a known name, \
-             and rule tables are not supported"
-        )),
+        BodyError::UnknownName => {
+            Error::unsupported(format!("unknown rule '{quoted}': it is not a rule such as B3/S23 or a known name"))
+        }
     }
 }

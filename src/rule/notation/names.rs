@@ -2,41 +2,67 @@
 
 /// A well-known rule.
 pub(crate) struct Preset {
+    /// The heading that it is under in a menu.
+    #[cfg_attr(not(feature = "graphics"), allow(dead_code))]
+    pub group: &'static str,
     pub name: &'static str,
-    /// The canonical spelling.
+    /// The canonical spelling, with all its states.
     pub rule: &'static str,
     /// A few words on how it behaves.
     #[cfg_attr(not(feature = "graphics"), allow(dead_code))]
     pub description: &'static str,
 }
 
-const fn preset(name: &'static str, rule: &'static str, description: &'static str) -> Preset {
-    Preset { name, rule, description }
+macro_rules! presets {
+    ($($group:literal: $(($name:literal, $rule:literal, $description:literal))+)+) => {
+        &[$($(Preset { group: $group, name: $name, rule: $rule, description: $description },)+)+]
+    };
 }
 
 /// The rules to offer in a menu. Each can also be typed by name.
-pub(crate) const PRESETS: &[Preset] = &[
-    preset("Life", "B3/S23", "Conway's rule"),
-    preset("HighLife", "B36/S23", "Like Life, with a small replicator"),
-    preset("Day & Night", "B3678/S34678", "Live and dead regions behave alike"),
-    preset("Seeds", "B2/S", "No cell survives, yet nearly everything explodes"),
-    preset("2x2", "B36/S125", "Patterns made of 2x2 blocks stay that way"),
-    preset("Morley", "B368/S245", "Slow spaceships and a natural puffer"),
-    preset("DryLife", "B37/S23", "Like Life, but large soups keep growing"),
-    preset("Pedestrian Life", "B38/S23", "Like Life, with natural oblique puffers"),
-    preset("EightLife", "B3/S238", "Life, except that a surrounded cell survives"),
-    preset("34 Life", "B34/S34", "Many small oscillators; soups explode"),
-    preset("Maze", "B3/S12345", "Grows corridors"),
-    preset("Mazectric", "B3/S1234", "Grows long, straight corridors"),
-    preset("Coral", "B3/S45678", "Grows slowly into a solid reef"),
-    preset("Life without Death", "B3/S012345678", "Ink blots that send out ladders"),
-    preset("Replicator", "B1357/S1357", "Every pattern makes copies of itself"),
-    preset("Diamoeba", "B35678/S5678", "Large diamonds with restless edges"),
-    preset("Anneal", "B4678/S35678", "A vote that smooths soups into blobs"),
-    preset("tlife", "B3/S2-i34q", "A non-totalistic cousin of Life with a T-shaped spaceship"),
-    preset("LeapLife", "B2n3/S23-q", "A non-totalistic cousin of Life with a small knightship"),
-    preset("Just Friends", "B2-a/S12", "Birth needs two neighbours that are not side by side"),
-];
+pub(crate) const PRESETS: &[Preset] = presets! {
+    "Two states":
+        ("Life", "B3/S23", "Conway's rule")
+        ("HighLife", "B36/S23", "Like Life, with a small replicator")
+        ("Day & Night", "B3678/S34678", "Live and dead regions behave alike")
+        ("Seeds", "B2/S", "No cell survives, yet nearly everything explodes")
+        ("2x2", "B36/S125", "Patterns made of 2x2 blocks stay that way")
+        ("Morley", "B368/S245", "Slow spaceships and a natural puffer")
+        ("DryLife", "B37/S23", "Like Life, but large soups keep growing")
+        ("Pedestrian Life", "B38/S23", "Like Life, with natural oblique puffers")
+        ("EightLife", "B3/S238", "Life, except that a surrounded cell survives")
+        ("34 Life", "B34/S34", "Many small oscillators; soups explode")
+        ("Maze", "B3/S12345", "Grows corridors")
+        ("Mazectric", "B3/S1234", "Grows long, straight corridors")
+        ("Coral", "B3/S45678", "Grows slowly into a solid reef")
+        ("Life without Death", "B3/S012345678", "Ink blots that send out ladders")
+        ("Replicator", "B1357/S1357", "Every pattern makes copies of itself")
+        ("Diamoeba", "B35678/S5678", "Large diamonds with restless edges")
+        ("Anneal", "B4678/S35678", "A vote that smooths soups into blobs")
+        ("tlife", "B3/S2-i34q", "A non-totalistic cousin of Life with a T-shaped spaceship")
+        ("LeapLife", "B2n3/S23-q", "A non-totalistic cousin of Life with a small knightship")
+        ("Just Friends", "B2-a/S12", "Birth needs two neighbours that are not side by side")
+    "Generations":
+        ("Brian's Brain", "/2/3", "Seeds with a pause, full of spaceships at the speed of light")
+        ("Star Wars", "345/2/4", "Spaceships fly among walls that build themselves")
+        ("Frogs", "12/34/3", "Scott Robert Ladd's chaotic rule")
+        ("Bloomerang", "234/34678/24", "John Elliott's rule, which grows with long trails")
+    "Marked cells":
+        ("LifeHistory", "LifeHistory", "Life that shows where cells have been, with marks and walls")
+        ("LifeSuper", "LifeSuper", "LifeHistory with more marks, and colours that are inherited")
+        ("LifeInvestigator", "LifeInvestigator", "Life among fixed cells that kill, feed or count as neighbours")
+    "Larger than Life":
+        ("Bosco", "R5,C0,M1,S34..58,B34..45,NM", "Kellie Evans's rule, with round spaceships called bugs")
+        ("Bugsmovie", "R10,C0,M1,S123..212,B123..170,NM", "David Griffeath's bugs at twice the range")
+        ("Majority", "R4,C0,M1,S41..81,B41..81,NM", "A vote among 81 cells")
+        ("Waffle", "R7,C0,M1,S100..200,B75..170,NM", "Kellie Evans's rule, which grows a lattice")
+    "Tables":
+        ("WireWorld", "WireWorld", "Brian Silverman's electrons on wires")
+        ("Langton's loops", "Langtons-Loops", "Christopher Langton's loops, which copy themselves")
+        ("JvN29", "JvN29", "John von Neumann's rule for machines that build machines")
+        ("Nobili32", "Nobili32", "Von Neumann's rule, with Renato Nobili's crossings")
+        ("Hutton32", "Hutton32", "Nobili's rule, with Tim Hutton's simpler construction")
+};
 
 /// More names, in the form that [`key`] gives.
 const ALIASES: &[(&str, &str)] = &[
@@ -66,9 +92,10 @@ const ALIASES: &[(&str, &str)] = &[
     ("vote", "B5678/S45678"),
     ("antilife", "B0123478/S01234678"),
     ("stateinvestigator", "LifeInvestigator"),
-    ("briansbrain", "/2/3"),
-    ("starwars", "345/2/4"),
-    ("bosco", "R5,C0,M1,S34..58,B34..45,NM"),
+    ("langtonsloop", "Langtons-Loops"),
+    ("jvn32", "Nobili32"),
+    ("modjvn32", "Hutton32"),
+    ("boscosrule", "R5,C0,M1,S34..58,B34..45,NM"),
     ("bugs", "R5,C0,M1,S34..58,B34..45,NM"),
 ];
 

@@ -44,6 +44,12 @@ fn every_spelling_gives_the_canonical_one() {
         ("12/2-a/3", &["B2nkiec/S12/3"]),
         ("34/2/4H:T9,8", &["b2/s34/c4h:t9,8"]),
         (&format!("{LIFE_AS_MAP}/3"), &[&format!("{LIFE_AS_MAP}==/3")]),
+        ("R2,C0,M0,S2..3,B3..3,NM:T4,4", &["R2,C0,M0,S2..3,B3..3,NM:T0,0"]),
+        ("WireWorld", &["wireworld", "Wire World:T0,0"]),
+        ("Langtons-Loops:T9,9", &["Langton's Loops:T9"]),
+        ("JvN29", &["JvN-29", "jvn29"]),
+        ("Nobili32", &["JvN-32", "NOBILI32"]),
+        ("Hutton32", &["modJvN-32", "hutton32"]),
         ("LifeInvestigator", &["B3/S23investigator", "StateInvestigator"]),
         (LIFE_AS_MAP, &[&format!("{LIFE_AS_MAP}=="), &format!("{LIFE_AS_MAP}History")]),
     ];
@@ -59,7 +65,9 @@ fn every_spelling_gives_the_canonical_one() {
 #[test]
 fn presets_go_by_their_names() {
     for preset in PRESETS {
-        assert_eq!(rule(preset.name).to_string(), preset.rule);
+        let by_name = Rule::parse_built_in(preset.name).unwrap();
+        assert_eq!(by_name.to_string(), preset.rule);
+        assert_eq!(Rule::parse_built_in(preset.rule).unwrap(), by_name);
     }
 }
 
@@ -71,9 +79,8 @@ fn refusals_name_their_cause() {
         ("B45/S34L", "triangular"),
         ("B3/S23|B36/S23", "alternating"),
         ("B2o/S2m34H", "hexagonal"),
-        ("WireWorld", "rule tables"),
-        ("Banks-I", "rule tables"),
-        ("SDSR-Loop", "rule tables"),
+        ("Banks-IX", "no Banks-IX.rule"),
+        ("Sand-Castle:T9,9", "no Sand-Castle.rule"),
     ];
     let invalid = [
         ("", "such as B3/S23"),
