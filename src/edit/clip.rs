@@ -2,6 +2,10 @@
 
 use crate::base::geometry::{Point, Rect};
 use crate::pattern::{Blend, Cells, Mirror};
+use crate::rule::Rule;
+
+/// In History and Super, the state of an unmarked cell that has died.
+const ENVELOPE: u8 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(not(feature = "graphics"), allow(dead_code))]
@@ -28,12 +32,12 @@ impl Transform {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(not(feature = "graphics"), allow(dead_code))]
 pub(crate) enum PasteMode {
-    /// Live cells are added.
+    /// Occupied cells are added.
     #[default]
     Or,
     /// The whole rectangle is replaced.
     Copy,
-    /// Live cells toggle those beneath.
+    /// As `Or`, except that two cells in the same state cancel. In History and Super, any two live cells do.
     Xor,
 }
 
@@ -76,10 +80,22 @@ impl Clip {
         image.moved(&(&how.applied_to(&self.rect).top_left() - &image.rect.top_left()))
     }
 
-    pub(super) fn pasted(&self, onto: &Cells, mode: PasteMode) -> Cells {
+    /// The clip as it is when its pattern changes from one rule to another.
+    pub(crate) fn converted(&self, from: &Rule, to: &Rule) -> Self {
+        Self { cells: map_states(&self.cells, |state| from.state_under(to, state)), rect: self.rect.clone() }
+    }
+
+    /// With `rule`'s highest state in place of any that it lacks, since engines index tables by state.
+    pub(super) fn within(&self, rule: &Rule) -> Self {
+        Self { cells: map_states(&self.cells, |state| state.min(highest_state(rule))), rect: self.rect.clone() }
+    }
+
+    /// The clip and `onto` are both in `rule`.
+    pub(super) fn pasted(&self, onto: &Cells, rule: &Rule, mode: PasteMode) -> Cells {
         match mode {
-            PasteMode::Or => onto.blended(&self.cells, Blend::Or),
             PasteMode::Copy => onto.outside(&self.rect).blended(&self.cells, Blend::Or),
+            _ if rule.lives_in_odd_states() && !onto.is_empty() => pasted_with_history(&self.cells, onto, mode),
+            PasteMode::Or => onto.blended(&self.cells, Blend::Or),
             PasteMode::Xor => onto.blended(&self.cells, Blend::Xor),
         }
     }
@@ -93,4 +109,29 @@ impl Clip {
         };
         Self { cells: self.cells.mirrored(mirror), rect }
     }
+}
+
+/// The live cells end up as they would with no history. A pasted mark covers no live cell, and a pasted envelope
+/// covers nothing.
+fn pasted_with_history(cells: &Cells, onto: &Cells, mode: PasteMode) -> Cells {
+    let live_beneath = Cells { tree: onto.tree.odd_states().into(), anchor: onto.anchor.clone() };
+    let live = map_states(cells, |state| if state % 2 == 1 { state } else { 0 });
+    let marks = map_states(cells, |state| if state % 2 == 0 && state != ENVELOPE { state } else { 0 });
+    let covered = cells
+        .blended(onto, Blend::Or)
+        .blended(&marks.blended(&live_beneath, Blend::Subtract), Blend::Or)
+        .blended(&live, Blend::Or);
+    if mode == PasteMode::Xor {
+        covered.blended(&live.blended(&live_beneath, Blend::And), Blend::Subtract)
+    } else {
+        covered
+    }
+}
+
+pub(super) fn highest_state(rule: &Rule) -> u8 {
+    (rule.states() - 1) as u8
+}
+
+fn map_states(cells: &Cells, new_state: impl Fn(u8) -> u8) -> Cells {
+    Cells { tree: cells.tree.map_states(new_state), anchor: cells.anchor.clone() }
 }

@@ -5,6 +5,7 @@ use proptest::test_runner::RngSeed;
 use super::{Clip, Edit, Transform, stroke};
 use crate::base::geometry::{Point, Rect};
 use crate::pattern::{Cells, Pattern};
+use crate::rule::CellShape;
 use crate::testing::{cell_set, picture, soup};
 
 proptest! {
@@ -12,7 +13,7 @@ proptest! {
 
     #[test]
     fn a_line_joins_its_ends_without_a_gap_or_a_spare_cell(from in (-90i64..90, -90i64..90), to in (-90i64..90, -90i64..90)) {
-        let cells = cell_set(&stroke::line(&Point::new(from.0, from.1), &Point::new(to.0, to.1)));
+        let cells = cell_set(&stroke::line(&Point::new(from.0, from.1), &Point::new(to.0, to.1), CellShape::Square));
         let (dx, dy) = ((to.0 - from.0).abs(), (to.1 - from.1).abs());
         prop_assert!(cells.contains(&from) && cells.contains(&to));
         prop_assert_eq!(cells.len() as i64, dx.max(dy) + 1);
@@ -41,9 +42,22 @@ proptest! {
 }
 
 #[test]
+fn a_line_of_hexagons_is_joined_up_in_every_direction() {
+    for (x, y) in [(7i64, -7i64), (-9, 4), (3, -11), (6, 6), (-5, 0)] {
+        let cells = cell_set(&stroke::line(&Point::default(), &Point::new(x, y), CellShape::Hexagon));
+        for &(x_here, y_here) in &cells {
+            let steps = [(1, 0), (1, 1), (0, 1), (-1, 0), (-1, -1), (0, -1)];
+            let neighbors = steps.iter().filter(|(dx, dy)| cells.contains(&(x_here + dx, y_here + dy))).count();
+            let is_end = [(0, 0), (x, y)].contains(&(x_here, y_here));
+            assert_eq!(neighbors, if is_end { 1 } else { 2 }, "toward {x}, {y}");
+        }
+    }
+}
+
+#[test]
 fn a_jump_of_the_camera_draws_no_line() {
     let far = Point::new(BigInt::from(1) << 100, 0);
-    assert_eq!(stroke::line(&Point::default(), &far).bounds(), Some(Rect::new(far.x, 0, 1, 1)));
+    assert_eq!(stroke::line(&Point::default(), &far, CellShape::Square).bounds(), Some(Rect::new(far.x, 0, 1, 1)));
 }
 
 #[test]
@@ -64,7 +78,7 @@ fn a_selection_of_2_to_the_200_cells_is_edited_without_being_expanded() {
 fn a_fill_too_large_for_the_budget_is_refused() {
     let pattern = Pattern::from(picture("o"));
     for side in [BigInt::from(50_000), BigInt::from(1) << 80] {
-        let fill = Edit::Fill { rect: Rect::new(0, 0, side.clone(), side), density: 0.5, seed: 1 };
+        let fill = Edit::Fill { rect: Rect::new(0, 0, side.clone(), side), density: 0.5, seed: 1, state: 1 };
         let refusal = fill.apply(&pattern, 64 << 20).err().unwrap();
         assert_eq!(refusal.kind(), crate::ErrorKind::OutOfMemory);
     }

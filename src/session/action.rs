@@ -40,6 +40,10 @@ pub(crate) enum Action {
     ToggleOverlay,
 
     PickTool(Tool),
+    /// The state to draw and fill in. It takes up the pencil, or for state 0 the eraser.
+    PickState(u8),
+    NextState,
+    PreviousState,
     /// The pointer is now over this cell.
     Hover(Point),
     /// `cell_pixels` is the width of a cell on the screen.
@@ -69,6 +73,8 @@ pub(crate) enum Action {
     Stamp(Pattern),
     SetPasteMode(PasteMode),
     SetRule(Rule),
+    /// Adds `History` to a two-state rule, or takes its suffix off.
+    ToggleHistory,
     SetMetadata(Metadata),
     Undo,
     Redo,
@@ -93,7 +99,7 @@ pub(crate) enum Action {
 pub(crate) enum Tool {
     #[default]
     Pan,
-    /// A stroke that starts on a live cell erases.
+    /// A stroke that starts on a cell in the drawing state erases.
     Draw,
     Erase,
     Select,

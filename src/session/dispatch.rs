@@ -245,7 +245,13 @@ impl Session {
             | Action::Copy
             | Action::ToggleFollow
             | Action::Answer(_) => !self.knows_selection(),
-            Action::NextEngine | Action::PreviousEngine => is_behind,
+            // These depend on the rule.
+            Action::NextEngine
+            | Action::PreviousEngine
+            | Action::PickState(_)
+            | Action::NextState
+            | Action::PreviousState
+            | Action::ToggleHistory => is_behind,
             Action::Cancel => is_behind && !self.can_cancel_at_once(),
             Action::PasteLastCopy => self.clipboard.is_copying(),
             Action::New | Action::Open(..) | Action::Save | Action::SaveAs { .. } | Action::Quit => {
@@ -280,6 +286,9 @@ impl Session {
             Action::ToggleOverlay => document.toggle_overlay(),
 
             Action::PickTool(tool) => editor.pick_tool(tool),
+            Action::PickState(state) => editor.pick_state(state),
+            Action::NextState => editor.step_state(1),
+            Action::PreviousState => editor.step_state(-1),
             Action::Hover(cell) => editor.hover(cell, link),
             Action::Press { cell, button, cell_pixels } => editor.press(cell, button, cell_pixels, link, events),
             Action::Release => editor.release(link),
@@ -302,6 +311,7 @@ impl Session {
             Action::Stamp(pattern) => document.stamp(&pattern, events),
             Action::SetPasteMode(mode) => editor.set_paste_mode(mode),
             Action::SetRule(rule) => editor.edit(Edit::Rule(rule), link),
+            Action::ToggleHistory => document.toggle_history()?,
             Action::SetMetadata(metadata) => document.set_metadata(metadata),
             Action::Undo => editor.reselect(Request::Undo, link),
             Action::Redo => editor.reselect(Request::Redo, link),
@@ -340,7 +350,7 @@ impl Session {
         if editor.is_dragging() {
             editor.end_drag(link);
         } else if editor.is_pasting() {
-            editor.float(None);
+            editor.cancel_paste();
         } else if self.loader.is_some() {
             self.loader = None;
         } else if link.status().going_to.is_some() {

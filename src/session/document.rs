@@ -16,10 +16,13 @@ use super::recovery::Recovered;
 use super::settling::SettleWatcher;
 use super::slot;
 use crate::analysis::Drift;
+use crate::base::error::Result;
 use crate::base::text;
+use crate::edit::Edit;
 use crate::engine::{EngineKind, registry};
 use crate::pattern::{Metadata, Pattern};
 use crate::platform::task::{Task, Tasks};
+use crate::rule::{Marking, Rule};
 use crate::sim::{Request, ShownFrame, Status, Version, Viewing};
 use crate::view::{Frame, ViewRequest};
 
@@ -49,6 +52,7 @@ pub(crate) struct Document {
 #[derive(Debug)]
 pub(crate) struct CanvasFrame {
     pub frame: Frame,
+    pub rule: Rule,
     pub generation: BigUint,
     /// How far the followed spaceship has gone since the frame before. The camera must move with it.
     pub drift: Option<Drift>,
@@ -67,7 +71,7 @@ impl Document {
         let mut graph = PopulationGraph::default();
         graph.note(status);
         Self {
-            editor: Editor::new(),
+            editor: Editor::new(status.rule.clone()),
             graph,
             follower: Follower::default(),
             settle_watcher: SettleWatcher::default(),
@@ -124,7 +128,15 @@ impl Document {
     }
 
     pub(super) fn stamp(&mut self, pattern: &Pattern, events: &mut Vec<Event>) {
-        self.editor.stamp(pattern, &self.link.status().rule, events);
+        self.editor.stamp(pattern, events);
+    }
+
+    /// Any suffix counts as on.
+    pub(super) fn toggle_history(&mut self) -> Result<()> {
+        let rule = &self.status().rule;
+        let toggled = rule.with_marking(if rule.marking().is_some() { None } else { Some(Marking::History) })?;
+        self.editor.edit(Edit::Rule(toggled), &mut self.link);
+        Ok(())
     }
 
     pub(super) fn toggle_overlay(&mut self) {
@@ -173,10 +185,10 @@ impl Document {
     }
 
     pub(super) fn take_frame(&mut self) -> Option<CanvasFrame> {
-        let ShownFrame { frame, generation } = self.link.take_frame()?;
+        let ShownFrame { frame, rule, generation } = self.link.take_frame()?;
         let drift = self.follower.motion().map(|motion| motion.drift(&self.shown_generation, &generation));
         self.shown_generation = generation.clone();
-        Some(CanvasFrame { frame, generation, drift })
+        Some(CanvasFrame { frame, rule, generation, drift })
     }
 
     /// Takes in what the simulation and the document's tasks have done.
@@ -251,6 +263,7 @@ impl Document {
             self.graph = PopulationGraph::default();
             events.push(Event::Opened);
         }
+        self.editor.note_rule(&self.link.status().rule);
         self.graph.note(self.link.status());
     }
 }

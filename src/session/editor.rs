@@ -1,4 +1,5 @@
-//! Turns the pointer and the editing commands into edits. It holds the tool, the selection and the paste.
+//! Turns the pointer and the editing commands into edits. It holds the tool, the drawing state, the
+//! selection and the paste.
 
 use std::hash::{BuildHasher, RandomState};
 
@@ -22,16 +23,28 @@ use crate::view::ViewRequest;
 const LEAST_DRAWING_PIXELS: f64 = 0.999;
 
 pub(crate) struct Editor {
+    /// The pattern's, as of the last status.
+    rule: Rule,
     tool: Tool,
+    /// What the pencil and a random fill put down. Never 0, and always one of the rule's.
+    state: u8,
     selection: Selection,
     /// The paste that follows the pointer.
-    floating: Option<Clip>,
+    floating: Option<FloatingPaste>,
     paste_mode: PasteMode,
     pointer: Option<Point>,
     /// Stands in for the pointer until that has been over the canvas.
     view_centre: Point,
     drag: Option<Drag>,
     fill_seeds: Random,
+}
+
+struct FloatingPaste {
+    /// In the states of the rule that it came from.
+    original: Clip,
+    source_rule: Rule,
+    /// In the states of the pattern's rule.
+    converted: Clip,
 }
 
 enum Drag {
@@ -48,9 +61,11 @@ struct MoveDrag {
 }
 
 impl Editor {
-    pub(super) fn new() -> Self {
+    pub(super) fn new(rule: Rule) -> Self {
         Self {
+            rule,
             tool: Tool::default(),
+            state: 1,
             selection: Selection::default(),
             floating: None,
             paste_mode: PasteMode::default(),
@@ -63,6 +78,10 @@ impl Editor {
 
     pub(crate) fn tool(&self) -> Tool {
         self.tool
+    }
+
+    pub(crate) fn state(&self) -> u8 {
+        self.state
     }
 
     pub(crate) fn selection(&self) -> Option<&Rect> {
@@ -86,7 +105,7 @@ impl Editor {
     pub(crate) fn ghost(&self) -> Option<Clip> {
         match &self.drag {
             Some(Drag::Move(drag)) => Some(drag.clip.moved(&(self.pointer() - &drag.grabbed))),
-            _ => self.floating.as_ref().map(|clip| clip.centred_on(self.pointer())),
+            _ => self.floating.as_ref().map(|paste| paste.converted.centred_on(self.pointer())),
         }
     }
 
@@ -100,6 +119,35 @@ impl Editor {
 
     pub(super) fn pick_tool(&mut self, tool: Tool) {
         self.tool = tool;
+    }
+
+    /// A state that the rule lacks is ignored.
+    pub(super) fn pick_state(&mut self, state: u8) {
+        if state == 0 {
+            self.tool = Tool::Erase;
+        } else if u16::from(state) < self.rule.states() {
+            self.state = state;
+            self.tool = Tool::Draw;
+        }
+    }
+
+    /// Goes round the occupied states. The tool stays, since the right button draws with any.
+    pub(super) fn step_state(&mut self, step: i32) {
+        let occupied_states = i32::from(self.rule.states()) - 1;
+        self.state = 1 + (i32::from(self.state) - 1 + step).rem_euclid(occupied_states) as u8;
+    }
+
+    pub(super) fn note_rule(&mut self, rule: &Rule) {
+        if *rule == self.rule {
+            return;
+        }
+        self.rule = rule.clone();
+        if u16::from(self.state) >= rule.states() {
+            self.state = 1;
+        }
+        if let Some(paste) = self.floating.take() {
+            self.float_from(paste.original, &paste.source_rule);
+        }
     }
 
     pub(super) fn set_paste_mode(&mut self, mode: PasteMode) {
@@ -134,9 +182,9 @@ impl Editor {
         self.release(link);
         self.pointer = Some(cell.clone());
         if button == Button::Primary
-            && let Some(clip) = self.floating.take()
+            && let Some(paste) = self.floating.take()
         {
-            self.edit(Edit::Paste(clip.centred_on(&cell), self.paste_mode), link);
+            self.edit(Edit::Paste(paste.converted.centred_on(&cell), self.paste_mode), link);
             return;
         }
         let tool = if button == Button::Secondary { Tool::Draw } else { self.tool };
@@ -146,7 +194,10 @@ impl Editor {
             Tool::Draw | Tool::Erase if cell_pixels < LEAST_DRAWING_PIXELS => {
                 events.push(Notice::warning("too far out to draw: zoom in until a cell is at least one pixel").into());
             }
-            Tool::Draw => self.begin_stroke(Edit::Toggle(cell.clone()), Ink::Like(cell), link),
+            Tool::Draw => {
+                let state = self.state;
+                self.begin_stroke(Edit::Toggle { cell: cell.clone(), state }, Ink::Like { first: cell, state }, link);
+            }
             Tool::Erase => {
                 self.begin_stroke(Edit::Line { from: cell.clone(), to: cell, ink: Ink::Dead }, Ink::Dead, link);
             }
@@ -201,8 +252,8 @@ impl Editor {
 
     /// Of the paste if there is one, and else of the selection.
     pub(super) fn transform(&mut self, how: Transform, link: &mut SimulationLink) -> Result<()> {
-        match &mut self.floating {
-            Some(clip) => *clip = clip.transformed(how),
+        match self.floating.take() {
+            Some(paste) => self.float_from(paste.original.transformed(how), &paste.source_rule),
             None => self.edit_selection(link, |rect| Edit::Transform { rect, how })?,
         }
         Ok(())
@@ -210,7 +261,8 @@ impl Editor {
 
     pub(super) fn fill_at_random(&mut self, density: f64, link: &mut SimulationLink) -> Result<()> {
         let seed = self.fill_seeds.bits();
-        self.edit_selection(link, |rect| Edit::Fill { rect, density, seed })
+        let state = self.state;
+        self.edit_selection(link, |rect| Edit::Fill { rect, density, seed, state })
     }
 
     pub(super) fn deselect(&mut self, link: &mut SimulationLink) {
@@ -223,20 +275,41 @@ impl Editor {
         self.selection.ask(request, link);
     }
 
-    /// Makes the clip follow the pointer, or with `None` cancels the paste.
-    pub(super) fn float(&mut self, clip: Option<Clip>) {
-        self.floating = clip;
+    /// Makes a clip follow the pointer. Its states are those of `source_rule`.
+    pub(super) fn float_from(&mut self, clip: Clip, source_rule: &Rule) {
+        let converted = clip.converted(source_rule, &self.rule);
+        self.floating = Some(FloatingPaste { original: clip, source_rule: source_rule.clone(), converted });
     }
 
-    /// Floats a pattern's cells over a pattern in `rule`.
-    pub(super) fn stamp(&mut self, pattern: &Pattern, rule: &Rule, events: &mut Vec<Event>) {
-        self.floating = Clip::around(&pattern.cells);
-        let theirs = pattern.rule.without_grid();
-        let ours = rule.without_grid();
-        if !self.is_pasting() {
+    /// For a clip in the pattern's own rule.
+    pub(super) fn float(&mut self, clip: Option<Clip>) {
+        match clip {
+            Some(clip) => self.float_from(clip, &self.rule.clone()),
+            None => self.cancel_paste(),
+        }
+    }
+
+    pub(super) fn cancel_paste(&mut self) {
+        self.floating = None;
+    }
+
+    /// Floats a pattern's cells, and says if they are meant for another rule.
+    pub(super) fn stamp(&mut self, pattern: &Pattern, events: &mut Vec<Event>) {
+        let Some(clip) = Clip::around(&pattern.cells) else {
+            self.cancel_paste();
             events.push(Error::invalid("cannot paste: the pattern has no live cells").into());
-        } else if theirs != ours {
-            let text = format!("those cells are meant for {theirs}, and the rule here stays {ours}");
+            return;
+        };
+        self.float_from(clip, &pattern.rule);
+        let theirs = pattern.rule.without_grid();
+        let ours = self.rule.without_grid();
+        let has_lost_states =
+            self.floating.as_ref().is_some_and(|paste| paste.converted.cells.tree != paste.original.cells.tree);
+        let is_ours_with_history = ours.lives_in_odd_states() && ours.with_marking(None).as_ref() == Ok(&theirs);
+        let text = format!("those cells are meant for {theirs}, and the rule here stays {ours}");
+        if has_lost_states {
+            events.push(Notice::warning(format!("{text}, which lacks some of their states")).into());
+        } else if theirs != ours && !is_ours_with_history {
             events.push(Notice::info(text).into());
         }
     }

@@ -32,6 +32,10 @@ pub(crate) struct Settings {
     pub theme: ThemeName,
     pub age_colors: bool,
     pub grid: bool,
+    /// Whether a rule's icons are shown close up.
+    pub icons: bool,
+    /// Whether a hexagonal rule's cells are shown as hexagons.
+    pub hexagons: bool,
     pub library_folders: Vec<PathBuf>,
     /// The latest first.
     pub recent_files: Vec<PathBuf>,
@@ -47,6 +51,8 @@ impl Default for Settings {
             theme: ThemeName::default(),
             age_colors: false,
             grid: true,
+            icons: true,
+            hexagons: false,
             library_folders: Vec::new(),
             recent_files: Vec::new(),
             unknown: Map::new(),
@@ -60,6 +66,8 @@ pub(crate) enum Setting {
     Theme(ThemeName),
     AgeColors(bool),
     Grid(bool),
+    Icons(bool),
+    Hexagons(bool),
     AddLibraryFolder(PathBuf),
     RemoveLibraryFolder(PathBuf),
     RecentFile(PathBuf),
@@ -71,6 +79,8 @@ impl Settings {
             Setting::Theme(theme) => self.theme = theme,
             Setting::AgeColors(is_on) => self.age_colors = is_on,
             Setting::Grid(is_on) => self.grid = is_on,
+            Setting::Icons(is_on) => self.icons = is_on,
+            Setting::Hexagons(is_on) => self.hexagons = is_on,
             Setting::AddLibraryFolder(folder) => {
                 let folder = absolute(folder);
                 self.library_folders.retain(|old| *old != folder);

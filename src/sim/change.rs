@@ -23,7 +23,7 @@ pub(crate) enum Change {
 impl Change {
     pub(super) fn of(edit: &Edit) -> Self {
         match edit {
-            Edit::Toggle(_) | Edit::Line { .. } => Self::Drawing,
+            Edit::Toggle { .. } | Edit::Line { .. } => Self::Drawing,
             Edit::ClearInside(_) | Edit::ClearOutside(_) => Self::Clear,
             Edit::Transform { how: Transform::FlipLeftRight | Transform::FlipTopBottom, .. } => Self::Flip,
             Edit::Transform { .. } => Self::Rotation,

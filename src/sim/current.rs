@@ -14,6 +14,7 @@ use crate::engine::{EngineKind, Options, Stats, Universe, registry};
 use crate::pattern::Pattern;
 use crate::platform::clock::Instant;
 use crate::platform::control::Control;
+use crate::rule::Rule;
 use crate::view::{Frame, ViewRequest};
 
 pub(super) struct CurrentPattern {
@@ -80,6 +81,13 @@ impl CurrentPattern {
         match &self.cells {
             Whereabouts::InEngine { universe, .. } => universe.generation(),
             Whereabouts::Outside { pattern, .. } => &pattern.generation,
+        }
+    }
+
+    pub(super) fn rule(&self) -> &Rule {
+        match &self.cells {
+            Whereabouts::InEngine { universe, .. } => universe.rule(),
+            Whereabouts::Outside { pattern, .. } => &pattern.rule,
         }
     }
 

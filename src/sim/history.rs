@@ -17,6 +17,7 @@ use crate::edit::Edit;
 use crate::pattern::{Cells, Metadata, Pattern, StateTree};
 use crate::platform::clock::Instant;
 use crate::platform::control::Control;
+use crate::rule::Rule;
 
 /// A checkpoint is due after the engine has worked this many times as long as the last one took.
 const WORK_PER_CHECKPOINT: u32 = 40;
@@ -122,6 +123,9 @@ impl History {
         let after = edited.pattern;
         if edited.was_clipped {
             notices.push(Notice::warning(format!("cells outside the grid of {} were left out", after.rule)));
+        }
+        if edited.has_lost_states {
+            notices.push(lost_states_notice(&before.rule, &after.rule));
         }
         if after.rule == before.rule && are_known_equal(&after.cells, &before.cells) {
             return Ok(false);
@@ -326,6 +330,18 @@ impl History {
         self.timeline = Timeline::new(pattern.clone());
         current.replace(pattern);
     }
+}
+
+fn lost_states_notice(old: &Rule, new: &Rule) -> Notice {
+    let highest = new.states() - 1;
+    let change = if !old.lives_in_odd_states() {
+        format!("cells in higher states than {highest} are now in state {highest}")
+    } else if highest == 1 {
+        "only the live cells are kept".to_owned()
+    } else {
+        format!("cells in higher states than {highest} are now plain live or dead ones")
+    };
+    Notice::warning(format!("{new} has {} states, so {change}; undo brings the states back", new.states()))
 }
 
 /// Large patterns with different anchors count as different.

@@ -14,6 +14,7 @@ use crate::base::geometry::Rect;
 use crate::edit::Edit;
 use crate::engine::EngineKind;
 use crate::pattern::{Metadata, Pattern};
+use crate::rule::Rule;
 use crate::view::{Frame, ViewRequest};
 
 #[derive(Clone, Debug)]
@@ -96,6 +97,8 @@ pub(crate) struct Viewing {
 #[derive(Clone, Debug)]
 pub(crate) struct ShownFrame {
     pub frame: Frame,
+    /// What the frame's states mean.
+    pub rule: Rule,
     pub generation: BigUint,
 }
 

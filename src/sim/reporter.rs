@@ -81,7 +81,7 @@ impl Reporter {
         self.frames.note_done(began);
         self.last_frame = Some(Viewing { view: viewing.view.clone(), generation: generation.clone() });
         self.is_frame_waiting = true;
-        Ok(Some(ShownFrame { frame, generation }))
+        Ok(Some(ShownFrame { frame, rule: current.rule().clone(), generation }))
     }
 
     fn is_frame_due(&self, viewing: &Viewing, generation: &BigUint, is_busy: bool) -> bool {

@@ -3,6 +3,7 @@
 use num_bigint::BigInt;
 
 use super::marks::{MarkKind, Marks};
+use super::mix::{NodeMixer, StateMix};
 use super::request::ViewRequest;
 use super::texels::{TILE_SIDE, TexelTiles};
 use super::tree_walk::{TexelWindow, visit_visible};
@@ -119,21 +120,46 @@ impl Canvas {
             if self.level <= Leaf::LEVEL {
                 self.tiles.add_leaf(x as usize, y as usize, &tree.leaf(node));
             } else {
-                let share_of_texel = 0.25f32.powi((self.level - level) as i32);
-                let density = tree.density(node, level) * share_of_texel;
-                self.tiles.add_density(x as usize, y as usize, density.max(f32::MIN_POSITIVE));
+                self.tiles.add_density(x as usize, y as usize, density_in_texel(tree, node, level, self.level));
             }
         });
     }
 
     /// As [`Self::add_leaf`], for a rule with more than two states.
     pub(crate) fn add_state_leaf(&mut self, x: i64, y: i64, leaf: &StateLeaf) {
-        self.add_leaf(x, y, &leaf.occupied());
+        let texel_x = self.texel_of(x);
+        let texel_y = self.texel_of(y);
+        if !self.texels.contains(texel_x, texel_y) || leaf.is_empty() {
+            return;
+        }
+        let column = (texel_x - self.texels.left) as usize;
+        let row = (texel_y - self.texels.top) as usize;
+        let occupied = leaf.occupied();
+        if self.level > Leaf::LEVEL {
+            self.tiles.add_count(column, row, occupied.population().into());
+            self.tiles.add_mix(column, row, StateMix::of_leaf(leaf));
+        } else {
+            self.tiles.add_state_leaf(column, row, &occupied, leaf);
+        }
     }
 
     /// As [`Self::add_tree`], for a rule with more than two states.
     pub(crate) fn add_state_tree<T: StateQuadtree>(&mut self, tree: &T) {
-        self.add_tree(tree);
+        let window = TexelWindow { level: self.level, first: &self.first, size: self.tiles.size() };
+        let mut mixer = NodeMixer::default();
+        visit_visible(tree, window, self.level.max(Leaf::LEVEL), |node, level, x, y| {
+            let [x, y] = [x as usize, y as usize];
+            if self.level < Leaf::LEVEL {
+                self.tiles.add_state_leaf(x, y, &tree.leaf(node), &tree.state_leaf(node));
+                return;
+            }
+            if self.level == Leaf::LEVEL {
+                self.tiles.add_leaf(x, y, &tree.leaf(node));
+            } else {
+                self.tiles.add_density(x, y, density_in_texel(tree, node, level, self.level));
+            }
+            self.tiles.add_mix(x, y, mixer.mix(tree, node, level));
+        });
     }
 
     /// Adds an overlay mark. Marks too small to tell apart are merged.
@@ -192,4 +218,10 @@ impl Canvas {
     fn texel_of(&self, cell: i64) -> i64 {
         cell >> self.level.min(MACHINE_REACH.ilog2() + 1)
     }
+}
+
+/// What an occupied node adds to the density of the texel that it is in. Never 0.
+fn density_in_texel<T: Quadtree>(tree: &T, node: T::Node, level: u32, texel_level: u32) -> f32 {
+    let share_of_texel = 0.25f32.powi((texel_level - level) as i32);
+    (tree.density(node, level) * share_of_texel).max(f32::MIN_POSITIVE)
 }

@@ -2,11 +2,16 @@
 //!
 //! A *texel* is a square of 2^level cells, and a tile is 32x32 texels. Empty tiles are left out. Engines paint a
 //! [`Canvas`] in their own coordinates, and it becomes a [`Frame`], which is placed on the plane.
+//!
+//! A texel says how dense its occupied cells are and which states they are in. Which of those to show is for the
+//! renderer to decide, since it knows the rule.
 
 mod block_counts;
 mod canvas;
 mod frame;
 mod marks;
+mod mix;
+mod planes;
 mod request;
 #[cfg(test)]
 mod tests;
@@ -18,6 +23,8 @@ pub(crate) use frame::Frame;
 #[cfg(any(feature = "graphics", test))]
 pub(crate) use marks::Mark;
 pub(crate) use marks::MarkKind;
+#[cfg(any(feature = "graphics", test))]
+pub(crate) use mix::StateMix;
 pub(crate) use request::ViewRequest;
 #[cfg(any(feature = "graphics", test))]
 pub(crate) use texels::TILE_SIDE;

@@ -1,7 +1,8 @@
 //! The texels of a picture, in tiles that are made as they are first painted.
 
 use super::block_counts::count_blocks;
-use crate::pattern::Leaf;
+use super::mix::{StateMix, mix_blocks};
+use crate::pattern::{Leaf, StateLeaf};
 
 /// Texels along a tile's side.
 pub(crate) const TILE_SIDE: usize = 32;
@@ -16,6 +17,8 @@ pub(super) struct TexelTiles {
     /// Each occupied tile's column and row.
     positions: Vec<[u32; 2]>,
     values: TexelValues,
+    /// The texels of the occupied tiles, as far as the last that has been given states.
+    mixes: Vec<StateMix>,
 }
 
 /// The occupied tiles' texels, in the cheapest form that is exact at the level.
@@ -34,7 +37,8 @@ impl TexelTiles {
             1..=Leaf::LEVEL => TexelValues::Counts(Vec::new()),
             _ => TexelValues::Densities(Vec::new()),
         };
-        Self { level, size, slots: vec![0; size[0] * size[1] / TILE_TEXELS], positions: Vec::new(), values }
+        let slots = vec![0; size[0] * size[1] / TILE_TEXELS];
+        Self { level, size, slots, positions: Vec::new(), values, mixes: Vec::new() }
     }
 
     pub(super) fn size(&self) -> [usize; 2] {
@@ -79,6 +83,27 @@ impl TexelTiles {
         }
     }
 
+    /// As [`Self::add_leaf`]. `occupied` is the leaf's occupied cells.
+    pub(super) fn add_state_leaf(&mut self, x: usize, y: usize, occupied: &Leaf, leaf: &StateLeaf) {
+        self.add_leaf(x, y, occupied);
+        let level = self.level;
+        mix_blocks(leaf, level, self.mixes_from(x, y), TILE_SIDE);
+    }
+
+    /// Adds to the states of an occupied texel.
+    pub(super) fn add_mix(&mut self, x: usize, y: usize, mix: StateMix) {
+        let texel = &mut self.mixes_from(x, y)[0];
+        *texel = texel.with(mix);
+    }
+
+    /// The states of every occupied tile's texels, or nothing if none has been given any.
+    pub(super) fn take_mixes(&mut self) -> Vec<StateMix> {
+        if !self.mixes.is_empty() {
+            self.mixes.resize(self.positions.len() * TILE_TEXELS, StateMix::EMPTY);
+        }
+        std::mem::take(&mut self.mixes)
+    }
+
     /// The occupied tiles' positions and their words, as a frame holds them.
     pub(super) fn finish(self) -> (Vec<[u32; 2]>, Vec<u32>) {
         let words = match self.values {
@@ -91,6 +116,12 @@ impl TexelTiles {
             TexelValues::Densities(tiles) => pack_tones(tiles.as_flattened(), tone),
         };
         (self.positions, words)
+    }
+
+    fn mixes_from(&mut self, x: usize, y: usize) -> &mut [StateMix] {
+        let (tile, texel) = self.locate(x, y);
+        self.mixes.resize(self.positions.len() * TILE_TEXELS, StateMix::EMPTY);
+        &mut self.mixes[tile * TILE_TEXELS + texel..]
     }
 
     /// The index of the tile that holds a texel, made if need be, and the texel's index in it.

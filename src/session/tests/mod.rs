@@ -6,6 +6,7 @@ mod files;
 mod history;
 mod memory;
 mod running;
+mod states;
 mod stored;
 
 use std::mem::take;
