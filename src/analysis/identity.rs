@@ -14,6 +14,31 @@ pub(crate) struct Identity {
     pub census: Option<Census>,
     /// The generation of the pattern that was given. The verdict counts from here.
     pub start: BigUint,
+    /// How the whole pattern moves once it has settled. It is given only where the rule has no census to say so.
+    pub final_motion: Option<Motion>,
+    pub left_out: Option<LeftOut>,
+}
+
+/// What a search did not look at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum LeftOut {
+    /// The marks of a History or Super pattern.
+    Marks,
+    /// The separate objects of a pattern whose rule is not a two-state one on the 3x3 neighbourhood.
+    Objects,
+}
+
+impl LeftOut {
+    /// One sentence, without its full stop.
+    pub(crate) fn explanation(self) -> &'static str {
+        match self {
+            Self::Marks => "This is about the live cells alone: their marks and history are left out",
+            Self::Objects => {
+                "In this rule only a return of the whole pattern is found: there are no apgcodes and no census, \
+                 and ships that fly apart never count as settled"
+            }
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,7 +46,8 @@ pub(crate) enum Verdict {
     /// A still life, an oscillator or a spaceship.
     Periodic {
         motion: Motion,
-        apgcode: String,
+        /// `None` in a rule that has no such codes.
+        apgcode: Option<String>,
         name: Option<&'static str>,
     },
     Dies {
@@ -47,6 +73,11 @@ pub(crate) enum GaveUp {
 }
 
 impl Identity {
+    /// A verdict with nothing to add to it.
+    pub(crate) fn new(verdict: Verdict, start: BigUint) -> Self {
+        Self { verdict, census: None, start, final_motion: None, left_out: None }
+    }
+
     /// The generation from which the pattern is dead, periodic, or ash and escaping ships.
     pub(crate) fn settled_at(&self) -> Option<BigUint> {
         match self.verdict {
@@ -60,7 +91,7 @@ impl Identity {
     pub(crate) fn parts(&self) -> Option<&Census> {
         let census = self.census.as_ref()?;
         let is_one_object = match (&self.verdict, &census.rows[..]) {
-            (Verdict::Periodic { apgcode, .. }, [row]) => row.count() == 1 && row.apgcode == *apgcode,
+            (Verdict::Periodic { apgcode: Some(apgcode), .. }, [row]) => row.count() == 1 && row.apgcode == *apgcode,
             _ => false,
         };
         if is_one_object { None } else { Some(census) }
@@ -69,15 +100,14 @@ impl Identity {
     /// One sentence, without its full stop.
     pub(crate) fn summary(&self) -> String {
         match &self.verdict {
-            Verdict::Periodic { motion, .. } if motion.moves() => {
-                format!("A spaceship of period {}, moving at {}", grouped(motion.period), motion.velocity())
-            }
-            Verdict::Periodic { motion: Motion { period: 1, .. }, .. } => "A still life".to_owned(),
-            Verdict::Periodic { motion, .. } => format!("An oscillator of period {}", grouped(motion.period)),
+            Verdict::Periodic { motion, .. } => describe(*motion).replacen('a', "A", 1),
             Verdict::Dies { lifespan: 0 } => "There are no live cells".to_owned(),
             Verdict::Dies { lifespan } => format!("Dies at generation {}", grouped(&self.start + *lifespan)),
             Verdict::Settles { lifespan: 0 } => "Already settled".to_owned(),
-            Verdict::Settles { lifespan } => format!("Settles at generation {}", grouped(&self.start + *lifespan)),
+            Verdict::Settles { lifespan } => {
+                let into = self.final_motion.map(|motion| format!(" into {}", describe(motion))).unwrap_or_default();
+                format!("Settles at generation {}{into}", grouped(&self.start + *lifespan))
+            }
             Verdict::Unknown { looked, reason } => {
                 let why = match reason {
                     GaveUp::AtLimit => "not seen to settle by",
@@ -88,5 +118,16 @@ impl Identity {
                 format!("Unknown: {why} generation {}", grouped(&self.start + *looked))
             }
         }
+    }
+}
+
+/// What a pattern that returns in this way is, starting with "a" or "an".
+fn describe(motion: Motion) -> String {
+    match motion.period {
+        period if motion.moves() => {
+            format!("a spaceship of period {}, moving at {}", grouped(period), motion.velocity())
+        }
+        1 => "a still life".to_owned(),
+        period => format!("an oscillator of period {}", grouped(period)),
     }
 }

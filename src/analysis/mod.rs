@@ -5,6 +5,8 @@
 //! When each has an [`orbit`] of its own, and [`escape`] proves that no ship will ever disturb anything, all later
 //! generations are known. That [`prediction`], run backward, tells the exact generation from which it holds. For the
 //! [`census`], [`split`] takes pseudo-objects apart and [`apgcode`] names each piece.
+//!
+//! Only two-state 3x3 patterns are taken apart. In other rules the whole pattern must return, state for state.
 
 mod apgcode;
 mod bitmap;
@@ -12,6 +14,7 @@ mod cell_rule;
 mod census;
 mod escape;
 mod identity;
+mod marks;
 mod motion;
 mod orbit;
 mod prediction;

@@ -40,11 +40,16 @@ impl Prediction {
     }
 
     /// The first generation from which this holds. `known` runs from the start to the generation that proved it.
-    pub(super) fn beginning(&self, run: &mut AnalysisRun<'_>, known: &[Pattern], rule: &CellRule) -> Result<Pattern> {
+    pub(super) fn beginning(
+        &self,
+        run: &mut AnalysisRun<'_>,
+        known: &[Pattern],
+        rule: Option<&CellRule>,
+    ) -> Result<Pattern> {
         let mut earliest = run.first;
         loop {
             let settled = self.bisect(run, known, earliest)?;
-            let Self::Objects(ash) = self else { return Ok(settled) };
+            let (Self::Objects(ash), Some(rule)) = (self, rule) else { return Ok(settled) };
             // The cells may match for a while before a ship causes a spark that leaves no trace.
             let ages = ash.age(run.time_of(&settled.generation))..0;
             match escape::find_interaction(&ash.objects, ages, rule, run.control)? {

@@ -12,6 +12,7 @@ use crate::base::number::{grouped, saturating_u64};
 use crate::engine::{EngineKind, Options, Universe};
 use crate::pattern::{Cells, Pattern, Tree};
 use crate::platform::control::Control;
+use crate::rule::Family;
 
 /// A pattern is followed until it has this many cells, or twice as many as at its start if that is more.
 const MOST_POPULATION: u64 = 1 << 21;
@@ -33,6 +34,11 @@ pub(super) struct AnalysisRun<'a> {
     pub anchor: Point,
     most_population: BigUint,
     period_unit: u64,
+}
+
+/// Whether it has no cells, and never will have.
+pub(super) fn is_dead(pattern: &Pattern) -> bool {
+    pattern.cells.is_empty() && !pattern.rule.family().fills_empty_space()
 }
 
 /// What [`AnalysisRun::watch`] saw.
@@ -146,7 +152,8 @@ impl<'a> AnalysisRun<'a> {
                 recurrence = Some(Motion { period, dx, dy });
                 break;
             }
-            if population == BigUint::ZERO || population > self.most_population {
+            let has_died = population == BigUint::ZERO && is_dead(&self.pattern()?);
+            if has_died || population > self.most_population {
                 break;
             }
         }
@@ -156,15 +163,23 @@ impl<'a> AnalysisRun<'a> {
 
     /// How far `before` must move to become the present cells, if it can.
     fn offset_from(&mut self, before: &Pattern, bounds: Option<&Rect>) -> Result<Option<(i64, i64)>> {
-        let Some(then) = bounds else { return Ok(None) };
-        let Some(now) = self.universe.bounds()? else { return Ok(None) };
+        let (then, now) = match (bounds, self.universe.bounds()?) {
+            (Some(then), Some(now)) => (then, now),
+            // Under a rule that fills empty space, no cells at all can be a phase of an oscillator.
+            (None, None) => return Ok(Some((0, 0))),
+            _ => return Ok(None),
+        };
         let offset = &now.top_left() - &then.top_left();
         let Ok(dx) = i64::try_from(&offset.x) else { return Ok(None) };
         let Ok(dy) = i64::try_from(&offset.y) else { return Ok(None) };
         // Movement along a grid's bounded axis ends at its edge, so it is no spaceship's.
         let meets_edge =
             before.rule.grid().is_some_and(|grid| (dx != 0 && grid.width > 0) || (dy != 0 && grid.height > 0));
-        let is_same = !meets_edge && then.moved(&offset) == now && self.holds(&before.cells.moved(&offset))?;
+        // Triangles that have moved by an odd distance point the other way.
+        let is_flipped =
+            matches!(before.rule.family(), Family::Range(rule) if rule.is_triangular()) && (dx ^ dy) & 1 == 1;
+        let is_same =
+            !meets_edge && !is_flipped && then.moved(&offset) == now && self.holds(&before.cells.moved(&offset))?;
         Ok(is_same.then_some((dx, dy)))
     }
 

@@ -11,13 +11,14 @@ use super::bitmap::Bitmap;
 use super::cell_rule::CellRule;
 use super::census::Census;
 use super::escape;
-use super::identity::{GaveUp, Identity, Verdict};
+use super::identity::{GaveUp, Identity, LeftOut, Verdict};
+use super::marks::without_marks;
 use super::motion::Motion;
 use super::orbit::OrbitFinder;
 use super::prediction::Prediction;
-use super::run::{AnalysisRun, Time};
+use super::run::{AnalysisRun, Time, is_dead};
 use super::separate::{Ash, Recording};
-use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::error::{ErrorKind, Result};
 use crate::engine::{EngineKind, Options, registry};
 use crate::pattern::Pattern;
 use crate::platform::control::Control;
@@ -72,11 +73,14 @@ pub(crate) fn identify(
     control: &Control,
     progress: &mut dyn FnMut(u64),
 ) -> Result<Identity> {
-    let rule = CellRule::new(pattern.rule.two_state().ok_or_else(|| Error::unsupported("identify needs two states"))?);
+    if let Some(live_cells) = without_marks(pattern)? {
+        return Ok(Identity { left_out: Some(LeftOut::Marks), ..identify(&live_cells, settings, control, progress)? });
+    }
+    let rule = pattern.rule.two_state().map(CellRule::new);
     let mut search = IdentitySearch {
         run: AnalysisRun::start(pattern, settings.engine, &settings.options, control, progress)?,
         pattern,
-        rule: &rule,
+        rule: rule.as_ref(),
         limit: settings.max_generations.min(FARTHEST),
         most_cells: MOST_SEPARATED_CELLS.min(settings.options.memory / BYTES_PER_SEPARATED_CELL),
         checkpoints: VecDeque::new(),
@@ -91,7 +95,8 @@ pub(crate) fn identify(
 struct IdentitySearch<'a> {
     run: AnalysisRun<'a>,
     pattern: &'a Pattern,
-    rule: &'a CellRule,
+    /// `None` if patterns in the rule are not taken apart.
+    rule: Option<&'a CellRule>,
     limit: u64,
     /// The largest population to take apart.
     most_cells: u64,
@@ -109,13 +114,14 @@ enum ProbeOutcome {
 }
 
 impl IdentitySearch<'_> {
-    fn identity(&self, verdict: Verdict, census: Option<Census>) -> Identity {
-        Identity { verdict, census, start: self.pattern.generation.clone() }
+    fn identity(&self, verdict: Verdict) -> Identity {
+        let left_out = self.rule.is_none().then_some(LeftOut::Objects);
+        Identity { left_out, ..Identity::new(verdict, self.pattern.generation.clone()) }
     }
 
     fn unknown(&self, reason: GaveUp) -> Identity {
         let looked = (self.run.farthest - self.run.first).min(self.limit);
-        self.identity(Verdict::Unknown { looked, reason }, None)
+        self.identity(Verdict::Unknown { looked, reason })
     }
 
     fn find_identity(&mut self) -> Result<Identity> {
@@ -128,32 +134,37 @@ impl IdentitySearch<'_> {
         let settled = prediction.beginning(&mut self.run, &known, self.rule)?;
         let lifespan = self.run.time_of(&settled.generation) - self.run.first;
 
-        let whole_motion = prediction.whole_motion(FARTHEST);
-        let longest_period = prediction.longest_period();
-        let ash = match prediction {
-            Prediction::Recurs(motion) => self.ash_of(&settled, motion.period)?,
-            Prediction::Objects(ash) => Some(ash),
-        };
-        if lifespan > self.limit || (lifespan == 0 && longest_period > self.limit) {
+        if lifespan > self.limit || (lifespan == 0 && prediction.longest_period() > self.limit) {
             return Ok(self.unknown(GaveUp::AtLimit));
         }
-        if settled.cells.is_empty() {
-            return Ok(self.identity(Verdict::Dies { lifespan }, None));
+        if is_dead(&settled) {
+            return Ok(self.identity(Verdict::Dies { lifespan }));
         }
 
-        let encoder = ApgcodeEncoder::new(&self.pattern.rule, self.rule);
+        let whole_motion = prediction.whole_motion(FARTHEST);
+        let Some(rule) = self.rule else {
+            return Ok(match whole_motion {
+                Some(motion) if lifespan == 0 => self.identity(Verdict::Periodic { motion, apgcode: None, name: None }),
+                final_motion => Identity { final_motion, ..self.identity(Verdict::Settles { lifespan }) },
+            });
+        };
+        let ash = match prediction {
+            Prediction::Recurs(motion) => self.ash_of(&settled, motion.period, rule)?,
+            Prediction::Objects(ash) => Some(ash),
+        };
+        let encoder = ApgcodeEncoder::new(&self.pattern.rule, rule);
         let census = match ash {
-            Some(ash) => Some(self.census(&ash, &encoder)?),
+            Some(ash) => Some(self.census(&ash, &encoder, rule)?),
             None => None,
         };
         let verdict = match whole_motion {
             Some(motion) if lifespan == 0 => {
                 let apgcode = self.code_of_whole(motion, census.as_ref(), &encoder)?;
-                Verdict::Periodic { motion, name: encoder.name(&apgcode), apgcode }
+                Verdict::Periodic { motion, name: encoder.name(&apgcode), apgcode: Some(apgcode) }
             }
             _ => Verdict::Settles { lifespan },
         };
-        Ok(self.identity(verdict, census))
+        Ok(Identity { census, ..self.identity(verdict) })
     }
 
     fn find_prediction(&mut self) -> Result<Result<Prediction, GaveUp>> {
@@ -230,14 +241,14 @@ impl IdentitySearch<'_> {
             return Ok(Ok(prediction));
         }
         let population = self.run.population()?;
-        let lacked_memory = population > self.most_cells && population <= MOST_SEPARATED_CELLS;
+        let lacked_memory = self.rule.is_some() && population > self.most_cells && population <= MOST_SEPARATED_CELLS;
         Ok(Err(if lacked_memory { GaveUp::OutOfMemory } else { GaveUp::AtLimit }))
     }
 
     /// Watches the next generations for a return of the whole pattern and, if `separates`, for one of each object.
     fn probe(&mut self, window: u64, separates: bool) -> Result<ProbeOutcome> {
         let mut envelope = None;
-        if separates && self.pattern.rule.grid().is_none() && self.is_small()? {
+        if separates && self.rule.is_some() && self.pattern.rule.grid().is_none() && self.is_small()? {
             // A lead-in joins the sparks that a slow ship leaves behind to the ship that made them.
             let lead_in = if window > SHORT_WINDOW { window.min(LONGEST_LEAD_IN) } else { 0 };
             let mut lead_in_cells = Bitmap::default();
@@ -245,8 +256,10 @@ impl IdentitySearch<'_> {
             self.run.advance_to_even_time()?;
             envelope = Some(lead_in_cells);
         }
-        remember(&mut self.checkpoints, self.run.pattern()?);
-        if self.run.population()? == 0 {
+        let present = self.run.pattern()?;
+        let has_died = is_dead(&present);
+        remember(&mut self.checkpoints, present);
+        if has_died {
             self.run.check_unclipped()?;
             return Ok(ProbeOutcome::Proved(Prediction::Objects(Ash { found: self.run.now(), ..Ash::default() })));
         }
@@ -262,10 +275,10 @@ impl IdentitySearch<'_> {
             return Ok(ProbeOutcome::Proved(Prediction::Recurs(motion)));
         }
         let mut collision = 0;
-        if let Some(recording) = recording
-            && let Some(ash) = recording.separate(None, &mut OrbitFinder::new(self.rule, self.run.control))?
+        if let (Some(recording), Some(rule)) = (recording, self.rule)
+            && let Some(ash) = recording.separate(None, &mut OrbitFinder::new(rule, self.run.control))?
         {
-            match escape::find_interaction(&ash.objects, escape::FOR_EVER, self.rule, self.run.control)? {
+            match escape::find_interaction(&ash.objects, escape::FOR_EVER, rule, self.run.control)? {
                 None => return Ok(ProbeOutcome::Proved(Prediction::Objects(ash))),
                 Some(age) => collision = ash.found.saturating_add_signed(age),
             }
@@ -279,7 +292,7 @@ impl IdentitySearch<'_> {
     }
 
     /// The objects of a pattern that returns after `period`, unless they are too many or too large.
-    fn ash_of(&mut self, settled: &Pattern, period: u64) -> Result<Option<Ash>> {
+    fn ash_of(&mut self, settled: &Pattern, period: u64, rule: &CellRule) -> Result<Option<Ash>> {
         let grid = self.pattern.rule.grid();
         let mut windows = vec![period];
         // Over a whole period, a ship that circles a grid joins all that it passes, so shorter windows may do better.
@@ -287,7 +300,7 @@ impl IdentitySearch<'_> {
             windows.extend([256, SHORT_WINDOW, 4].into_iter().filter(|&window| window < period));
         }
 
-        let mut finder = OrbitFinder::new(self.rule, self.run.control);
+        let mut finder = OrbitFinder::new(rule, self.run.control);
         let mut best: Option<Ash> = None;
         for window in windows {
             self.run.load(settled)?;
@@ -311,9 +324,9 @@ impl IdentitySearch<'_> {
         Ok(best)
     }
 
-    fn census(&self, ash: &Ash, encoder: &ApgcodeEncoder) -> Result<Census> {
+    fn census(&self, ash: &Ash, encoder: &ApgcodeEncoder, rule: &CellRule) -> Result<Census> {
         let found = &self.run.epoch + ash.found;
-        let mut finder = OrbitFinder::new(self.rule, self.run.control);
+        let mut finder = OrbitFinder::new(rule, self.run.control);
         Census::take(ash, found, self.run.anchor.clone(), self.pattern.rule.grid(), encoder, &mut finder)
     }
 

@@ -2,6 +2,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use num_bigint::BigUint;
 
+use super::identity::LeftOut;
 use super::*;
 use crate::base::geometry::{Point, Rect};
 use crate::base::random::Random;
@@ -9,7 +10,7 @@ use crate::engine::Options;
 use crate::library;
 use crate::pattern::{Blend, Cells, Mirror, Pattern};
 use crate::platform::control::Control;
-use crate::testing::{cell_set, picture, reference, soup};
+use crate::testing::{cell_set, picture, reference, rule, soup};
 
 const BLOCK: &str = "oo oo";
 /// Heads right and down.
@@ -37,8 +38,8 @@ fn builtin(name: &str) -> Pattern {
     library::find(name).unwrap()
 }
 
-fn in_rule(rows: &str, rule: &str) -> Pattern {
-    Pattern::from(picture(rows)).with_rule(rule.parse().unwrap())
+fn in_rule(rows: &str, rule_text: &str) -> Pattern {
+    Pattern { rule: rule(rule_text), ..picture(rows).into() }
 }
 
 /// Shapes with the positions of their top left corners.
@@ -51,7 +52,7 @@ fn scene(parts: &[(Cells, i64, i64)]) -> Pattern {
 #[track_caller]
 fn periodic(pattern: &Pattern) -> (Motion, String, Option<&'static str>) {
     match identified(pattern).verdict {
-        Verdict::Periodic { motion, apgcode, name } => (motion, apgcode, name),
+        Verdict::Periodic { motion, apgcode, name } => (motion, apgcode.unwrap(), name),
         other => panic!("{other:?}"),
     }
 }
@@ -367,4 +368,38 @@ fn motion_finds_only_a_return_of_the_present_cells() {
     assert_eq!(find(&picture(GLIDER).into(), 4), Some(Motion { period: 4, dx: 1, dy: 1 }));
     assert_eq!(find(&picture(GLIDER).into(), 3), None);
     assert_eq!(find(&picture("oo o.").into(), 100), None);
+}
+
+#[test]
+fn a_multi_state_pattern_must_return_state_for_state() {
+    let ship = identified(&in_rule("AA BB", "/2/3"));
+    let motion = Motion { period: 1, dx: 0, dy: -1 };
+    assert_eq!(ship.verdict, Verdict::Periodic { motion, apgcode: None, name: None });
+    assert_eq!((ship.left_out, ship.census.is_none()), (Some(LeftOut::Objects), true));
+
+    // The same cells are occupied in every generation, but two states take turns.
+    assert_eq!(identified(&in_rule("F", "LifeInvestigator")).summary(), "An oscillator of period 2");
+    assert_eq!(identified(&in_rule("A", "/2/30")).verdict, Verdict::Dies { lifespan: 29 });
+
+    let with_spark = identified(&in_rule("AA......A BB", "/2/3"));
+    assert_eq!(with_spark.summary(), "Settles at generation 2 into a spaceship of period 1, moving at c orthogonal");
+    let flying_apart = identify_within(&in_rule("AA BB .. .. BB AA", "/2/3"), 2000);
+    assert_eq!(flying_apart.verdict, Verdict::Unknown { looked: 2000, reason: GaveUp::AtLimit });
+}
+
+#[test]
+fn marks_are_looked_past_unless_they_are_walls() {
+    let marked_glider = in_rule(".CB D.A AAA", "LifeHistory");
+    let identity = identified(&marked_glider);
+    assert_eq!((&identity.verdict, identity.left_out), (&identified(&builtin("glider")).verdict, Some(LeftOut::Marks)));
+    let followed = motion(&marked_glider, 10, &options(), &Control::default()).unwrap();
+    assert_eq!(followed, Some(Motion { period: 4, dx: 1, dy: 1 }));
+
+    let walled = in_rule("AAF AA", "LifeHistory");
+    let identity = identified(&walled);
+    assert_eq!(identity.left_out, Some(LeftOut::Objects));
+    let Verdict::Settles { lifespan } = identity.verdict else { panic!("{identity:?}") };
+    let period = identity.final_motion.unwrap().period;
+    let returns = |from| reference(&walled, from).cells == reference(&walled, from + period).cells;
+    assert!(returns(lifespan) && !returns(lifespan - 1));
 }

@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 use super::options::{CommonArgs, EngineArg, PATTERN_HELP};
 use super::progress::ProgressDisplay;
 use super::{console, load};
-use crate::analysis::{Census, GaveUp, IdentifyOptions, Identity, Verdict, identify};
+use crate::analysis::{Census, GaveUp, IdentifyOptions, Identity, Motion, Verdict, identify};
 use crate::base::budget;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::number::{self, grouped, saturating_u64};
@@ -56,23 +56,21 @@ pub(super) fn identify_with_progress(pattern: &Pattern, search: &IdentifyOptions
 fn json(identity: &Identity, rule: &Rule) -> Value {
     let mut report = match &identity.verdict {
         Verdict::Periodic { motion, apgcode, name } => {
-            let kind = match motion.period {
-                _ if motion.moves() => "spaceship",
-                1 => "still-life",
-                _ => "oscillator",
-            };
-            let mut report =
-                json!({"kind": kind, "period": motion.period, "dx": motion.dx, "dy": motion.dy, "apgcode": apgcode});
-            if motion.moves() {
-                report["velocity"] = motion.velocity().into();
-            }
+            let mut report = motion_json(*motion);
+            report["apgcode"] = apgcode.as_deref().into();
             if let Some(name) = *name {
                 report["name"] = name.into();
             }
             report
         }
         Verdict::Dies { lifespan } => json!({"kind": "dies", "lifespan": lifespan}),
-        Verdict::Settles { lifespan } => json!({"kind": "settles", "lifespan": lifespan, "census": null}),
+        Verdict::Settles { lifespan } => {
+            let mut report = json!({"kind": "settles", "lifespan": lifespan, "census": null});
+            if let Some(motion) = identity.final_motion {
+                report["becomes"] = motion_json(motion);
+            }
+            report
+        }
         Verdict::Unknown { looked, reason } => {
             let reason = match reason {
                 GaveUp::AtLimit => "max-gens",
@@ -87,7 +85,23 @@ fn json(identity: &Identity, rule: &Rule) -> Value {
         let counts = census.rows.iter().map(|row| (row.apgcode.clone(), row.count().into()));
         report["census"] = counts.collect::<Map<_, _>>().into();
     }
+    if let Some(left_out) = identity.left_out {
+        report["left_out"] = left_out.explanation().into();
+    }
     report["rule"] = rule.to_string().into();
+    report
+}
+
+fn motion_json(motion: Motion) -> Value {
+    let kind = match motion.period {
+        _ if motion.moves() => "spaceship",
+        1 => "still-life",
+        _ => "oscillator",
+    };
+    let mut report = json!({"kind": kind, "period": motion.period, "dx": motion.dx, "dy": motion.dy});
+    if motion.moves() {
+        report["velocity"] = motion.velocity().into();
+    }
     report
 }
 
@@ -97,7 +111,9 @@ fn text(identity: &Identity) -> String {
         if let Some(name) = name {
             lines.push(format!("name     {name}"));
         }
-        lines.push(format!("apgcode  {apgcode}"));
+        if let Some(apgcode) = apgcode {
+            lines.push(format!("apgcode  {apgcode}"));
+        }
         if motion.moves() {
             lines.push(format!("moves    ({}, {}) each period", motion.dx, motion.dy));
         }
@@ -105,6 +121,9 @@ fn text(identity: &Identity) -> String {
     if let Some(census) = identity.parts() {
         lines.push(String::new());
         lines.extend(table(census));
+    }
+    if let Some(left_out) = identity.left_out {
+        lines.push(format!("\n{}.", left_out.explanation()));
     }
     lines.join("\n")
 }

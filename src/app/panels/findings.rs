@@ -51,9 +51,14 @@ impl Findings {
             ui.label(RichText::new(capitalized(name)).heading().color(context.colors.accent));
         }
         ui.label(RichText::new(self.identity.summary() + ".").color(context.colors.text));
+        if let Some(left_out) = self.identity.left_out {
+            ui.label(RichText::new(format!("{}.", left_out.explanation())).color(context.colors.faint));
+        }
         let Some(settled) = self.identity.settled_at() else { return };
         if let Verdict::Periodic { motion, apgcode, .. } = &self.identity.verdict {
-            code_line(ui, apgcode);
+            if let Some(apgcode) = apgcode {
+                code_line(ui, apgcode);
+            }
             let is_following = context.session.document().follower.motion().is_some();
             let follow = Button::selectable(is_following, "Follow with the camera").frame_when_inactive(true);
             if motion.moves() && ui.add(follow).clicked() {

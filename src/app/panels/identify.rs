@@ -128,7 +128,7 @@ impl IdentifyPanel {
                 ui.ctx().request_repaint_after(PROGRESS_REFRESH);
                 if ui.button("Cancel").clicked() {
                     let verdict = Verdict::Unknown { looked, reason: GaveUp::Cancelled };
-                    let identity = Identity { verdict, census: None, start: start.clone() };
+                    let identity = Identity::new(verdict, start.clone());
                     self.stage = IdentifyStage::Found(Box::new(Findings::new(identity)));
                 }
             }
