@@ -1,6 +1,6 @@
 """A digest of a pattern file's cells, the same for any format, any shape of tree and any position on the plane.
 
-It is the sum of X^x * Y^y over the live cells, modulo a prime, with x and y counted from the pattern's top left corner.
+It is the sum of state * X^x * Y^y over the cells, modulo a prime, with x and y counted from the pattern's top left.
 Moving cells only multiplies their sum, so each macrocell node is summed once, however many cells it stands for.
 Nothing here comes from lifescope, whose answers it checks.
 """
@@ -15,6 +15,9 @@ PRIME = 2**61 - 1
 # Arbitrary.
 X = 0x0B7E151628AED2A6
 Y = 0x1243F6A8885A308D
+
+LETTERS = [prefix + letter for prefix in ["", *"pqrstuvwxy"] for letter in "ABCDEFGHIJKLMNOPQRSTUVWX"]
+STATES = {"b": 0, ".": 0, "o": 1, "*": 1} | {symbol: state for state, symbol in enumerate(LETTERS, 1)}
 
 
 class Fingerprint(NamedTuple):
@@ -58,24 +61,23 @@ def union(parts: Iterable[Part]) -> Part:
 
 
 @functools.cache
-def row_of(length: int) -> Part:
-    """Live cells from the origin to the right."""
-    return Part(length, (power(X, length) - 1) * power(X - 1, -1) % PRIME, 0, 0)
+def row_of(length: int, state: int) -> Part:
+    """Cells in one state, from the origin to the right."""
+    return Part(length, state * (power(X, length) - 1) * power(X - 1, -1) % PRIME, 0, 0)
 
 
-def read_runs(body: str, dead: str, alive: str) -> Part:
+def read_runs(body: str) -> Part:
     """Run-length text, in which `$` ends a row."""
     runs = []
     x = y = 0
-    for digits, symbol in re.findall(r"(\d*)(\D)", body):
+    for digits, symbol in re.findall(r"(\d*)([p-y]?\D)", body):
         count = int(digits or 1)
         if symbol == "$":
             x = 0
             y += count
-        elif symbol == alive:
-            runs.append(moved(row_of(count), x, y))
-            x += count
-        elif symbol == dead:
+        elif symbol in STATES:
+            if STATES[symbol]:
+                runs.append(moved(row_of(count, STATES[symbol]), x, y))
             x += count
         else:
             raise ValueError(f"unexpected {symbol!r} among the cells")
@@ -84,14 +86,14 @@ def read_runs(body: str, dead: str, alive: str) -> Part:
 
 def read_rle(lines: list[str]) -> Part:
     body = "".join(line.strip() for line in lines if not line.startswith(("#", "x")))
-    return read_runs(body.split("!")[0], dead="b", alive="o")
+    return read_runs(body.split("!")[0])
 
 
 def read_macrocell(lines: list[str]) -> Part:
     nodes = [EMPTY]
     for line in lines:
         if line.startswith((".", "*", "$")):
-            nodes.append(read_runs(line.strip(), dead=".", alive="*"))
+            nodes.append(read_runs(line.strip()))
         elif line[:1].isdigit():
             level, *children = map(int, line.split())
             half = 2 ** (level - 1)
@@ -101,7 +103,7 @@ def read_macrocell(lines: list[str]) -> Part:
 
 
 def fingerprint(file: Path) -> Fingerprint:
-    """Reads a two-state `.rle` or `.mc` file."""
+    """Reads an `.rle` file, or a two-state `.mc` file."""
     lines = file.read_text(errors="replace").splitlines()
     cells = read_macrocell(lines) if file.suffix == ".mc" else read_rle(lines)
     return Fingerprint(cells.population, moved(cells, -cells.left, -cells.top).total)
