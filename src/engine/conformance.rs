@@ -95,6 +95,9 @@ fn state_cases() -> Vec<Case> {
         ("34/2/5H:S11", 11, 11),
         ("LifeHistory:T40,33", 40, 33),
         ("LifeSuper:P19,22", 19, 22),
+        ("WireWorld", 40, 20),
+        ("Langtons-Loops", 30, 30),
+        ("Hutton32:T35,18", 35, 18),
     ];
     for (seed, (name, width, height)) in (0..).zip(soups) {
         let pattern = state_soup(width, height, name, seed);
@@ -148,6 +151,7 @@ fn assert_paints(universe: &mut Universe, expected: &Pattern, context: &str) {
             (&expected.origin, texels(&expected)),
             "{context}, level {level}"
         );
+        assert_eq!(actual.higher_states(), expected.higher_states(), "{context}, level {level}");
     }
 }
 

@@ -16,7 +16,7 @@ use crate::base::geometry::{Point, Rect};
 use crate::base::limits;
 use crate::pattern::{Cells, Metadata, Pattern};
 use crate::platform::control::Control;
-use crate::rule::Rule;
+use crate::rule::{Family, Rule};
 use crate::view::{Canvas, Frame, ViewRequest};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
@@ -250,7 +250,16 @@ impl fmt::Debug for Universe {
 
 /// The cells as engines expect them: on a bounded grid, anchored at the origin and all inside.
 fn engine_cells(pattern: &Pattern) -> Result<Cells> {
-    let Some(grid) = pattern.rule.grid() else { return Ok(pattern.cells.clone()) };
+    let Some(grid) = pattern.rule.grid() else {
+        let mut anchor = pattern.cells.anchor.clone();
+        // An engine tells which way a triangle points from its own coordinates.
+        if matches!(pattern.rule.family(), Family::Range(rule) if rule.is_triangular())
+            && (&anchor.x + &anchor.y).bit(0)
+        {
+            anchor.x += 1;
+        }
+        return Ok(Cells { tree: pattern.cells.tree_at(&anchor), anchor });
+    };
     if !grid.contains(pattern.bounds().as_ref()) {
         return Err(Error::invalid(format!("the pattern has live cells outside the grid of {}", pattern.rule)));
     }

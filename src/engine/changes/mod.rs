@@ -19,7 +19,7 @@ use crate::base::geometry::{Area, Rect};
 use crate::base::number::saturating_u64;
 use crate::pattern::{StateLeaf, StateTree};
 use crate::platform::control::Control;
-use crate::rule::{CENTER, Diagram, Family, Rule};
+use crate::rule::{CENTER, Diagram, Rule};
 use crate::view::{Canvas, MarkKind};
 use field::{CHUNK_BYTES, CellPlace, ChunkField};
 
@@ -41,7 +41,7 @@ const LEAST_SWEEP: usize = 256;
 
 fn runs(rule: &Rule) -> Result<(), &'static str> {
     match rule.family() {
-        Family::Table(table) if table.diagram.next(&[0; 9]) != 0 => Err("rules in which empty space stays empty"),
+        family if family.fills_empty_space() => Err("rules in which empty space stays empty"),
         family if family.has_diagram() => Ok(()),
         _ => Err("multi-state rules on the 3x3 neighbourhood, and rule tables"),
     }
