@@ -1,4 +1,4 @@
-//! Lifescope runs Conway's Game of Life, and the other two-state rules, exactly and fast.
+//! Lifescope runs Conway's Game of Life, and other cellular automata of up to 256 states, exactly and fast.
 //!
 //! This library is the core of the `lifescope` program. Read a [`Pattern`], load it into a [`Universe`], advance it,
 //! then look at the result or write it out:
@@ -22,6 +22,27 @@
 //!
 //! [`Pattern::open`] and [`Pattern::save`] work with files. [`Universe::with_engine`] picks the algorithm and its
 //! [`Options`]. Generations, populations and coordinates are big integers, since HashLife passes 2^64 in seconds.
+//!
+//! # More states
+//!
+//! Multi-state rules need nothing more, with one exception: [`Pattern`]'s own readers give a History or Super pattern
+//! as its live cells under the base rule. A [`PatternReader`] can keep every state, and look for `.rule` files in
+//! folders of your own:
+//!
+//! ```
+//! use lifescope::{PatternReader, Universe};
+//!
+//! let reader = PatternReader::default().with_all_states().with_rule_folder("rules");
+//! let blinker = reader.read("x = 3, y = 1, rule = LifeHistory\nCAA!".as_bytes())?.pattern;
+//! let mut universe = Universe::new(&blinker)?;
+//! universe.advance(1u32)?;
+//!
+//! // The marked cell has died as state 4, and the plain one has left state 2 behind.
+//! let next = universe.pattern()?;
+//! assert_eq!([0, 1, 2].map(|x| next.state(x, 0)), [4, 1, 2]);
+//! assert_eq!(next.state_counts()[&1], 3u32.into());
+//! # Ok::<(), lifescope::Error>(())
+//! ```
 //!
 //! # Features
 //!
@@ -64,7 +85,7 @@ pub use base::geometry::Rect;
 #[doc(hidden)]
 pub use cli::main as run_command_line;
 pub use engine::{Options, Universe};
-pub use format::{Format, Loaded};
+pub use format::{Format, Loaded, PatternReader};
 pub use num_bigint::{BigInt, BigUint};
 pub use pattern::Pattern;
 pub use rule::Rule;

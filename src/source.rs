@@ -1,12 +1,12 @@
 //! What a PATTERN argument names: a file, standard input, a built-in pattern, an apgcode or a soup.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::geometry::Rect;
 use crate::base::text::strip_prefix_ignoring_case;
 use crate::base::{budget, limits, number};
-use crate::format::{self, Loaded, ReadOptions, apgcode};
+use crate::format::{self, BundledPath, Loaded, ReadOptions, apgcode};
 use crate::library;
 use crate::pattern::{Cells, Pattern, Tree};
 use crate::platform::storage::{self, EntryKind};
@@ -18,6 +18,11 @@ pub(crate) fn is_file(argument: &Path) -> bool {
     !is_standard_input(argument) && matches!(storage::kind_of(argument), EntryKind::File | EntryKind::Stream)
 }
 
+/// The file that the argument names, or the zip archive that it leads into.
+pub(crate) fn containing_file(argument: &Path) -> Option<PathBuf> {
+    if is_file(argument) { Some(argument.to_owned()) } else { Some(BundledPath::split(argument)?.bundle) }
+}
+
 pub(crate) fn is_standard_input(argument: &Path) -> bool {
     argument.as_os_str() == "-"
 }
@@ -27,7 +32,7 @@ pub(crate) fn load_with(argument: &Path, options: &ReadOptions<'_>) -> Result<Lo
     if is_standard_input(argument) {
         return format::read(std::io::stdin().lock(), options).map_err(|error| error.at("standard input"));
     }
-    if is_file(argument) {
+    if containing_file(argument).is_some() {
         return format::read_file(argument, options);
     }
     let name = argument.to_string_lossy();
@@ -61,7 +66,7 @@ fn with_chosen_rule(mut pattern: Pattern, frame: Option<Rect>, options: &ReadOpt
         pattern.cells = format::centered_on_grid(&pattern.cells, frame, &rule)?;
         pattern = pattern.with_rule(rule);
     }
-    Ok(Loaded { pattern, warnings: Vec::new(), dropped: None })
+    Ok(Loaded { pattern, warnings: Vec::new(), dropped: None, bundled: None })
 }
 
 /// A half-full soup from `WxH[:SEED]`, and the rectangle that it fills.

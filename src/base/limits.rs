@@ -20,6 +20,12 @@ pub(crate) const FILE_NODES: u64 = 1 << 24;
 pub(crate) const COMMENT_BYTES: u64 = 1 << 22;
 /// Bytes of comments, kept or not, past which a file is refused. An endless one is thus stopped within moments.
 pub(crate) const SKIPPED_COMMENT_BYTES: u64 = 1 << 26;
+/// Bytes of the rule files that come with a pattern, embedded or in a zip.
+pub(crate) const SUPPLIED_RULE_BYTES: u64 = 1 << 25;
+/// Bytes in a zip archive, which is held in memory. All its files together may expand to [`FILE_BYTES`].
+pub(crate) const ZIP_BYTES: u64 = 1 << 26;
+/// Files and folders in a zip archive.
+pub(crate) const ZIP_ENTRIES: usize = 20_000;
 /// Bytes and lines of a text in no format that are searched for a pattern.
 pub(crate) const SEARCHED_BYTES: usize = 1 << 24;
 pub(crate) const SEARCHED_LINES: u64 = 1 << 16;

@@ -41,7 +41,7 @@ pub(super) fn is_input(path: &Path, input: &Path) -> bool {
     if source::is_standard_input(input) {
         storage::is_behind_standard_input(path)
     } else {
-        storage::is_same_file(path, input)
+        source::containing_file(input).is_some_and(|file| storage::is_same_file(path, &file))
     }
 }
 

@@ -7,7 +7,7 @@ use super::options::CommonArgs;
 use super::progress::ProgressDisplay;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::text::printable;
-use crate::format::{Loaded, ReadOptions};
+use crate::format::{self, Loaded, ReadOptions};
 use crate::platform::control::Control;
 use crate::source;
 
@@ -31,7 +31,15 @@ pub(super) fn pattern_for_window(argument: &Path, common: &CommonArgs) -> Result
 fn load_and_warn(argument: &Path, common: &CommonArgs, reduces_history: bool) -> Result<Loaded> {
     // A read from a terminal or a pipe can block, and there Ctrl+C has to end the program by itself.
     let control = if argument.is_file() { console::interrupt() } else { Control::default() };
-    let loaded = load(argument, common, reduces_history, control)?;
+    let outcome = load(argument, common, reduces_history, control.clone());
+    if outcome.is_err()
+        && let Some(choice) = format::choice_in(argument, &control)
+    {
+        for name in &choice.names {
+            console::tell(choice.path_of(name).display());
+        }
+    }
+    let loaded = outcome?;
     for warning in &loaded.warnings {
         console::warn(warning);
     }
@@ -54,9 +62,10 @@ fn load(argument: &Path, common: &CommonArgs, reduces_history: bool, control: Co
         memory: Some(common.options().memory),
         control,
         on_progress: Some(&on_progress),
+        present_rule: None,
     };
-    let file = argument.is_file().then_some(argument);
-    let Err(rule_error) = options.chosen_rule(file) else { return source::load_with(argument, &options) };
+    let file = source::containing_file(argument).filter(|file| file.is_file());
+    let Err(rule_error) = options.chosen_rule(file.as_deref()) else { return source::load_with(argument, &options) };
 
     // A name that is in no folder may yet be defined in the pattern's own file.
     if rule_error.kind() != ErrorKind::Invalid

@@ -6,7 +6,8 @@ use crate::base::{limits, number};
 use crate::engine::{EngineKind, Options, registry};
 use crate::kernel::Simd;
 
-pub(super) const PATTERN_HELP: &str = "A file, - for standard input, a built-in name, an apgcode, or soup:WxH[:SEED]";
+pub(super) const PATTERN_HELP: &str =
+    "A file, ZIP/NAME for one in a zip, - for standard input, a built-in name, an apgcode, or soup:WxH[:SEED]";
 
 #[derive(clap::Args)]
 pub(super) struct EngineArg {

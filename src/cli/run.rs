@@ -73,6 +73,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
     }
     let settled_at = identity.as_ref().and_then(Identity::settled_at);
     let mut universe = Universe::start(&pattern, engine, &options)?;
+    let has_states = !pattern.cells.tree.is_two_state();
     drop(pattern);
     let load_time = started.elapsed();
 
@@ -92,6 +93,8 @@ pub(super) fn execute(args: Args) -> Result<()> {
     // Saving comes first, so that a closed pipe cannot cost the result.
     let saved = match destination {
         Some(path) => {
+            let loses_states = has_states && Format::of_path(path).is_ok_and(|(format, _)| !format.holds_states());
+            let dropped = dropped.or(loses_states.then(|| "the states of the cells".to_owned()));
             let at_risk = dropped.filter(|_| console::is_input(path, &args.pattern));
             let destination =
                 Destination { path, at_risk, is_finished: advanced.is_ok(), has_run: gens != BigUint::ZERO };

@@ -5,31 +5,29 @@ use std::path::Path;
 use std::str::FromStr;
 
 use super::loaded::Loaded;
-use super::read::{ReadOptions, read, read_file};
+use super::pattern_reader::PatternReader;
 use super::write::{Format, to_text, write_file};
 use crate::base::error::Error;
 use crate::pattern::Pattern;
 
-fn reducing_history() -> ReadOptions<'static> {
-    ReadOptions { reduces_history: true, ..ReadOptions::default() }
-}
-
 impl Pattern {
     /// Reads RLE, macrocell, plaintext, Life 1.05 or 1.06, MCell, an apgcode, a picture or table in two symbols, or an
-    /// image, plain or gzipped. The content decides which.
+    /// image, plain, gzipped or alone in a zip. The content decides which.
+    ///
+    /// A History or Super pattern gives its live cells, under the base rule. A [`PatternReader`] can keep its states.
     ///
     /// # Errors
     /// If reading fails, or the input is malformed, too large, or in a rule that Lifescope does not run.
     pub fn read(source: impl Read) -> Result<Loaded, Error> {
-        read(source, &reducing_history())
+        PatternReader::default().read(source)
     }
 
-    /// Reads a file, whatever its name, as [`Self::read`] does.
+    /// Reads a file, whatever its name, as [`Self::read`] does. Its rule may be in a `.rule` file beside it.
     ///
     /// # Errors
     /// As for [`Self::read`], with the file's name in the message.
     pub fn open(path: impl AsRef<Path>) -> Result<Loaded, Error> {
-        read_file(path.as_ref(), &reducing_history())
+        PatternReader::default().open(path)
     }
 
     /// Saves in the [`Format`] that the name ends in, gzipped if `.gz` follows. Returns warnings, such as that the

@@ -1,5 +1,6 @@
 //! The result of reading a pattern.
 
+use super::bundle::BundledPath;
 use crate::pattern::Pattern;
 
 /// A pattern that has been read, with what its user should be told.
@@ -12,4 +13,6 @@ pub struct Loaded {
     pub warnings: Vec<String>,
     /// What the file holds that a save would not write back, as a phrase that can follow "saving would lose".
     pub(crate) dropped: Option<String>,
+    /// Where the pattern was, if it came from a zip archive in a file.
+    pub(crate) bundled: Option<BundledPath>,
 }

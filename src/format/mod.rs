@@ -6,12 +6,14 @@
 //! bytes -> input::decode -> input::lines -> input::detect -> a format's parser -> builders -> cells
 //! ```
 //!
-//! An image goes from `input::decode` to `bitmap`. Short text that no parser can use gets a second look in `informal`.
+//! An image goes from `input::decode` to `bitmap`, and a zip to `bundle`. Short text that no parser can use gets a
+//! second look in `informal`.
 
 pub(crate) mod apgcode;
 mod api;
 mod bitmap;
 mod builders;
+mod bundle;
 mod informal;
 mod input;
 mod life105;
@@ -19,8 +21,10 @@ mod life106;
 mod loaded;
 mod macrocell;
 mod mcell;
+mod options;
 mod output;
 mod parsing;
+mod pattern_reader;
 mod placement;
 mod plaintext;
 mod read;
@@ -29,8 +33,11 @@ mod rle;
 mod tests;
 mod write;
 
+pub(crate) use bundle::{BundleChoice, BundledPath, READ_ENDINGS};
 pub use loaded::Loaded;
+pub(crate) use options::ReadOptions;
+pub use pattern_reader::PatternReader;
 pub(crate) use placement::centered_on_grid;
-pub(crate) use read::{READ_ENDINGS, ReadOptions, read, read_file, read_text};
+pub(crate) use read::{choice_in, read, read_file, read_text};
 pub use write::Format;
-pub(crate) use write::{to_text, write_file};
+pub(crate) use write::{to_self_contained_text, to_text, write_file, write_self_contained_file};

@@ -1,74 +1,57 @@
 //! Reading a pattern in whatever format it comes.
 
 use std::io::{BufRead, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::bitmap;
+use super::bundle::{Bundle, BundleChoice, BundledPath};
 use super::informal::{self, TextCopy};
 use super::input::decode::{DecodedInput, decode};
 use super::input::lines::for_each_line;
 use super::input::reader::FormatReader;
 use super::loaded::Loaded;
+use super::options::ReadOptions;
 use super::parsing::info::FileInfo;
-use super::parsing::rules::FileRules;
 use super::placement::{centered_on_grid, clipped_to_grid, is_on_grid};
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::text::printable;
+use crate::base::text::{excerpt, printable};
 use crate::pattern::Cells;
 use crate::platform::control::Control;
 use crate::platform::storage;
-use crate::rule::{Rule, RuleSources};
-
-/// The endings that pattern files usually have, for file dialogs and folder listings.
-pub(crate) const READ_ENDINGS: &[&str] = &["rle", "mc", "cells", "lif", "life", "mcl", "gz"];
+use crate::rule::RuleSources;
 
 const NO_LIVE_CELLS: &str = "the pattern is empty: nothing in the text was read as a live cell";
 
-/// How to read. The default takes the file's own rule, keeps every state and runs to the end.
-#[derive(Clone, Default)]
-pub(crate) struct ReadOptions<'a> {
-    /// Replaces the file's rule, which then need not be one that we know.
-    pub rule: Option<&'a str>,
-    /// Where to look for rule files first. The folder of the pattern's file comes next.
-    pub rule_folders: &'a [PathBuf],
-    /// Whether a History or Super pattern gives only its live cells, under the base rule.
-    pub reduces_history: bool,
-    /// The memory budget, if there is one. An image or a soup that it could not hold is refused before it is built.
-    pub memory: Option<u64>,
-    /// Stopping it gives an error of kind `Interrupted`.
-    pub control: Control,
-    /// Is told the share of a file that has been read, from 0 to 1.
-    pub on_progress: Option<&'a dyn Fn(f64)>,
+/// What is known of where some bytes come from.
+#[derive(Default)]
+struct InputOrigin<'a> {
+    file: Option<&'a Path>,
+    /// The file that is wanted, if the bytes are a zip archive.
+    name_in_bundle: Option<&'a str>,
+    /// Whether the bytes are themselves a file in an archive.
+    is_bundled: bool,
+    /// 0 where it is not known.
+    size: u64,
+    sources: RuleSources,
 }
 
-impl ReadOptions<'_> {
-    /// The user's rule, as it is for a pattern that brings no rules of its own. `file` is where the pattern is.
-    pub(crate) fn chosen_rule(&self, file: Option<&Path>) -> Result<Option<Rule>> {
-        self.rule.map(|_| self.file_rules(self.rule_sources(file)).rule()).transpose()
-    }
-
-    fn rule_sources(&self, file: Option<&Path>) -> RuleSources {
-        let mut folders = self.rule_folders.to_vec();
-        if let Some(folder) = file.and_then(Path::parent) {
-            folders.push(if folder.as_os_str().is_empty() { ".".into() } else { folder.into() });
-        }
-        RuleSources { folders, ..RuleSources::default() }
-    }
-
-    fn file_rules(&self, sources: RuleSources) -> FileRules {
-        FileRules::new(self.rule, sources, self.reduces_history)
-    }
-}
-
-/// Errors and warnings name the file.
+/// Errors and warnings name the file. The path may go on into a zip archive.
 pub(crate) fn read_file(path: &Path, options: &ReadOptions<'_>) -> Result<Loaded> {
     let name = printable(&path.display().to_string());
     if storage::is_folder(path) {
         return Err(Error::invalid("this is a folder, not a pattern file").at(name));
     }
-    let (file, size) = storage::open(path).map_err(|error| error.at(format!("cannot open {name}")))?;
-    let mut loaded =
-        read_sized(file, size, &options.rule_sources(Some(path)), options).map_err(|error| error.at(&name))?;
+    let bundled = BundledPath::split(path);
+    let file = bundled.as_ref().map_or(path, |path| &path.bundle);
+    let (bytes, size) = storage::open(file).map_err(|error| error.at(format!("cannot open {name}")))?;
+    let origin = InputOrigin {
+        file: Some(file),
+        name_in_bundle: bundled.as_ref().map(|path| path.name.as_str()),
+        is_bundled: false,
+        size,
+        sources: options.rule_sources(Some(file)),
+    };
+    let mut loaded = read_from(Box::new(bytes), &origin, options).map_err(|error| error.at(&name))?;
     for warning in &mut loaded.warnings {
         *warning = format!("{name}: {warning}");
     }
@@ -80,21 +63,36 @@ pub(crate) fn read_text(text: &str) -> Result<Loaded> {
 }
 
 pub(crate) fn read(source: impl Read, options: &ReadOptions<'_>) -> Result<Loaded> {
-    read_sized(source, 0, &options.rule_sources(None), options)
+    read_from(Box::new(source), &InputOrigin { sources: options.rule_sources(None), ..InputOrigin::default() }, options)
 }
 
-/// `size` is 0 where it is not known.
-fn read_sized(source: impl Read, size: u64, sources: &RuleSources, options: &ReadOptions<'_>) -> Result<Loaded> {
+/// The patterns to choose from, if `path` is a zip archive that has several.
+pub(crate) fn choice_in(path: &Path, control: &Control) -> Option<BundleChoice> {
+    // A pipe could not be read a second time.
+    if !storage::is_file(path) {
+        return None;
+    }
+    let (bytes, _) = storage::open(path).ok()?;
+    let DecodedInput::Zip(archive) = decode(bytes, control, &|_| ()).ok()? else { return None };
+    let names: Vec<String> = Bundle::read(archive).ok()?.patterns().into_iter().map(|entry| entry.name).collect();
+    (names.len() > 1).then(|| BundleChoice { bundle: path.to_owned(), names })
+}
+
+fn read_from(source: Box<dyn Read + '_>, origin: &InputOrigin<'_>, options: &ReadOptions<'_>) -> Result<Loaded> {
     let on_progress = |bytes_read: u64| {
         if let Some(listener) = options.on_progress
-            && size > 0
+            && origin.size > 0
         {
-            listener((bytes_read as f64 / size as f64).min(1.0));
+            listener((bytes_read as f64 / origin.size as f64).min(1.0));
         }
     };
-    let new_info = || FileInfo::new(options.file_rules(sources.clone()));
+    let new_info = || FileInfo::new(options.file_rules(origin.sources.clone()));
     let mut info = new_info();
     let cells = match decode(source, &options.control, &on_progress)? {
+        DecodedInput::Zip(archive) => return read_bundle(archive, origin, options),
+        _ if origin.name_in_bundle.is_some() => {
+            return Err(Error::new(ErrorKind::Io, "the path goes on past a file that is no zip archive"));
+        }
         DecodedInput::Text(text) => parse(text, &new_info, &mut info)?,
         DecodedInput::Image(file, format) => {
             bitmap::read(file, format, options.memory.unwrap_or(u64::MAX), &options.control, &mut info)?
@@ -112,6 +110,24 @@ fn read_sized(source: impl Read, size: u64, sources: &RuleSources, options: &Rea
         centered_on_grid(&cells, None, &rule)?
     };
     Ok(info.into_loaded(cells, rule))
+}
+
+fn read_bundle(archive: impl Read, origin: &InputOrigin<'_>, options: &ReadOptions<'_>) -> Result<Loaded> {
+    if origin.is_bundled {
+        return Err(Error::unsupported("this is a zip archive inside another: unpack the outer one"));
+    }
+    let mut bundle = Bundle::read(archive)?;
+    let entry = bundle.choose(origin.name_in_bundle, origin.file)?;
+    let mut sources = origin.sources.clone();
+    sources.supplied.splice(0..0, bundle.rules_for(&entry)?);
+    let inner_origin = InputOrigin { is_bundled: true, size: entry.size, sources, ..InputOrigin::default() };
+    let mut loaded = match read_from(Box::new(bundle.open(&entry)?), &inner_origin, options) {
+        Err(error) if origin.name_in_bundle.is_none() => return Err(error.at(excerpt(&entry.name))),
+        outcome => outcome?,
+    };
+    loaded.dropped = Some("the zip archive around the pattern".to_owned());
+    loaded.bundled = origin.file.map(|file| BundledPath { bundle: file.to_owned(), name: entry.name });
+    Ok(loaded)
 }
 
 /// Reads text in one of the formats. If that fails or finds no cells, looks for a pattern in it.
@@ -138,7 +154,8 @@ fn parse(text: impl BufRead, new_info: &dyn Fn() -> FileInfo, info: &mut FileInf
         None => reader.finish(info),
     };
     let has_cells = outcome.as_ref().is_ok_and(|cells| !cells.is_empty());
-    if has_cells && info.rule().is_ok() && !copy.text().is_some_and(informal::has_hidden_lines) {
+    let hides_lines = |text: &str| informal::has_hidden_lines(text) || info.may_miss_rule_in(text);
+    if has_cells && info.rule().is_ok() && !copy.text().is_some_and(hides_lines) {
         return outcome;
     }
 

@@ -7,6 +7,8 @@ use num_bigint::BigUint;
 use super::input::lines::TextLine;
 use super::output::live_runs::LiveRuns;
 use super::output::metadata::{HASH_TAGS, write_metadata};
+use super::output::rule_file::rule_lines;
+use super::parsing::embedded::rule_name;
 use super::parsing::info::FileInfo;
 use super::parsing::parser::Parser;
 use super::parsing::runs::{Dialect, RunDecoder, looks_like_runs};
@@ -16,7 +18,7 @@ use crate::base::error::{Error, Result};
 use crate::base::geometry::{Point, Rect};
 use crate::base::text::{starts_with_digit, starts_with_ignoring_case, strip_prefix_ignoring_case};
 use crate::pattern::{Cells, Pattern};
-use crate::rule::Rule;
+use crate::rule::{Rule, SuppliedRule};
 
 const LINE_WIDTH: usize = 70;
 /// How many of a header's spaces are tried as the end of its rule. Each try goes through the whole line.
@@ -169,8 +171,7 @@ impl Parser for RleParser {
         if line.text.is_empty() {
             Ok(())
         } else if self.has_ended {
-            read_trailing_text(line.text, info);
-            Ok(())
+            read_trailing_text(line, info)
         } else if line.text.starts_with('#') {
             info.read_hash_line(line)
         } else if is_header(line.text) {
@@ -181,6 +182,7 @@ impl Parser for RleParser {
     }
 
     fn finish(self: Box<Self>, info: &mut FileInfo) -> Result<Cells> {
+        info.use_embedded_rules();
         let anchor = self.place_first_cell(info)?;
         if let Some(runs) = &self.runs {
             self.check_row_count(runs.row() + 1, info)?;
@@ -224,7 +226,7 @@ impl RleParser {
         self.last_line_bytes = line.text.len();
         if let Some(after_end) = runs.decode(line)? {
             self.has_ended = true;
-            read_trailing_text(after_end.trim_start(), info);
+            read_trailing_text(TextLine { text: after_end.trim_start(), is_continuation: false, ..line }, info)?;
         }
         Ok(())
     }
@@ -268,20 +270,23 @@ impl RleParser {
     }
 }
 
-/// Keeps what follows the closing `!` as comments, whatever it looks like.
-fn read_trailing_text(text: &str, info: &mut FileInfo) {
+/// Keeps what follows the closing `!` as comments, whatever it looks like, up to a rule file.
+fn read_trailing_text(line: TextLine<'_>, info: &mut FileInfo) -> Result<()> {
+    let text = line.text;
+    if !info.embedded_rules.is_empty() || rule_name(text).is_some() {
+        return info.embedded_rules.add_line(line);
+    }
     if is_header(text) || (text.contains('$') && text.ends_with('!') && looks_like_runs(text)) {
         info.note_dropped("the patterns after the first");
-    } else if text.starts_with("@RULE") {
-        info.note_dropped("the rule table after the pattern");
     }
     if !text.is_empty() {
         let untagged = ["#C ", "#c ", "#D "].iter().find_map(|tag| text.strip_prefix(tag));
         info.add_comment(untagged.unwrap_or(text));
     }
+    Ok(())
 }
 
-pub(super) fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
+pub(super) fn write(pattern: &Pattern, rule_file: Option<&SuppliedRule>, out: &mut dyn Write) -> Result<()> {
     let runs = LiveRuns::new(&pattern.cells)?;
     write_header(pattern, &runs.bounds, out)?;
     let mut writer = RunWriter { out, line: Vec::with_capacity(2 * LINE_WIDTH) };
@@ -298,7 +303,11 @@ pub(super) fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
             writer.write_state_run(run.alive, run.state)
         })?;
     }
-    writer.finish()
+    writer.finish()?;
+    for line in rule_file.map(rule_lines).unwrap_or_default() {
+        writeln!(out, "{line}")?;
+    }
+    Ok(())
 }
 
 fn write_header(pattern: &Pattern, bounds: &Rect, out: &mut dyn Write) -> Result<()> {

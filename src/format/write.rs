@@ -7,6 +7,7 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 
 use super::output::metadata::GOLLY_LINE_BYTES;
+use super::output::rule_file::CarriedRules;
 use super::{life106, macrocell, plaintext, rle};
 use crate::base::error::{Error, Result};
 use crate::base::geometry::Rect;
@@ -78,7 +79,7 @@ impl Format {
         if matches!(self, Self::Plaintext | Self::Life106) && pattern.rule != Rule::default() {
             warnings.push(format!("{name} has no place for the rule {}; use RLE to keep it", pattern.rule));
         }
-        if self.loses_states(pattern) {
+        if !self.holds_states() && !pattern.cells.tree.is_two_state() {
             let kept = if pattern.rule.lives_in_odd_states() { "only the odd ones" } else { "all but 0" };
             warnings.push(format!("{name} has no place for cell states, so {kept} were saved as live cells"));
         }
@@ -93,15 +94,18 @@ impl Format {
             let rule = &pattern.rule;
             warnings.push(format!("Golly cannot open a macrocell in {rule}, whose background alternates; use RLE"));
         }
+        if self == Self::Macrocell && CarriedRules::Supplied.file_of(&pattern.rule).is_some() {
+            let name = pattern.rule.name();
+            warnings.push(format!("the rule is saved too, but Golly needs its own {name}.rule to open a macrocell"));
+        }
         if matches!(self, Self::Rle | Self::Macrocell) && pattern.rule.is_hexagonal_map() {
             warnings.push("Golly 3.3 reads a hexagonal MAP rule in another order, so it may run differently".into());
         }
         warnings
     }
 
-    /// Whether the pattern has states that this format cannot hold.
-    pub(crate) fn loses_states(self, pattern: &Pattern) -> bool {
-        matches!(self, Self::Plaintext | Self::Life106) && !pattern.cells.tree.is_two_state()
+    pub(crate) fn holds_states(self) -> bool {
+        matches!(self, Self::Rle | Self::Macrocell)
     }
 
     fn golly_can_read(self, bounds: &Rect) -> bool {
@@ -117,10 +121,15 @@ impl Format {
 
     /// A file that is too large for us to read back is written all the same: it may be the only copy of a long run.
     pub(crate) fn write(self, pattern: &Pattern, out: &mut dyn Write) -> Result<WrittenSize> {
+        self.write_carrying(pattern, CarriedRules::Supplied, out)
+    }
+
+    fn write_carrying(self, pattern: &Pattern, carried: CarriedRules, out: &mut dyn Write) -> Result<WrittenSize> {
+        let rule_file = carried.file_of(&pattern.rule);
         let mut buffered = BufWriter::with_capacity(BUFFER_BYTES, CountingWriter { out, bytes: 0, lines: 0 });
         match self {
-            Self::Rle => rle::write(pattern, &mut buffered)?,
-            Self::Macrocell => macrocell::write(pattern, &mut buffered)?,
+            Self::Rle => rle::write(pattern, rule_file.as_ref(), &mut buffered)?,
+            Self::Macrocell => macrocell::write(pattern, rule_file.as_ref(), &mut buffered)?,
             Self::Plaintext => plaintext::write(&live_cells_of(pattern), &mut buffered)?,
             Self::Life106 => life106::write(&live_cells_of(pattern), &mut buffered)?,
         }
@@ -149,15 +158,24 @@ pub(crate) enum WrittenSize {
 
 /// Saves in the format that the name asks for, and returns warnings. On an error, a file already there is unharmed.
 pub(crate) fn write_file(pattern: &Pattern, path: &Path) -> Result<Vec<String>> {
+    write_file_carrying(pattern, CarriedRules::Supplied, path)
+}
+
+/// The same, but the file opens even after the rule's own file is gone.
+pub(crate) fn write_self_contained_file(pattern: &Pattern, path: &Path) -> Result<Vec<String>> {
+    write_file_carrying(pattern, CarriedRules::All, path)
+}
+
+fn write_file_carrying(pattern: &Pattern, carried: CarriedRules, path: &Path) -> Result<Vec<String>> {
     let (format, is_gzipped) = Format::of_path(path)?;
     let mut size = WrittenSize::Readable;
     storage::write_atomically(path, |out| {
         if is_gzipped {
             let mut gzip = GzEncoder::new(out, Compression::default());
-            size = format.write(pattern, &mut gzip)?;
+            size = format.write_carrying(pattern, carried, &mut gzip)?;
             gzip.try_finish()?;
         } else {
-            size = format.write(pattern, out)?;
+            size = format.write_carrying(pattern, carried, out)?;
         }
         Ok(())
     })?;
@@ -169,8 +187,17 @@ pub(crate) fn write_file(pattern: &Pattern, path: &Path) -> Result<Vec<String>> 
 }
 
 pub(crate) fn to_text(pattern: &Pattern, format: Format) -> Result<String> {
+    to_text_carrying(pattern, CarriedRules::Supplied, format)
+}
+
+/// The same, but the text can be read without the rule's own file.
+pub(crate) fn to_self_contained_text(pattern: &Pattern, format: Format) -> Result<String> {
+    to_text_carrying(pattern, CarriedRules::All, format)
+}
+
+fn to_text_carrying(pattern: &Pattern, carried: CarriedRules, format: Format) -> Result<String> {
     let mut bytes = Vec::new();
-    format.write(pattern, &mut bytes)?;
+    format.write_carrying(pattern, carried, &mut bytes)?;
     String::from_utf8(bytes).map_err(Error::invalid)
 }
 

@@ -4,13 +4,14 @@
 //! never changes how a well-formed file reads. Unlike them it needs the whole text at once.
 //!
 //! ```text
-//! copy -> markup -> search -> a format's parser, or rows -> drawing
+//! copy -> markup -> rule_blocks -> search -> a format's parser, or rows -> drawing
 //! ```
 
 mod copy;
 mod drawing;
 mod markup;
 mod rows;
+mod rule_blocks;
 mod search;
 
 pub(super) use copy::TextCopy;

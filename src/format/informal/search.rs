@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::drawing;
 use super::markup::{self, BareLine};
+use super::{drawing, rule_blocks};
 use crate::base::error::{Error, Result};
 use crate::base::text::{starts_with_ignoring_case, strip_prefix_ignoring_case};
 use crate::format::input::detect::{is_binary, is_document, is_signature};
@@ -35,7 +35,11 @@ pub(crate) fn find_pattern(text: &str, info: &mut FileInfo) -> Result<Option<Cel
     if is_binary(text) || is_document(text.trim_start()) {
         return Ok(None);
     }
-    let lines = markup::strip(text);
+    let lines = rule_blocks::take_rules(markup::strip(text), info)?;
+    // What is left of a rule file is no drawing.
+    if text.trim_start().starts_with("@RULE") && find_by_signature(&lines).is_none() {
+        return Ok(None);
+    }
     let Some(found) = search(&lines, info)? else { return Ok(None) };
     let own_lines = &lines[found.lines.clone()];
     let first_number = own_lines[0].number;

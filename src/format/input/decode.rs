@@ -1,4 +1,4 @@
-//! From a file's bytes to an image or to 8-bit text: gzip and UTF-16 are undone here, within the limit on size.
+//! From a file's bytes to an image, a zip archive or 8-bit text: gzip and UTF-16 are undone here, within the limit on size.
 
 use std::io::{self, BufReader, Cursor, Read};
 
@@ -24,6 +24,7 @@ const GZIP_LAYERS: usize = 2;
 pub(crate) enum DecodedInput<'a> {
     Text(BufReader<ByteStream<'a>>),
     Image(ByteStream<'a>, ImageFormat),
+    Zip(ByteStream<'a>),
 }
 
 /// What `source` holds. `on_progress` is told how many bytes of the source have been read.
@@ -40,7 +41,7 @@ pub(crate) fn decode<'a>(
         }
     }
     if is_zip(&input.signature) {
-        return Err(Error::unsupported("this is a zip archive: unpack it and open the pattern inside"));
+        return Ok(DecodedInput::Zip(input.stream));
     }
     if input.signature.starts_with(b"\xff\xd8\xff") {
         return Err(Error::unsupported("this is a JPEG image, which blurs cells: use PNG, GIF, BMP or PBM"));

@@ -144,11 +144,9 @@ pub(crate) fn is_signature(text: &str) -> bool {
     by_signature(text).is_some() || declared_by_life_line(text).is_some()
 }
 
-/// Whether this starts a whole web page, rich text or a rule table, in which a pattern would be there by chance.
+/// Whether this starts a whole web page or rich text, in which a pattern would be there by chance.
 pub(crate) fn is_document(text: &str) -> bool {
-    ["<!doctype", "<html", "<head", "<?xml", "{\\rtf", "@RULE"]
-        .iter()
-        .any(|start| starts_with_ignoring_case(text, start))
+    ["<!doctype", "<html", "<head", "<?xml", "{\\rtf"].iter().any(|start| starts_with_ignoring_case(text, start))
 }
 
 /// A format that announces itself.
@@ -180,7 +178,7 @@ fn not_a_pattern(line: TextLine<'_>) -> Error {
     let kind = match line.text {
         text if text.starts_with('<') => "a web page; download the pattern itself",
         text if text.starts_with("{\\rtf") => "rich text; save it as plain text",
-        text if text.starts_with("@RULE") => "a rule table, and those are not supported",
+        text if text.starts_with("@RULE") => "a rule file; open a pattern that names its rule",
         text => return line.invalid(format!("not a pattern file: no known format starts '{}'", excerpt(text))),
     };
     Error::invalid(format!("not a pattern file: this is {kind}"))

@@ -10,8 +10,8 @@ use super::decode::stream_error;
 use crate::base::error::{Error, Result};
 use crate::base::{limits, number};
 
-/// A line that passes this many bytes is handed over in pieces.
-const PIECE_BYTES: usize = 1 << 20;
+/// A line that passes this many bytes is handed over in pieces. A header with the longest weighted rule is just under.
+const PIECE_BYTES: usize = 1 << 21;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 /// The byte order mark, the zero-width space, the word joiner and the soft hyphen.

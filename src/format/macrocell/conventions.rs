@@ -5,6 +5,10 @@ use crate::base::geometry::Point;
 use crate::base::limits;
 
 pub(super) const OUR_SIGNATURE: &str = "[M2] (Lifescope ";
+/// Starts each line of a rule file. Other programs take it for a comment.
+pub(super) const RULE_TAG: &str = "#@";
+/// Starts each further piece of such a line, if it is too long for Golly.
+pub(super) const RULE_PIECE_TAG: &str = "#@+";
 
 /// The top left cell of the root's south-east quadrant, as in Golly.
 pub(super) fn anchor() -> Point {

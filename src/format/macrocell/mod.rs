@@ -4,7 +4,7 @@
 //! or a level and the numbers of four children. A multi-state file has no blocks: its nodes of level 1 list states.
 //!
 //! The first lines of a file are a valid file too, of fewer cells. So we state the number of nodes on the signature's
-//! line, which other readers skip.
+//! line, which other readers skip. They also skip the `#@` lines, in which we carry a rule file.
 
 mod block;
 mod conventions;

@@ -1,11 +1,12 @@
 //! Reading macrocell, and telling whether it was cut short.
 
-use super::conventions::{OUR_SIGNATURE, anchor};
+use super::conventions::{OUR_SIGNATURE, RULE_PIECE_TAG, RULE_TAG, anchor};
 use super::nodes::NumberedNodes;
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::text::{starts_with_ignoring_case, strip_prefix_ignoring_case};
 use crate::format::input::lines::TextLine;
+use crate::format::parsing::embedded::rule_name;
 use crate::format::parsing::info::FileInfo;
 use crate::format::parsing::parser::Parser;
 use crate::format::parsing::states::StateMap;
@@ -38,6 +39,7 @@ impl Parser for MacrocellParser {
         let states = match &mut self.states {
             Some(states) => states,
             None => {
+                info.use_embedded_rules();
                 info.rule()?;
                 self.states.insert(info.state_map())
             }
@@ -46,6 +48,7 @@ impl Parser for MacrocellParser {
     }
 
     fn finish(self: Box<Self>, info: &mut FileInfo) -> Result<Cells> {
+        info.use_embedded_rules();
         info.is_positioned = true;
         if let Some(sign) = self.sign_of_truncation(info) {
             if self.is_ours() {
@@ -83,6 +86,10 @@ impl MacrocellParser {
                 frames.add_frame(fields);
             }
             Ok(())
+        } else if let Some(rule_line) = line_of_rule(line)
+            && (!info.embedded_rules.is_empty() || rule_name(rule_line.text).is_some())
+        {
+            info.embedded_rules.add_line(rule_line)
         } else {
             self.has_rule_line |= starts_with_ignoring_case(line.text, "#R");
             info.read_hash_line(line)
@@ -123,4 +130,11 @@ impl MacrocellParser {
         };
         Some(sign.to_owned())
     }
+}
+
+/// What a line holds of a rule file, if it has that tag.
+fn line_of_rule(line: TextLine<'_>) -> Option<TextLine<'_>> {
+    let is_continuation = line.text.starts_with(RULE_PIECE_TAG);
+    let tagged = line.text.strip_prefix(if is_continuation { RULE_PIECE_TAG } else { RULE_TAG })?;
+    Some(TextLine { text: tagged.strip_prefix(' ').unwrap_or(tagged), is_continuation, ..line })
 }

@@ -6,13 +6,15 @@ use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
 use super::block::{Block, block_line, block_of_leaf};
-use super::conventions::{OUR_SIGNATURE, anchor, too_deep};
+use super::conventions::{OUR_SIGNATURE, RULE_PIECE_TAG, RULE_TAG, anchor, too_deep};
 use crate::base::error::Result;
 use crate::base::limits;
-use crate::format::output::metadata::{HASH_TAGS, write_metadata};
+use crate::format::output::metadata::{HASH_TAGS, MOST_TEXT_BYTES, write_metadata};
+use crate::format::output::rule_file::rule_lines;
 use crate::pattern::{Leaf, Node, Pattern, StateLeaf, StateNode, StateNodeId};
+use crate::rule::SuppliedRule;
 
-pub(crate) fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
+pub(crate) fn write(pattern: &Pattern, rule_file: Option<&SuppliedRule>, out: &mut dyn Write) -> Result<()> {
     let tree = pattern.cells.tree_at(&anchor());
     if tree.level() > limits::TREE_LEVEL {
         return Err(too_deep());
@@ -30,6 +32,9 @@ pub(crate) fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
         writeln!(out, "#G {}", pattern.generation)?;
     }
     write_metadata(&pattern.metadata, &HASH_TAGS, out)?;
+    for line in rule_file.map(rule_lines).unwrap_or_default() {
+        write_rule_line(&line, out)?;
+    }
     for line in numbering.lines {
         match line {
             NodeLine::Block(block) => out.write_all(&block_line(block))?,
@@ -39,6 +44,22 @@ pub(crate) fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn write_rule_line(line: &str, out: &mut dyn Write) -> Result<()> {
+    let mut rest = line.trim_end();
+    let mut tag = RULE_TAG;
+    loop {
+        // Readers drop the spaces at the end of a line, so those go to the start of the next piece.
+        let longest = &rest[..rest.floor_char_boundary(MOST_TEXT_BYTES)];
+        let piece = if longest.trim_end().is_empty() { longest } else { longest.trim_end() };
+        writeln!(out, "{}", format!("{tag} {piece}").trim_end())?;
+        rest = &rest[piece.len()..];
+        if rest.is_empty() {
+            return Ok(());
+        }
+        tag = RULE_PIECE_TAG;
+    }
 }
 
 enum NodeLine {

@@ -10,7 +10,7 @@ use crate::pattern::Metadata;
 pub(crate) const GOLLY_LINE_BYTES: usize = 20_000;
 
 /// Golly refuses a macrocell with a line of over 10,000 bytes. This leaves room for a tag.
-const MOST_TEXT_BYTES: usize = 9_900;
+pub(crate) const MOST_TEXT_BYTES: usize = 9_900;
 
 /// What starts each kind of line.
 pub(crate) struct MetadataTags {

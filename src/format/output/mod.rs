@@ -2,3 +2,4 @@
 
 pub(super) mod live_runs;
 pub(super) mod metadata;
+pub(super) mod rule_file;

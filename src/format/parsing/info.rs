@@ -3,6 +3,7 @@
 use num_bigint::BigUint;
 
 use super::coordinates::CoordinateText;
+use super::embedded::EmbeddedRules;
 use super::rules::FileRules;
 use super::states::StateMap;
 use crate::base::error::{Error, Result};
@@ -12,7 +13,7 @@ use crate::base::{limits, number};
 use crate::format::input::lines::TextLine;
 use crate::format::loaded::Loaded;
 use crate::pattern::{Cells, Metadata, Pattern};
-use crate::rule::Rule;
+use crate::rule::{Family, Rule, SuppliedRule};
 
 /// The LifeViewer commands that add cells.
 const DRAWING_COMMANDS: [&str; 3] = ["PASTE", "RLE", "RANDOMIZE"];
@@ -26,6 +27,10 @@ pub(crate) struct FileInfo {
     /// A phrase for each thing in the file that the pattern does not keep.
     dropped: Vec<String>,
     pub rules: FileRules,
+    /// The rule files in the text that are still being read.
+    pub embedded_rules: EmbeddedRules,
+    /// Those that have been read.
+    finished_rules: Vec<SuppliedRule>,
     /// Whether there has been an Xlife `#I file x y` line.
     has_includes: bool,
     pub generation: BigUint,
@@ -110,6 +115,21 @@ impl FileInfo {
     /// The rule that the pattern will run in.
     pub(crate) fn rule(&self) -> Result<Rule> {
         self.rules.rule()
+    }
+
+    /// Lets the pattern's rule be one of the embedded rules that have been read.
+    pub(crate) fn use_embedded_rules(&mut self) {
+        if !self.embedded_rules.is_empty() {
+            let mut rules = std::mem::take(&mut self.embedded_rules).finish();
+            self.rules.supply(&rules);
+            self.finished_rules.append(&mut rules);
+        }
+    }
+
+    /// Whether the rule came from a folder, though `text` seems to define one where the parser did not look.
+    pub(crate) fn may_miss_rule_in(&self, text: &str) -> bool {
+        let is_table = self.rule().is_ok_and(|rule| matches!(rule.family(), Family::Table(_)));
+        is_table && self.finished_rules.is_empty() && text.contains("@RULE")
     }
 
     /// What the states in the file's data become.
@@ -202,6 +222,7 @@ impl FileInfo {
     }
 
     pub(crate) fn into_loaded(mut self, cells: Cells, rule: Rule) -> Loaded {
+        self.keep_unused_rules_as_comments(&rule);
         if self.comment_bytes > limits::COMMENT_BYTES {
             let kept = number::bytes(limits::COMMENT_BYTES);
             self.warn(format!("only the first {kept} of comments were kept"));
@@ -216,7 +237,21 @@ impl FileInfo {
         }
         let pattern = Pattern { cells, rule, generation: self.generation, metadata: self.metadata };
         let dropped = if self.dropped.is_empty() { None } else { Some(self.dropped.join(" and ")) };
-        Loaded { pattern, warnings: self.warnings, dropped }
+        Loaded { pattern, warnings: self.warnings, dropped, bundled: None }
+    }
+
+    fn keep_unused_rules_as_comments(&mut self, rule: &Rule) {
+        let is_supplied = matches!(rule.family(), Family::Table(table) if table.is_supplied);
+        for embedded in std::mem::take(&mut self.finished_rules) {
+            // The rule takes in what it needs from its `-shared` file.
+            if is_supplied && (embedded.name == rule.name() || embedded.name.ends_with("-shared")) {
+                continue;
+            }
+            self.note_dropped("the rule table after the pattern");
+            for line in embedded.text.lines().filter(|line| !line.is_empty()) {
+                self.add_comment(line);
+            }
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! What the formats' parsers share.
 
 pub(super) mod coordinates;
+pub(super) mod embedded;
 pub(super) mod info;
 pub(super) mod parser;
 pub(super) mod picture;

@@ -20,14 +20,16 @@ struct RuleText {
 pub(crate) struct FileRules {
     sources: RuleSources,
     reduces_history: bool,
+    /// The rule of a file that states none.
+    unstated: Rule,
     stated: Option<RuleText>,
     chosen: Option<RuleText>,
 }
 
 impl FileRules {
     /// With `reduces_history`, a History or Super rule gives its base rule, and its cells become dead or alive.
-    pub(crate) fn new(chosen: Option<&str>, sources: RuleSources, reduces_history: bool) -> Self {
-        let mut rules = Self { sources, reduces_history, stated: None, chosen: None };
+    pub(crate) fn new(chosen: Option<&str>, unstated: Rule, sources: RuleSources, reduces_history: bool) -> Self {
+        let mut rules = Self { sources, reduces_history, unstated, stated: None, chosen: None };
         rules.chosen = chosen.map(|text| rules.parse(text, None));
         rules
     }
@@ -43,11 +45,8 @@ impl FileRules {
     }
 
     /// Takes in rules that the file defines, which win over any others of the same names.
-    pub(crate) fn supply(&mut self, rules: Vec<SuppliedRule>) {
-        if rules.is_empty() {
-            return;
-        }
-        self.sources.supplied.splice(0..0, rules);
+    pub(crate) fn supply(&mut self, rules: &[SuppliedRule]) {
+        self.sources.supplied.splice(0..0, rules.iter().cloned());
         self.stated = self.stated.as_ref().map(|rule| self.parse(&rule.text, rule.line_number));
         self.chosen = self.chosen.as_ref().map(|rule| self.parse(&rule.text, None));
     }
@@ -67,7 +66,7 @@ impl FileRules {
 
     /// The rule that the pattern will run in.
     pub(crate) fn rule(&self) -> Result<Rule> {
-        let Some(in_force) = self.chosen.as_ref().or(self.stated.as_ref()) else { return Ok(Rule::default()) };
+        let Some(in_force) = self.chosen.as_ref().or(self.stated.as_ref()) else { return Ok(self.unstated.clone()) };
         match &in_force.parsed {
             Ok(parsed) => Ok(parsed.rule.clone()),
             Err(error) => Err(error.clone()),

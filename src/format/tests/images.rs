@@ -37,7 +37,7 @@ fn every_kind_of_image_gives_its_cells_or_says_that_it_is_damaged() {
     files.push(b"P1\n# a glider\n3 3\n0 1 0\n0 0 1\n1 1 1\n".into());
     files.push(b"P4 3 3\n\x40\x20\xe0".into());
     for file in files {
-        let Loaded { pattern, warnings, dropped } = read_bytes(&file).unwrap();
+        let Loaded { pattern, warnings, dropped, .. } = read_bytes(&file).unwrap();
         assert_eq!((pattern.cells, warnings, dropped.as_deref()), (glider(), vec![], Some("the image's colours")));
         let error = read_bytes(&file[..file.len() * 3 / 4]).unwrap_err();
         assert!(error.to_string().contains("a damaged image"), "{error}");
