@@ -13,8 +13,46 @@ use crate::platform::storage::{self, EntryKind};
 
 const DEFAULT_SEED: u64 = 1;
 
+/// The file that a pattern came from, and what a save must know about it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct SourceFile {
+    /// It goes on into the archive, if there is one.
+    pub path: PathBuf,
+    /// The zip archive that holds the pattern.
+    pub bundle: Option<PathBuf>,
+    /// What the file holds that a save would not write back, as a phrase that can follow "saving would lose".
+    pub dropped: Option<String>,
+}
+
+impl SourceFile {
+    /// `None` if the argument that gave `loaded` names no file.
+    pub(crate) fn of(argument: &Path, loaded: &Loaded) -> Option<Self> {
+        let absolute = |path: &Path| std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+        let dropped = loaded.dropped.clone();
+        match &loaded.bundled {
+            Some(bundled) => {
+                let bundle = absolute(&bundled.bundle);
+                Some(Self { path: bundle.join(&bundled.name), bundle: Some(bundle), dropped })
+            }
+            None => is_file(argument).then(|| Self { path: absolute(argument), bundle: None, dropped }),
+        }
+    }
+
+    /// The file as the system knows it.
+    pub(crate) fn on_disk(&self) -> &Path {
+        self.bundle.as_deref().unwrap_or(&self.path)
+    }
+}
+
+/// A file that holds nothing but the pattern.
+impl From<PathBuf> for SourceFile {
+    fn from(path: PathBuf) -> Self {
+        Self { path, bundle: None, dropped: None }
+    }
+}
+
 /// Whether the argument names a file, which wins over a built-in pattern of the same name.
-pub(crate) fn is_file(argument: &Path) -> bool {
+fn is_file(argument: &Path) -> bool {
     !is_standard_input(argument) && matches!(storage::kind_of(argument), EntryKind::File | EntryKind::Stream)
 }
 

@@ -100,6 +100,10 @@ impl Gui {
                 }
                 Event::Copied(text) => self.clipboard.write(text),
                 Event::NeedsSavePath(path) => self.choose_save_path(&path, PathEntry::SystemDialog, session),
+                Event::ChoosePattern(choice) => {
+                    let example = choice.path_of(&choice.names[0]);
+                    self.notify(Notice::info(format!("open one of the zip's patterns, such as {}", example.display())));
+                }
                 Event::Quit => self.window_requests.push(WindowRequest::Quit),
             }
         }

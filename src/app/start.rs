@@ -11,12 +11,16 @@ use crate::platform::folders::Folders;
 use crate::platform::task::Wake;
 use crate::session::{Action, Launch, Session};
 use crate::sim::{Notice, Speed};
+use crate::source::SourceFile;
 
 pub(crate) struct Start {
     pub pattern: Pattern,
     /// The file that the pattern came from, and the warnings from reading it.
-    pub file: Option<PathBuf>,
+    pub file: Option<SourceFile>,
     pub warnings: Vec<String>,
+    /// A zip archive with several patterns, to offer once the window is open.
+    pub bundle: Option<PathBuf>,
+    pub rule_folders: Vec<PathBuf>,
     pub engine: &'static EngineKind,
     pub options: Options,
     pub folders: Option<Folders>,
@@ -29,14 +33,17 @@ pub(crate) struct Start {
 
 impl Start {
     pub(super) fn open(self, wake: Wake) -> Result<(Session, Gui)> {
-        let Self { pattern, file, engine, options, folders, .. } = self;
-        let mut session = Session::start(Launch { pattern, file, engine, options, folders, wake })?;
+        let Self { pattern, file, rule_folders, engine, options, folders, .. } = self;
+        let mut session = Session::start(Launch { pattern, file, rule_folders, engine, options, folders, wake })?;
         session.act(Action::SetSpeed(self.speed));
         if self.overlay {
             session.act(Action::ToggleOverlay);
         }
         if !self.is_paused {
             session.act(Action::ToggleRunning);
+        }
+        if let Some(bundle) = self.bundle {
+            session.act(Action::OpenFile(bundle));
         }
 
         let mut gui = Gui::new(&session);

@@ -36,6 +36,8 @@ impl TestWindow {
         let start = Start {
             pattern: library::find(pattern).unwrap(),
             file: None,
+            bundle: None,
+            rule_folders: Vec::new(),
             warnings: Vec::new(),
             engine: registry::DEFAULT,
             options: Options::default(),

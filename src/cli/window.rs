@@ -27,16 +27,25 @@ pub(super) struct Args {
 
 #[cfg(feature = "graphics")]
 pub(super) fn execute(args: Args) -> Result<()> {
+    use crate::platform::control::Control;
     use crate::platform::folders::Folders;
-    use crate::{app, library, source};
+    use crate::source::SourceFile;
+    use crate::{app, format, library};
 
     let is_showpiece = args.pattern.is_none();
     let argument = args.pattern.unwrap_or_else(|| library::SHOWPIECE.into());
-    let loaded = super::load::pattern_for_window(&argument, &args.common)?;
+    let (loaded, bundle) = match super::load::pattern_for_window(&argument, &args.common) {
+        Ok(loaded) => (Some(loaded), None),
+        Err(error) => (None, Some(format::choice_in(&argument, &Control::default()).ok_or(error)?.bundle)),
+    };
+    let file = loaded.as_ref().and_then(|loaded| SourceFile::of(&argument, loaded));
+    let (pattern, warnings) = loaded.map(|loaded| (loaded.pattern, loaded.warnings)).unwrap_or_default();
     app::run(app::Start {
-        pattern: loaded.pattern,
-        file: source::is_file(&argument).then_some(argument),
-        warnings: loaded.warnings,
+        pattern,
+        file,
+        warnings,
+        bundle,
+        rule_folders: args.common.rule_folders.clone(),
         engine: args.engine.kind(),
         options: args.common.options(),
         folders: Folders::of_user(),

@@ -42,10 +42,6 @@ impl BundledPath {
         let name = plain_name(&path.strip_prefix(bundle).ok()?.to_string_lossy());
         (!name.is_empty() && storage::is_file(bundle)).then(|| Self { bundle: bundle.to_owned(), name })
     }
-
-    pub(crate) fn to_path(&self) -> PathBuf {
-        self.bundle.join(&self.name)
-    }
 }
 
 /// The patterns of an archive that has several.

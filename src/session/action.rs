@@ -12,6 +12,7 @@ use crate::engine::EngineKind;
 use crate::pattern::{Metadata, Pattern};
 use crate::rule::Rule;
 use crate::sim::Speed;
+use crate::source::SourceFile;
 
 /// Keys, menus, buttons and the pointer all come down to these.
 #[derive(Clone, Debug)]
@@ -81,7 +82,7 @@ pub(crate) enum Action {
 
     New,
     /// A pattern, with the file that saving should write.
-    Open(Pattern, Option<PathBuf>),
+    Open(Pattern, Option<SourceFile>),
     /// A file, or anything else that the command line takes as a pattern. It loads in the background.
     OpenFile(PathBuf),
     Save,

@@ -14,6 +14,7 @@ use crate::platform::clock::Instant;
 use crate::platform::exit::ExitHook;
 use crate::platform::task::{TaskQueue, Tasks};
 use crate::sim::Version;
+use crate::source::SourceFile;
 
 /// Edits are written this long after the first that is not yet on disk.
 const DELAY: Duration = Duration::from_millis(500);
@@ -51,7 +52,7 @@ struct DelayedWrite {
 
 struct WaitingEdits {
     pattern: Pattern,
-    file: Option<PathBuf>,
+    file: Option<SourceFile>,
     due: Instant,
 }
 
@@ -73,7 +74,7 @@ impl Autosaver {
     }
 
     /// `file` is the one that the pattern belongs in.
-    pub(super) fn keep(&mut self, version: Version, pattern: Pattern, file: Option<PathBuf>) {
+    pub(super) fn keep(&mut self, version: Version, pattern: Pattern, file: Option<SourceFile>) {
         self.kept = Some(version);
         if let Some(waiting) = &mut *self.latest_write.edits.lock() {
             waiting.pattern = pattern;
@@ -166,7 +167,7 @@ impl AutosaveFiles {
             Some(slot) => slot,
             None => held.insert(AutosaveSlot::create(&self.folder)?),
         };
-        slot.write(&edits.pattern, edits.file.as_deref())?;
+        slot.write(&edits.pattern, edits.file.as_ref())?;
         Ok(Some(began.elapsed()))
     }
 }

@@ -1,18 +1,20 @@
 //! Copying to text and pasting from it. The system clipboard itself is the window's.
 
 use std::hash::BuildHasher;
+use std::path::PathBuf;
 
 use super::document::Document;
 use super::event::{Event, warn_of};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::edit::{Clip, Edit};
-use crate::format::{self, Format, Loaded};
+use crate::format::{self, Format, Loaded, ReadOptions};
 use crate::pattern::{Cells, Pattern};
 use crate::platform::task::{Task, Tasks};
-use crate::rule::Rule;
+use crate::rule::{Family, Rule};
 use crate::sim::{Notice, Request};
+use crate::source::SourceFile;
 
-/// Longer text is read in the background. Shorter is there for the very next action.
+/// Later actions wait for text this short to be read, but not for longer.
 const QUICK_TEXT_BYTES: usize = 1 << 16;
 /// Above this many occupied leaves, RLE would be too long for any clipboard.
 const MOST_RLE_LEAVES: u64 = 1 << 21;
@@ -22,6 +24,8 @@ pub(super) struct Clipboard {
     last_copy: Option<KeptCopy>,
     copying: Option<Task<WrittenCopy>>,
     reading: Option<Task<Loaded>>,
+    is_text_short: bool,
+    rule_folders: Vec<PathBuf>,
 }
 
 /// Unlike its text, the clip keeps its empty margins and needs no reading.
@@ -37,12 +41,17 @@ struct WrittenCopy {
 }
 
 impl Clipboard {
-    pub(super) fn new(tasks: &Tasks) -> Self {
-        Self { tasks: tasks.clone(), last_copy: None, copying: None, reading: None }
+    pub(super) fn new(rule_folders: Vec<PathBuf>, tasks: &Tasks) -> Self {
+        Self { tasks: tasks.clone(), last_copy: None, copying: None, reading: None, is_text_short: false, rule_folders }
     }
 
     pub(super) fn is_copying(&self) -> bool {
         self.copying.is_some()
+    }
+
+    /// Whether a paste is about to float, which the next action may count on.
+    pub(super) fn is_reading_short_text(&self) -> bool {
+        self.reading.is_some() && self.is_text_short
     }
 
     pub(super) fn copy(&mut self, document: &mut Document) -> Result<()> {
@@ -56,7 +65,7 @@ impl Clipboard {
     /// `text` is the system clipboard's. Without any it pastes the last copy made here, and says so.
     pub(super) fn paste(&mut self, text: Result<String>, document: &mut Document, events: &mut Vec<Event>) {
         let lack = match text {
-            Ok(text) if !text.trim().is_empty() => return self.paste_text(text, document, events),
+            Ok(text) if !text.trim().is_empty() => return self.paste_text(text, document),
             Ok(_) => Error::invalid("the clipboard holds no text"),
             Err(error) => error,
         };
@@ -89,12 +98,30 @@ impl Clipboard {
         }
     }
 
-    fn paste_text(&mut self, text: String, document: &mut Document, events: &mut Vec<Event>) {
+    fn paste_text(&mut self, text: String, document: &mut Document) {
         match &self.last_copy {
             Some(copy) if hash(&text) == copy.text_hash => document.editor.float(Some(copy.clip.clone())),
-            _ if text.len() <= QUICK_TEXT_BYTES => float(format::read_text(&text), document, events),
-            _ => self.reading = Some(self.tasks.spawn(move |_| format::read_text(&text))),
+            _ => self.start_reading(text, document),
         }
+    }
+
+    /// Even short text is read in a task, since its rule may be in a file.
+    fn start_reading(&mut self, text: String, document: &Document) {
+        self.is_text_short = text.len() <= QUICK_TEXT_BYTES;
+        let rule = document.status().rule.clone();
+        let file = document.record().file.clone();
+        let rule_folders = self.rule_folders.clone();
+        self.reading = Some(self.tasks.spawn(move |context| {
+            let given = ReadOptions { rule_folders: &rule_folders, ..ReadOptions::default() };
+            let sources = given.rule_sources(file.as_ref().map(SourceFile::on_disk));
+            let control = context.control.clone();
+            let options = ReadOptions { rule_folders: &sources.folders, present_rule: Some(&rule), control, ..given };
+            let mut loaded = format::read(text.as_bytes(), &options)?;
+            if is_same_table(&loaded.pattern.rule, &rule) {
+                loaded.pattern.rule = rule.clone();
+            }
+            Ok(loaded)
+        }));
     }
 
     fn start_copying(&mut self, document: &mut Document, clears: bool) -> Result<()> {
@@ -117,9 +144,19 @@ fn float(loaded: Result<Loaded>, document: &mut Document, events: &mut Vec<Event
     }
 }
 
+/// A table that has come through the clipboard is the same rule, wherever each copy of it was found.
+fn is_same_table(first: &Rule, second: &Rule) -> bool {
+    match (first.family(), second.family()) {
+        (Family::Table(one), Family::Table(other)) => first.name() == second.name() && one.diagram == other.diagram,
+        _ => false,
+    }
+}
+
 /// As RLE with its corner at the origin, or as macrocell where that is too large.
 fn write_copy(clip: Clip, rule: &Rule) -> Result<WrittenCopy> {
-    let to_text = |cells: Cells, format| format::to_text(&Pattern::from(cells).with_rule(rule.without_grid()), format);
+    let to_text = |cells: Cells, format| {
+        format::to_self_contained_text(&Pattern::from(cells).with_rule(rule.without_grid()), format)
+    };
     if clip.cells.tree.leaf_count() <= MOST_RLE_LEAVES {
         let at_origin = match clip.cells.bounds() {
             Some(bounds) => clip.cells.moved(&-&bounds.top_left()),

@@ -11,8 +11,7 @@ use super::clipboard::Clipboard;
 use super::document::{CanvasFrame, Document, EngineOrder};
 use super::event::{Event, Question, warn_of};
 use super::link::{PatternSource, SimulationLink};
-use super::loader::Loader;
-use super::records::absolute;
+use super::loader::{LoadOutcome, Loader};
 use super::recovery::{self, Recovery};
 use super::saver::{Leaving, Saver, SaverEffect};
 use super::settings::{FoundSettings, Setting, Settings, SettingsStore};
@@ -20,18 +19,23 @@ use crate::base::budget::{Budget, Purpose};
 use crate::base::error::Result;
 use crate::edit::Edit;
 use crate::engine::{EngineKind, Options};
+use crate::format::ReadOptions;
 use crate::pattern::Pattern;
 use crate::platform::folders::Folders;
 use crate::platform::storage::Forbidden;
 use crate::platform::task::{self, Context, Task, Tasks, Wake};
+use crate::rule::RuleSources;
 use crate::sim::{Request, Status};
+use crate::source::SourceFile;
 use crate::view::ViewRequest;
 
 /// What a session starts from. It starts paused, with the overlay off.
 pub(crate) struct Launch {
     pub pattern: Pattern,
     /// The file that the pattern came from.
-    pub file: Option<PathBuf>,
+    pub file: Option<SourceFile>,
+    /// Where to look for rule files first.
+    pub rule_folders: Vec<PathBuf>,
     pub engine: &'static EngineKind,
     /// Its memory is the budget for everything that the session does.
     pub options: Options,
@@ -49,6 +53,7 @@ pub(crate) struct Session {
     tasks: Tasks,
     settings: SettingsStore,
     clipboard: Clipboard,
+    rule_folders: Vec<PathBuf>,
     loader: Option<Loader>,
     saver: Saver,
     recovery: Recovery,
@@ -57,7 +62,7 @@ pub(crate) struct Session {
 impl Session {
     /// Waits for the stored settings, and for the engine to load the pattern. Fails if the engine refuses it.
     pub(crate) fn start(launch: Launch) -> Result<Self> {
-        let Launch { pattern, file, engine, options, folders, wake } = launch;
+        let Launch { pattern, file, rule_folders, engine, options, folders, wake } = launch;
         let tasks = Tasks::new(wake);
         let budget = Budget::new(options.memory);
         let link = SimulationLink::start(pattern, engine, options, budget, tasks.clone())?;
@@ -73,20 +78,20 @@ impl Session {
         if let Some(warning) = settings.warning.take() {
             events.push(warning.into());
         }
-        let file = file.map(absolute);
         let autosaver = autosave_folder.clone().map(|folder| Autosaver::new(folder, &tasks));
         let mut session = Self {
             document: Document::new(link, file.clone(), autosaver),
             queue: VecDeque::new(),
             events,
             settings: SettingsStore::new(settings, &tasks),
-            clipboard: Clipboard::new(&tasks),
+            clipboard: Clipboard::new(rule_folders.clone(), &tasks),
+            rule_folders,
             loader: None,
             saver: Saver::new(&tasks),
             recovery: Recovery::new(autosave_folder, abandoned, &tasks),
             tasks,
         };
-        session.note_recent(file);
+        session.note_recent(file.as_ref());
         Ok(session)
     }
 
@@ -110,6 +115,13 @@ impl Session {
     /// For work that needs nothing from the session but to wake the window.
     pub(crate) fn tasks(&self) -> &Tasks {
         &self.tasks
+    }
+
+    /// Where to look for a rule that the user names. Looking reads storage, so it needs a task.
+    pub(crate) fn rule_sources(&self) -> RuleSources {
+        let present_rule = Some(&self.status().rule);
+        let options = ReadOptions { rule_folders: &self.rule_folders, present_rule, ..ReadOptions::default() };
+        options.rule_sources(self.document.record().file.as_ref().map(SourceFile::on_disk))
     }
 
     /// The file that is being read, if one is.
@@ -199,10 +211,11 @@ impl Session {
         if let Some(outcome) = self.loader.as_ref().and_then(Loader::poll) {
             self.loader = None;
             match outcome {
-                Ok(file) => {
-                    warn_of(file.loaded.warnings, &mut self.events);
-                    self.queue.push_back(Action::Open(file.loaded.pattern, file.path));
+                Ok(LoadOutcome::Pattern(loaded, file)) => {
+                    warn_of(loaded.warnings, &mut self.events);
+                    self.queue.push_back(Action::Open(loaded.pattern, file));
                 }
+                Ok(LoadOutcome::Choice(choice)) => self.events.push(Event::ChoosePattern(choice)),
                 Err(error) => self.events.push(error.into()),
             }
         }
@@ -212,7 +225,7 @@ impl Session {
         if self.knows_selection()
             && let Some(recovered) = self.recovery.poll(&mut self.events)
         {
-            self.note_recent(recovered.slot.file());
+            self.note_recent(recovered.slot.file().as_ref());
             self.document.recover(recovered);
         }
     }
@@ -229,7 +242,7 @@ impl Session {
 
     /// Whether the action depends on the outcome of work that is still under way.
     fn must_wait(&self, action: &Action) -> bool {
-        if self.saver.is_checking_path() || self.recovery.is_discarding() {
+        if self.saver.is_checking_path() || self.recovery.is_discarding() || self.clipboard.is_reading_short_text() {
             return true;
         }
         let is_behind = !self.document.link.is_up_to_date();
@@ -319,7 +332,9 @@ impl Session {
             Action::New => self.leave(Leaving::New),
             Action::Open(pattern, file) => self.leave(Leaving::Open(Box::new(pattern), file)),
             Action::Quit => self.leave(Leaving::Quit),
-            Action::OpenFile(path) => self.loader = Some(Loader::start(path, self.options().memory, &self.tasks)),
+            Action::OpenFile(path) => {
+                self.loader = Some(Loader::start(path, self.rule_folders.clone(), self.options().memory, &self.tasks));
+            }
             Action::Save => {
                 let effect = self.saver.save(None, document);
                 self.apply(effect);
@@ -381,7 +396,7 @@ impl Session {
             Some(SaverEffect::ChooseOtherPath(path)) => self.events.push(Event::NeedsSavePath(path)),
             Some(SaverEffect::Leave(leaving)) => self.leave_now(leaving),
             Some(SaverEffect::Saved { path, then }) => {
-                self.note_recent(Some(path));
+                self.note_recent(Some(&path.into()));
                 // It is queued afresh, since there may have been more edits during the save.
                 match then {
                     Some(Leaving::New) => self.queue.push_back(Action::New),
@@ -400,8 +415,7 @@ impl Session {
                 self.document.open(Pattern::default().with_rule(self.status().rule.clone()), None);
             }
             Leaving::Open(pattern, file) => {
-                let file = file.map(absolute);
-                self.note_recent(file.clone());
+                self.note_recent(file.as_ref());
                 self.document.open(*pattern, file);
             }
             Leaving::Quit => {
@@ -411,9 +425,9 @@ impl Session {
         }
     }
 
-    fn note_recent(&mut self, file: Option<PathBuf>) {
+    fn note_recent(&mut self, file: Option<&SourceFile>) {
         if let Some(file) = file {
-            self.settings.change(Setting::RecentFile(file));
+            self.settings.change(Setting::RecentFile(file.path.clone()));
         }
     }
 }

@@ -24,6 +24,7 @@ use crate::pattern::{Metadata, Pattern};
 use crate::platform::task::{Task, Tasks};
 use crate::rule::{Marking, Rule};
 use crate::sim::{Request, ShownFrame, Status, Version, Viewing};
+use crate::source::SourceFile;
 use crate::view::{Frame, ViewRequest};
 
 /// The window reads the public parts. Only the session can change them.
@@ -66,7 +67,7 @@ pub(super) enum EngineOrder {
 
 impl Document {
     /// `file` is the one that the link's pattern came from.
-    pub(super) fn new(link: SimulationLink, file: Option<PathBuf>, autosaver: Option<Autosaver>) -> Self {
+    pub(super) fn new(link: SimulationLink, file: Option<SourceFile>, autosaver: Option<Autosaver>) -> Self {
         let status = link.status();
         let mut graph = PopulationGraph::default();
         graph.note(status);
@@ -75,7 +76,7 @@ impl Document {
             graph,
             follower: Follower::default(),
             settle_watcher: SettleWatcher::default(),
-            records: vec![FileRecord { path: file, is_chosen: false, saved: Some(status.version.clone()) }],
+            records: vec![FileRecord { file, is_chosen: false, saved: Some(status.version.clone()) }],
             autosaver,
             is_closed: false,
             overlay: false,
@@ -101,7 +102,7 @@ impl Document {
     }
 
     pub(crate) fn file(&self) -> Option<&Path> {
-        self.record().path.as_deref()
+        self.record().path()
     }
 
     pub(crate) fn has_unsaved_edits(&self) -> bool {
@@ -114,7 +115,7 @@ impl Document {
 
     pub(super) fn note_saved(&mut self, path: PathBuf, version: Version) {
         let load = version.load;
-        self.records[load] = FileRecord { path: Some(path), is_chosen: true, saved: Some(version) };
+        self.records[load] = FileRecord { file: Some(path.into()), is_chosen: true, saved: Some(version) };
     }
 
     /// Sends a request that changes the cells or the generation, which ends any drag.
@@ -159,14 +160,14 @@ impl Document {
     }
 
     /// Replaces the pattern, as a step that can be undone.
-    pub(super) fn open(&mut self, pattern: Pattern, file: Option<PathBuf>) {
+    pub(super) fn open(&mut self, pattern: Pattern, file: Option<SourceFile>) {
         let saved = Version::unedited(&pattern, self.records.len());
-        self.load(pattern, FileRecord { path: file, is_chosen: false, saved: Some(saved) });
+        self.load(pattern, FileRecord { file, is_chosen: false, saved: Some(saved) });
     }
 
     /// Recovered edits are still unsaved.
     pub(super) fn recover(&mut self, recovered: Recovered) {
-        self.load(recovered.pattern, FileRecord { path: recovered.slot.file(), is_chosen: false, saved: None });
+        self.load(recovered.pattern, FileRecord { file: recovered.slot.file(), is_chosen: false, saved: None });
         // Undoing this load would drop the only copy of the edits.
         self.link.send(Request::ForgetUndo);
         if let Some(autosaver) = &mut self.autosaver {
@@ -209,7 +210,7 @@ impl Document {
     /// Gives the autosaver the unsaved edits, or tells it that there are none.
     pub(super) fn autosave(&mut self, events: &mut Vec<Event>) {
         let needs_keeping = self.has_unsaved_edits() && !self.is_closed;
-        let file = self.record().path.clone();
+        let file = self.record().file.clone();
         let Some(autosaver) = &mut self.autosaver else { return };
         let status = self.link.status();
         if needs_keeping {
@@ -227,7 +228,7 @@ impl Document {
         if !self.has_unsaved_edits() || self.is_closed {
             return None;
         }
-        let file = self.record().path.clone();
+        let file = self.record().file.clone();
         let status = self.link.status();
         if let Some(autosaver) = &mut self.autosaver {
             // Written afresh, since an earlier write may have failed.

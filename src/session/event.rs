@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::action::Answer;
 use crate::base::error::Error;
+use crate::format::BundleChoice;
 use crate::sim::Notice;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -15,6 +16,8 @@ pub(crate) enum Event {
     Copied(String),
     /// Ask where to save, suggesting this. Reply with `Action::SaveAs`, or with [`Answer::Cancel`].
     NeedsSavePath(PathBuf),
+    /// A zip archive has several patterns. Offer them, and reply with `Action::OpenFile` or not at all.
+    ChoosePattern(BundleChoice),
     Quit,
 }
 

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::records::file_name;
 use crate::base::error::Result;
-use crate::format::{Loaded, ReadOptions};
+use crate::format::{self, BundleChoice, Loaded, ReadOptions};
 use crate::platform::task::{Context, Task, Tasks};
-use crate::source;
+use crate::source::{self, SourceFile};
 
 /// The window is woken for each such share of a file.
 const PROGRESS_STEP: f64 = 0.01;
@@ -15,19 +15,20 @@ const PROGRESS_STEP: f64 = 0.01;
 /// Dropping it cancels the reading.
 pub(crate) struct Loader {
     name: String,
-    task: Task<LoadedFile, f64>,
+    task: Task<LoadOutcome, f64>,
 }
 
-pub(super) struct LoadedFile {
-    pub loaded: Loaded,
-    /// `None` if what was named is no file, such as a built-in pattern.
-    pub path: Option<PathBuf>,
+pub(super) enum LoadOutcome {
+    /// The file is `None` if what was named is no file, such as a built-in pattern.
+    Pattern(Box<Loaded>, Option<SourceFile>),
+    /// A zip archive with several patterns.
+    Choice(BundleChoice),
 }
 
 impl Loader {
     /// `path` may be anything that the command line takes as a pattern.
-    pub(super) fn start(path: PathBuf, memory: u64, tasks: &Tasks) -> Self {
-        Self { name: file_name(&path), task: tasks.spawn(move |context| load(path, memory, context)) }
+    pub(super) fn start(path: PathBuf, rule_folders: Vec<PathBuf>, memory: u64, tasks: &Tasks) -> Self {
+        Self { name: file_name(&path), task: tasks.spawn(move |context| load(path, &rule_folders, memory, context)) }
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -38,12 +39,12 @@ impl Loader {
         self.task.progress().unwrap_or(0.0)
     }
 
-    pub(super) fn poll(&self) -> Option<Result<LoadedFile>> {
+    pub(super) fn poll(&self) -> Option<Result<LoadOutcome>> {
         self.task.poll()
     }
 }
 
-fn load(path: PathBuf, memory: u64, context: &Context<f64>) -> Result<LoadedFile> {
+fn load(path: PathBuf, rule_folders: &[PathBuf], memory: u64, context: &Context<f64>) -> Result<LoadOutcome> {
     let reported = Cell::new(0.0);
     let on_progress = |share: f64| {
         if share - reported.get() >= PROGRESS_STEP {
@@ -54,8 +55,18 @@ fn load(path: PathBuf, memory: u64, context: &Context<f64>) -> Result<LoadedFile
     // To the command line "-" is standard input, which a window would wait on for ever.
     let path = if source::is_standard_input(&path) { Path::new(".").join(path) } else { path };
     let control = context.control.clone();
-    let options =
-        ReadOptions { memory: Some(memory), control, on_progress: Some(&on_progress), ..ReadOptions::default() };
-    let loaded = source::load_with(&path, &options)?;
-    Ok(LoadedFile { loaded, path: source::is_file(&path).then_some(path) })
+    let options = ReadOptions {
+        rule_folders,
+        memory: Some(memory),
+        control,
+        on_progress: Some(&on_progress),
+        ..ReadOptions::default()
+    };
+    match source::load_with(&path, &options) {
+        Ok(loaded) => {
+            let file = SourceFile::of(&path, &loaded);
+            Ok(LoadOutcome::Pattern(Box::new(loaded), file))
+        }
+        Err(error) => format::choice_in(&path, &context.control).map(LoadOutcome::Choice).ok_or(error),
+    }
 }

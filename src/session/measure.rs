@@ -33,7 +33,8 @@ pub fn measure_window(what: &str, pattern: &Path, engine: &str, seconds: f64) ->
     let bounds = pattern.bounds().ok_or_else(|| Error::invalid("the pattern is empty"))?;
     let options = Options::default().with_threads(1);
     let engine = registry::find(engine)?;
-    let launch = Launch { pattern, file: None, engine, options, folders: None, wake: Arc::new(|| {}) };
+    let launch =
+        Launch { pattern, file: None, rule_folders: Vec::new(), engine, options, folders: None, wake: Arc::new(|| {}) };
     let figures = match what {
         "views" => views(&launch, &bounds),
         "flat-out" => flat_out(launch, &bounds, Duration::from_secs_f64(seconds)),

@@ -8,18 +8,18 @@ use super::event::{Event, Question, warn_of};
 use super::records::{absolute, file_name};
 use crate::base::error::Result;
 use crate::base::number;
-use crate::format::{self, Format, ReadOptions};
+use crate::format::{self, Format};
 use crate::pattern::Pattern;
 use crate::platform::storage;
 use crate::platform::task::{Task, Tasks};
-use crate::rule::Rule;
 use crate::sim::{Notice, Request, Snapshot, Version};
+use crate::source::SourceFile;
 
 /// Something that leaves the present pattern.
 pub(super) enum Leaving {
     New,
     /// With the file that saving should write.
-    Open(Box<Pattern>, Option<PathBuf>),
+    Open(Box<Pattern>, Option<SourceFile>),
     Quit,
 }
 
@@ -47,7 +47,7 @@ struct CheckedPath {
     path: PathBuf,
     /// Whether a file is there that the user has not agreed to replace.
     needs_consent: bool,
-    /// What the file there holds that reading it drops.
+    /// If it is the file that was opened, by any name: what reading it dropped.
     dropped: Option<String>,
 }
 
@@ -159,15 +159,13 @@ impl Saver {
 
     /// `may_replace` is the user's consent to the name as typed, and not to one with an ending added.
     pub(super) fn save_as(&mut self, typed: PathBuf, may_replace: bool, document: &Document) {
-        let record = document.record();
-        let written_by_us = record.path.clone().filter(|_| record.is_chosen);
-        let rule = document.status().rule.clone();
+        let opened = document.record().file.clone();
         self.checking = Some(self.tasks.spawn(move |_| {
             let is_complete = typed.extension().is_some() || storage::is_folder(&typed);
             let path = absolute(if is_complete { typed } else { typed.with_extension(Format::Rle.endings()[0]) });
             let is_replacing = storage::is_file(&path);
-            let is_foreign = is_replacing && written_by_us.as_ref() != Some(&path);
-            let dropped = if is_foreign { dropped_from(&path, &rule) } else { None };
+            let dropped =
+                opened.filter(|file| storage::is_same_file(file.on_disk(), &path)).and_then(|file| file.dropped);
             let has_consent = may_replace && is_complete;
             Ok(CheckedPath { needs_consent: is_replacing && !has_consent, dropped, path })
         }));
@@ -230,12 +228,6 @@ impl Saver {
         self.writing = Some(task);
         self.after_writing = self.after_save.take();
     }
-}
-
-/// The file is read again, so that the answer holds under any name, and for edits that were recovered after a crash.
-/// `rule` may have a smaller grid than the file's.
-fn dropped_from(path: &Path, rule: &Rule) -> Option<String> {
-    format::read_file(path, &ReadOptions { rule: Some(&rule.to_string()), ..ReadOptions::default() }).ok()?.dropped
 }
 
 /// Another name in the same folder, with the same ending.

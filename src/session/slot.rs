@@ -13,8 +13,14 @@ use crate::base::text;
 use crate::format::{self, ReadOptions};
 use crate::pattern::Pattern;
 use crate::platform::storage::{self, LockedFile};
+use crate::source::SourceFile;
 
-const VERSION: u32 = 1;
+/// Holds two-state patterns from plain files. It is written wherever it suffices, so that any release can recover them.
+const FIRST_VERSION: u32 = 1;
+/// Adds the other rules, and patterns from zip archives.
+const VERSION: u32 = 2;
+/// For a note that does not say. The first release wrote those, and it dropped History's states, for one.
+const UNKNOWN_LOSS: &str = "anything in it that an earlier Lifescope could not read";
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -22,6 +28,10 @@ struct AutosaveNote {
     version: u32,
     name: Option<String>,
     file: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bundle: Option<String>,
+    /// What saving over the file would lose, which is empty if nothing would be.
+    dropped: Option<String>,
 }
 
 /// Dropping it leaves the files for the next launch.
@@ -64,20 +74,32 @@ impl AutosaveSlot {
     }
 
     /// The file that the pattern belongs in.
-    pub(super) fn file(&self) -> Option<PathBuf> {
-        self.note.file.as_ref().map(PathBuf::from)
+    pub(super) fn file(&self) -> Option<SourceFile> {
+        let dropped = text::printable(self.note.dropped.as_deref().unwrap_or(UNKNOWN_LOSS));
+        Some(SourceFile {
+            path: self.note.file.as_ref()?.into(),
+            bundle: self.note.bundle.as_ref().map(PathBuf::from),
+            dropped: (!dropped.is_empty()).then_some(dropped),
+        })
     }
 
     pub(super) fn read(&self) -> Result<Pattern> {
         Ok(format::read_file(&pattern_path(self.note_file.path()), &ReadOptions::default())?.pattern)
     }
 
-    pub(super) fn write(&mut self, pattern: &Pattern, file: Option<&Path>) -> Result<()> {
-        let file = file.and_then(Path::to_str).map(str::to_owned);
-        self.note = AutosaveNote { version: VERSION, name: pattern.metadata.name.clone(), file };
+    pub(super) fn write(&mut self, pattern: &Pattern, file: Option<&SourceFile>) -> Result<()> {
+        let bundle = file.and_then(|file| file.bundle.as_ref()?.to_str());
+        let fits_first_version = pattern.rule.two_state().is_some() && bundle.is_none();
+        self.note = AutosaveNote {
+            version: if fits_first_version { FIRST_VERSION } else { VERSION },
+            name: pattern.metadata.name.clone(),
+            file: file.and_then(|file| file.path.to_str()).map(str::to_owned),
+            bundle: bundle.map(str::to_owned),
+            dropped: Some(file.and_then(|file| file.dropped.clone()).unwrap_or_default()),
+        };
         // The note is empty meanwhile, so a crash cannot pair these cells with another pattern's file.
         self.note_file.overwrite(&[])?;
-        format::write_file(pattern, &pattern_path(self.note_file.path()))?;
+        format::write_self_contained_file(pattern, &pattern_path(self.note_file.path()))?;
         self.note_file.overwrite(&serde_json::to_vec(&self.note).map_err(Error::invalid)?)
     }
 
@@ -91,7 +113,7 @@ impl AutosaveSlot {
 /// The last resort for edits that cannot be autosaved. Returns the pattern file.
 pub(super) fn write_to_temporary_folder(pattern: &Pattern) -> Result<PathBuf> {
     let path = LockedFile::create(&std::env::temp_dir(), "lifescope-edits-", ".mc")?.path().to_owned();
-    if let Err(error) = format::write_file(pattern, &path) {
+    if let Err(error) = format::write_self_contained_file(pattern, &path) {
         let _ = storage::remove(&path);
         return Err(error);
     }

@@ -197,6 +197,7 @@ mod tests {
         let launch = Launch {
             pattern: picture("ooo").into(),
             file: None,
+            rule_folders: Vec::new(),
             engine: registry::DEFAULT,
             options: Options::default(),
             folders: None,

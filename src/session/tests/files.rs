@@ -2,6 +2,7 @@ use std::fs;
 use std::path::Path;
 
 use super::*;
+use crate::format::tests::{DRIFT, zip_of};
 use crate::format::{ReadOptions, read_file};
 use crate::pattern::Metadata;
 
@@ -42,8 +43,8 @@ fn a_pattern_is_saved_with_its_metadata_and_opened_again() {
 #[test]
 fn saving_over_a_file_that_holds_more_than_was_read_asks_first() {
     let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("marked.rle");
-    let original = "x = 3, y = 2, rule = LifeHistory\n3A$3D!\n";
+    let path = folder.path().join("two.rle");
+    let original = "x = 3, y = 1\n3o!\nx = 2, y = 2\n2o$2o!\n";
     fs::write(&path, original).unwrap();
     let link = folder.path().join("link.rle");
     fs::hard_link(&path, &link).unwrap();
@@ -54,7 +55,7 @@ fn saving_over_a_file_that_holds_more_than_was_read_asks_first() {
         assert!(user.act(save).session.question().unwrap().text.contains("would lose"));
         user.act(Action::Answer(Answer::Cancel));
     }
-    let elsewhere = Event::NeedsSavePath(folder.path().join("marked-edited.rle"));
+    let elsewhere = Event::NeedsSavePath(folder.path().join("two-edited.rle"));
     user.play([Action::Save, Action::Answer(Answer::Accept)]).event(|event| (*event == elsewhere).then_some(()));
     assert_eq!(fs::read_to_string(&path).unwrap(), original);
 
@@ -169,10 +170,64 @@ fn a_save_that_loses_the_rule_is_seen_before_quitting() {
 
 #[test]
 fn undoing_a_load_brings_back_the_file_and_its_unsaved_edits() {
-    let mut user =
-        User::start(Launch { file: Some("/patterns/first.rle".into()), ..launch(picture("o"), engine("tiles")) });
+    let mut user = User::start(Launch {
+        file: Some(PathBuf::from("/patterns/first.rle").into()),
+        ..launch(picture("o"), engine("tiles"))
+    });
     user.draw(&[(1, 0)]).act(Action::OpenFile("glider".into())).act(Action::Answer(Answer::Discard));
     assert_eq!((user.document().file(), user.document().has_unsaved_edits()), (None, false));
     user.act(Action::Undo).shows(&picture("oo"));
     assert_eq!((user.document().name().as_str(), user.document().has_unsaved_edits()), ("first.rle", true));
+}
+
+#[test]
+fn history_is_opened_and_saved_with_its_states() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("marked.rle");
+    fs::write(&path, "x = 3, y = 2, rule = LifeHistory\n3A$3D!\n").unwrap();
+    let mut user = User::start(launch(Cells::default(), registry::DEFAULT));
+    user.act(Action::OpenFile(path.clone())).draw(&[(0, 2)]).act(Action::Save).says("saved");
+    assert_eq!(read(&path).cells, picture("AAA DDD A"));
+}
+
+#[test]
+fn a_zip_offers_its_patterns_and_is_never_saved_over() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("zipped.rle");
+    let archive = zip_of(&[("a/ship.rle", "x = 2, y = 1, rule = Drift\nAB!"), ("b.rle", "o!"), ("Drift.rule", DRIFT)]);
+    fs::write(&path, &archive).unwrap();
+    let mut user = User::start(launch(Cells::default(), registry::DEFAULT));
+    let choice = user.act(Action::OpenFile(path.clone())).event(|event| match event {
+        Event::ChoosePattern(choice) => Some(choice.clone()),
+        _ => None,
+    });
+    user.act(Action::OpenFile(choice.path_of(&choice.names[0]))).draw(&[(2, 0)]).shows(&picture("ABA"));
+
+    let beside = folder.path().join("ship.rle");
+    user.act(Action::Save).event(|event| (*event == Event::NeedsSavePath(beside.clone())).then_some(()));
+    user.act(save_as(&beside)).says("saved");
+    assert_eq!((read(&beside).cells, fs::read(&path).unwrap()), (picture("ABA"), archive));
+}
+
+#[test]
+fn a_copy_takes_its_states_and_its_rule_to_another_window() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("Drift.rule"), DRIFT).unwrap();
+    let mut user =
+        User::start(Launch { rule_folders: vec![folder.path().into()], ..launch(Cells::default(), registry::DEFAULT) });
+    let elsewhere = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&elsewhere, "x = 2, y = 1, rule = Drift\nAB!").unwrap();
+    user.act(Action::OpenFile(elsewhere.path().into())).play([Action::SelectAll, Action::Copy]);
+    let text = user.event(|event| if let Event::Copied(text) = event { Some(text.clone()) } else { None });
+    let copied = crate::format::read_text(&text).unwrap().pattern;
+    assert_eq!((&copied.cells, copied.rule.states()), (&picture("AB"), 3));
+
+    // The other window has the rule only from the copy, so a text may name it, carry it, or leave it out.
+    for text in [&text, "x = 2, y = 1, rule = Drift\nAB!", "AB!"] {
+        let mut other = User::start(launch(Pattern::default().with_rule(copied.rule.clone()), registry::DEFAULT));
+        let place = drag(Button::Primary, &[(1, 0)]);
+        other.play([Action::Paste(Ok(text.into()))].into_iter().chain(place));
+        assert_eq!(other.pattern().state_counts(), copied.state_counts());
+        assert_eq!(other.events, []);
+    }
 }

@@ -46,7 +46,15 @@ fn engine(name: &str) -> &'static EngineKind {
 
 fn launch(pattern: impl Into<Pattern>, engine: &'static EngineKind) -> Launch {
     let options = Options::default().with_threads(1);
-    Launch { pattern: pattern.into(), file: None, engine, options, folders: None, wake: Arc::new(|| {}) }
+    Launch {
+        pattern: pattern.into(),
+        file: None,
+        rule_folders: Vec::new(),
+        engine,
+        options,
+        folders: None,
+        wake: Arc::new(|| {}),
+    }
 }
 
 fn view(left: i64, top: i64) -> ViewRequest {

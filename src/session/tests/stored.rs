@@ -2,6 +2,7 @@ use std::fs;
 use std::path::Path;
 
 use super::*;
+use crate::format::tests::DRIFT;
 use crate::pattern::Metadata;
 
 /// As the first release wrote them. Every later release must read these.
@@ -17,7 +18,7 @@ fn folders(home: &Path) -> Folders {
 }
 
 fn open(home: &Path) -> User {
-    User::start(Launch { folders: Some(folders(home)), ..launch(Cells::default(), engine("tiles")) })
+    User::start(Launch { folders: Some(folders(home)), ..launch(Cells::default(), registry::DEFAULT) })
 }
 
 fn store(path: &Path, text: &str) {
@@ -28,6 +29,13 @@ fn store(path: &Path, text: &str) {
 fn autosave_count(home: &Path) -> usize {
     let entries = fs::read_dir(folders(home).autosaves()).into_iter().flatten();
     entries.filter(|entry| entry.as_ref().unwrap().path().extension().is_some_and(|ending| ending == "mc")).count()
+}
+
+/// The version in the note of the only autosave.
+fn autosave_version(home: &Path) -> serde_json::Value {
+    let mut paths = fs::read_dir(folders(home).autosaves()).unwrap().map(|entry| entry.unwrap().path());
+    let note = fs::read(paths.find(|path| path.extension().unwrap() == "json").unwrap()).unwrap();
+    serde_json::from_slice::<serde_json::Value>(&note).unwrap()["version"].take()
 }
 
 #[test]
@@ -166,7 +174,7 @@ fn a_version_1_autosave_is_recovered_and_a_newer_one_left_alone() {
     let home = tempfile::tempdir().unwrap();
     let folder = folders(home.path()).autosaves();
     for (name, text) in AUTOSAVE_V1 {
-        store(&folder.join(name), &text.replace(r#""version":1"#, r#""version":2"#));
+        store(&folder.join(name), &text.replace(r#""version":1"#, r#""version":3"#));
     }
     assert_eq!((open(home.path()).session.question(), autosave_count(home.path())), (None, 1));
     for (name, text) in AUTOSAVE_V1 {
@@ -202,4 +210,42 @@ fn what_the_first_release_stored_opens_whole() {
          x = 42, y = 42, rule = B36/S23\n41bo38$2bobo$2ob3o$3b2obo$4b2o!\n"
     );
     assert!(user.document().has_unsaved_edits() && user.events == [Event::Opened]);
+}
+
+#[test]
+fn an_autosave_keeps_states_and_opens_after_its_rule_file_is_gone() {
+    let home = tempfile::tempdir().unwrap();
+    let [ship, rule] = ["ship.rle", "Drift.rule"].map(|name| home.path().join(name));
+    store(&ship, "x = 2, y = 1, rule = Drift\nAB!");
+    store(&rule, DRIFT);
+    open(home.path()).act(Action::OpenFile(ship.clone())).draw(&[(2, 0)]);
+    fs::remove_file(rule).unwrap();
+    assert_eq!(autosave_version(home.path()), 2);
+
+    let mut user = open(home.path());
+    user.act(Action::Answer(Answer::Accept)).shows(&picture("ABA")).act(Action::Save).says("saved");
+    assert_eq!(Pattern::open(ship).unwrap().pattern.cells, picture("ABA"));
+    user.go_to(2).shows(&picture("..ABA"));
+}
+
+#[test]
+fn recovered_edits_still_ask_before_costing_their_file_anything() {
+    let home = tempfile::tempdir().unwrap();
+    let path = home.path().join("two.rle");
+    store(&path, "x = 3, y = 1\n3o!\nx = 2, y = 2\n2o$2o!\n");
+    open(home.path()).act(Action::OpenFile(path.clone())).draw(&[(9, 9)]);
+    assert_eq!(autosave_version(home.path()), 1);
+    let mut user = open(home.path());
+    let question = user.act(Action::Answer(Answer::Accept)).act(Action::Save).session.question().unwrap();
+    assert!(question.text.contains("the patterns after the first"));
+
+    // The first release did not record what it had dropped.
+    let home = tempfile::tempdir().unwrap();
+    let quoted_path = serde_json::to_string(&path).unwrap();
+    for (name, text) in AUTOSAVE_V1 {
+        store(&folders(home.path()).autosaves().join(name), &text.replace(r#""/patterns/ship.rle""#, &quoted_path));
+    }
+    let mut user = open(home.path());
+    let question = user.act(Action::Answer(Answer::Accept)).act(Action::Save).session.question().unwrap();
+    assert!(question.text.contains("would lose"));
 }
