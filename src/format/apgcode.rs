@@ -177,7 +177,7 @@ impl Parser for ApgcodeParser {
         if !rule.is_empty() {
             // A rule may have a slash of its own, and a symmetry may follow it.
             let first_part = rule.split('/').next().unwrap_or(rule);
-            let is_catagolue_style = first_part.contains(['s', 'S']) && rule.parse::<Rule>().is_err();
+            let is_catagolue_style = first_part.contains(['s', 'S']) && Rule::parse_built_in(rule).is_err();
             info.set_rule(if is_catagolue_style { first_part } else { rule }, line.number);
         }
         let cells = decode(code).map_err(|error| line.locate(error))?;

@@ -18,6 +18,7 @@ use crate::base::text::{excerpt, strip_suffix_ignoring_case};
 use crate::base::{limits, number};
 use crate::platform::storage::{self, EntryKind};
 use crate::rule::SuppliedRule;
+use crate::rule::table::decode_rule_file;
 
 /// The endings that pattern files usually have, for file dialogs and folder listings.
 pub(crate) const READ_ENDINGS: &[&str] = &["rle", "mc", "cells", "lif", "life", "mcl", "gz", "zip"];
@@ -165,15 +166,9 @@ impl Bundle {
     }
 
     fn text_of(&mut self, entry: &BundleEntry) -> Result<String> {
-        let mut text = String::new();
-        for_each_line(BufReader::new(self.open(entry)?), |line| {
-            if line.number > 1 && !line.is_continuation {
-                text.push('\n');
-            }
-            text.push_str(line.text);
-            Ok(())
-        })?;
-        Ok(text + "\n")
+        let mut bytes = Vec::new();
+        self.open(entry)?.read_to_end(&mut bytes).map_err(stream_error)?;
+        Ok(decode_rule_file(&bytes))
     }
 
     fn has_signature(&mut self, entry: &BundleEntry) -> bool {

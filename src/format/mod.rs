@@ -30,7 +30,7 @@ mod plaintext;
 mod read;
 mod rle;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod write;
 
 pub(crate) use bundle::{BundleChoice, BundledPath, READ_ENDINGS};
@@ -40,4 +40,6 @@ pub use pattern_reader::PatternReader;
 pub(crate) use placement::centered_on_grid;
 pub(crate) use read::{choice_in, read, read_file, read_text};
 pub use write::Format;
-pub(crate) use write::{to_self_contained_text, to_text, write_file, write_self_contained_file};
+#[cfg(test)]
+pub(crate) use write::to_text;
+pub(crate) use write::{to_self_contained_text, write_file, write_self_contained_file};

@@ -120,14 +120,14 @@ impl<'a> HeaderTail<'a> {
             for (space, _) in text.match_indices(' ').take(MOST_SPACES_TRIED) {
                 let rule = text[..space].trim_end_matches(is_separator);
                 let data = &text[space..];
-                if rule.parse::<Rule>().is_ok() && looks_like_runs(data) {
+                if Rule::parse_built_in(rule).is_ok() && looks_like_runs(data) {
                     return Self { rule, data, has_other_fields: false };
                 }
             }
         }
         // What follows a whole rule after a comma, or in brackets, is a remark.
         let mut remarks = [", ", " (", " #", "**"].into_iter().filter_map(|start| text.find(start));
-        let is_rule = |text: &str| text.parse::<Rule>().is_ok();
+        let is_rule = |text: &str| Rule::parse_built_in(text).is_ok();
         let remark = remarks.find(|&start| {
             is_rule(&text[..start]) && !is_rule(text) && !starts_with_digit(text[start + 1..].trim_start())
         });

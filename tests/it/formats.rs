@@ -99,7 +99,7 @@ fn good_files_survive_being_saved() {
         let name = if pattern.population().bits() > 32 { "copy.mc.gz" } else { "copy.RLE.gz" };
         for path in [name, "copy.mc"].map(|name| scratch.path().join(name)) {
             let warnings = pattern.save(&path).unwrap();
-            let has_rule_to_warn_of = case["rule"].starts_with("B0") || case["rule"].starts_with("MAP");
+            let has_rule_to_warn_of = ["B0", "MAP", "R"].iter().any(|start| case["rule"].starts_with(start));
             assert!(warnings.is_empty() || has_rule_to_warn_of, "{warnings:?}");
             check(&case, &Pattern::open(&path).unwrap().pattern);
         }

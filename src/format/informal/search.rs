@@ -141,14 +141,16 @@ fn stated_rule(text: &str) -> Option<&str> {
     let start = text.to_ascii_lowercase().find("rule")?;
     let rest = text[start + "rule".len()..].trim_start();
     let word = rest.strip_prefix(['=', ':'])?.split_whitespace().next()?.trim_matches(PUNCTUATION);
-    (rest.starts_with('=') || is_spelled_rule(word) || text.ends_with(word) && word.parse::<Rule>().is_ok())
+    (rest.starts_with('=') || is_spelled_rule(word) || text.ends_with(word) && Rule::parse_built_in(word).is_ok())
         .then_some(word)
 }
 
 /// Whether a word is a rule such as `B36/S23`, which unlike a name cannot be there by chance.
 fn is_spelled_rule(word: &str) -> bool {
     let counts = strip_prefix_ignoring_case(word, "b").unwrap_or_default();
-    counts.starts_with(|c: char| c.is_ascii_digit()) && counts.contains(['s', 'S']) && word.parse::<Rule>().is_ok()
+    counts.starts_with(|c: char| c.is_ascii_digit())
+        && counts.contains(['s', 'S'])
+        && Rule::parse_built_in(word).is_ok()
 }
 
 /// A format that names itself runs to the end of its section, but RLE knows its own end.

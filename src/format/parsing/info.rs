@@ -72,7 +72,7 @@ impl FileInfo {
             'P' if stands_alone && starts_like_a_number(rest) => {
                 return Err(line.invalid("expected two coordinates after #P"));
             }
-            'R' if !self.rules.has_stated() && (stands_alone || rest.parse::<Rule>().is_ok()) => {
+            'R' if !self.rules.has_stated() && (stands_alone || Rule::parse_built_in(rest).is_ok()) => {
                 self.set_rule(rest, line.number);
             }
             'I' if stands_alone && is_xlife_include(rest) => {

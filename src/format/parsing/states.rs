@@ -63,9 +63,9 @@ impl StateMap {
         }
     }
 
-    /// Fails at the first unchecked state that a rule with `count` states lacks.
+    /// Fails at the first state that was kept and that a rule with `count` states lacks.
     pub(crate) fn check_against(&self, count: u16) -> Result<()> {
-        if self.meaning == StateMeaning::Unchecked
+        if matches!(self.meaning, StateMeaning::Known(_) | StateMeaning::Unchecked)
             && let Some(first) = self.new_highs.iter().find(|high| high.state >= count.into())
         {
             return Err(at_line(first.line_number, invalid_state(first.state, count)));

@@ -62,7 +62,7 @@ fn whatever_is_dropped_or_doubtful_gets_a_warning() {
         ("xs6_33", "claims 6 cells", 4),
     ];
     for (text, warning, population) in cases {
-        let Loaded { pattern, warnings, .. } = loaded(text);
+        let Loaded { pattern, warnings, .. } = reduced(text);
         assert!(warnings.len() == 1 && warnings[0].contains(warning), "{text}: {warnings:?}");
         assert_eq!(pattern.population(), population.into(), "{text}");
     }
@@ -183,8 +183,7 @@ fn what_a_save_would_lose_is_named() {
         (&many_comments, Some("the comments past the first 4 MiB")),
     ];
     for (text, dropped) in cases {
-        let loaded = crate::format::read_text(text).unwrap();
-        assert_eq!(loaded.dropped.as_deref(), dropped, "{text:.80}");
+        assert_eq!(reduced(text).dropped.as_deref(), dropped, "{text:.80}");
     }
 }
 

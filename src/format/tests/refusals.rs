@@ -67,14 +67,12 @@ fn what_we_do_not_run_is_refused_by_name() {
     check(
         ErrorKind::Unsupported,
         &[
-            ("PK\x03\x04", "zip archive"),
-            ("[M2]\n#R JvN29\n1 0 0 0 9", "line 2: unknown rule 'JvN29'"),
+            ("[M2]\n#R Nonesuch\n1 0 0 0 9", "line 2: unknown rule 'Nonesuch'"),
             (
                 "#MCell\n#GAME Weighted Life\n#RULE NW1\n#L A",
                 "line 2: unsupported rule: Lifescope does not run MCell's",
             ),
-            ("#MCell\n#GAME Generations\n#RULE 345/2/4\n#L A", "line 3: unsupported rule '345/2/4'"),
-            ("xq4_153/g4b2s345", "Generations"),
+            ("x = 1, y = 1, rule = B45/S34L\no!", "line 1: unsupported rule 'B45/S34L'"),
             ("#MCell\n#GAME Weighted Life\n#D `a` [1], b\n#L A", "line 2: unsupported rule"),
             ("xp2_1_2", "multi-state"),
             ("zz_LINEAR", "(zz)"),

@@ -84,7 +84,7 @@ fn windows_punctuation_is_read_and_control_characters_are_dropped() {
 
 #[test]
 fn a_line_may_be_of_any_length() {
-    let pairs = 700_000;
+    let pairs = 1_200_000;
     let expected: Cells = (0..pairs as i64).map(|x| (2 * x, 0)).chain([(0, 1)]).collect();
     for text in [
         format!("#C {}\n{}$o!", "é".repeat(pairs), "ob".repeat(pairs)),

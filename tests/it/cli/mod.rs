@@ -8,6 +8,7 @@ mod limits;
 mod outputs;
 #[cfg(target_os = "linux")]
 mod signals;
+mod states;
 
 use std::fs;
 
@@ -40,7 +41,8 @@ fn the_json_report_has_the_promised_fields() {
     let bounds = json!({"left": "1", "top": "1", "width": "3", "height": "3"});
     assert_eq!(
         report,
-        json!({"engine": "tiles", "rule": "B3/S23", "generation": "4", "population": "5", "bounds": bounds})
+        json!({"engine": "tiles", "rule": "B3/S23", "generation": "4", "population": "5", "states": {"1": "5"},
+            "bounds": bounds})
     );
     let report = json(&["run", "diehard", "--gens", "1.3e2"]);
     assert_eq!(
