@@ -31,11 +31,13 @@ pub(super) struct Clipboard {
 /// Unlike its text, the clip keeps its empty margins and needs no reading.
 struct KeptCopy {
     clip: Clip,
+    rule: Rule,
     text_hash: u64,
 }
 
 struct WrittenCopy {
     clip: Clip,
+    rule: Rule,
     text: String,
     format: Format,
 }
@@ -77,17 +79,17 @@ impl Clipboard {
 
     pub(super) fn paste_last_copy(&self, document: &mut Document) -> Result<()> {
         let copy = self.last_copy.as_ref().ok_or_else(|| Error::invalid("cannot paste: nothing has been copied"))?;
-        document.editor.float(Some(copy.clip.clone()));
+        document.editor.float_from(copy.clip.clone(), &copy.rule);
         Ok(())
     }
 
     pub(super) fn poll(&mut self, document: &mut Document, events: &mut Vec<Event>) {
         match Task::take_finished(&mut self.copying) {
-            Some(Ok(WrittenCopy { clip, text, format })) => {
+            Some(Ok(WrittenCopy { clip, rule, text, format })) => {
                 if format != Format::Rle {
                     events.push(Notice::info(format!("too large for RLE, so copied as {}", format.name())).into());
                 }
-                self.last_copy = Some(KeptCopy { clip, text_hash: hash(&text) });
+                self.last_copy = Some(KeptCopy { clip, rule, text_hash: hash(&text) });
                 events.push(Event::Copied(text));
             }
             Some(Err(error)) => events.push(error.at("cannot copy").into()),
@@ -100,7 +102,7 @@ impl Clipboard {
 
     fn paste_text(&mut self, text: String, document: &mut Document) {
         match &self.last_copy {
-            Some(copy) if hash(&text) == copy.text_hash => document.editor.float(Some(copy.clip.clone())),
+            Some(copy) if hash(&text) == copy.text_hash => document.editor.float_from(copy.clip.clone(), &copy.rule),
             _ => self.start_reading(text, document),
         }
     }
@@ -155,7 +157,10 @@ fn is_same_table(first: &Rule, second: &Rule) -> bool {
 /// As RLE with its corner at the origin, or as macrocell where that is too large.
 fn write_copy(clip: Clip, rule: &Rule) -> Result<WrittenCopy> {
     let to_text = |cells: Cells, format| {
-        format::to_self_contained_text(&Pattern::from(cells).with_rule(rule.without_grid()), format)
+        // A rule that runs only on a bounded grid keeps it, and the cells must then lie within it.
+        let rule = rule.without_grid();
+        let cells = format::centered_on_grid(&cells, None, &rule)?;
+        format::to_self_contained_text(&Pattern { cells, rule, ..Pattern::default() }, format)
     };
     if clip.cells.tree.leaf_count() <= MOST_RLE_LEAVES {
         let at_origin = match clip.cells.bounds() {
@@ -163,13 +168,13 @@ fn write_copy(clip: Clip, rule: &Rule) -> Result<WrittenCopy> {
             None => Cells::default(),
         };
         match to_text(at_origin, Format::Rle) {
-            Ok(text) => return Ok(WrittenCopy { clip, text, format: Format::Rle }),
+            Ok(text) => return Ok(WrittenCopy { clip, rule: rule.clone(), text, format: Format::Rle }),
             Err(error) if error.kind() == ErrorKind::Invalid => return Err(error),
             Err(_) => {}
         }
     }
     let text = to_text(clip.cells.tree.clone().into(), Format::Macrocell)?;
-    Ok(WrittenCopy { clip, text, format: Format::Macrocell })
+    Ok(WrittenCopy { clip, rule: rule.clone(), text, format: Format::Macrocell })
 }
 
 fn hash(text: &str) -> u64 {

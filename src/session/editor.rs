@@ -281,14 +281,6 @@ impl Editor {
         self.floating = Some(FloatingPaste { original: clip, source_rule: source_rule.clone(), converted });
     }
 
-    /// For a clip in the pattern's own rule.
-    pub(super) fn float(&mut self, clip: Option<Clip>) {
-        match clip {
-            Some(clip) => self.float_from(clip, &self.rule.clone()),
-            None => self.cancel_paste(),
-        }
-    }
-
     pub(super) fn cancel_paste(&mut self) {
         self.floating = None;
     }
