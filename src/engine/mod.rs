@@ -7,6 +7,7 @@
 //! role is [`kind::Role::Fast`], `auto` then uses it too.
 
 mod auto;
+mod blocks;
 mod changes;
 mod classic;
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use super::interface::{Engine, Setup};
 use super::kind::{EngineKind, Role};
-use super::{auto, changes, classic, dense, hashlife, tiles};
+use super::{auto, blocks, changes, classic, dense, hashlife, tiles};
 use crate::base::error::{Error, Result};
 
 /// Where several engines would do equally well, the earlier one is chosen.
@@ -18,6 +18,8 @@ pub(crate) const ENGINES: &[&EngineKind] = &[
     #[cfg(feature = "graphics")]
     &super::gpu::KIND,
     &dense::KIND,
+    &blocks::RUNNING_SUMS,
+    &blocks::DIAGRAM,
     &changes::KIND,
     DEFAULT,
 ];
@@ -78,8 +80,14 @@ mod tests {
 
     #[test]
     fn a_failed_engine_is_replaced_on_the_cpu_and_by_itself_last() {
-        assert_eq!(names(replacements_for(DEFAULT)), ["tiles", "hashlife", "dense", "changes"]);
-        assert_eq!(names(replacements_for(&tiles::KIND)), ["hashlife", "dense", "changes", "tiles"]);
+        assert_eq!(
+            names(replacements_for(DEFAULT)),
+            ["tiles", "hashlife", "dense", "running-sums", "diagram", "changes"]
+        );
+        assert_eq!(
+            names(replacements_for(&tiles::KIND)),
+            ["hashlife", "dense", "running-sums", "diagram", "changes", "tiles"]
+        );
     }
 
     #[test]

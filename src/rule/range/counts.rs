@@ -20,6 +20,14 @@ impl CountSet {
         self.0.get(first_not_below).is_some_and(|run| run.contains(&count))
     }
 
+    /// The runs of the members within `limits`.
+    pub(crate) fn within(&self, limits: RangeInclusive<i64>) -> impl Iterator<Item = RangeInclusive<i64>> {
+        let (least, greatest) = limits.into_inner();
+        let first_not_below = self.0.partition_point(|run| *run.end() < least);
+        let overlapping = self.0[first_not_below..].iter().take_while(move |run| *run.start() <= greatest);
+        overlapping.map(move |run| least.max(*run.start())..=greatest.min(*run.end()))
+    }
+
     pub(crate) fn highest(&self) -> Option<i64> {
         self.0.last().map(|run| *run.end())
     }
