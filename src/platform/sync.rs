@@ -1,6 +1,6 @@
 //! What the node store shares between threads. `tests/loom` replaces this file with loom's checked types.
 
-pub(crate) use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, AtomicU64, AtomicUsize, Ordering};
+pub(crate) use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU16, AtomicU32, AtomicU64, AtomicUsize, Ordering};
 
 pub(crate) use bytemuck::Zeroable;
 

@@ -6,17 +6,11 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::leaf::{BaseCase, LeafSquare};
+use super::leaf::QuadLeaf;
 use super::root::Root;
 use crate::base::bits::set_bits;
 use crate::engine::node_store::{Interner, NodeId, NodeKey, Nodes, ResultStep, StoreFull};
-use crate::kernel::Kernel;
 use crate::platform::control::Control;
-
-/// The level whose results come from the kernel.
-pub(super) const BASE_LEVEL: u32 = LeafSquare::LEVEL + 1;
-/// Below this level a node is too little work to be worth flagging.
-const SHARED_LEVEL: u32 = 8;
 
 /// Why a jump unwound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,8 +27,8 @@ impl From<StoreFull> for Halt {
 
 /// What a thread keeps from one attempt at a jump to the next. It is aligned so that threads share no cache line.
 #[repr(align(128))]
-pub(super) struct JumpWorker {
-    kernel: Kernel,
+pub(super) struct JumpWorker<L: QuadLeaf> {
+    kernel: L::Kernel,
     index: usize,
     /// The branches that the thread was working on when it last unwound.
     pub pins: Vec<NodeId>,
@@ -46,8 +40,8 @@ pub(super) struct JumpWorker {
     pub finished_level: u32,
 }
 
-impl JumpWorker {
-    pub(super) fn new(kernel: Kernel, index: usize) -> Self {
+impl<L: QuadLeaf> JumpWorker<L> {
+    pub(super) fn new(kernel: L::Kernel, index: usize) -> Self {
         Self { kernel, index, pins: Vec::new(), hits: 0, misses: 0, finished_level: 0 }
     }
 }
@@ -75,20 +69,25 @@ impl<'a> Jump<'a> {
         Self { root, power, is_odd, serial, control, is_over: AtomicBool::new(false) }
     }
 
+    /// About how deep the recursion goes.
+    pub(super) fn depth(&self) -> u32 {
+        self.root.level.max(self.power)
+    }
+
     /// Also stops once the jump has computed `most_misses` results.
-    pub(super) fn run_alone(
+    pub(super) fn run_alone<L: QuadLeaf>(
         &self,
-        interner: Interner<'_, LeafSquare, false>,
-        worker: &mut JumpWorker,
+        interner: Interner<'_, L, false>,
+        worker: &mut JumpWorker<L>,
         most_misses: u64,
     ) -> Result<FinishedJump, Halt> {
         Recursion::new(self, interner, worker, most_misses).run()
     }
 
-    pub(super) fn run_shared(
+    pub(super) fn run_shared<L: QuadLeaf>(
         &self,
-        interner: Interner<'_, LeafSquare, true>,
-        worker: &mut JumpWorker,
+        interner: Interner<'_, L, true>,
+        worker: &mut JumpWorker<L>,
     ) -> Result<FinishedJump, Halt> {
         let outcome = Recursion::new(self, interner, worker, u64::MAX).run();
         self.is_over.store(true, Ordering::Relaxed);
@@ -97,23 +96,25 @@ impl<'a> Jump<'a> {
 }
 
 /// One thread's part in a jump.
-struct Recursion<'a, const SHARED: bool> {
+struct Recursion<'a, L: QuadLeaf, const SHARED: bool> {
     jump: &'a Jump<'a>,
-    interner: Interner<'a, LeafSquare, SHARED>,
-    worker: &'a mut JumpWorker,
+    interner: Interner<'a, L, SHARED>,
+    worker: &'a mut JumpWorker<L>,
     /// The count of misses at which to check again whether to stop.
     next_poll: u64,
     most_misses: u64,
 }
 
-impl<'a, const SHARED: bool> Recursion<'a, SHARED> {
+impl<'a, L: QuadLeaf, const SHARED: bool> Recursion<'a, L, SHARED> {
+    /// Below this level a node is too little work to be worth flagging.
+    const SHARED_LEVEL: u32 = L::BASE_LEVEL + 2;
     /// Results computed between looks at the clock, and at whether another thread has ended the jump.
     const POLL_MISSES: u64 = if SHARED { 64 } else { 1024 };
 
     fn new(
         jump: &'a Jump<'a>,
-        interner: Interner<'a, LeafSquare, SHARED>,
-        worker: &'a mut JumpWorker,
+        interner: Interner<'a, L, SHARED>,
+        worker: &'a mut JumpWorker<L>,
         most_misses: u64,
     ) -> Self {
         let next_poll = worker.misses + Self::POLL_MISSES;
@@ -149,7 +150,7 @@ impl<'a, const SHARED: bool> Recursion<'a, SHARED> {
     /// Takes the central half for as long as that holds every cell.
     fn without_padding(&mut self, mut root: Root) -> Result<Root, StoreFull> {
         const BORDER: [usize; 12] = [0, 1, 2, 3, 4, 7, 8, 11, 12, 13, 14, 15];
-        while root.level > Root::LEAST_LEVEL {
+        while root.level > Root::least_level(L::LEVEL) {
             let grid = self.grandchildren(self.nodes().branch(root.id).children());
             if BORDER.iter().any(|&at| !grid[at].is_empty()) {
                 break;
@@ -160,7 +161,7 @@ impl<'a, const SHARED: bool> Recursion<'a, SHARED> {
     }
 
     #[inline(always)]
-    fn nodes(&self) -> &'a Nodes<LeafSquare> {
+    fn nodes(&self) -> &'a Nodes<L> {
         self.interner.nodes()
     }
 
@@ -196,7 +197,7 @@ impl<'a, const SHARED: bool> Recursion<'a, SHARED> {
         &mut self,
         id: NodeId,
         step: ResultStep,
-        result: &impl NodeKey<LeafSquare>,
+        result: &impl NodeKey<L>,
         hash: u32,
     ) -> Result<NodeId, StoreFull> {
         let result = self.interner.intern_hashed(result, hash)?;
@@ -240,7 +241,7 @@ impl<'a, const SHARED: bool> Recursion<'a, SHARED> {
             let missing_earlier = missing & ((1 << at) - 1);
             repeats |= u32::from(positions_of(ids[at], &ids) & missing_earlier != 0) << at;
             for child in nodes.branch(ids[at]).children() {
-                if level == BASE_LEVEL {
+                if level == L::BASE_LEVEL {
                     nodes.prefetch_leaf(child);
                 } else {
                     nodes.prefetch_branch(child);
@@ -248,9 +249,9 @@ impl<'a, const SHARED: bool> Recursion<'a, SHARED> {
             }
         }
         missing &= !repeats;
-        if level == BASE_LEVEL {
+        if level == L::BASE_LEVEL {
             self.base_cases(&ids, missing, &mut results)?;
-        } else if SHARED && level >= SHARED_LEVEL {
+        } else if SHARED && level >= Self::SHARED_LEVEL {
             self.compute_shared(&ids, missing, level, &mut results)?;
         } else {
             self.compute_all(&ids, missing, level, &mut results)?;
@@ -337,16 +338,16 @@ impl<'a, const SHARED: bool> Recursion<'a, SHARED> {
         results: &mut [NodeId; N],
     ) -> Result<(), StoreFull> {
         let nodes = self.nodes();
-        let generations = 1 << self.jump.power.min(BASE_LEVEL - 2);
+        let generations = 1 << self.jump.power.min(L::BASE_LEVEL - 2);
         let is_odd = self.jump.is_odd;
-        let step = self.step(BASE_LEVEL);
+        let step = self.step(L::BASE_LEVEL);
         let mut unsaved: Option<(usize, u32)> = None;
         // The kernel writes `squares[turn]`, while the other holds the unsaved result.
-        let mut squares = [LeafSquare::EMPTY; 2];
+        let mut squares = [L::EMPTY; 2];
         let mut turn = 0;
         for at in set_bits(missing) {
             let quadrants = self.leaves(nodes.branch(ids[at]).children());
-            self.worker.kernel.run(BaseCase { quadrants, generations, is_odd, result: &mut squares[turn] });
+            L::advance(&mut self.worker.kernel, quadrants, generations, is_odd, &mut squares[turn]);
             let hash = self.interner.prefetch(&squares[turn]);
             if let Some((previous, hash)) = unsaved {
                 results[previous] = self.save_result(ids[previous], step, &squares[turn ^ 1], hash)?;
@@ -363,10 +364,10 @@ impl<'a, const SHARED: bool> Recursion<'a, SHARED> {
     /// The middles of four squares of nodes, each of the nodes' own level.
     #[inline(never)]
     fn centers(&mut self, quads: &[[NodeId; 4]; 4], level: u32) -> Result<[NodeId; 4], StoreFull> {
-        if level == LeafSquare::LEVEL {
-            let mut centers = [LeafSquare::EMPTY; 4];
+        if level == L::LEVEL {
+            let mut centers = [L::EMPTY; 4];
             for (center, &children) in centers.iter_mut().zip(quads) {
-                *center = LeafSquare::center(self.leaves(children));
+                *center = L::center(self.leaves(children));
             }
             return self.interner.intern_all(&centers);
         }
@@ -378,7 +379,7 @@ impl<'a, const SHARED: bool> Recursion<'a, SHARED> {
     }
 
     #[inline(always)]
-    fn leaves(&self, [nw, ne, sw, se]: [NodeId; 4]) -> [&'a LeafSquare; 4] {
+    fn leaves(&self, [nw, ne, sw, se]: [NodeId; 4]) -> [&'a L; 4] {
         let nodes = self.nodes();
         [nodes.leaf(nw), nodes.leaf(ne), nodes.leaf(sw), nodes.leaf(se)]
     }

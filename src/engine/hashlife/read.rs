@@ -6,42 +6,61 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use rustc_hash::FxHashMap;
 
-use super::leaf::LeafSquare;
+use super::leaf::{QuadLeaf, StoredNode};
 use super::root::Root;
 use crate::engine::node_store::{NodeId, Nodes};
-use crate::pattern::{Leaf, Quadtree};
+use crate::pattern::{Leaf, Quadtree, StateLeaf, StateQuadtree};
 
-pub(super) struct StoredTree<'a> {
-    nodes: &'a Nodes<LeafSquare>,
+pub(super) struct StoredTree<'a, L> {
+    nodes: &'a Nodes<L>,
     root: Root,
     /// Populations too large for the branches' own caches.
     large_populations: RefCell<FxHashMap<NodeId, BigUint>>,
 }
 
-/// A node of the store, or a quadrant of one of its leaves, since a [`Quadtree`] goes down to 16x16.
-#[derive(Clone, Copy)]
-pub(super) struct StoredNode {
-    pub id: NodeId,
-    quadrant: Option<u8>,
-}
-
-impl StoredNode {
-    fn whole(id: NodeId) -> Self {
-        Self { id, quadrant: None }
-    }
-
-    fn quadrant_index(self) -> usize {
-        self.quadrant.unwrap_or(0).into()
-    }
-}
-
-impl<'a> StoredTree<'a> {
-    pub(super) fn new(nodes: &'a Nodes<LeafSquare>, root: Root) -> Self {
+impl<'a, L: QuadLeaf> StoredTree<'a, L> {
+    pub(super) fn new(nodes: &'a Nodes<L>, root: Root) -> Self {
         Self { nodes, root, large_populations: RefCell::default() }
     }
 
     pub(super) fn population(&self) -> BigUint {
         self.exact_population(self.root.id)
+    }
+
+    /// The cells in odd states.
+    pub(super) fn odd_population(&self) -> BigUint {
+        self.exact_odd_population(self.root.id, &mut FxHashMap::default())
+    }
+
+    fn exact_odd_population(&self, id: NodeId, large: &mut FxHashMap<NodeId, BigUint>) -> BigUint {
+        if let Some(count) = self.small_odd_population(id) {
+            return count.into();
+        }
+        if let Some(sum) = large.get(&id) {
+            return sum.clone();
+        }
+        let mut sum = BigUint::ZERO;
+        for child in self.nodes.branch(id).children() {
+            sum += self.exact_odd_population(child, large);
+        }
+        large.insert(id, sum.clone());
+        sum
+    }
+
+    /// `None` if it is too large for a branch's second count, which holds one more than it.
+    fn small_odd_population(&self, id: NodeId) -> Option<u32> {
+        if id.is_empty() || id.is_leaf() {
+            return Some(self.nodes.leaf(id).odd_population());
+        }
+        let branch = self.nodes.branch(id);
+        if branch.cached_second_count() == 0 {
+            let sum: Option<u32> = branch.children().into_iter().map(|child| self.small_odd_population(child)).sum();
+            branch.cache_second_count(sum.and_then(|sum| u16::try_from(sum + 1).ok()).unwrap_or(u16::MAX));
+        }
+        match branch.cached_second_count() {
+            u16::MAX => None,
+            one_more => Some(u32::from(one_more) - 1),
+        }
     }
 
     fn exact_population(&self, id: NodeId) -> BigUint {
@@ -90,7 +109,7 @@ impl<'a> StoredTree<'a> {
     }
 }
 
-impl Quadtree for StoredTree<'_> {
+impl<L: QuadLeaf> Quadtree for StoredTree<'_, L> {
     type Node = StoredNode;
 
     fn root(&self) -> (StoredNode, u32) {
@@ -105,15 +124,14 @@ impl Quadtree for StoredTree<'_> {
         if !node.id.is_leaf() {
             return self.nodes.branch(node.id).children().map(StoredNode::whole);
         }
-        let square = self.nodes.leaf(node.id);
-        [0, 1, 2, 3].map(|quadrant| StoredNode {
-            id: if square.quadrant(quadrant.into()).is_empty() { NodeId::EMPTY } else { node.id },
-            quadrant: Some(quadrant),
+        [0, 1, 2, 3].map(|quadrant| {
+            let child = StoredNode { id: node.id, quadrant: Some(quadrant) };
+            if self.leaf(child).is_empty() { StoredNode { id: NodeId::EMPTY, ..child } } else { child }
         })
     }
 
     fn leaf(&self, node: StoredNode) -> Leaf {
-        self.nodes.leaf(node.id).quadrant(node.quadrant_index())
+        L::occupied(self.nodes, node)
     }
 
     fn density(&self, node: StoredNode, level: u32) -> f32 {
@@ -134,5 +152,11 @@ impl Quadtree for StoredTree<'_> {
         }
         let density = f64::from(count) * 2f64.powi(exponent);
         (density as f32).max(f32::MIN_POSITIVE)
+    }
+}
+
+impl<L: QuadLeaf> StateQuadtree for StoredTree<'_, L> {
+    fn state_leaf(&self, node: StoredNode) -> StateLeaf {
+        L::states(self.nodes, node)
     }
 }

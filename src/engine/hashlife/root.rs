@@ -1,6 +1,5 @@
 //! The top of a tree in the store.
 
-use super::leaf::LeafSquare;
 use crate::engine::node_store::NodeId;
 
 /// A node centred on the origin.
@@ -11,7 +10,12 @@ pub(super) struct Root {
 }
 
 impl Root {
-    /// The least level, at which the quadrants are still branches.
-    pub(super) const LEAST_LEVEL: u32 = LeafSquare::LEVEL + 2;
-    pub(super) const EMPTY: Self = Self { id: NodeId::EMPTY, level: Self::LEAST_LEVEL };
+    /// The least level at which the quadrants are still branches.
+    pub(super) const fn least_level(leaf_level: u32) -> u32 {
+        leaf_level + 2
+    }
+
+    pub(super) const fn empty(leaf_level: u32) -> Self {
+        Self { id: NodeId::EMPTY, level: Self::least_level(leaf_level) }
+    }
 }

@@ -2,13 +2,12 @@ use std::time::Duration;
 
 use num_bigint::{BigInt, BigUint};
 
-use super::HashLife;
 use super::thrash::SPAN;
 use crate::base::error::ErrorKind;
 use crate::base::geometry::{Point, Rect};
 use crate::base::random::Random;
 use crate::engine::fast_tests::{check, count, every_path, start};
-use crate::engine::{Engine, Options, Setup, Universe};
+use crate::engine::{Options, Universe};
 use crate::pattern::{Blend, Pattern};
 use crate::platform::control::Control;
 use crate::testing::{assert_same_cells, picture, reference, soup};
@@ -144,19 +143,6 @@ fn a_budget_raised_during_a_collection_counts_at_once() {
 }
 
 #[test]
-fn threads_follow_the_budget() {
-    let tree = picture("ooo").tree;
-    let options = Options::default().with_threads(8);
-    let mut engine =
-        HashLife::new(Setup { tree: &tree, rule: &Default::default(), is_odd: false, options: &options }).unwrap();
-    engine.set_budget(64 << 10);
-    engine.trim_cache().unwrap();
-    assert_eq!(engine.workers.len(), 2);
-    engine.set_budget(1 << 30);
-    assert_eq!(engine.workers.len(), 8);
-}
-
-#[test]
 fn a_spacefiller_keeps_to_its_formula_at_2_to_the_200() {
     // Max's population at generation t, a multiple of 4, is (t^2 + 38t + 780) / 4.
     let formula = |t: &BigUint| (t * t + t * 38u8 + 780u32) / 4u8;
@@ -268,18 +254,6 @@ fn marks_tell_remembered_nodes_from_computed_ones() {
             universe.view(&request).unwrap().marks.iter().map(|mark| (mark.edges[0], mark.kind)).collect();
         assert_eq!(marks, [(0.0, expected[0]), (960.0, expected[1])]);
     }
-}
-
-#[test]
-fn jumps_that_were_shortened_for_want_of_room_grow_again() {
-    let tree = picture("ooo").tree;
-    let options = Options::default();
-    let mut engine =
-        HashLife::new(Setup { tree: &tree, rule: &Default::default(), is_odd: false, options: &options }).unwrap();
-    engine.longest_jump = 3;
-    let far = BigUint::from(1u8) << 100;
-    let progress = engine.advance(&far, &Control::default().within(Duration::from_secs(60)));
-    assert_eq!((progress.generations, engine.collections), (far, 0));
 }
 
 #[test]

@@ -8,7 +8,7 @@ use crossbeam_utils::CachePadded;
 use super::id::{BLOCK_IDS, NodeId, unpack};
 use crate::base::error::Result;
 use crate::platform::arena::Arena;
-use crate::platform::sync::{AtomicBool, AtomicU8, AtomicU32, AtomicU64, AtomicUsize, Ordering, Zeroable};
+use crate::platform::sync::{AtomicBool, AtomicU8, AtomicU16, AtomicU32, AtomicU64, AtomicUsize, Ordering, Zeroable};
 
 /// Hits are counted up to here. Stopping early keeps threads from fighting over a popular node's cache line.
 pub(super) const MOST_HITS: u8 = 8;
@@ -37,6 +37,8 @@ pub(crate) struct Branch {
     /// From the top: the serial of the jump that computed the result, 18 bits; its step, 14; the result, 32.
     memo: AtomicU64,
     population: AtomicU32,
+    /// For an engine that counts cells in two ways.
+    second_count: AtomicU16,
     /// Recent uses of the result, which decide what a collection keeps.
     hits: AtomicU8,
     is_busy: AtomicBool,
@@ -108,6 +110,15 @@ impl Branch {
         self.population.store(population, Ordering::Relaxed);
     }
 
+    /// 0 until [`Self::cache_second_count`] is called, and perhaps again after a collection.
+    pub(crate) fn cached_second_count(&self) -> u16 {
+        self.second_count.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn cache_second_count(&self, count: u16) {
+        self.second_count.store(count, Ordering::Relaxed);
+    }
+
     #[inline(always)]
     pub(super) fn packed_children(&self) -> [u64; 2] {
         [self.children[0].load(Ordering::Relaxed), self.children[1].load(Ordering::Relaxed)]
@@ -128,6 +139,7 @@ impl Branch {
     pub(super) fn forget_result(&self) {
         self.memo.store(0, Ordering::Relaxed);
         self.hits.store(0, Ordering::Relaxed);
+        self.second_count.store(0, Ordering::Relaxed);
     }
 }
 
@@ -167,7 +179,7 @@ impl BranchPool {
         let index = claim.block * BLOCK_IDS + claim.free.trailing_zeros() as usize;
         claim.free &= claim.free - 1;
 
-        // The collection that freed the branch cleared its result and hits.
+        // The collection that freed the branch cleared its result, hits and second count.
         let branch = &self.branches[index];
         branch.children[0].store(children[0], Ordering::Relaxed);
         branch.children[1].store(children[1], Ordering::Relaxed);

@@ -1,0 +1,173 @@
+//! The leaves of two-state rules: 32x32 bits, four of which are stepped in registers.
+
+use rustc_hash::FxHashMap;
+
+use super::leaf::{QuadLeaf, StoredNode};
+use super::root::Root;
+use crate::engine::node_store::{LeafCells, NodeId, NodeStore, Nodes, StoreFull};
+use crate::kernel::{Kernel, KernelTask, Lanes, Logic};
+use crate::pattern::{Leaf, Node, StateLeaf, StateTree, Tree};
+
+/// 32x32 cells. Row `8l + v` is at `[v][l]`, so that four squares load as one window.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+pub(super) struct BitSquare([[u32; 4]; 8]);
+
+impl BitSquare {
+    fn from_quadrants(quadrants: [&Leaf; 4]) -> Self {
+        let [nw, ne, sw, se] = quadrants;
+        let mut square = Self::EMPTY;
+        for y in 0..16 {
+            square.0[y % 8][y / 8] = u32::from(nw.0[y]) | u32::from(ne.0[y]) << 16;
+            square.0[y % 8][y / 8 + 2] = u32::from(sw.0[y]) | u32::from(se.0[y]) << 16;
+        }
+        square
+    }
+
+    #[inline]
+    fn quadrant(&self, quadrant: usize) -> Leaf {
+        let first_lane = quadrant / 2 * 2;
+        let first_column = quadrant % 2 * 16;
+        Leaf(std::array::from_fn(|y| (self.0[y % 8][first_lane + y / 8] >> first_column) as u16))
+    }
+}
+
+impl QuadLeaf for BitSquare {
+    type Kernel = Kernel;
+
+    const LEVEL: u32 = 5;
+    const HAS_STATES: bool = false;
+    const EMPTY: Self = Self([[0; 4]; 8]);
+
+    #[inline(always)]
+    fn advance(kernel: &mut Kernel, quadrants: [&Self; 4], generations: u32, is_odd: bool, result: &mut Self) {
+        kernel.run(BaseCase { quadrants, generations, is_odd, result });
+    }
+
+    #[inline(always)]
+    fn center([nw, ne, sw, se]: [&Self; 4]) -> Self {
+        let mut center = Self::EMPTY;
+        for (v, rows) in center.0.iter_mut().enumerate() {
+            let west = [nw.0[v][2], nw.0[v][3], sw.0[v][0], sw.0[v][1]];
+            let east = [ne.0[v][2], ne.0[v][3], se.0[v][0], se.0[v][1]];
+            for lane in 0..4 {
+                rows[lane] = west[lane] >> 16 | east[lane] << 16;
+            }
+        }
+        center
+    }
+
+    fn population(&self) -> u32 {
+        self.word_pairs().as_flattened().iter().map(|word| word.count_ones()).sum()
+    }
+
+    fn odd_population(&self) -> u32 {
+        self.population()
+    }
+
+    #[inline]
+    fn occupied(nodes: &Nodes<Self>, node: StoredNode) -> Leaf {
+        nodes.leaf(node.id).quadrant(node.quadrant_index())
+    }
+
+    fn states(nodes: &Nodes<Self>, node: StoredNode) -> StateLeaf {
+        StateLeaf::from_planes(&[Self::occupied(nodes, node)])
+    }
+
+    fn import(store: &mut NodeStore<Self>, tree: &StateTree) -> Result<Root, StoreFull> {
+        let level = tree.level().max(Root::least_level(Self::LEVEL));
+        let id = import_node(store, &tree.occupied().root_at(level), level, &mut FxHashMap::default())?;
+        Ok(Root { id, level })
+    }
+
+    fn export(nodes: &Nodes<Self>, root: Root) -> StateTree {
+        Tree::new(export_node(nodes, root.id, &mut FxHashMap::default()), root.level).into()
+    }
+}
+
+impl LeafCells for BitSquare {
+    #[inline(always)]
+    fn word_pairs(&self) -> &[[u64; 2]] {
+        bytemuck::cast_ref::<Self, [[u64; 2]; 8]>(self)
+    }
+}
+
+/// Puts in `result` the middle of four squares, up to 16 generations later.
+struct BaseCase<'a> {
+    quadrants: [&'a BitSquare; 4],
+    generations: u32,
+    is_odd: bool,
+    result: &'a mut BitSquare,
+}
+
+impl KernelTask for BaseCase<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    #[allow(clippy::needless_range_loop, reason = "iterator adapters would not be compiled for the instruction set")]
+    fn run<V: Lanes, L: Logic>(self, logic: &mut L) {
+        let [nw, ne, sw, se] = self.quadrants;
+        let mut cells = [V::splat(0); 8];
+        for v in 0..8 {
+            cells[v] = V::from_quarters([&nw.0[v], &ne.0[v], &sw.0[v], &se.0[v]]);
+        }
+        let cells = logic.advance(cells, self.generations, self.is_odd);
+        for v in 0..8 {
+            self.result.0[v] = cells[v].middle();
+        }
+    }
+}
+
+/// `imported` has only the nodes that are shared, since the others cannot come up again.
+fn import_node(
+    store: &mut NodeStore<BitSquare>,
+    node: &Node,
+    level: u32,
+    imported: &mut FxHashMap<usize, NodeId>,
+) -> Result<NodeId, StoreFull> {
+    if node.is_empty() {
+        return Ok(NodeId::EMPTY);
+    }
+    let is_shared = node.is_shared();
+    if is_shared && let Some(&id) = imported.get(&node.id()) {
+        return Ok(id);
+    }
+    let id = if level == BitSquare::LEVEL {
+        import_leaf(store, node)?
+    } else {
+        let mut children = [NodeId::EMPTY; 4];
+        for (id, child) in children.iter_mut().zip(node.children()) {
+            *id = import_node(store, child, level - 1, imported)?;
+        }
+        store.intern_or_grow(&children)?
+    };
+    if is_shared {
+        imported.insert(node.id(), id);
+    }
+    Ok(id)
+}
+
+/// Out of line, to keep the square out of every frame of the recursion.
+#[inline(never)]
+fn import_leaf(store: &mut NodeStore<BitSquare>, node: &Node) -> Result<NodeId, StoreFull> {
+    let quadrants = node.children().each_ref().map(Node::leaf);
+    store.intern_or_grow(&BitSquare::from_quadrants(quadrants))
+}
+
+fn export_node(nodes: &Nodes<BitSquare>, id: NodeId, exported: &mut FxHashMap<NodeId, Node>) -> Node {
+    if id.is_empty() {
+        return Node::EMPTY;
+    }
+    if let Some(node) = exported.get(&id) {
+        return node.clone();
+    }
+    let children = if id.is_leaf() {
+        let square = nodes.leaf(id);
+        std::array::from_fn(|quadrant| Node::from_leaf(square.quadrant(quadrant)))
+    } else {
+        nodes.branch(id).children().map(|child| export_node(nodes, child, exported))
+    };
+    let node = Node::from_children(children);
+    exported.insert(id, node.clone());
+    node
+}
