@@ -3,8 +3,9 @@
 use super::{Figure, Options, Universe};
 use crate::base::random::Random;
 use crate::kernel::Simd;
-use crate::pattern::Pattern;
-use crate::testing::{assert_same_cells, reference, soup};
+use crate::pattern::{Pattern, StateTree};
+use crate::rule::Marking;
+use crate::testing::{assert_same_cells, cell_states, reference, soup, state_soup};
 
 pub(super) fn start(pattern: &Pattern, engine: &str, options: &Options) -> Universe {
     Universe::with_engine(pattern, engine, options).unwrap()
@@ -71,6 +72,115 @@ fn random_counts(random: &mut Random, most: u32, has_letters: bool) -> String {
         }
     }
     text
+}
+
+/// Rules on bit planes, with each number of planes, each neighbourhood and each way of stepping the base rule.
+pub(super) const STATE_RULES: [&str; 22] = [
+    "/2/3",
+    "345/2/4",
+    "23/3/5",
+    "345/3/6",
+    "12/2-a/9",
+    "34/2/10H",
+    "012478/36/18",
+    "1/12/34V",
+    "2/13/100",
+    "23/2/130",
+    "2/23/256",
+    "LifeHistory",
+    "B2-a3/S12History",
+    "B2/S34HHistory",
+    "B0123478/S01234678History",
+    "LifeSuper",
+    "B25/S234Super",
+    "B2/S123HSuper",
+    "B13/S012VSuper",
+    "LifeInvestigator",
+    "B2e3/S23-aInvestigator",
+    "B2/S13VInvestigator",
+];
+
+/// A [`state_soup`] in which states above 1 are kept only if `keeps` says so of their column, and are otherwise 1.
+pub(super) fn filtered_soup(size: [u64; 2], rule: &str, seed: u64, keeps: impl Fn(i64, u8) -> bool) -> Pattern {
+    let soup = state_soup(size[0], size[1], rule, seed);
+    let filtered = |((x, y), state)| (x, y, if keeps(x, state) { state } else { 1 });
+    Pattern { cells: StateTree::from_iter(cell_states(&soup.cells).into_iter().map(filtered)).into(), ..soup }
+}
+
+/// `tiles` on the unbounded plane, and `dense` on a torus of the soup's size.
+fn check_both([width, height]: [u64; 2], rule: &str, steps: &[u64], make: impl Fn(&str) -> Pattern) {
+    check(&make(rule), "tiles", &every_path(&[1]), steps);
+    check(&make(&format!("{rule}:T{width},{height}")), "dense", &every_path(&[1]), steps);
+}
+
+#[test]
+fn soups_of_every_state_follow_the_reference_on_bit_planes() {
+    for (seed, rule) in (0..).zip(STATE_RULES) {
+        check_both([60, 36], rule, &[1, 8, 3, 17], |rule| state_soup(60, 36, rule, seed));
+    }
+}
+
+#[test]
+fn random_base_rules_follow_the_reference_on_bit_planes() {
+    let mut random = Random::new(12);
+    let mut checked = 0;
+    while checked < 24 {
+        let base = random_rule(&mut random);
+        if crate::testing::rule(&base).two_state().unwrap().next(0) {
+            continue;
+        }
+        let (counts, neighborhood) = match base.strip_suffix(['H', 'V']) {
+            Some(counts) => base.split_at(counts.len()),
+            None => (base.as_str(), ""),
+        };
+        let rule = match checked % 4 {
+            0 => format!("{counts}/{}{neighborhood}", 3 + random.below(12)),
+            marking => format!("{base}{}", Marking::ALL[marking - 1].suffix()),
+        };
+        let seed = random.bits();
+        check_both([20, 14], &rule, &[1, 9], |rule| state_soup(20, 14, rule, seed));
+        checked += 1;
+    }
+}
+
+#[test]
+fn a_pattern_with_few_of_its_rules_states_gets_the_planes_that_it_will_need() {
+    for rule in ["LifeHistory", "LifeSuper", "LifeInvestigator"] {
+        for only in 1..crate::testing::rule(rule).states() as u8 {
+            check_both([24, 16], rule, &[1, 10], |rule| filtered_soup([24, 16], rule, 3, |_, state| state == only));
+        }
+    }
+}
+
+#[test]
+fn special_states_spread_into_regions_that_had_none() {
+    for rule in ["B36/S234History", "B34/S234Super", "B34/S234Investigator"] {
+        // Coloured cells breed true only where they have no plain neighbours.
+        let soup = |rule: &str| filtered_soup([600, 8], rule, 4, |x, _| (205..212).contains(&x) || x < -280);
+        check_both([600, 40], rule, &[8, 16, 5], soup);
+    }
+}
+
+#[test]
+fn newborns_in_super_take_the_colors_of_any_parents() {
+    let colors = [1, 3, 5, 7, 9, 11, 13, 15, 21, 25];
+    let mut cells = Vec::new();
+    for index in 0..colors.len().pow(3) {
+        let [left, top] = [index % 32 * 5, index / 32 * 4].map(|start| start as i64 - 80);
+        for (x, digit) in (left..).zip([index % 10, index / 10 % 10, index / 100]) {
+            cells.push((x, top, colors[digit]));
+        }
+    }
+    let blinkers = Pattern { cells: StateTree::from_iter(cells).into(), ..Pattern::default() };
+    check_both([170, 170], "LifeSuper", &[1, 2], |rule| Pattern {
+        rule: crate::testing::rule(rule),
+        ..blinkers.clone()
+    });
+}
+
+#[test]
+fn cells_age_through_all_256_states() {
+    check_both([8, 8], "/3/256", &[250, 3, 1, 1, 1, 8], |rule| soup(8, 8, rule, 1));
 }
 
 #[test]

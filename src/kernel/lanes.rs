@@ -30,6 +30,24 @@ pub(crate) trait Lanes: Gates {
     /// Bit `8 * lane + byte` tells whether that byte has a bit set.
     fn nonzero_bytes(self) -> u64;
 
+    #[inline(always)]
+    fn from_blocks(blocks: &[Block; 8]) -> [Self; 8] {
+        let mut window = [Self::splat(0); 8];
+        for vector in 0..8 {
+            window[vector] = Self::load(&blocks[vector].0);
+        }
+        window
+    }
+
+    #[inline(always)]
+    fn to_blocks(window: [Self; 8]) -> [Block; 8] {
+        let mut blocks = [Block([0; 8]); 8];
+        for vector in 0..8 {
+            blocks[vector].0 = window[vector].words();
+        }
+        blocks
+    }
+
     /// The quarters are the low halves of the first four lanes, their high halves, and the same for the last four.
     #[inline(always)]
     fn from_quarters(quarters: [&[u32; 4]; 4]) -> Self {

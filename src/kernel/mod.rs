@@ -15,6 +15,7 @@ mod gates;
 mod lanes;
 mod logic;
 mod pairwise;
+mod planes;
 mod portable;
 mod simd;
 pub(crate) mod sums;
@@ -29,8 +30,9 @@ mod x86;
 
 pub(crate) use lanes::{Block, Lanes};
 pub(crate) use logic::Logic;
+pub(crate) use planes::{BitPlane, PlaneKernel, PlaneLayout, PlaneShape, WindowShape};
 pub(crate) use simd::Simd;
-pub(crate) use task::KernelTask;
+pub(crate) use task::{KernelTask, VectorTask};
 
 use crate::rule::{Totalistic, Transition};
 use circuit::Circuit;

@@ -4,7 +4,8 @@ use std::str::FromStr;
 
 use super::logic::Logic;
 use super::portable;
-use super::task::KernelTask;
+use super::task::{IgnoringRule, KernelTask, VectorTask};
+use super::totalistic::Life;
 #[cfg(target_arch = "x86_64")]
 use super::x86::{HasAvx2, HasAvx512};
 use crate::base::error::Error;
@@ -44,6 +45,11 @@ impl Simd {
             #[cfg(target_arch = "x86_64")]
             Self::Avx512(_) => "avx512",
         }
+    }
+
+    #[inline]
+    pub(crate) fn run_vectors<T: VectorTask>(self, task: T) -> T::Output {
+        self.run(IgnoringRule(task), &mut Life)
     }
 
     #[inline]

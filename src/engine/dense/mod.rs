@@ -4,10 +4,14 @@
 //! grid joins them to, so one loop serves the plane, the torus, the Klein bottle and the rest.
 //!
 //! Along a side that is unbounded or very long, the rectangle covers only the pattern and a margin, and is rebuilt
-//! before the pattern can cross that margin. It wins on full grids, and has no way to skip settled regions.
+//! before the pattern can cross that margin. It wins on full grids.
+//!
+//! One bit plane is stepped whole. Several cost enough more that they are stepped in [`patches`], which can sleep.
 
 mod board;
+mod patches;
 mod plan;
+mod rows;
 #[cfg(test)]
 mod tests;
 
@@ -18,22 +22,23 @@ use super::kind::{Capabilities, EngineKind, Role};
 use super::rule_support;
 use super::stats::{Figure, Stats};
 use crate::base::error::{Error, Result};
-use crate::base::geometry::Rect;
+use crate::base::geometry::{Area, Rect};
 use crate::base::number::saturating_u64;
-use crate::kernel::Kernel;
+use crate::kernel::{Kernel, PlaneLayout};
 use crate::pattern::{StateTree, Tree};
 use crate::platform::control::Control;
 use crate::platform::threads::LazyPool;
 use crate::rule::Grid;
 use crate::view::{Canvas, MarkKind};
 use board::PackedBoard;
+use patches::PatchStepper;
 use plan::BoardPlan;
 
 pub(super) const KIND: EngineKind = EngineKind {
     name: "dense",
     key: None,
     summary: "Steps a bounded grid as one packed rectangle, 512 cells an instruction, joining its edges by ghost cells.",
-    runs: |rule| rule_support::two_state(rule).and(rule_support::bounded(rule)),
+    runs: |rule| PlaneLayout::runs(rule).and(rule_support::bounded(rule)),
     capabilities: Capabilities { role: Role::Fast, ..Capabilities::DEFAULT },
     build: |setup| Ok(Box::new(Dense::new(setup)?)),
 };
@@ -53,27 +58,47 @@ struct Dense {
     grid: Grid,
     /// Generations before the pattern could reach a side of the board that is not the grid's own.
     safe_for: u64,
-    /// One for each thread.
-    kernels: Vec<Kernel>,
+    layout: PlaneLayout,
+    stepper: BoardStepper,
     pool: LazyPool,
     is_odd: bool,
     budget: u64,
     is_stand_in: bool,
 }
 
+enum BoardStepper {
+    /// With a kernel for each thread.
+    Whole(Vec<Kernel>),
+    Patches(PatchStepper),
+}
+
+/// An empty board, if it fits in `budget` beside `in_use` bytes and its patches.
+fn new_board(area: Area, grid: Grid, layout: &PlaneLayout, budget: u64, in_use: u64) -> Result<PackedBoard> {
+    PackedBoard::new(area, grid, layout.planes(), budget, in_use.saturating_add(patches::bytes_for(area, layout)))
+}
+
 impl Dense {
     fn new(setup: Setup<'_>) -> Result<Self> {
         let grid = setup.rule.grid().ok_or_else(|| Error::unsupported("dense needs a bounded grid"))?;
         let BoardPlan { area, safe_for } = BoardPlan::new(grid, setup.tree.bounds().map(|bounds| bounds.clamped()));
-        let mut board = PackedBoard::new(area, grid, setup.options.memory, 0)?;
-        for (x, y, leaf) in setup.tree.occupied().leaves()? {
-            board.add_leaf(x, y, leaf);
+        let layout = PlaneLayout::new(setup.rule, setup.tree)?;
+        let mut board = new_board(area, grid, &layout, setup.options.memory, 0)?;
+        for (plane, cells) in layout.split(setup.tree).iter().enumerate() {
+            for (x, y, leaf) in cells.leaves()? {
+                board.add_leaf(plane, x, y, leaf);
+            }
         }
+        let stepper = if layout.planes() == 1 {
+            BoardStepper::Whole(vec![Kernel::new(layout.transition, setup.options.simd); setup.options.threads])
+        } else {
+            BoardStepper::Patches(PatchStepper::new(area, grid, layout, setup.options))
+        };
         Ok(Self {
             board,
             grid,
             safe_for,
-            kernels: vec![Kernel::new(setup.two_state_rule()?, setup.options.simd); setup.options.threads],
+            layout,
+            stepper,
             pool: LazyPool::new(setup.options.threads),
             is_odd: setup.is_odd,
             budget: setup.options.memory,
@@ -85,14 +110,28 @@ impl Dense {
     fn refit(&mut self) -> Result<()> {
         let BoardPlan { area, safe_for } = BoardPlan::new(self.grid, self.board.bounds());
         if area != self.board.area() {
-            let mut board = PackedBoard::new(area, self.grid, self.budget, self.board.bytes())?;
-            for (x, y, leaf) in self.board.leaves(area) {
-                board.add_leaf(x, y, &leaf);
+            let mut board = new_board(area, self.grid, &self.layout, self.budget, self.bytes())?;
+            for plane in 0..self.layout.planes() {
+                for (x, y, leaf) in self.board.leaves(area, plane..plane + 1) {
+                    board.add_leaf(plane, x, y, &leaf);
+                }
+            }
+            if let BoardStepper::Patches(patches) = &mut self.stepper {
+                patches.cover(area, self.grid);
             }
             self.board = board;
         }
         self.safe_for = safe_for;
         Ok(())
+    }
+
+    fn bytes(&self) -> u64 {
+        self.board.bytes() + patches::bytes_for(self.board.area(), &self.layout)
+    }
+
+    /// Whether any even number of generations would change nothing.
+    fn is_all_asleep(&self) -> bool {
+        matches!(&self.stepper, BoardStepper::Patches(patches) if patches.awake() == 0)
     }
 
     /// Steps up to `generations` on the present board, and returns how many.
@@ -103,7 +142,15 @@ impl Dense {
         let generations_per_poll = POLL_CELLS.div_ceil(cells);
         let mut run = || {
             for done in 1..=generations {
-                self.board.step(&mut self.kernels[..threads], self.is_odd);
+                match &mut self.stepper {
+                    BoardStepper::Whole(kernels) => self.board.step(&mut kernels[..threads], self.is_odd),
+                    BoardStepper::Patches(patches) => {
+                        patches.step(&mut self.board, threads > 1);
+                        if patches.awake() == 0 {
+                            return done;
+                        }
+                    }
+                }
                 self.is_odd = !self.is_odd;
                 if done.is_multiple_of(generations_per_poll) && control.should_stop() {
                     return done;
@@ -123,6 +170,12 @@ impl Engine for Dense {
         let asked = saturating_u64(generations);
         let mut done = 0;
         while done < asked {
+            if self.is_all_asleep() {
+                if (generations - done).bit(0) {
+                    self.run(1, control);
+                }
+                return Progress::done(generations.clone());
+            }
             if self.safe_for == 0
                 && let Err(error) = self.refit()
             {
@@ -139,11 +192,11 @@ impl Engine for Dense {
     }
 
     fn snapshot(&mut self) -> Result<StateTree> {
-        Ok(Tree::from_leaves(self.board.leaves(self.board.area())).into())
+        Ok(self.layout.join(|planes| Tree::from_leaves(self.board.leaves(self.board.area(), planes))))
     }
 
     fn population(&mut self) -> Result<BigUint> {
-        Ok(self.board.population().into())
+        Ok(self.board.population(self.layout.counted_planes()).into())
     }
 
     fn bounds(&mut self) -> Result<Option<Rect>> {
@@ -151,11 +204,18 @@ impl Engine for Dense {
     }
 
     fn paint(&mut self, canvas: &mut Canvas) -> Result<()> {
-        for (x, y, leaf) in self.board.leaves(canvas.cells()) {
-            canvas.add_leaf(x, y, &leaf);
+        for (x, y, leaf) in self.board.leaves(canvas.cells(), 0..self.layout.planes()) {
+            if self.layout.has_states() {
+                canvas.add_state_leaf(x, y, &self.board.state_leaf(x, y, leaf));
+            } else {
+                canvas.add_leaf(x, y, &leaf);
+            }
         }
         if canvas.wants_marks() {
-            canvas.mark(self.board.area(), MarkKind::Awake);
+            match &self.stepper {
+                BoardStepper::Whole(_) => canvas.mark(self.board.area(), MarkKind::Awake),
+                BoardStepper::Patches(patches) => patches.mark(canvas),
+            }
         }
         Ok(())
     }
@@ -166,16 +226,15 @@ impl Engine for Dense {
 
     fn spare_bytes(&self) -> u64 {
         let plan = BoardPlan::new(self.grid, self.board.bounds());
-        u128::from(self.board.bytes()).saturating_sub(PackedBoard::bytes_for(plan.area)) as u64
+        u128::from(self.board.bytes()).saturating_sub(PackedBoard::bytes_for(plan.area, self.layout.planes())) as u64
     }
 
     fn stats(&self) -> Stats {
         let area = self.board.area();
-        Stats {
-            memory: self.board.bytes(),
-            figures: vec![("rectangle", Figure::Text(format!("{}x{}", area.width(), area.height())))],
-            choice: self.is_stand_in.then_some(KIND.name),
-            ..Stats::default()
+        let mut figures = vec![("rectangle", Figure::Text(format!("{}x{}", area.width(), area.height())))];
+        if let BoardStepper::Patches(patches) = &self.stepper {
+            figures.push(("asleep", Figure::share((patches.len() - patches.awake()) as u64, patches.len() as u64)));
         }
+        Stats { memory: self.bytes(), figures, choice: self.is_stand_in.then_some(KIND.name), ..Stats::default() }
     }
 }

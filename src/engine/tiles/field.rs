@@ -1,5 +1,7 @@
 //! Where the tiles are kept, and how they find each other.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use super::layout::CORE;
@@ -8,11 +10,10 @@ use super::tile::{DIRECTIONS, Rim, SEEN_FROM, TileWindow, opposite};
 use crate::base::budget;
 use crate::base::error::Result;
 use crate::base::geometry::Area;
-use crate::pattern::{Leaf, Tree};
+use crate::kernel::PlaneLayout;
+use crate::pattern::{Leaf, StateTree};
 use crate::platform::arena::Arena;
 
-/// What a tile takes, with its links, its place and its share of the index.
-pub(super) const TILE_BYTES: u64 = (size_of::<TileWindow>() + 2 * size_of::<Rim>() + 128) as u64;
 const LEAVES_PER_TILE: u64 = (CORE / Leaf::SIDE).pow(2) as u64;
 /// Tile numbers are 32 bits, and one is [`MISSING`].
 const MOST_TILES: u64 = u32::MAX as u64 - 1;
@@ -22,8 +23,26 @@ pub(super) const MISSING: u32 = 0;
 /// A tile's column and row.
 type TilePosition = (i64, i64);
 
+/// How many windows and rims each tile has. Planes that cannot affect other cells come last, and need no rims.
+#[derive(Clone, Copy)]
+pub(super) struct TileDepth {
+    pub windows: usize,
+    pub rims: usize,
+}
+
+impl TileDepth {
+    pub(super) const ONE_PLANE: Self = Self { windows: 1, rims: 1 };
+
+    /// What a tile takes, with its links, its place and its share of the index.
+    pub(super) const fn tile_bytes(self) -> u64 {
+        (self.windows * size_of::<TileWindow>() + 2 * self.rims * size_of::<Rim>() + 128) as u64
+    }
+}
+
 /// Parallel arrays, indexed by tile number. The hash map is touched only to make or free a tile.
 pub(super) struct TileField {
+    pub depth: TileDepth,
+    /// A tile's planes follow each other, here and among the rims.
     windows: Arena<TileWindow>,
     /// The rims that a round reads, and those that it writes. A sleeping tile's two are the same.
     rims: Arena<Rim>,
@@ -39,6 +58,7 @@ pub(super) struct TileField {
 
 /// The field's arrays, borrowed for a round.
 pub(super) struct RoundArrays<'a> {
+    pub depth: TileDepth,
     pub windows: &'a mut [TileWindow],
     pub rims: &'a [Rim],
     pub next_rims: &'a mut [Rim],
@@ -46,30 +66,37 @@ pub(super) struct RoundArrays<'a> {
 }
 
 impl TileField {
-    pub(super) fn new(tree: &Tree, budget: u64) -> Result<Self> {
+    pub(super) fn new(tree: &StateTree, layout: &PlaneLayout, budget: u64) -> Result<Self> {
+        let depth = TileDepth { windows: layout.planes(), rims: layout.influential_planes() };
         let least_tiles = tree.leaf_count() / LEAVES_PER_TILE;
-        if least_tiles > budget / TILE_BYTES {
+        if least_tiles > budget / depth.tile_bytes() {
             return Err(budget::exceeded("the pattern is too large for tiles (try hashlife): it", budget));
         }
         let room = least_tiles as usize + 64;
         let mut field = Self {
-            windows: Arena::new(room)?,
-            rims: Arena::new(room)?,
-            next_rims: Arena::new(room)?,
+            depth,
+            windows: Arena::new(room * depth.windows)?,
+            rims: Arena::new(room * depth.rims)?,
+            next_rims: Arena::new(room * depth.rims)?,
             links: vec![[MISSING; 8]],
             places: vec![None],
             index: FxHashMap::default(),
             free: Vec::new(),
             budget,
         };
-        for (x, y, leaf) in tree.leaves()? {
-            let tile = field.tile_at((x.div_euclid(CORE), y.div_euclid(CORE)))?;
-            field.windows[tile as usize].add_leaf(x.rem_euclid(CORE) as usize, y.rem_euclid(CORE) as usize, leaf);
+        for (plane, cells) in layout.split(tree).iter().enumerate() {
+            for (x, y, leaf) in cells.leaves()? {
+                let tile = field.tile_at((x.div_euclid(CORE), y.div_euclid(CORE)))?;
+                let window = &mut field.windows[tile as usize * depth.windows + plane];
+                window.add_leaf(x.rem_euclid(CORE) as usize, y.rem_euclid(CORE) as usize, leaf);
+            }
         }
         for tile in 0..field.places.len() {
-            let rim = field.windows[tile].rim();
-            field.rims[tile] = rim;
-            field.next_rims[tile] = rim;
+            for plane in 0..depth.rims {
+                let rim = field.windows[tile * depth.windows + plane].rim();
+                field.rims[tile * depth.rims + plane] = rim;
+                field.next_rims[tile * depth.rims + plane] = rim;
+            }
         }
         Ok(field)
     }
@@ -85,11 +112,12 @@ impl TileField {
     }
 
     pub(super) fn bytes(&self) -> u64 {
-        (self.numbers() - 1) as u64 * TILE_BYTES
+        (self.numbers() - 1) as u64 * self.depth.tile_bytes()
     }
 
     pub(super) fn has_room_for(&self, tiles: usize) -> bool {
-        (self.len() + tiles) as u64 <= (self.budget / TILE_BYTES).min(MOST_TILES)
+        let tiles = (self.len() + tiles) as u64;
+        tiles <= MOST_TILES && tiles * self.depth.tile_bytes() <= self.budget
     }
 
     /// The tiles in ascending order.
@@ -111,7 +139,7 @@ impl TileField {
     }
 
     pub(super) fn is_empty(&self, tile: u32) -> bool {
-        self.windows[tile as usize].is_empty()
+        self.planes(tile).iter().all(TileWindow::is_empty)
     }
 
     pub(super) fn core(&self, tile: u32) -> Area {
@@ -119,21 +147,30 @@ impl TileField {
         Area::new(column * CORE, row * CORE, CORE, CORE)
     }
 
-    /// A tile's cells, as leaves with their positions.
-    pub(super) fn leaves(&self, tile: u32) -> impl Iterator<Item = (i64, i64, Leaf)> {
+    /// The cells of a tile that are in any of `planes`, as nine leaves with their positions.
+    pub(super) fn leaves(&self, tile: u32, planes: Range<usize>) -> impl Iterator<Item = (i64, i64, Leaf)> + use<> {
         let Area { left, top, .. } = self.core(tile);
-        let leaves = (0..).zip(self.windows[tile as usize].leaves());
+        let leaves = match &self.planes(tile)[planes] {
+            [plane] => plane.leaves(),
+            planes => TileWindow::union(planes).leaves(),
+        };
+        let leaves = (0..).zip(leaves);
         leaves.map(move |(index, leaf)| (left + index % 3 * Leaf::SIDE, top + index / 3 * Leaf::SIDE, leaf))
     }
 
     /// Every window. Those of free numbers have empty cores.
     pub(super) fn windows(&self) -> &[TileWindow] {
-        &self.windows[..self.numbers()]
+        &self.windows[..self.numbers() * self.depth.windows]
+    }
+
+    pub(super) fn planes(&self, tile: u32) -> &[TileWindow] {
+        &self.windows[tile as usize * self.depth.windows..][..self.depth.windows]
     }
 
     /// Lends the arrays for a round, after which the rims that it wrote are the ones to read.
     pub(super) fn with_arrays(&mut self, round: impl FnOnce(RoundArrays<'_>)) {
         round(RoundArrays {
+            depth: self.depth,
             windows: &mut self.windows,
             rims: &self.rims,
             next_rims: &mut self.next_rims,
@@ -150,11 +187,12 @@ impl TileField {
         }
     }
 
-    /// Makes every tile that has a live cell in its halo.
+    /// Makes every tile that has a cell in its halo that could affect it.
     pub(super) fn surround_live_cells(&mut self) -> Result<()> {
         for tile in 0..self.numbers() {
             if self.links[tile].contains(&MISSING) {
-                let occupied = self.windows[tile].occupied();
+                let planes = &self.planes(tile as u32)[..self.depth.rims];
+                let occupied = planes.iter().fold(0, |blocks, plane| blocks | plane.occupied());
                 for direction in (0..8).filter(|&direction| occupied & SEEN_FROM[direction] != 0) {
                     self.neighbor(tile as u32, direction)?;
                 }
@@ -205,11 +243,12 @@ impl TileField {
 
     fn new_number(&mut self) -> Result<u32> {
         let number = self.numbers();
-        if number == self.windows.len() {
+        let TileDepth { windows, rims } = self.depth;
+        if number * windows == self.windows.len() {
             // The windows grow last, so that a failure part way is retried.
-            self.rims.grow(2 * number)?;
-            self.next_rims.grow(2 * number)?;
-            self.windows.grow(2 * number)?;
+            self.rims.grow(2 * number * rims)?;
+            self.next_rims.grow(2 * number * rims)?;
+            self.windows.grow(2 * number * windows)?;
         }
         self.links.push([MISSING; 8]);
         self.places.push(None);

@@ -12,6 +12,8 @@
 //! +--+--------+--+    It wins on chaos, where its cost follows the changing area. It loses to HashLife on
 //! +--+--------+--+    anything regular, since it has to visit every repetition.
 //! ```
+//!
+//! Under Generations, History and their like, a tile has a window for each [bit plane](PlaneLayout).
 
 mod field;
 mod layout;
@@ -22,23 +24,24 @@ mod set;
 mod tests;
 mod tile;
 
+use std::ops::Range;
+
 use num_bigint::BigUint;
 use parking_lot::Mutex;
 
 use super::dense;
 use super::interface::{Engine, Progress, Setup};
 use super::kind::{Capabilities, EngineKind, Role};
-use super::rule_support;
 use super::stats::{Figure, Stats};
 use crate::base::error::Result;
 use crate::base::geometry::{Area, Rect};
 use crate::base::number::saturating_u64;
-use crate::kernel::Kernel;
-use crate::pattern::{StateTree, Tree};
+use crate::kernel::{PlaneKernel, PlaneLayout};
+use crate::pattern::{BIT_PLANES, Leaf, StateLeaf, StateTree, Tree};
 use crate::platform::control::Control;
 use crate::platform::threads::LazyPool;
 use crate::view::{Canvas, MarkKind};
-use field::{TILE_BYTES, TileField};
+use field::TileField;
 use layout::HALO;
 use memo::WindowMemo;
 use round::TileWorker;
@@ -47,7 +50,7 @@ pub(super) const KIND: EngineKind = EngineKind {
     name: "tiles",
     key: Some('7'),
     summary: "Steps 48x48 tiles eight generations at a time, 512 cells an instruction, and lets settled tiles sleep.",
-    runs: rule_support::two_state,
+    runs: PlaneLayout::runs,
     capabilities: Capabilities { role: Role::Fast, delegates_grids: true, ..Capabilities::DEFAULT },
     build: |setup| if setup.rule.grid().is_some() { dense::stand_in(setup) } else { Ok(Box::new(Tiles::new(setup)?)) },
 };
@@ -64,6 +67,7 @@ const BUDGET_TO_KEEP_MEMOS: u64 = 2;
 
 struct Tiles {
     stepper: TileStepper,
+    layout: PlaneLayout,
     /// The part of the budget that is set aside for the workers' memos.
     memo_bytes: u64,
     pool: LazyPool,
@@ -87,22 +91,22 @@ struct TileStepper {
 
 impl Tiles {
     fn new(setup: Setup<'_>) -> Result<Self> {
-        let kernel = Kernel::new(setup.two_state_rule()?, setup.options.simd);
-        let [even, odd] = setup.two_state_rule()?.phases();
+        let layout = PlaneLayout::new(setup.rule, setup.tree)?;
+        let kernel = PlaneKernel::new(layout, setup.options.simd);
         let all_memos = memo::BYTES * setup.options.threads as u64;
         let has_memos = BUDGET_TO_GAIN_MEMOS * all_memos <= setup.options.memory;
         let memo_bytes = if has_memos { all_memos } else { 0 };
         let new_worker = || Mutex::new(TileWorker::new(kernel.clone(), WindowMemo::new(has_memos)));
         let stepper = TileStepper {
-            field: TileField::new(setup.tree.occupied(), setup.options.memory - memo_bytes)?,
+            field: TileField::new(setup.tree, &layout, setup.options.memory - memo_bytes)?,
             workers: std::iter::repeat_with(new_worker).take(setup.options.threads).collect(),
             awake: Vec::new(),
             stride: None,
             is_odd: setup.is_odd,
-            alternates: even != odd,
+            alternates: setup.rule.alternates(),
             sweep_in: 0,
         };
-        Ok(Self { stepper, memo_bytes, pool: LazyPool::new(setup.options.threads) })
+        Ok(Self { stepper, layout, memo_bytes, pool: LazyPool::new(setup.options.threads) })
     }
 
     /// Gives the workers memos, or takes them away, to suit a new budget.
@@ -206,6 +210,22 @@ impl TileStepper {
     }
 }
 
+fn paint_states(field: &TileField, tile: u32, canvas: &mut Canvas) {
+    let planes = field.planes(tile);
+    let mut leaves = [[Leaf::EMPTY; BIT_PLANES]; 9];
+    for (plane, window) in planes.iter().enumerate().skip(1) {
+        for (leaf, bits) in leaves.iter_mut().zip(window.leaves()) {
+            leaf[plane] = bits;
+        }
+    }
+    for ((x, y, occupied), leaf) in field.leaves(tile, 0..planes.len()).zip(&mut leaves) {
+        if !occupied.is_empty() {
+            leaf[0] = occupied;
+            canvas.add_state_leaf(x, y, &StateLeaf::from_planes(&leaf[..planes.len()]));
+        }
+    }
+}
+
 impl Engine for Tiles {
     fn advance(&mut self, generations: &BigUint, control: &Control) -> Progress {
         let stepper = &mut self.stepper;
@@ -234,12 +254,18 @@ impl Engine for Tiles {
 
     fn snapshot(&mut self) -> Result<StateTree> {
         let field = &self.stepper.field;
-        Ok(Tree::from_leaves(field.tiles().flat_map(|tile| field.leaves(tile))).into())
+        let leaves = |planes: Range<usize>| field.tiles().flat_map(move |tile| field.leaves(tile, planes.clone()));
+        Ok(self.layout.join(|planes| Tree::from_leaves(leaves(planes))))
     }
 
     fn population(&mut self) -> Result<BigUint> {
-        let kernel = &mut self.stepper.workers[0].get_mut().kernel;
-        Ok(kernel.run(tile::CountLiveCells(self.stepper.field.windows())).into())
+        let simd = self.stepper.workers[0].get_mut().kernel.simd();
+        let count = tile::CountCells {
+            windows: self.stepper.field.windows(),
+            planes_per_tile: self.layout.planes(),
+            counted: self.layout.counted_planes(),
+        };
+        Ok(simd.run_vectors(count).into())
     }
 
     fn bounds(&mut self) -> Result<Option<Rect>> {
@@ -250,7 +276,7 @@ impl Engine for Tiles {
             if is_inside {
                 continue;
             }
-            for (x, y, leaf) in field.leaves(tile) {
+            for (x, y, leaf) in field.leaves(tile, 0..self.layout.planes()) {
                 if let Some(live) = leaf.bounds(x, y) {
                     bounds = Some(bounds.map_or(live, |bounds| bounds.union(live)));
                 }
@@ -262,8 +288,12 @@ impl Engine for Tiles {
     fn paint(&mut self, canvas: &mut Canvas) -> Result<()> {
         let field = &self.stepper.field;
         for tile in field.tiles_in(canvas.cells()) {
-            for (x, y, leaf) in field.leaves(tile) {
-                canvas.add_leaf(x, y, &leaf);
+            if self.layout.has_states() {
+                paint_states(field, tile, canvas);
+            } else {
+                for (x, y, leaf) in field.leaves(tile, 0..1) {
+                    canvas.add_leaf(x, y, &leaf);
+                }
             }
             if canvas.wants_marks() {
                 let kind = if self.stepper.is_awake(tile) { MarkKind::Awake } else { MarkKind::Asleep };
@@ -282,7 +312,7 @@ impl Engine for Tiles {
     fn spare_bytes(&self) -> u64 {
         let field = &self.stepper.field;
         let in_use = field.tiles().filter(|&tile| !field.is_empty(tile) || self.stepper.is_awake(tile));
-        field.bytes() - in_use.count() as u64 * TILE_BYTES
+        field.bytes() - in_use.count() as u64 * field.depth.tile_bytes()
     }
 
     fn stats(&self) -> Stats {

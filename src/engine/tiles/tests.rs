@@ -1,14 +1,17 @@
 use num_bigint::BigUint;
 
-use super::field::TILE_BYTES;
+use super::field::TileDepth;
 use super::memo;
 use crate::base::error::ErrorKind;
 use crate::base::geometry::{Point, Rect};
+use crate::engine::conformance::stopped;
 use crate::engine::fast_tests::{check, count, every_path, start};
 use crate::engine::kind::LeafCost;
 use crate::engine::{Options, Universe};
-use crate::pattern::{Blend, Cells, Pattern, Tree};
-use crate::testing::{assert_same_cells, picture, reference, soup};
+use crate::pattern::{Blend, Cells, Pattern, StateTree, Tree};
+use crate::testing::{assert_same_cells, cell_states, picture, reference, rule, soup, state_soup};
+
+const TILE_BYTES: u64 = TileDepth::ONE_PLANE.tile_bytes();
 
 #[test]
 fn soups_follow_the_reference_with_mixed_steps() {
@@ -124,4 +127,101 @@ fn the_memo_goes_with_a_small_budget_and_comes_back_with_a_large_one() {
 #[test]
 fn the_declared_cost_of_a_leaf_is_its_share_of_a_tile() {
     assert_eq!(super::KIND.capabilities.leaf_cost, LeafCost::Bytes(TILE_BYTES / 9));
+}
+
+/// Small soups of every state, on the corners of enough tiles for the rounds to be parallel.
+fn soups_on_corners(rule_text: &str) -> Pattern {
+    let mut cells = Vec::new();
+    for index in 0..15 * 15 {
+        let soup = cell_states(&state_soup(5, 5, rule_text, index as u64).cells);
+        cells.extend(soup.into_iter().map(|((x, y), state)| (x + index % 15 * 48 - 336, y + index / 15 * 48, state)));
+    }
+    Pattern { cells: StateTree::from_iter(cells).into(), rule: rule(rule_text), ..Pattern::default() }
+}
+
+#[test]
+fn threads_share_tiles_of_several_planes() {
+    for rule in ["345/2/4", "LifeHistory", "LifeSuper", "LifeInvestigator"] {
+        check(&soups_on_corners(rule), "tiles", &every_path(&[1, 3]), &[8, 11]);
+    }
+    // A trail has no rims, so the arrays are divided at different places.
+    let trails = soups_on_corners("23/3/4");
+    check(&Pattern { rule: rule("LifeHistory"), ..trails }, "tiles", &every_path(&[1, 3]), &[8, 11]);
+}
+
+#[test]
+fn a_stopped_run_on_planes_shows_a_whole_generation() {
+    let pattern = soups_on_corners("23/3/5");
+    for options in every_path(&[1, 2]) {
+        let mut universe = start(&pattern, "tiles", &options);
+        universe.advance_toward(&1000u32.into(), &stopped()).unwrap();
+        let reached = u64::try_from(universe.generation()).unwrap();
+        assert!((1..100).contains(&reached), "stopped at {reached}");
+        universe.advance(3u8).unwrap();
+        assert_same_cells(&universe.pattern().unwrap().cells, &reference(&pattern, reached + 3).cells, "stopped");
+    }
+}
+
+#[test]
+fn tiles_of_several_planes_keep_to_the_budget_and_go_on_when_it_is_raised() {
+    for rule in ["/2/3", "B2/SHistory", "B12/S1Super"] {
+        let pattern = soup(30, 30, rule, 1);
+        let budget = start(&pattern, "tiles", &Options::default()).memory() * 9 / 4;
+        let mut universe = start(&pattern, "tiles", &Options::default().with_memory(budget));
+        assert_eq!(universe.advance(1000u32).unwrap_err().kind(), ErrorKind::OutOfMemory);
+        assert!(universe.memory() <= budget);
+        let expected = reference(&pattern, universe.generation().try_into().unwrap());
+        assert_same_cells(&universe.pattern().unwrap().cells, &expected.cells, rule);
+
+        universe.set_budget(1 << 20).unwrap();
+        universe.advance(9u8).unwrap();
+        assert_same_cells(&universe.pattern().unwrap().cells, &reference(&expected, 9).cells, rule);
+    }
+}
+
+#[test]
+fn trails_and_marks_sleep_and_dying_cells_do_not() {
+    for (rule_text, rows) in [("LifeHistory", "CAE...F"), ("LifeSuper", "IMA...X"), ("LifeInvestigator", "ooo...J")] {
+        let pattern = Pattern { rule: rule(rule_text), ..picture(rows).into() };
+        let mut universe = start(&pattern, "tiles", &Options::default());
+        universe.advance((BigUint::from(1u8) << 100) + 1u8).unwrap();
+        assert_same_cells(&universe.pattern().unwrap().cells, &reference(&pattern, 17).cells, rule_text);
+    }
+    let mut dying = start(&Pattern { rule: rule("/2/100"), ..picture("B").into() }, "tiles", &Options::default());
+    dying.advance(96u8).unwrap();
+    assert_eq!(dying.pattern().unwrap().state(0, 0), 98);
+    dying.advance(32u8).unwrap();
+    assert_eq!(count(&dying, "tiles"), 0);
+}
+
+#[test]
+fn recalled_windows_of_several_planes_follow_the_reference() {
+    // The live cells are the same in every tile, so only the other planes tell the windows apart.
+    let marks = (0..16).map(|index| (index % 4 * 48 + 20, index / 4 * 48 + 20, [2, 4, 6, 10][index as usize % 4]));
+    for rule_text in ["LifeHistory", "LifeSuper", "LifeInvestigator"] {
+        let marks = StateTree::from_iter(marks.clone().filter(|&(_, _, state)| state < rule(rule_text).states() as u8));
+        let pattern = Pattern { rule: rule(rule_text), ..pulsars().blended(&marks.into(), Blend::Or).into() };
+        let expected = reference(&pattern, 6 + 1);
+        for options in every_path(&[1]) {
+            let mut universe = start(&pattern, "tiles", &options);
+            universe.advance(6 * 400 + 1u32).unwrap();
+            assert!(universe.stats().memory > memo::BYTES, "the memo was never asked");
+            assert_same_cells(&universe.pattern().unwrap().cells, &expected.cells, rule_text);
+        }
+    }
+}
+
+#[test]
+fn the_memo_changes_nothing_in_a_long_run_of_generations() {
+    for rule in ["/2/3", "345/2/4", "345/26/5"] {
+        let start_in =
+            |bytes| start(&soup(40, 40, rule, 1), "tiles", &Options::default().with_threads(1).with_memory(bytes));
+        let mut universes = [start_in(1 << 30), start_in(7 << 20)];
+        for universe in &mut universes {
+            universe.advance(803u32).unwrap();
+        }
+        let [with_memo, without] = &mut universes;
+        assert_eq!(with_memo.memory(), without.memory() + memo::BYTES, "{rule}");
+        assert_same_cells(&with_memo.pattern().unwrap().cells, &without.pattern().unwrap().cells, rule);
+    }
 }

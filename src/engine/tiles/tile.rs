@@ -1,8 +1,11 @@
-//! One tile's cells, and a visit to them.
+//! One bit plane of a tile, and how a visit takes its cells out and puts them back.
 
-use super::layout::{CORE, CORE_COLUMNS, HALO};
-use super::memo::WindowMemo;
-use crate::kernel::{Block, KernelTask, Lanes, Logic};
+#![allow(clippy::needless_range_loop, reason = "iterator adapters would not be compiled for the instruction set")]
+
+use std::ops::Range;
+
+use super::layout::{CORE, CORE_COLUMNS, HALO, core_cells};
+use crate::kernel::{Block, Lanes, VectorTask};
 use crate::pattern::Leaf;
 use crate::platform::arena::prefetch;
 
@@ -28,7 +31,7 @@ pub(super) const SEEN_FROM: [Blocks; 8] = {
     [north & west, north, north & east, west, east, south & west, south, south & east]
 };
 
-/// 64x64 cells laid out for [`Logic::advance`]: row `y` is lane `y / 8` of vector `y % 8`, so lanes 1 to 6 hold the
+/// 64x64 cells laid out for [`crate::kernel::Logic::advance`]: row `y` is lane `y / 8` of vector `y % 8`, so lanes 1 to 6 hold the
 /// core. Between visits only the core has meaning.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
 pub(super) struct TileWindow([Block; 8]);
@@ -64,6 +67,20 @@ impl TileWindow {
         for block in &self.0 {
             prefetch(block);
         }
+    }
+
+    /// The cells that are in any of `planes`, of which there is at least one.
+    #[inline(always)]
+    pub(super) fn union(planes: &[Self]) -> Self {
+        let mut union = planes[0];
+        for plane in &planes[1..] {
+            for v in 0..8 {
+                for lane in 0..8 {
+                    union.0[v].0[lane] |= plane.0[v].0[lane];
+                }
+            }
+        }
+        union
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -115,18 +132,19 @@ impl TileWindow {
         Rim { sides: [side(0), side(1)], north: band(1), south: band(6) }
     }
 
-    /// Steps the core, given its neighbours' rims, and writes its own. Returns the blocks that changed.
+    /// The core, with nothing around it.
     #[inline(always)]
-    #[allow(clippy::needless_range_loop, reason = "iterator adapters would not be compiled for the instruction set")]
-    pub(super) fn visit<V: Lanes, L: Logic>(
-        &mut self,
-        logic: &mut L,
-        memo: Option<&mut WindowMemo>,
-        [nw, n, ne, w, e, sw, s, se]: [&Rim; 8],
-        rim: &mut Rim,
-        generations: u32,
-        is_odd: bool,
-    ) -> Blocks {
+    pub(super) fn core<V: Lanes>(&self) -> [V; 8] {
+        let mut cells = V::from_blocks(&self.0);
+        for v in 0..8 {
+            cells[v] = cells[v].and(core_cells());
+        }
+        cells
+    }
+
+    /// The core, within a halo from its neighbours' rims.
+    #[inline(always)]
+    pub(super) fn with_halo<V: Lanes>(&self, [nw, n, ne, w, e, sw, s, se]: [&Rim; 8]) -> [V; 8] {
         // The west neighbours' east bytes belong six bytes lower, and the east neighbours' west bytes six higher.
         let mut sides = [V::splat(0); 2];
         for half in 0..2 {
@@ -140,21 +158,32 @@ impl TileWindow {
             let middle = V::load(&self.0[v].0).with_ends(n.south.0[v], s.north.0[v]);
             cells[v] = V::splat(CORE_COLUMNS).select(middle, sides[v % 2].rotate_left(64 - rotation(v)));
         }
+        cells
+    }
 
-        let cells = match memo {
-            Some(memo) => memo.advance(logic, cells, is_odd),
-            None => logic.advance(cells, generations, is_odd),
-        };
-
-        // Store the cells, noting what changed, and pack their side bytes for the new rim.
+    /// Takes the core of `cells`, and returns the blocks that changed.
+    #[inline(always)]
+    pub(super) fn replace<V: Lanes>(&mut self, cells: &[V; 8]) -> Blocks {
         let mut changes = V::splat(0);
+        for v in 0..8 {
+            changes = changes.or(cells[v].xor(V::load(&self.0[v].0)));
+            self.0[v].0 = cells[v].words();
+        }
+        changes.nonzero_bytes() & CORE_BLOCKS
+    }
+
+    /// As [`Self::replace`], and also writes the new rim. One loop does both, so that each vector is fetched once.
+    #[inline(always)]
+    pub(super) fn replace_with_rim<V: Lanes>(&mut self, cells: &[V; 8], rim: &mut Rim) -> Blocks {
+        let mut changes = V::splat(0);
+        let mut sides = [changes; 2];
         for v in 0..8 {
             changes = changes.or(cells[v].xor(V::load(&self.0[v].0)));
             let place = V::splat(SIDE_COLUMNS.rotate_left(rotation(v)));
             sides[v % 2] = if v < 2 { cells[v] } else { place.select(cells[v].rotate_left(rotation(v)), sides[v % 2]) };
             self.0[v].0 = cells[v].words();
         }
-        let [north, south] = V::gather(&cells, 1, 6);
+        let [north, south] = V::gather(cells, 1, 6);
         *rim = Rim {
             sides: [Block(sides[0].words()), Block(sides[1].words())],
             north: Block(north.words()),
@@ -164,16 +193,21 @@ impl TileWindow {
     }
 }
 
-/// Counts live cells, as a task so that it gets the processor's own bit count.
-pub(super) struct CountLiveCells<'a>(pub &'a [TileWindow]);
+/// Counts the cells in some planes of each tile, as a task so that it gets the processor's own bit count.
+pub(super) struct CountCells<'a> {
+    pub windows: &'a [TileWindow],
+    pub planes_per_tile: usize,
+    pub counted: Range<usize>,
+}
 
-impl KernelTask for CountLiveCells<'_> {
+impl VectorTask for CountCells<'_> {
     type Output = u64;
 
     #[inline(always)]
-    fn run<V: Lanes, L: Logic>(self, _logic: &mut L) -> u64 {
+    fn run<V: Lanes>(self) -> u64 {
         let mut count = 0;
-        for window in self.0 {
+        for planes in self.windows.chunks_exact(self.planes_per_tile) {
+            let window = TileWindow::union(&planes[self.counted.clone()]);
             for y in 0..CORE as usize {
                 count += u64::from(window.core_row(y).count_ones());
             }
