@@ -54,10 +54,15 @@ impl CellRule {
 
     /// The generation after `cells`, sorted.
     pub(super) fn step(&self, cells: &[Cell], is_odd: bool) -> Vec<Cell> {
+        self.step_wrapped(cells, is_odd, |site| site)
+    }
+
+    /// As [`Self::step`], on a surface where `wrap` gives the cell that a position stands for.
+    pub(super) fn step_wrapped(&self, cells: &[Cell], is_odd: bool, wrap: impl Fn(Cell) -> Cell) -> Vec<Cell> {
         let mut sites = FxHashMap::<Cell, usize>::with_capacity_and_hasher(cells.len() * 4, FxBuildHasher);
         for &cell in cells {
             for (site, bit) in self.influence(cell) {
-                *sites.entry(site).or_default() |= bit;
+                *sites.entry(wrap(site)).or_default() |= bit;
             }
         }
         let transition = &self.phases[usize::from(is_odd)];

@@ -87,7 +87,7 @@ fn check_meetings(
 ///
 /// Ships of the same velocity are near for ever, but one common period shows all that happens between them.
 fn close_passes(motion: Motion, meetings: &[Meeting<'_>], ages: &Range<i64>) -> Vec<Range<i64>> {
-    let has_same_velocity = |meeting: &Meeting<'_>| meeting.other.orbit.motion.joined(motion, u64::MAX).is_some();
+    let has_same_velocity = |meeting: &Meeting<'_>| meeting.other.orbit.motion.has_velocity_of(motion);
     let mut common = Some(motion);
     for meeting in meetings {
         if has_same_velocity(meeting) {

@@ -2,7 +2,9 @@
 
 use num_bigint::BigUint;
 
+use super::activity::Activity;
 use super::census::Census;
+use super::growth::{Emitter, Growth};
 use super::motion::Motion;
 use crate::base::number::grouped;
 
@@ -16,6 +18,8 @@ pub(crate) struct Identity {
     pub start: BigUint,
     /// How the whole pattern moves once it has settled. It is given only where the rule has no census to say so.
     pub final_motion: Option<Motion>,
+    /// Of an oscillator or a spaceship, unless it is too much work to measure.
+    pub activity: Option<Activity>,
     pub left_out: Option<LeftOut>,
 }
 
@@ -34,7 +38,7 @@ impl LeftOut {
         match self {
             Self::Marks => "This is about the live cells alone: their marks and history are left out",
             Self::Objects => {
-                "In this rule only a return of the whole pattern is found: there are no apgcodes and no census, \
+                "In this rule a pattern is not taken apart: there are no apgcodes and no census, \
                  and ships that fly apart never count as settled"
             }
         }
@@ -57,6 +61,11 @@ pub(crate) enum Verdict {
     Settles {
         lifespan: u64,
     },
+    /// It grows for ever, as was proved within `looked` generations.
+    Grows {
+        looked: u64,
+        growth: Growth,
+    },
     Unknown {
         looked: u64,
         reason: GaveUp,
@@ -75,7 +84,7 @@ pub(crate) enum GaveUp {
 impl Identity {
     /// A verdict with nothing to add to it.
     pub(crate) fn new(verdict: Verdict, start: BigUint) -> Self {
-        Self { verdict, census: None, start, final_motion: None, left_out: None }
+        Self { verdict, census: None, start, final_motion: None, activity: None, left_out: None }
     }
 
     /// The generation from which the pattern is dead, periodic, or ash and escaping ships.
@@ -83,7 +92,7 @@ impl Identity {
         match self.verdict {
             Verdict::Periodic { .. } => Some(self.start.clone()),
             Verdict::Dies { lifespan } | Verdict::Settles { lifespan } => Some(&self.start + lifespan),
-            Verdict::Unknown { .. } => None,
+            Verdict::Grows { .. } | Verdict::Unknown { .. } => None,
         }
     }
 
@@ -97,6 +106,34 @@ impl Identity {
         if is_one_object { None } else { Some(census) }
     }
 
+    /// The figures that the summary leaves out, each after a word that names it.
+    pub(crate) fn figures(&self) -> Vec<(&'static str, String)> {
+        let mut figures = Vec::new();
+        let emitter = self.emitter();
+        let motion = match self.verdict {
+            Verdict::Periodic { motion, .. } => Some(motion),
+            _ => emitter.map(|emitter| emitter.motion),
+        };
+        if let Some(motion) = motion.filter(|motion| motion.moves()) {
+            figures.push(("moves", format!("({}, {}) each period", motion.dx, motion.dy)));
+        }
+        if let Some(period) = emitter.and_then(Emitter::shorter_stream_period) {
+            figures.push(("output", format!("repeats with period {}", grouped(period))));
+        }
+        if let Some(activity) = &self.activity {
+            figures.extend(activity.figures());
+        }
+        figures
+    }
+
+    /// The gun, puffer or rake that it is or becomes.
+    pub(crate) fn emitter(&self) -> Option<&Emitter> {
+        match &self.verdict {
+            Verdict::Grows { growth, .. } => growth.emitter.as_ref(),
+            _ => None,
+        }
+    }
+
     /// One sentence, without its full stop.
     pub(crate) fn summary(&self) -> String {
         match &self.verdict {
@@ -108,6 +145,7 @@ impl Identity {
                 let into = self.final_motion.map(|motion| format!(" into {}", describe(motion))).unwrap_or_default();
                 format!("Settles at generation {}{into}", grouped(&self.start + *lifespan))
             }
+            Verdict::Grows { growth, .. } => growth.summary(),
             Verdict::Unknown { looked, reason } => {
                 let why = match reason {
                     GaveUp::AtLimit => "not seen to settle by",

@@ -6,18 +6,25 @@
 //! generations are known. That [`prediction`], run backward, tells the exact generation from which it holds. For the
 //! [`census`], [`split`] takes pseudo-objects apart and [`apgcode`] names each piece.
 //!
-//! Only two-state 3x3 patterns are taken apart. In other rules the whole pattern must return, state for state.
+//! A pattern that keeps rising in population goes to [`growth`], which has a proof of its own. What returns as a whole
+//! has its [`activity`] measured.
+//!
+//! Only two-state 3x3 patterns are taken apart. In other rules the whole pattern must return, state for state, or
+//! grow.
 
+mod activity;
 mod apgcode;
 mod bitmap;
 mod cell_rule;
 mod census;
 mod escape;
+mod growth;
 mod identity;
 mod marks;
 mod motion;
 mod orbit;
 mod prediction;
+mod primes;
 mod recurrence;
 mod run;
 mod search;
@@ -26,7 +33,10 @@ mod split;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use activity::Activity;
+#[cfg(feature = "graphics")]
 pub(crate) use census::Census;
+pub(crate) use growth::Emitter;
 pub(crate) use identity::{GaveUp, Identity, Verdict};
 pub(crate) use motion::{Drift, Motion};
 pub(crate) use recurrence::motion;

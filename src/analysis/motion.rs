@@ -68,6 +68,19 @@ impl Motion {
         (joint == other.over(period)).then_some(joint)
     }
 
+    pub(super) fn has_velocity_of(self, other: Self) -> bool {
+        let scaled = |cells: i64, period: u64| i128::from(cells) * i128::from(period);
+        scaled(self.dx, other.period) == scaled(other.dx, self.period)
+            && scaled(self.dy, other.period) == scaled(other.dy, self.period)
+    }
+
+    /// The same velocity, stated for a shorter period, if it covers whole cells in that time.
+    pub(super) fn within(self, period: u64) -> Option<Self> {
+        let part = |cells: i64| (i128::from(cells) * i128::from(period) / i128::from(self.period)) as i64;
+        let shorter = Self { period, dx: part(self.dx), dy: part(self.dy) };
+        shorter.has_velocity_of(self).then_some(shorter)
+    }
+
     /// The same velocity, stated for a multiple of the period.
     fn over(self, period: u64) -> Self {
         let repeats = (period / self.period) as i64;

@@ -16,7 +16,7 @@ const MOST_CELLS: usize = 1 << 21;
 /// Every phase of a still life, an oscillator or a spaceship.
 #[derive(Debug)]
 pub(super) struct Orbit {
-    /// Each is sorted. The first is an even generation, and starts with the cell at the origin.
+    /// Each is sorted, and the first is an even generation.
     pub phases: Vec<Vec<Cell>>,
     pub motion: Motion,
     /// Around all the phases.
@@ -24,7 +24,7 @@ pub(super) struct Orbit {
 }
 
 impl Orbit {
-    fn new(phases: Vec<Vec<Cell>>, motion: Motion) -> Self {
+    pub(super) fn new(phases: Vec<Vec<Cell>>, motion: Motion) -> Self {
         let area = area_of(phases.iter().flatten().copied()).unwrap_or(Area::new(0, 0, 0, 0));
         Self { phases, motion, area }
     }

@@ -5,17 +5,20 @@ use std::ops::RangeInclusive;
 use num_bigint::BigUint;
 
 use super::bitmap::Bitmap;
+use super::cell_rule::Cell;
 use super::motion::Motion;
 use crate::base::error::{Error, Result};
 use crate::base::geometry::{Point, Rect};
 use crate::base::number::{grouped, saturating_u64};
 use crate::engine::{EngineKind, Options, Universe};
-use crate::pattern::{Cells, Pattern, Tree};
+use crate::pattern::{Cells, Pattern, StateTree, Tree};
 use crate::platform::control::Control;
 use crate::rule::Family;
 
 /// A pattern is followed until it has this many cells, or twice as many as at its start if that is more.
 const MOST_POPULATION: u64 = 1 << 21;
+/// The largest tree whose cells are listed one by one. It leaves room for arithmetic on their positions.
+const MOST_LISTED_LEVEL: u32 = 58;
 
 /// Generations since an even one, so that a time's parity picks the phase of a B0 rule.
 pub(super) type Time = u64;
@@ -39,6 +42,11 @@ pub(super) struct AnalysisRun<'a> {
 /// Whether it has no cells, and never will have.
 pub(super) fn is_dead(pattern: &Pattern) -> bool {
     pattern.cells.is_empty() && !pattern.rule.family().fills_empty_space()
+}
+
+/// Whether cells that are moved this far behave differently, as triangles do when they then point the other way.
+pub(super) fn is_flipping(family: &Family, (dx, dy): Cell) -> bool {
+    family.is_triangular() && (dx ^ dy) & 1 == 1
 }
 
 /// What [`AnalysisRun::watch`] saw.
@@ -83,8 +91,22 @@ impl<'a> AnalysisRun<'a> {
     }
 
     /// The present cells about [`Self::anchor`].
+    pub(super) fn states(&mut self) -> Result<StateTree> {
+        Ok(self.pattern()?.cells.tree_at(&self.anchor))
+    }
+
+    /// The occupied cells about [`Self::anchor`].
     pub(super) fn tree(&mut self) -> Result<Tree> {
-        Ok(self.pattern()?.cells.tree_at(&self.anchor).occupied().clone())
+        Ok(self.states()?.occupied().clone())
+    }
+
+    /// Whether the occupied cells are few and near enough to be listed.
+    pub(super) fn is_small(&mut self, most_cells: u64) -> Result<bool> {
+        if self.population()? > most_cells {
+            return Ok(false);
+        }
+        let tree = self.tree()?;
+        Ok(tree.root().population() <= most_cells && tree.level() <= MOST_LISTED_LEVEL)
     }
 
     pub(super) fn population(&mut self) -> Result<u64> {
@@ -175,9 +197,7 @@ impl<'a> AnalysisRun<'a> {
         // Movement along a grid's bounded axis ends at its edge, so it is no spaceship's.
         let meets_edge =
             before.rule.grid().is_some_and(|grid| (dx != 0 && grid.width > 0) || (dy != 0 && grid.height > 0));
-        // Triangles that have moved by an odd distance point the other way.
-        let is_flipped =
-            matches!(before.rule.family(), Family::Range(rule) if rule.is_triangular()) && (dx ^ dy) & 1 == 1;
+        let is_flipped = is_flipping(before.rule.family(), (dx, dy));
         let is_same =
             !meets_edge && !is_flipped && then.moved(&offset) == now && self.holds(&before.cells.moved(&offset))?;
         Ok(is_same.then_some((dx, dy)))

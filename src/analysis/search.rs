@@ -6,11 +6,13 @@
 use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 
+use super::activity::Activity;
 use super::apgcode::{self, ApgcodeEncoder};
 use super::bitmap::Bitmap;
 use super::cell_rule::CellRule;
 use super::census::Census;
 use super::escape;
+use super::growth::{Growth, GrowthSearch};
 use super::identity::{GaveUp, Identity, LeftOut, Verdict};
 use super::marks::without_marks;
 use super::motion::Motion;
@@ -34,9 +36,8 @@ const WINDOW_WORK: u64 = 1 << 22;
 /// A generation costs at least as much as this many leaves.
 const LEAST_LEAVES: u64 = 16;
 const LONGEST_LEAD_IN: u64 = 256;
-/// The largest pattern that is taken apart, in cells and in levels of its tree.
+/// The largest pattern that is taken apart.
 const MOST_SEPARATED_CELLS: u64 = 1 << 21;
-const MOST_SEPARATED_LEVEL: u32 = 58;
 /// The memory budget that taking a pattern apart needs for each of its cells.
 const BYTES_PER_SEPARATED_CELL: u64 = 256;
 /// How many of the latest probes are remembered.
@@ -77,12 +78,14 @@ pub(crate) fn identify(
         return Ok(Identity { left_out: Some(LeftOut::Marks), ..identify(&live_cells, settings, control, progress)? });
     }
     let rule = pattern.rule.two_state().map(CellRule::new);
+    let most_cells = MOST_SEPARATED_CELLS.min(settings.options.memory / BYTES_PER_SEPARATED_CELL);
     let mut search = IdentitySearch {
         run: AnalysisRun::start(pattern, settings.engine, &settings.options, control, progress)?,
         pattern,
         rule: rule.as_ref(),
         limit: settings.max_generations.min(FARTHEST),
-        most_cells: MOST_SEPARATED_CELLS.min(settings.options.memory / BYTES_PER_SEPARATED_CELL),
+        most_cells,
+        growth: GrowthSearch::new(pattern, rule.as_ref(), &settings.options, most_cells),
         checkpoints: VecDeque::new(),
     };
     match search.find_identity() {
@@ -100,8 +103,15 @@ struct IdentitySearch<'a> {
     limit: u64,
     /// The largest population to take apart.
     most_cells: u64,
+    growth: GrowthSearch<'a>,
     /// Where the latest probes began, oldest first.
     checkpoints: VecDeque<Pattern>,
+}
+
+enum SearchOutcome {
+    Predicted(Prediction),
+    Grows(Growth),
+    GaveUp(GaveUp),
 }
 
 enum ProbeOutcome {
@@ -119,16 +129,30 @@ impl IdentitySearch<'_> {
         Identity { left_out, ..Identity::new(verdict, self.pattern.generation.clone()) }
     }
 
+    fn looked(&self) -> u64 {
+        (self.run.farthest - self.run.first).min(self.limit)
+    }
+
     fn unknown(&self, reason: GaveUp) -> Identity {
-        let looked = (self.run.farthest - self.run.first).min(self.limit);
-        self.identity(Verdict::Unknown { looked, reason })
+        self.identity(Verdict::Unknown { looked: self.looked(), reason })
+    }
+
+    fn grows(&self, growth: Growth) -> Identity {
+        self.identity(Verdict::Grows { looked: self.looked(), growth })
     }
 
     fn find_identity(&mut self) -> Result<Identity> {
-        let prediction = match self.find_prediction()? {
-            Ok(prediction) => prediction,
-            Err(reason) => return Ok(self.unknown(reason)),
-        };
+        match self.find_future()? {
+            SearchOutcome::Predicted(prediction) => self.identity_from(prediction),
+            SearchOutcome::Grows(growth) => Ok(self.grows(growth)),
+            SearchOutcome::GaveUp(reason) => match self.growth.take_proved() {
+                Some(growth) => Ok(self.grows(growth)),
+                None => Ok(self.unknown(reason)),
+            },
+        }
+    }
+
+    fn identity_from(&mut self, prediction: Prediction) -> Result<Identity> {
         let mut known = vec![self.pattern.clone()];
         known.extend(self.checkpoints.iter().cloned());
         let settled = prediction.beginning(&mut self.run, &known, self.rule)?;
@@ -144,7 +168,10 @@ impl IdentitySearch<'_> {
         let whole_motion = prediction.whole_motion(FARTHEST);
         let Some(rule) = self.rule else {
             return Ok(match whole_motion {
-                Some(motion) if lifespan == 0 => self.identity(Verdict::Periodic { motion, apgcode: None, name: None }),
+                Some(motion) if lifespan == 0 => Identity {
+                    activity: self.activity(motion, None)?,
+                    ..self.identity(Verdict::Periodic { motion, apgcode: None, name: None })
+                },
                 final_motion => Identity { final_motion, ..self.identity(Verdict::Settles { lifespan }) },
             });
         };
@@ -153,21 +180,35 @@ impl IdentitySearch<'_> {
             Prediction::Objects(ash) => Some(ash),
         };
         let encoder = ApgcodeEncoder::new(&self.pattern.rule, rule);
-        let census = match ash {
-            Some(ash) => Some(self.census(&ash, &encoder, rule)?),
+        let census = match &ash {
+            Some(ash) => Some(self.census(ash, &encoder, rule)?),
             None => None,
         };
-        let verdict = match whole_motion {
-            Some(motion) if lifespan == 0 => {
-                let apgcode = self.code_of_whole(motion, census.as_ref(), &encoder)?;
-                Verdict::Periodic { motion, name: encoder.name(&apgcode), apgcode: Some(apgcode) }
-            }
-            _ => Verdict::Settles { lifespan },
+        let Some(motion) = whole_motion.filter(|_| lifespan == 0) else {
+            return Ok(Identity { census, ..self.identity(Verdict::Settles { lifespan }) });
         };
-        Ok(Identity { census, ..self.identity(verdict) })
+        let apgcode = self.code_of_whole(motion, census.as_ref(), &encoder)?;
+        let verdict = Verdict::Periodic { motion, name: encoder.name(&apgcode), apgcode: Some(apgcode) };
+        Ok(Identity { census, activity: self.activity(motion, ash.as_ref())?, ..self.identity(verdict) })
     }
 
-    fn find_prediction(&mut self) -> Result<Result<Prediction, GaveUp>> {
+    /// Of the given pattern, which returns in this way. `ash` is its objects, if they are known.
+    fn activity(&mut self, motion: Motion, ash: Option<&Ash>) -> Result<Option<Activity>> {
+        let measured = match ash {
+            _ if motion == Motion::STILL => return Ok(None),
+            Some(ash) if !motion.moves() && self.pattern.rule.grid().is_none() => {
+                Activity::of_separate(&ash.objects, &self.run.anchor, self.most_cells, self.run.control)
+            }
+            _ => Activity::of_whole(self.pattern, motion, self.most_cells, &mut self.run),
+        };
+        match measured {
+            // The verdict is worth more than these figures.
+            Err(error) if error.kind() == ErrorKind::OutOfMemory => Ok(None),
+            measured => measured,
+        }
+    }
+
+    fn find_future(&mut self) -> Result<SearchOutcome> {
         let end = self.run.first + self.limit;
         let mut recent_populations = VecDeque::<RangeInclusive<u64>>::new();
         let mut window = FIRST_WINDOW.min(self.limit);
@@ -176,17 +217,20 @@ impl IdentitySearch<'_> {
         loop {
             let is_last = separates && self.run.now() >= end;
             let (populations, collision) = match self.probe(window, separates)? {
-                ProbeOutcome::Proved(prediction) => return Ok(Ok(prediction)),
+                ProbeOutcome::Proved(prediction) => return Ok(SearchOutcome::Predicted(prediction)),
                 ProbeOutcome::Unsettled { populations, collision } => (populations, collision),
             };
             if self.run.is_outgrown()? {
-                return Ok(Err(GaveUp::Outgrown));
+                return Ok(SearchOutcome::GaveUp(GaveUp::Outgrown));
             }
             if is_last {
                 return self.probe_at_limit();
             }
             remember(&mut recent_populations, populations);
             self.leap(end)?;
+            if let Some(growth) = self.growth.look(&mut self.run, end)? {
+                return Ok(SearchOutcome::Grows(growth));
+            }
 
             // A settled pattern keeps to the populations that it has had. One that does not is not worth taking apart,
             // and one with a collision still to come is not worth a long window.
@@ -233,22 +277,26 @@ impl IdentitySearch<'_> {
     }
 
     /// One more probe, for objects of longer periods, before giving up.
-    fn probe_at_limit(&mut self) -> Result<Result<Prediction, GaveUp>> {
+    fn probe_at_limit(&mut self) -> Result<SearchOutcome> {
         let window = self.affordable(FIRST_WINDOW / 2, WINDOW_WORK / 32)?;
         if window > SHORT_WINDOW
             && let ProbeOutcome::Proved(prediction) = self.probe(window, true)?
         {
-            return Ok(Ok(prediction));
+            return Ok(SearchOutcome::Predicted(prediction));
         }
         let population = self.run.population()?;
         let lacked_memory = self.rule.is_some() && population > self.most_cells && population <= MOST_SEPARATED_CELLS;
-        Ok(Err(if lacked_memory { GaveUp::OutOfMemory } else { GaveUp::AtLimit }))
+        Ok(SearchOutcome::GaveUp(if lacked_memory { GaveUp::OutOfMemory } else { GaveUp::AtLimit }))
     }
 
     /// Watches the next generations for a return of the whole pattern and, if `separates`, for one of each object.
     fn probe(&mut self, window: u64, separates: bool) -> Result<ProbeOutcome> {
         let mut envelope = None;
-        if separates && self.rule.is_some() && self.pattern.rule.grid().is_none() && self.is_small()? {
+        if separates
+            && self.rule.is_some()
+            && self.pattern.rule.grid().is_none()
+            && self.run.is_small(self.most_cells)?
+        {
             // A lead-in joins the sparks that a slow ship leaves behind to the ship that made them.
             let lead_in = if window > SHORT_WINDOW { window.min(LONGEST_LEAD_IN) } else { 0 };
             let mut lead_in_cells = Bitmap::default();
@@ -286,11 +334,6 @@ impl IdentitySearch<'_> {
         Ok(ProbeOutcome::Unsettled { populations: observation.populations, collision })
     }
 
-    /// Whether the present cells are few and near enough to be taken apart.
-    fn is_small(&mut self) -> Result<bool> {
-        Ok(self.run.population()? <= self.most_cells && self.run.tree()?.level() <= MOST_SEPARATED_LEVEL)
-    }
-
     /// The objects of a pattern that returns after `period`, unless they are too many or too large.
     fn ash_of(&mut self, settled: &Pattern, period: u64, rule: &CellRule) -> Result<Option<Ash>> {
         let grid = self.pattern.rule.grid();
@@ -305,7 +348,7 @@ impl IdentitySearch<'_> {
         for window in windows {
             self.run.load(settled)?;
             self.run.advance_to_even_time()?;
-            if !self.is_small()? {
+            if !self.run.is_small(self.most_cells)? {
                 break;
             }
             let (recording, _) = Recording::take(&mut self.run, window, Bitmap::default())?;

@@ -17,7 +17,17 @@ const MOST_CHOICES: usize = 256;
 
 /// The first phase of each part, where there are as many parts as can each run alone.
 pub(super) fn split(orbit: &Orbit, rule: &CellRule, control: &Control) -> Result<Vec<Vec<Cell>>> {
-    let (mut cell_sets, mut sites) = find_islands(orbit, rule, control)?;
+    split_wrapped(orbit, |site| site, rule, control)
+}
+
+/// As [`split`], on a surface where `wrap` gives the cell that a position stands for.
+pub(super) fn split_wrapped(
+    orbit: &Orbit,
+    wrap: impl Fn(Cell) -> Cell,
+    rule: &CellRule,
+    control: &Control,
+) -> Result<Vec<Vec<Cell>>> {
+    let (mut cell_sets, mut sites) = find_islands(orbit, wrap, rule, control)?;
 
     // Number the islands from 0, so that groupings of them are small to copy. Each has cells in the first phase.
     let first_phase = &orbit.phases[0];
@@ -49,6 +59,7 @@ pub(super) fn split(orbit: &Orbit, rule: &CellRule, control: &Control) -> Result
 /// between islands.
 fn find_islands<'a>(
     orbit: &Orbit,
+    wrap: impl Fn(Cell) -> Cell,
     rule: &'a CellRule,
     control: &Control,
 ) -> Result<(DisjointSets, Vec<SharedSite<'a>>)> {
@@ -65,7 +76,7 @@ fn find_islands<'a>(
         let mut influences = Vec::new();
         for (owner, &cell) in (first_number..).zip(phase) {
             for (site, bit) in rule.influence(cell) {
-                influences.push((site, LiveNeighbor { owner, bit }));
+                influences.push((wrap(site), LiveNeighbor { owner, bit }));
             }
         }
         influences.sort_unstable();
@@ -74,7 +85,7 @@ fn find_islands<'a>(
             let ((x, y), first) = around_site[0];
             let neighbors = around_site.iter().map(|&(_, neighbor)| neighbor);
             let is_alive = neighbors.clone().any(|neighbor| neighbor.bit == Transition::CENTER);
-            let index_in_next = next.binary_search(&(x - dx, y - dy)).ok();
+            let index_in_next = next.binary_search(&wrap((x - dx, y - dy))).ok();
             if is_alive || index_in_next.is_some() {
                 for neighbor in neighbors {
                     islands.join(first.owner, neighbor.owner);

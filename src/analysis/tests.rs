@@ -12,15 +12,15 @@ use crate::pattern::{Blend, Cells, Mirror, Pattern};
 use crate::platform::control::Control;
 use crate::testing::{cell_set, picture, reference, rule, soup};
 
-const BLOCK: &str = "oo oo";
+pub(super) const BLOCK: &str = "oo oo";
 /// Heads right and down.
-const GLIDER: &str = ".o. ..o ooo";
+pub(super) const GLIDER: &str = ".o. ..o ooo";
 
 fn options() -> Options {
     Options::default().with_threads(1)
 }
 
-fn identify_within(pattern: &Pattern, max_generations: u64) -> Identity {
+pub(super) fn identify_within(pattern: &Pattern, max_generations: u64) -> Identity {
     identify(
         pattern,
         &IdentifyOptions { max_generations, ..IdentifyOptions::new(&options()) },
@@ -30,20 +30,20 @@ fn identify_within(pattern: &Pattern, max_generations: u64) -> Identity {
     .unwrap()
 }
 
-fn identified(pattern: &Pattern) -> Identity {
+pub(super) fn identified(pattern: &Pattern) -> Identity {
     identify_within(pattern, IdentifyOptions::DEFAULT_GENERATIONS)
 }
 
-fn builtin(name: &str) -> Pattern {
+pub(super) fn builtin(name: &str) -> Pattern {
     library::find(name).unwrap()
 }
 
-fn in_rule(rows: &str, rule_text: &str) -> Pattern {
+pub(super) fn in_rule(rows: &str, rule_text: &str) -> Pattern {
     Pattern { rule: rule(rule_text), ..picture(rows).into() }
 }
 
 /// Shapes with the positions of their top left corners.
-fn scene(parts: &[(Cells, i64, i64)]) -> Pattern {
+pub(super) fn scene(parts: &[(Cells, i64, i64)]) -> Pattern {
     let placed =
         parts.iter().map(|(cells, x, y)| cells.moved(&(&Point::new(*x, *y) - &cells.bounds().unwrap().top_left())));
     placed.fold(Cells::default(), |all, part| all.blended(&part, Blend::Or)).into()
@@ -131,7 +131,7 @@ fn the_limit_is_exact_and_is_reported() {
         assert_eq!(identify_within(&builtin(name), limit - 1).verdict, unknown(limit - 1), "{name}");
         assert!(identify_within(&builtin(name), limit).settled_at().is_some(), "{name}");
     }
-    assert_eq!(identify_within(&builtin("gosper-gun"), 5000).verdict, unknown(5000));
+    assert_eq!(identify_within(&builtin("gosper-gun"), 1000).verdict, unknown(1000));
 }
 
 #[test]

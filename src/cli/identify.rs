@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 use super::options::{CommonArgs, EngineArg, PATTERN_HELP};
 use super::progress::ProgressDisplay;
 use super::{console, load};
-use crate::analysis::{Census, GaveUp, IdentifyOptions, Identity, Motion, Verdict, identify};
+use crate::analysis::{Activity, Emitter, GaveUp, IdentifyOptions, Identity, Motion, Verdict, identify};
 use crate::base::budget;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::number::{self, grouped, saturating_u64};
@@ -61,6 +61,9 @@ fn json(identity: &Identity, rule: &Rule) -> Value {
             if let Some(name) = *name {
                 report["name"] = name.into();
             }
+            if motion.period > 1 || motion.moves() {
+                add_activity(&mut report, identity.activity.as_ref(), *motion);
+            }
             report
         }
         Verdict::Dies { lifespan } => json!({"kind": "dies", "lifespan": lifespan}),
@@ -68,6 +71,13 @@ fn json(identity: &Identity, rule: &Rule) -> Value {
             let mut report = json!({"kind": "settles", "lifespan": lifespan, "census": null});
             if let Some(motion) = identity.final_motion {
                 report["becomes"] = motion_json(motion);
+            }
+            report
+        }
+        Verdict::Grows { looked, growth } => {
+            let mut report = json!({"kind": "unknown", "generations": looked, "reason": "growth"});
+            if let Some(emitter) = &growth.emitter {
+                report["growth"] = emitter_json(emitter);
             }
             report
         }
@@ -105,22 +115,56 @@ fn motion_json(motion: Motion) -> Value {
     report
 }
 
+/// What was not measured is null. Counts of cells can pass 2^53, so they are strings.
+fn add_activity(report: &mut Value, activity: Option<&Activity>, motion: Motion) {
+    let populations = activity.and_then(|activity| activity.populations.as_ref());
+    report["heat"] = activity.map(|activity| activity.heat).into();
+    report["min_population"] = populations.map(|range| range.start().to_string()).into();
+    report["max_population"] = populations.map(|range| range.end().to_string()).into();
+    if motion.moves() {
+        return;
+    }
+    let roles = activity.and_then(|activity| activity.roles.as_ref());
+    report["rotor"] = roles.map(|roles| roles.rotor.to_string()).into();
+    report["stator"] = roles.map(|roles| roles.stator.to_string()).into();
+    report["cell_periods"] = Value::Null;
+    for (period, cells) in roles.and_then(|roles| roles.period_map.as_ref()).into_iter().flatten() {
+        report["cell_periods"][period.to_string()] = cells.population().to_string().into();
+    }
+}
+
+fn emitter_json(emitter: &Emitter) -> Value {
+    let Motion { period, dx, dy } = emitter.motion;
+    let mut report = json!({"kind": emitter.kind(), "period": period, "dx": dx, "dy": dy, "emits": null});
+    for emitted in emitter.emits.iter().flatten() {
+        report["emits"][&emitted.apgcode] = emitted.count.into();
+    }
+    if let Some(stream_period) = emitter.shorter_stream_period() {
+        report["stream_period"] = stream_period.into();
+    }
+    report
+}
+
 fn text(identity: &Identity) -> String {
     let mut lines = vec![identity.summary()];
-    if let Verdict::Periodic { motion, apgcode, name } = &identity.verdict {
+    if let Verdict::Periodic { apgcode, name, .. } = &identity.verdict {
         if let Some(name) = name {
             lines.push(format!("name     {name}"));
         }
         if let Some(apgcode) = apgcode {
             lines.push(format!("apgcode  {apgcode}"));
         }
-        if motion.moves() {
-            lines.push(format!("moves    ({}, {}) each period", motion.dx, motion.dy));
-        }
+    }
+    for (name, value) in identity.figures() {
+        lines.push(format!("{name:8} {value}"));
     }
     if let Some(census) = identity.parts() {
         lines.push(String::new());
-        lines.extend(table(census));
+        lines.extend(table(census.rows.iter().map(|row| [grouped(row.count()), row.label(), row.apgcode.clone()])));
+    }
+    if let Some(emits) = identity.emitter().and_then(|emitter| emitter.emits.as_ref()) {
+        lines.push(String::new());
+        lines.extend(table(emits.iter().map(|row| [grouped(row.count), row.label.clone(), row.apgcode.clone()])));
     }
     if let Some(left_out) = identity.left_out {
         lines.push(format!("\n{}.", left_out.explanation()));
@@ -128,11 +172,10 @@ fn text(identity: &Identity) -> String {
     lines.join("\n")
 }
 
-fn table(census: &Census) -> Vec<String> {
+/// Each kind of object is a count, a label and an apgcode.
+fn table(kinds: impl Iterator<Item = [String; 3]>) -> Vec<String> {
     let mut rows = vec![["count", "object", "apgcode"].map(String::from)];
-    for row in &census.rows {
-        rows.push([grouped(row.count()), row.label(), row.apgcode.clone()]);
-    }
+    rows.extend(kinds);
     let count_width = rows.iter().map(|[count, ..]| count.len()).max().unwrap_or(0);
     let label_width = rows.iter().map(|[_, label, _]| label.len()).max().unwrap_or(0);
     rows.iter().map(|[count, label, code]| format!("{count:>count_width$}  {label:label_width$}  {code}")).collect()

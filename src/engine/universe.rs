@@ -16,7 +16,7 @@ use crate::base::geometry::{Point, Rect};
 use crate::base::limits;
 use crate::pattern::{Cells, Metadata, Pattern};
 use crate::platform::control::Control;
-use crate::rule::{Family, Rule};
+use crate::rule::Rule;
 use crate::view::{Canvas, Frame, ViewRequest};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
@@ -253,9 +253,7 @@ fn engine_cells(pattern: &Pattern) -> Result<Cells> {
     let Some(grid) = pattern.rule.grid() else {
         let mut anchor = pattern.cells.anchor.clone();
         // An engine tells which way a triangle points from its own coordinates.
-        if matches!(pattern.rule.family(), Family::Range(rule) if rule.is_triangular())
-            && (&anchor.x + &anchor.y).bit(0)
-        {
+        if pattern.rule.family().is_triangular() && (&anchor.x + &anchor.y).bit(0) {
             anchor.x += 1;
         }
         return Ok(Cells { tree: pattern.cells.tree_at(&anchor), anchor });

@@ -56,6 +56,11 @@ impl Family {
         matches!(self, Self::Table(rule) if rule.diagram.next(&[0; 9]) != 0)
     }
 
+    /// Whether its cells are triangles, which point up or down by the parity of `x + y`.
+    pub(crate) fn is_triangular(&self) -> bool {
+        matches!(self, Self::Range(rule) if rule.is_triangular())
+    }
+
     /// The grid that the rule runs on when this one is asked for. `None` is the unbounded plane.
     pub(super) fn fit_grid(&self, grid: Option<Grid>) -> Result<Option<Grid>, String> {
         let bounded = grid.filter(|grid| grid.width != 0 || grid.height != 0);

@@ -30,6 +30,32 @@ fn each_kind_has_its_fields() {
 }
 
 #[test]
+fn growth_is_unknown_with_a_reason_and_a_description() {
+    for (pattern, growth) in [
+        ("gosper-gun", json!({"kind": "gun", "period": 30, "dx": 0, "dy": 0, "emits": {"xq4_153": 1}})),
+        ("blinker-puffer", json!({"kind": "puffer", "period": 8, "dx": -4, "dy": 0, "emits": {"xp2_7": 1}})),
+        ("space-rake", json!({"kind": "rake", "period": 20, "dx": 10, "dy": 0, "emits": {"xq4_153": 1}})),
+        ("tubstretcher", json!(null)),
+    ] {
+        let report = json(&["identify", pattern]);
+        assert_eq!([&report["kind"], &report["reason"]], ["unknown", "growth"], "{pattern}");
+        assert_eq!(report["growth"], growth, "{pattern}");
+        assert!(report["generations"].as_u64().unwrap() > 0, "{pattern}");
+    }
+}
+
+#[test]
+fn oscillators_and_spaceships_have_heat_and_a_range_of_populations() {
+    let fields = |pattern| {
+        let report = json(&["identify", pattern]);
+        json!(["heat", "min_population", "max_population", "rotor", "stator", "cell_periods"].map(|name| &report[name]))
+    };
+    assert_eq!(fields("blinker"), json!([4.0, "3", "3", "4", "1", {"1": "1", "2": "4"}]));
+    assert_eq!(fields("lwss"), json!([11.0, "9", "12", null, null, null]));
+    assert_eq!(json(&["identify", "block"]).get("heat"), None);
+}
+
+#[test]
 fn the_census_maps_codes_to_counts() {
     let census = json!({
         "xp2_7": 41, "xs4_33": 34, "xs6_696": 30, "xq4_153": 13, "xs5_253": 8,
@@ -42,7 +68,7 @@ fn the_census_maps_codes_to_counts() {
 #[test]
 fn at_its_limit_it_says_how_far_it_looked() {
     let expected = json!({"kind": "unknown", "generations": 2000, "reason": "max-gens", "rule": "B3/S23"});
-    assert_eq!(json(&["identify", "gosper-gun", "--max-gens", "2e3"]), expected);
+    assert_eq!(json(&["identify", "acorn", "--max-gens", "2e3"]), expected);
     assert_eq!(text(&["identify", "acorn", "--max-gens", "5000"]), "Unknown: not seen to settle by generation 5,000\n");
     assert_eq!(json(&["identify", "acorn", "--max-gens", "2^100"])["lifespan"], 5206);
     lifescope().args(["identify", "acorn", "--max-gens", "soon"]).assert().code(2);
@@ -52,7 +78,13 @@ fn at_its_limit_it_says_how_far_it_looked() {
 fn the_report_reads_as_text() {
     assert_eq!(
         text(&["identify", "glider"]),
-        "A spaceship of period 4, moving at c/4 diagonal\nname     glider\napgcode  xq4_153\nmoves    (1, 1) each period\n"
+        "A spaceship of period 4, moving at c/4 diagonal\nname     glider\napgcode  xq4_153\n\
+         moves    (1, 1) each period\ncells    5\nheat     4.0\n"
+    );
+    assert!(text(&["identify", "pulsar"]).ends_with("cells    48 to 72\nheat     42.7\nrotor    64\nstator   24\n"));
+    assert_eq!(
+        text(&["identify", "gosper-gun"]),
+        "A gun of period 30 that emits 1 glider each period\n\ncount  object  apgcode\n    1  glider  xq4_153\n"
     );
     assert_eq!(
         text(&["identify", "b-heptomino"]),
