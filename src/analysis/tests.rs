@@ -1,4 +1,4 @@
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use num_bigint::BigUint;
 
@@ -10,7 +10,7 @@ use crate::engine::Options;
 use crate::library;
 use crate::pattern::{Blend, Cells, Mirror, Pattern};
 use crate::platform::control::Control;
-use crate::testing::{cell_set, picture, reference, rule, soup};
+use crate::testing::{cell_set, cell_states, picture, reference, rule, soup};
 
 pub(super) const BLOCK: &str = "oo oo";
 /// Heads right and down.
@@ -247,15 +247,19 @@ fn a_ship_that_passes_unharmed_but_stirs_up_a_spark_delays_settling() {
     }
 }
 
-#[test]
-fn huge_and_far_flung_patterns_are_never_expanded() {
+fn blinker_field(doublings: u32) -> Cells {
     let mut field = picture("ooo");
-    for doubling in 0..40 {
+    for doubling in 0..doublings {
         let distance = 16i64 << (doubling / 2);
         let offset = if doubling % 2 == 0 { Point::new(distance, 0) } else { Point::new(0, distance) };
         field = field.blended(&Cells::from(field.tree.shifted(&offset)), Blend::Or);
     }
-    assert_eq!(periodic(&field.into()).1, "ov_p2");
+    field
+}
+
+#[test]
+fn huge_and_far_flung_patterns_are_never_expanded() {
+    assert_eq!(periodic(&blinker_field(40).into()).1, "ov_p2");
 
     let beyond = Point::new(BigUint::from(1u8) << 100, 0);
     let pair = Pattern::from(picture(GLIDER).blended(&picture(GLIDER).moved(&beyond), Blend::Or));
@@ -402,4 +406,100 @@ fn marks_are_looked_past_unless_they_are_walls() {
     let period = identity.final_motion.unwrap().period;
     let returns = |from| reference(&walled, from).cells == reference(&walled, from + period).cells;
     assert!(returns(lifespan) && !returns(lifespan - 1));
+}
+
+#[test]
+fn triangles_at_an_odd_position_point_the_other_way() {
+    let mut outcomes_that_differ = 0;
+    for seed in 0..6 {
+        let even = soup(6, 6, "R1,C0,S3-5,B4,NL", seed);
+        let odd = Pattern { cells: even.cells.moved(&Point::new(1, 0)), ..even.clone() };
+        let mut universe = crate::Universe::new(&odd).unwrap();
+        universe.advance(5u32).unwrap();
+        assert_eq!(universe.pattern().unwrap().cells, reference(&odd, 5).cells, "seed {seed}");
+
+        let Some((lifespan, period)) = first_repeat(&odd, 1) else { continue };
+        let identity = identified(&odd);
+        assert_eq!(identity.settled_at(), Some(lifespan.into()), "seed {seed}");
+        assert_eq!(identity.final_motion.map_or(1, |motion| motion.period), period, "seed {seed}");
+        outcomes_that_differ += usize::from(first_repeat(&even, 1) != Some((lifespan, period)));
+    }
+    assert!(outcomes_that_differ > 0);
+}
+
+/// The heat in tenths, and the least and greatest population.
+fn heat_and_populations(activity: &Activity) -> (u64, u64, u64) {
+    let (least, most) = activity.populations.clone().unwrap().into_inner();
+    ((activity.heat * 10.0).round() as u64, least.try_into().unwrap(), most.try_into().unwrap())
+}
+
+#[test]
+fn heat_and_populations_are_the_published_ones() {
+    for (name, expected) in [
+        ("beacon", (20, 6, 8)),
+        ("pulsar", (427, 48, 72)),
+        ("pentadecathlon", (224, 12, 40)),
+        ("glider", (40, 5, 5)),
+        ("lwss", (110, 9, 12)),
+    ] {
+        assert_eq!(heat_and_populations(&identified(&builtin(name)).activity.unwrap()), expected, "{name}");
+    }
+}
+
+/// Holds every figure to the reference's generations.
+#[track_caller]
+fn check_activity(pattern: &Pattern) {
+    let identity = identified(pattern);
+    let Verdict::Periodic { motion: Motion { period, .. }, .. } = identity.verdict else { panic!("{identity:?}") };
+    let mut phases = Vec::new();
+    let mut present = pattern.clone();
+    for _ in 0..period {
+        phases.push(cell_states(&present.cells));
+        present = reference(&present, 1);
+    }
+
+    let mut changes = 0;
+    let mut cells_by_period = BTreeMap::<u64, BTreeSet<_>>::new();
+    for cell in phases.iter().flat_map(|phase| phase.keys()).collect::<BTreeSet<_>>() {
+        let state = |time: u64| phases[(time % period) as usize].get(cell);
+        let changes_after = |lag| (0..period).filter(|&time| state(time) != state(time + lag)).count();
+        changes += changes_after(1);
+        cells_by_period.entry((1..).find(|&lag| changes_after(lag) == 0).unwrap()).or_default().insert(*cell);
+    }
+    let populations = phases.iter().map(|phase| phase.len() as u64);
+    let heat = (changes as f64 / period as f64 * 10.0).round() as u64;
+
+    let activity = identity.activity.unwrap();
+    let expected = (heat, populations.clone().min().unwrap(), populations.max().unwrap());
+    assert_eq!(heat_and_populations(&activity), expected);
+    let roles = activity.roles.unwrap();
+    let stator = cells_by_period.get(&1).map_or(0, BTreeSet::len);
+    let rotor: usize = cells_by_period.range(2..).map(|(_, cells)| cells.len()).sum();
+    assert_eq!((roles.stator, roles.rotor), (stator.into(), rotor.into()));
+    let map: BTreeMap<_, _> = roles.period_map.unwrap().iter().map(|(&own, cells)| (own, cell_set(cells))).collect();
+    assert_eq!(map, cells_by_period);
+}
+
+#[test]
+fn rotors_and_period_maps_match_the_reference() {
+    let names = ["mold", "galaxy", "beacon", "pentadecathlon", "pulsar", "block"];
+    let parts: Vec<_> = (0..).zip(names).map(|(index, name)| (builtin(name).cells, index * 30 - 77, 5)).collect();
+    check_activity(&scene(&parts));
+    check_activity(&in_rule(GLIDER, "B3/S23:T8,8"));
+    // The lone cell changes state in every generation, yet is never empty.
+    check_activity(&in_rule("F....AAA....AA ............AA", "LifeInvestigator"));
+}
+
+#[test]
+fn a_vast_period_or_field_is_measured_without_running_through_it() {
+    let names = ["gabriels-p138", "galaxy", "tumbler", "pentadecathlon", "twin-bees-shuttle", "octagon"];
+    let parts: Vec<_> = (0..).zip(names).map(|(index, name)| (builtin(name).cells, index * 60, 0)).collect();
+    let heat_of = |pattern: &Pattern| identified(pattern).activity.unwrap().heat;
+    let separate_heats: f64 = names.iter().map(|name| heat_of(&builtin(name))).sum();
+    assert!((heat_of(&scene(&parts)) - separate_heats).abs() < 1e-9);
+
+    let activity = identified(&blinker_field(40).into()).activity.unwrap();
+    let roles = activity.roles.unwrap();
+    assert_eq!((activity.heat, roles.rotor, roles.stator), (2f64.powi(42), (4u64 << 40).into(), (1u64 << 40).into()));
+    assert!(roles.period_map.is_none());
 }
