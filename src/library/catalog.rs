@@ -7,6 +7,7 @@ use crate::pattern::Pattern;
 /// What the window runs when it is given no pattern.
 pub(crate) const SHOWPIECE: &str = "rake-factory";
 
+/// Life's patterns go by what they do, and the others by their family of rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Category {
     StillLife,
@@ -16,11 +17,28 @@ pub(crate) enum Category {
     Puffer,
     Methuselah,
     Growth,
+    Generations,
+    MarkedCells,
+    LargerThanLife,
+    WireWorld,
+    Construction,
 }
 
 impl Category {
-    pub(crate) const ALL: [Self; 7] =
-        [Self::StillLife, Self::Oscillator, Self::Spaceship, Self::Gun, Self::Puffer, Self::Methuselah, Self::Growth];
+    pub(crate) const ALL: [Self; 12] = [
+        Self::StillLife,
+        Self::Oscillator,
+        Self::Spaceship,
+        Self::Gun,
+        Self::Puffer,
+        Self::Methuselah,
+        Self::Growth,
+        Self::Generations,
+        Self::MarkedCells,
+        Self::LargerThanLife,
+        Self::WireWorld,
+        Self::Construction,
+    ];
 
     pub(crate) fn label(self) -> &'static str {
         match self {
@@ -31,6 +49,11 @@ impl Category {
             Self::Puffer => "Puffers",
             Self::Methuselah => "Methuselahs",
             Self::Growth => "Growth",
+            Self::Generations => "Generations",
+            Self::MarkedCells => "Marked cells",
+            Self::LargerThanLife => "Larger than Life",
+            Self::WireWorld => "WireWorld",
+            Self::Construction => "Loops and constructors",
         }
     }
 }
@@ -65,6 +88,11 @@ pub(crate) const ENTRIES: &[Entry] = entries! {
     Puffer: "puffer-1" "puffer-train" "blinker-puffer" "pufferfish" "space-rake",
     Methuselah: "r-pentomino" "b-heptomino" "pi-heptomino" "diehard" "acorn" "rabbits" "lidka",
     Growth: "ten-cell-growth" "tubstretcher" "spacefiller" "breeder" "rake-factory",
+    Generations: "brain-glider" "brain-butterfly" "star-wars-orbit" "star-wars-gun",
+    MarkedCells: "history-gun" "walled-acorn" "super-gliders" "glider-trap",
+    LargerThanLife: "bug" "small-bug" "bosco" "bug-gun",
+    WireWorld: "wire-diodes" "wire-xor",
+    Construction: "langtons-loop" "wire-builder" "signal-crossing",
 };
 
 /// The built-in pattern of that name, whatever its capitals, spaces and hyphens.
