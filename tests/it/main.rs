@@ -2,6 +2,7 @@
 
 mod bench;
 mod cli;
+mod families;
 mod formats;
 #[cfg(feature = "graphics")]
 mod gpu;
