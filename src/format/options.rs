@@ -6,6 +6,7 @@ use super::output::rule_file::CarriedRules;
 use super::parsing::rules::FileRules;
 use crate::base::error::Result;
 use crate::platform::control::Control;
+use crate::platform::folders::Folders;
 use crate::rule::{Rule, RuleSources};
 
 /// The default takes the file's own rule, keeps every state and runs to the end.
@@ -39,6 +40,7 @@ impl ReadOptions<'_> {
         if let Some(folder) = file.and_then(Path::parent) {
             folders.push(if folder.as_os_str().is_empty() { ".".into() } else { folder.into() });
         }
+        folders.extend(Folders::of_user().map(|user| user.rules()));
         let present = self.present_rule.and_then(|rule| CarriedRules::Supplied.file_of(rule));
         RuleSources { folders, supplied: present.into_iter().collect() }
     }

@@ -58,8 +58,9 @@ pub(crate) fn read_file(path: &Path, options: &ReadOptions<'_>) -> Result<Loaded
     Ok(loaded)
 }
 
+/// For our own patterns. It touches no storage if the rule is built in.
 pub(crate) fn read_text(text: &str) -> Result<Loaded> {
-    read(text.as_bytes(), &ReadOptions::default())
+    read_from(Box::new(text.as_bytes()), &InputOrigin::default(), &ReadOptions::default())
 }
 
 pub(crate) fn read(source: impl Read, options: &ReadOptions<'_>) -> Result<Loaded> {

@@ -113,7 +113,7 @@ impl MarkedRule {
             18 | 20 | 22 => beside & set_of(&[18, 20, 22]),
             _ => 0,
         };
-        let parents = if state % 2 == 0 { simplified_parents(beside & ODD) } else { 0 };
+        let parents = if state.is_multiple_of(2) { simplified_parents(beside & ODD) } else { 0 };
         any_of(WALL) | triggers | parents
     }
 }

@@ -76,8 +76,9 @@ fn rotations_and_reflections(neighbors: usize) -> [usize; 8] {
 /// Reads what follows a count: `ak` for only those, `-ak` for all the others.
 pub(super) fn parse(count: usize, text: &str) -> Result<u16, String> {
     let listed = text.strip_prefix('-').unwrap_or(text);
+    // As in Golly, a bare minus leaves nothing out.
     if listed.is_empty() {
-        return Err(format!("'{count}-' needs letters after it"));
+        return Ok(u16::MAX);
     }
     let mut set = 0;
     for typed in listed.chars() {

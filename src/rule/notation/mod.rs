@@ -60,19 +60,20 @@ fn split_grid(text: &str) -> (String, String) {
 
 /// Resolves a `name` that is no notation. Errors quote the whole `text`.
 fn parse_name(name: &str, text: &str, search: Option<RuleSearch>) -> Result<(RuleBody, Option<Marking>)> {
+    let spelling = names::find(name).unwrap_or(name);
+    if let Some(built_in) = BuiltInTable::named(spelling) {
+        if let Some(search) = &search
+            && let Some((name, rule)) = search.change_built_in(built_in)?
+        {
+            return Ok((RuleBody::table(name, rule.into()), None));
+        }
+        return Ok((RuleBody::table(spelling, built_in.rule()), None));
+    }
     // A file that came with the pattern is what its author ran, whatever the name means to us.
     if let Some(search) = &search
         && let Some(rule) = search.supplied()?
     {
         return Ok((RuleBody::table(name, rule.into()), None));
-    }
-    let spelling = names::find(name).unwrap_or(name);
-    if let Some(built_in) = BuiltInTable::named(spelling) {
-        let rule = match &search {
-            Some(search) => search.restyle(built_in.rule(), spelling)?,
-            None => built_in.rule(),
-        };
-        return Ok((RuleBody::table(spelling, rule), None));
     }
     let fault = match parse_marked(spelling, names::find) {
         Ok(named) => return Ok(named),

@@ -13,12 +13,14 @@ use crate::rule::style::StateStyle;
 pub(in crate::rule) struct BuiltInTable {
     /// As Golly spells it, so that it reads the patterns that we save.
     pub name: &'static str,
+    /// If so, no file replaces it, there or here.
+    pub is_built_into_golly: bool,
     build: fn() -> (Diagram, Vec<StateStyle>),
     built: OnceLock<Arc<TableRule>>,
 }
 
 static TABLES: [BuiltInTable; 5] = [
-    BuiltInTable::new("WireWorld", wire_world),
+    BuiltInTable { name: "WireWorld", is_built_into_golly: false, build: wire_world, built: OnceLock::new() },
     BuiltInTable::new("Langtons-Loops", langtons_loops),
     BuiltInTable::new("JvN29", || von_neumann(VonNeumannRule::Original)),
     BuiltInTable::new("Nobili32", || von_neumann(VonNeumannRule::Nobili)),
@@ -27,7 +29,7 @@ static TABLES: [BuiltInTable; 5] = [
 
 impl BuiltInTable {
     const fn new(name: &'static str, build: fn() -> (Diagram, Vec<StateStyle>)) -> Self {
-        Self { name, build, built: OnceLock::new() }
+        Self { name, is_built_into_golly: true, build, built: OnceLock::new() }
     }
 
     /// The one with exactly this name.

@@ -1,6 +1,5 @@
 //! The text of a rule file, and its sections.
 
-use std::fmt::Display;
 use std::io::Read;
 use std::path::Path;
 
@@ -8,10 +7,11 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use crate::base::error::{Error, Result};
 use crate::base::number;
+use crate::base::text::printable;
 use crate::platform::storage;
 
 /// Bytes in a rule file. This also bounds the size of a tree.
-pub(crate) const RULE_FILE_BYTES: u64 = 1 << 25;
+const RULE_FILE_BYTES: u64 = 1 << 25;
 
 /// The text of a rule file in UTF-8, UTF-16 or Latin-1.
 pub(crate) fn decode_rule_file(bytes: &[u8]) -> String {
@@ -39,13 +39,13 @@ impl RuleFile {
     pub(super) fn supplied(name: &str, text: &str, first_line: u64) -> Result<Self> {
         let origin = format!("rule {name}");
         check_size(text.len()).map_err(|error| error.at(&origin))?;
-        Ok(Self { origin, is_supplied: true, text: with_line_feeds(text), first_line })
+        Ok(Self { origin, is_supplied: true, text: clean_lines(text), first_line })
     }
 
     pub(super) fn read(path: &Path) -> Result<Self> {
         let origin = path.display().to_string();
         let bytes = read_bytes(path).map_err(|error| error.at(&origin))?;
-        Ok(Self { origin, is_supplied: false, text: with_line_feeds(&decode_rule_file(&bytes)), first_line: 1 })
+        Ok(Self { origin, is_supplied: false, text: clean_lines(&decode_rule_file(&bytes)), first_line: 1 })
     }
 
     /// In order, starting with a nameless one for any text before the first heading.
@@ -98,7 +98,7 @@ impl<'a> RuleSection<'a> {
     }
 }
 
-pub(super) fn at_line(error: Error, line: impl Display) -> Error {
+pub(super) fn at_line(error: Error, line: u64) -> Error {
     error.at(format_args!("line {line}"))
 }
 
@@ -109,14 +109,14 @@ fn heading(line: &str) -> Option<&str> {
     Some(if name.is_empty() { "-" } else { name })
 }
 
-fn with_line_feeds(text: &str) -> String {
-    // DOS editors end a file with Ctrl+Z.
-    let text = text.trim_start_matches('\u{feff}').trim_end_matches('\x1a');
-    let mut text = text.replace("\r\n", "\n").replace('\r', "\n");
-    if !text.ends_with('\n') {
-        text.push('\n');
+/// Saved patterns carry this text, perhaps to a terminal, so it keeps no control characters but its line feeds.
+fn clean_lines(text: &str) -> String {
+    let mut clean = String::with_capacity(text.len() + 1);
+    for line in text.trim_start_matches('\u{feff}').replace("\r\n", "\n").split_terminator(['\n', '\r']) {
+        clean += &printable(line);
+        clean.push('\n');
     }
-    text
+    clean
 }
 
 fn read_bytes(path: &Path) -> Result<Vec<u8>> {

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::built_in::BuiltInTable;
 use super::file::RuleFile;
 use super::rule::TableRule;
 use crate::base::error::{Error, Result};
@@ -17,6 +18,7 @@ const LONGEST_NAME: usize = 240;
 pub(crate) struct RuleSources {
     /// Those that came with a pattern, embedded or in a zip. They are tried first.
     pub supplied: Vec<SuppliedRule>,
+    /// Only these can change a built-in table, so with none, reading its name touches no storage.
     pub folders: Vec<PathBuf>,
 }
 
@@ -53,18 +55,27 @@ impl<'a> RuleSearch<'a> {
         }
     }
 
-    /// A built-in rule, in the style of any file of its name that came with the pattern.
-    pub(in crate::rule) fn restyle(&self, rule: Arc<TableRule>, canonical_name: &str) -> Result<Arc<TableRule>> {
-        Ok(match self.supplied_file(self.name)? {
-            Some(file) => Arc::new(rule.restyled(canonical_name, &[file])),
-            None => rule,
-        })
+    /// What any files of this name make of a built-in table, and what that is called. Golly's folders are not searched.
+    pub(in crate::rule) fn change_built_in(&self, built_in: &BuiltInTable) -> Result<Option<(&str, TableRule)>> {
+        // Any other spelling is ours alone, so to the file's author it was just a name.
+        let is_replaceable = !(built_in.is_built_into_golly && self.name.eq_ignore_ascii_case(built_in.name));
+        let in_folders = files_named(self.name, &self.sources.folders).map(|path| RuleFile::read(&path));
+        let mut files = Vec::new();
+        for file in self.supplied_file(self.name)?.map(Ok).into_iter().chain(in_folders) {
+            let file = file?;
+            let is_defining = is_replaceable && file.definition().is_some();
+            files.push(file);
+            if is_defining {
+                return Ok(Some((self.name, self.assemble(files)?)));
+            }
+        }
+        Ok((!files.is_empty()).then(|| (built_in.name, built_in.rule().restyled(built_in.name, &files))))
     }
 
     /// The rule of the first file that has a table or tree. The files before it restyle it.
     pub(in crate::rule) fn in_folders(&self) -> Result<Option<TableRule>> {
         let mut files = Vec::from_iter(self.supplied_file(self.name)?);
-        for path in self.paths(self.name) {
+        for path in files_named(self.name, self.folders()) {
             let file = RuleFile::read(&path)?;
             let is_defining = file.definition().is_some();
             files.push(file);
@@ -105,7 +116,7 @@ impl<'a> RuleSearch<'a> {
         let name = format!("{prefix}-shared");
         match self.supplied_file(&name)? {
             Some(file) => Ok(Some(file)),
-            None => self.paths(&name).next().map(|path| RuleFile::read(&path)).transpose(),
+            None => files_named(&name, self.folders()).next().map(|path| RuleFile::read(&path)).transpose(),
         }
     }
 
@@ -115,18 +126,10 @@ impl<'a> RuleSearch<'a> {
         found.map(|rule| RuleFile::supplied(name, &rule.text, rule.first_line)).transpose()
     }
 
-    /// The files of that name, in the order of their folders.
-    fn paths(&self, name: &str) -> impl Iterator<Item = PathBuf> {
-        let file_name = file_name(name);
-        self.folders().iter().map(move |folder| folder.join(&file_name)).filter(|path| storage::is_file(path))
-    }
-
     fn folders(&self) -> &[PathBuf] {
         self.folders.get_or_init(|| {
             let mut all = Vec::new();
             for folder in self.sources.folders.iter().cloned().chain(folders::rule_folders()) {
-                // The parent of a bare file name is the empty path.
-                let folder = if folder.as_os_str().is_empty() { PathBuf::from(".") } else { folder };
                 if !all.contains(&folder) {
                     all.push(folder);
                 }
@@ -134,6 +137,12 @@ impl<'a> RuleSearch<'a> {
             all
         })
     }
+}
+
+/// The rule's files, in the order of their folders.
+fn files_named(rule_name: &str, folders: &[PathBuf]) -> impl Iterator<Item = PathBuf> {
+    let file_name = file_name(rule_name);
+    folders.iter().map(move |folder| folder.join(&file_name)).filter(|path| storage::is_file(path))
 }
 
 /// It has no separator and is never `..`, so it cannot lead out of a folder.

@@ -21,7 +21,7 @@ mod von_neumann;
 mod xpm;
 
 pub(super) use built_in::BuiltInTable;
-pub(crate) use file::{RULE_FILE_BYTES, decode_rule_file};
+pub(crate) use file::decode_rule_file;
 pub(super) use lookup::RuleSearch;
 pub(crate) use lookup::{RuleSources, SuppliedRule};
 pub(crate) use rule::TableRule;

@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::appearance::{self, STYLE_SECTIONS};
-use super::file::RuleFile;
+use super::file::{RuleFile, RuleSection};
 use super::{compile, tree};
 use crate::base::error::Result;
 use crate::rule::diagram::Diagram;
@@ -18,7 +18,7 @@ pub(crate) struct TableRule {
     pub shape: CellShape,
     /// One for each state.
     pub styles: Vec<StateStyle>,
-    /// A rule file that defines the rule by itself, starting with its `@RULE` line. `None` if it is built in.
+    /// One rule file that stands for all that went into it, starting with its `@RULE` line. `None` if no file had a part in it.
     pub text: Option<Arc<str>>,
     /// Whether it came with a pattern, rather than from a folder. A saved pattern must then carry it too.
     pub is_supplied: bool,
@@ -42,11 +42,12 @@ impl TableRule {
         })
     }
 
-    /// A built-in rule as a pattern's own file, which has no table or tree, would have it look.
+    /// A built-in rule as these files would have it look. There is at least one.
     pub(super) fn restyled(&self, name: &str, files: &[RuleFile]) -> Self {
         let mut styles = self.styles.clone();
         appearance::apply(files, &mut styles);
-        Self { styles, text: Some(combined_text(name, files, 0).into()), is_supplied: true, ..self.clone() }
+        let is_supplied = files.iter().any(|file| file.is_supplied);
+        Self { styles, text: Some(combined_text(name, files, 0).into()), is_supplied, ..self.clone() }
     }
 }
 
@@ -67,10 +68,10 @@ impl Hash for TableRule {
 /// `files[main]` under this name, with the style sections that are in effect in place of its own.
 fn combined_text(name: &str, files: &[RuleFile], main: usize) -> String {
     let mut text = format!("@RULE {name}\n");
+    let is_description = |section: &RuleSection| matches!(section.name, "" | "RULE");
+    text.extend(files[main].sections().filter(is_description).map(|section| section.body));
     for section in files[main].sections() {
-        if matches!(section.name, "" | "RULE") {
-            text += section.body;
-        } else if !STYLE_SECTIONS.contains(&section.name) {
+        if !is_description(&section) && !STYLE_SECTIONS.contains(&section.name) {
             section.append_to(&mut text);
         }
     }

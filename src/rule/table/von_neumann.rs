@@ -222,7 +222,7 @@ fn style(state: u8) -> StateStyle {
     }
     let (name, color, icon) = match state {
         0 => return StateStyle { name: Some("empty".to_owned()), ..StateStyle::default() },
-        ..FIRST_ARROW => {
+        1..FIRST_ARROW => {
             // The state's binary digits are the signals that have arrived so far.
             let radius = 0.35 + 0.15 * state.ilog2() as f32;
             let dot = icons::draw(|x, y| is_in_circle(x, y, radius));
@@ -232,7 +232,7 @@ fn style(state: u8) -> StateStyle {
             let outline = icons::draw(|x, y| is_in_diamond(x, y, 1.0) && !is_in_diamond(x, y, 0.45));
             ("junction".to_owned(), [214, 140, 40], outline)
         }
-        ..FIRST_CROSSING => {
+        _ if state < FIRST_CROSSING => {
             let (name, color) = match state {
                 26 => ("junction, excited next", [240, 180, 50]),
                 27 => ("junction, excited now", [250, 215, 70]),

@@ -1,7 +1,6 @@
 use flate2::Crc;
 
 use super::*;
-use crate::platform::{folders, storage};
 use crate::rule::Diagram;
 use crate::testing::rule;
 
@@ -47,20 +46,14 @@ fn a_built_in_table_is_built_once_and_styles_every_state() {
     }
 }
 
-/// There is nothing to compare on a machine without Golly.
+/// The checksum is of the rule as Golly runs it, nesting centre, north, east, south and west.
 #[test]
-fn an_installed_gollys_files_compile_and_agree_with_our_tables() {
-    let Some(golly) = folders::installed_golly() else { return };
-    let Ok(paths) = storage::list(&golly.join("Rules")) else { return };
-    for path in paths.filter(|path| path.extension().is_some_and(|ending| ending == "rule")) {
-        let text = super::super::decode_rule_file(&std::fs::read(&path).unwrap());
-        if !text.contains("\n@TABLE") && !text.contains("\n@TREE") {
-            continue;
-        }
-        let theirs = table_of(&read(&text).unwrap_or_else(|error| panic!("{}: {error}", path.display())));
-        assert_eq!(theirs.styles[1].icon.is_some(), text.contains("\n@ICONS"), "{}", path.display());
-        if let Some(name @ ("WireWorld" | "Langtons-Loops")) = path.file_stem().unwrap().to_str() {
-            assert_eq!(theirs.diagram, table_of(&rule(name)).diagram);
-        }
+fn langtons_rule_has_its_checksum() {
+    let diagram = rule("Langtons-Loops").family().diagram().unwrap();
+    let mut crc = Crc::new();
+    for cells in 0..1 << 15 {
+        let [center, north, east, south, west] = [12, 9, 6, 3, 0].map(|shift| (cells >> shift & 7) as u8);
+        crc.update(&[diagram.next(&[0, north, 0, west, center, east, 0, south, 0])]);
     }
+    assert_eq!(crc.sum(), 0xa242_a615);
 }

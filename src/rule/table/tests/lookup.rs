@@ -34,7 +34,23 @@ fn notations_win_then_supplied_rules_then_our_names_then_folders_in_order() {
     let states =
         |sources: RuleSources| names.map(|name| Rule::parse_in(&name.replace('_', "/"), &sources).unwrap().states());
     assert_eq!(states(sources(&names.map(|name| (name, &*nine)), &folders)), [2, 2, 7, 9, 9, 9, 9, 9, 9]);
-    assert_eq!(states(sources(&[], &folders)), [2, 2, 7, 2, 4, 10, 10, 10, 10]);
+    assert_eq!(states(sources(&[], &folders)), [2, 2, 7, 2, 10, 10, 10, 10, 10]);
+}
+
+#[test]
+fn a_file_only_restyles_a_table_that_is_built_into_golly_too() {
+    let text = with_states(9) + "@COLORS\n1 4 5 6";
+    for (name, states) in [("JvN29", 29), ("hutton32", 32), ("Langtons-Loops", 8), ("Langtons-Loop", 9)] {
+        let folder = folder_with(&[(name, &text)]);
+        for sources in [sources(&[(name, &text)], &[]), sources(&[], &[folder.path()])] {
+            let rule = Rule::parse_in(name, &sources).unwrap();
+            let table = table_of(&rule);
+            assert_eq!((rule.states(), table.styles[1].color), (states, Some([4, 5, 6])), "{name}");
+            assert_eq!(table.is_supplied, sources.folders.is_empty());
+            let carried = supplying(&[(rule.name(), table.text.as_deref().unwrap())]);
+            assert_eq!(Rule::parse_in(rule.name(), &carried).unwrap(), rule);
+        }
+    }
 }
 
 #[test]
@@ -85,6 +101,7 @@ fn a_file_reads_the_same_however_it_was_saved() {
     let variants = [
         text.replace('\n', "\r\n").into_bytes(),
         text.replace('\n', "\r").into_bytes(),
+        text.replace("\n@NAMES", "\x1a\n@NAMES").into_bytes(),
         format!("\u{feff}{}", text.trim_end()).into_bytes(),
         text.replace('\n', " \n\u{a0} ").into_bytes(),
         text.chars().map(|c| c as u8).collect(),
@@ -101,7 +118,7 @@ fn a_file_reads_the_same_however_it_was_saved() {
 
 #[test]
 fn styles_come_from_restyling_and_shared_files_and_the_text_holds_them_all() {
-    let defining = with_states(3) + "@COLORS\n1 1 1 1\n@NAMES\n1 own\n@NOTES\nkept";
+    let defining = with_states(3) + "@COLORS\n1 1 1 1\n@NAMES\n1 own\n@NOTES\nke\x1bpt\n@RULE Again\nmore";
     let shared = "@RULE A-b-shared\n@NAMES\n1 shared\n@ICONS\ncircles";
     let users = folder_with(&[("A-b-c", "@RULE A-b-c\n@COLORS\n1 2 2 2")]);
     let installed = folder_with(&[("A-b-c", &defining), ("A-b-shared", shared)]);
@@ -111,7 +128,7 @@ fn styles_come_from_restyling_and_shared_files_and_the_text_holds_them_all() {
     assert_eq!((style.color, style.name.as_deref(), style.icon.is_some()), (Some([2; 3]), Some("own"), true));
 
     let text = table.text.as_deref().unwrap();
-    assert!(text.starts_with("@RULE A-b-c\n") && text.contains("@NOTES\nkept\n") && !table.is_supplied);
+    assert!(text.starts_with("@RULE A-b-c\nmore\n") && text.contains("@NOTES\nkept\n") && !table.is_supplied);
     let carried = Rule::parse_in("A-b-c", &supplying(&[("A-b-c", text)])).unwrap();
     assert_eq!(carried, rule);
     assert!(table_of(&carried).is_supplied && table_of(&carried).text == table.text);

@@ -7,8 +7,10 @@ use crate::rule::{CENTER, Square};
 /// In byte order.
 const NAMES: [&str; 6] = ["B", "a", "a1", "b", "c", "d"];
 
-/// Each neighbourhood's cells as offsets, clockwise from north, and its symmetries besides `none` and `permute`.
-const NEIGHBORHOODS: &[(&str, &[(i32, i32)], &str)] = &[
+type Offset = (i32, i32);
+
+/// Each neighbourhood's cells, clockwise from north, and its symmetries besides `none` and `permute`.
+const NEIGHBORHOODS: &[(&str, &[Offset], &str)] = &[
     ("vonNeumann", &[(0, -1), (1, 0), (0, 1), (-1, 0)], "rotate4 rotate4reflect reflect_horizontal"),
     (
         "Moore",
