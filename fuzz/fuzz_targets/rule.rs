@@ -4,7 +4,11 @@
 
 use lifescope::Rule;
 
-libfuzzer_sys::fuzz_target!(|text: &str| match text.parse::<Rule>() {
-    Ok(rule) => assert_eq!(rule.to_string().parse(), Ok(rule)),
-    Err(error) => assert!(!error.to_string().contains(char::is_control), "{error:?}"),
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    for parse in [str::parse, Rule::parse_keeping_states] {
+        match parse(text) {
+            Ok(rule) => assert_eq!(parse(&rule.to_string()), Ok(rule)),
+            Err(error) => assert!(!error.to_string().contains(char::is_control), "{error:?}"),
+        }
+    }
 });

@@ -4,6 +4,7 @@ mod bundles;
 mod embedded;
 mod images;
 mod informal;
+mod mutations;
 mod reading;
 mod refusals;
 mod states;
