@@ -25,11 +25,20 @@ impl Candidates {
         &self.on_cpu
     }
 
-    /// The engines to start on, best first: those that share leaves if `tree` is mostly repeats, or else the others.
+    /// The engines to start on, best first.
+    ///
+    /// Packed cells are quickest on chaos and never far behind, so they come first unless `tree` is mostly repeats. An
+    /// engine that spends more on a cell comes after those that share leaves, which beat it on most real patterns, but
+    /// only once their cache is warmer than it gets in a short trial.
     pub(super) fn starting_order(&self, tree: &StateTree) -> Vec<&'static EngineKind> {
         let wants_sharing = is_mostly_repeats(tree);
         let mut kinds = self.on_cpu.clone();
-        kinds.sort_by_key(|kind| shares_leaves(kind) != wants_sharing);
+        kinds.sort_by_key(|kind| match kind.capabilities.leaf_cost {
+            LeafCost::Shared if wants_sharing => 0,
+            LeafCost::PACKED => 1,
+            LeafCost::Shared => 2,
+            LeafCost::Bytes(_) => 3,
+        });
         kinds
     }
 

@@ -49,8 +49,9 @@ pub(super) const fn kind(build: fn(Setup<'_>) -> Result<Box<dyn Engine>>) -> Eng
 
 /// How long an engine runs before the schedule is consulted again.
 const SLICE: Duration = Duration::from_millis(4);
-/// About how long it takes to move a leaf from one engine to another.
+/// About how long it takes to move a leaf from one engine to another, with two states and with more.
 const LEAF_LOAD_TIME: Duration = Duration::from_nanos(400);
+const STATE_LEAF_LOAD_TIME: Duration = Duration::from_nanos(1200);
 /// A leader with a cache would fill any budget, so one part in this many is kept back for trials.
 const TRIAL_RESERVE_DIVISOR: u64 = 8;
 
@@ -61,6 +62,9 @@ pub(super) struct Auto {
     challenger: Option<TimedEngine>,
     /// Between trials: the last engine to lose, if it has a cache that would serve its next trial.
     idle: Option<TimedEngine>,
+    /// The rivals that are still to be tried in this round, the next one last.
+    untried: Vec<&'static EngineKind>,
+    fastest_loser: Option<MeasuredRival>,
     schedule: TrialSchedule,
     /// The generation at which the leader took over from an engine that had run out of memory.
     fell_back_at: Option<BigUint>,
@@ -72,6 +76,14 @@ pub(super) struct Auto {
     switches: u64,
 }
 
+/// An engine that has lost a trial. It may yet win, if the jump that the leader was in then goes on for long enough.
+struct MeasuredRival {
+    kind: &'static EngineKind,
+    rate: f64,
+    /// The leader's, at the time.
+    generation: BigUint,
+}
+
 impl Auto {
     pub(super) fn new(registry: &[&'static EngineKind], setup: Setup<'_>) -> Result<Self> {
         let candidates = Candidates::new(registry, setup.rule);
@@ -80,6 +92,8 @@ impl Auto {
             candidates,
             challenger: None,
             idle: None,
+            untried: Vec::new(),
+            fastest_loser: None,
             schedule: TrialSchedule::default(),
             fell_back_at: None,
             rule: setup.rule.clone(),
@@ -93,6 +107,12 @@ impl Auto {
     /// Gives the leader a slice, and then a challenger one if it is due.
     fn run_slices(&mut self, goal: &BigUint, longest_step: &BigUint, control: &Control) -> Result<()> {
         self.run_leader(goal, control)?;
+        self.replace_overdue_leader()?;
+        if self.rule.two_state().is_none() {
+            // Here an engine that is wrong for the pattern is ten times too slow or worse, so nearly all of a lost
+            // trial is wasted, and there are up to three of them in a round.
+            self.schedule.limit_to_run(self.leader.seconds_to(goal));
+        }
         // Trials are paid for out of the leader's time, so they also run when it has finished or been stopped.
         if self.schedule.is_challengers_turn() {
             self.run_trial(goal, longest_step, control)?;
@@ -139,6 +159,23 @@ impl Auto {
         Ok(())
     }
 
+    /// The generations a second that a challenger has to pass.
+    fn winning_rate(&self) -> f64 {
+        let is_long_state_jump = self.rule.two_state().is_none() && self.leader.is_in_long_jump();
+        schedule::winning_rate(self.leader.rate_at_most(), is_long_state_jump)
+    }
+
+    /// Lets a loser take over after all, once the leader has stayed at the same generation for too long.
+    fn replace_overdue_leader(&mut self) -> Result<()> {
+        self.fastest_loser.take_if(|loser| loser.generation != self.leader.generation);
+        let winning_rate = self.winning_rate();
+        let Some(loser) = self.fastest_loser.take_if(|loser| loser.rate > winning_rate) else { return Ok(()) };
+        self.drop_others();
+        let tree = self.leader.engine.snapshot()?;
+        self.challenger = self.load_challenger(loser.kind, &tree);
+        self.promote_challenger()
+    }
+
     /// Gives the challenger a slice, or starts a trial if none is on.
     fn run_trial(&mut self, goal: &BigUint, longest_step: &BigUint, control: &Control) -> Result<()> {
         let started = Instant::now();
@@ -158,38 +195,61 @@ impl Auto {
     fn start_trial(&mut self) -> Result<TrialOutcome> {
         let Some(kind) = self.next_challenger() else { return Ok(TrialOutcome::Lost) };
         let leaves = self.leader.estimate_leaves()?;
-        if let LeafCost::Bytes(each) = kind.capabilities.leaf_cost
-            && leaves > self.challengers_room() / each
-        {
+        if !self.has_room_for(kind, leaves) {
+            self.idle = None;
+        }
+        if !self.has_room_for(kind, leaves) {
+            self.untried.pop();
             return Ok(TrialOutcome::Lost);
         }
-        self.schedule.save_for(LEAF_LOAD_TIME.mul_f64(leaves as f64));
+        let leaf_load_time = if self.rule.states() == 2 { LEAF_LOAD_TIME } else { STATE_LEAF_LOAD_TIME };
+        self.schedule.save_for(leaf_load_time.mul_f64(leaves as f64));
         if self.schedule.is_saving() {
             return Ok(TrialOutcome::Undecided);
         }
+        self.untried.pop();
         let tree = self.leader.engine.snapshot()?;
         self.challenger = self.load_challenger(kind, &tree);
         self.schedule.begin_trial();
         Ok(if self.challenger.is_some() { TrialOutcome::Undecided } else { TrialOutcome::Lost })
     }
 
-    /// The candidates take turns. A graphics device is considered only once the run has gone on for a while, and only
-    /// if the leader's memory tells the pattern's size, which a cache would hide.
-    fn next_challenger(&self) -> Option<&'static EngineKind> {
+    fn has_room_for(&self, kind: &EngineKind, leaves: u64) -> bool {
+        match kind.capabilities.leaf_cost {
+            LeafCost::Bytes(each) => leaves <= self.challengers_room() / each,
+            LeafCost::Shared => true,
+        }
+    }
+
+    /// The rival whose turn it is, in this round or a new one. It stays in `untried`.
+    fn next_challenger(&mut self) -> Option<&'static EngineKind> {
+        self.untried.retain(|&kind| kind != self.leader.kind);
+        if self.untried.is_empty() {
+            self.untried = self.rivals();
+        }
+        self.schedule.set_rivals_waiting(self.untried.len() > 1);
+        self.untried.last().copied()
+    }
+
+    /// The engines for a round, the first one last. The longest trial ends the round, so it goes to one with a cache.
+    ///
+    /// A graphics device is considered only once the run has gone on for a while, and only if the leader's memory tells
+    /// the pattern's size, which a cache would hide.
+    fn rivals(&self) -> Vec<&'static EngineKind> {
         let mut kinds = self.candidates.on_cpu().to_vec();
         if self.schedule.is_long_run() && !self.leader.has_cache() {
             kinds.extend(self.candidates.worth_a_device(self.leader.memory(), &self.options));
         }
         kinds.retain(|&kind| kind != self.leader.kind);
-        if kinds.is_empty() {
-            return None;
-        }
-        Some(kinds[self.schedule.trials() as usize % kinds.len()])
+        kinds.sort_by_key(|kind| kind.capabilities.has_cache);
+        kinds.reverse();
+        kinds
     }
 
     /// An engine of `kind` that holds the leader's cells, if it fits in the budget beside the leader.
     fn load_challenger(&mut self, kind: &'static EngineKind, tree: &StateTree) -> Option<TimedEngine> {
-        let reusable = self.idle.take().filter(|idle| idle.kind == kind);
+        // An idle cache waits out the trials of engines that have none.
+        let reusable = self.idle.take_if(|_| kind.capabilities.has_cache).filter(|idle| idle.kind == kind);
         let challenger = match reusable {
             Some(idle) => self.catch_up(idle, tree)?,
             None => {
@@ -198,7 +258,7 @@ impl Auto {
                 self.start_beside_leader(kind, tree, budget).ok()?
             }
         };
-        let fits = self.leader.memory() + challenger.memory() <= self.options.memory;
+        let fits = self.leader.memory() + self.others_memory() + challenger.memory() <= self.options.memory;
         fits.then_some(challenger)
     }
 
@@ -218,7 +278,7 @@ impl Auto {
         if challenger.run(goal, RunAs::Challenger { longest_step }, &control.within(SLICE)).is_err() {
             return TrialOutcome::Lost;
         }
-        let outcome = self.schedule.judge(self.leader.rate_at_most(), challenger.rate_at_least());
+        let outcome = self.schedule.judge(self.winning_rate(), challenger.rate_at_least());
         self.challenger = Some(challenger);
         outcome
     }
@@ -245,11 +305,18 @@ impl Auto {
         successor.engine.set_overlay(self.overlay);
         self.switches += 1;
         self.fell_back_at = None;
+        self.fastest_loser = None;
         mem::replace(&mut self.leader, successor)
     }
 
     fn end_trial(&mut self) {
         if let Some(loser) = self.challenger.take() {
+            let rate = loser.rate_at_least();
+            let is_fastest = self.fastest_loser.as_ref().is_none_or(|fastest| rate > fastest.rate);
+            if is_fastest && self.leader.is_in_long_jump() {
+                let generation = self.leader.generation.clone();
+                self.fastest_loser = Some(MeasuredRival { kind: loser.kind, rate, generation });
+            }
             self.retire(loser);
         }
         self.schedule.end_trial();
@@ -264,6 +331,7 @@ impl Auto {
     fn drop_others(&mut self) {
         self.challenger = None;
         self.idle = None;
+        self.fastest_loser = None;
     }
 
     /// The bytes held by engines other than the leader.
@@ -281,7 +349,8 @@ impl Auto {
 
     /// Three quarters of the free budget, which leaves the leader some to grow in.
     fn challengers_room(&self) -> u64 {
-        self.options.memory.saturating_sub(self.leader.memory()) / 4 * 3
+        let idle_memory = self.idle.as_ref().map_or(0, TimedEngine::memory);
+        self.options.memory.saturating_sub(self.leader.memory() + idle_memory) / 4 * 3
     }
 
     /// Starts an engine on `tree`, the leader's cells.
@@ -400,6 +469,7 @@ impl Engine for Auto {
         }
         self.is_loaded_odd = setup.is_odd;
         self.drop_others();
+        self.untried.clear();
         self.schedule = TrialSchedule::default();
         self.fell_back_at = None;
         Ok(true)

@@ -1,16 +1,19 @@
 //! When to try another engine, for how long, and when it has won.
 //!
 //! Trials are paid for with time: they earn a share of all that the leader runs, and wait until they can afford to go
-//! on. The share falls with each trial.
+//! on. In a *round*, each of the leader's rivals has one trial. The share falls with each round.
 
 use std::time::Duration;
 
 /// A challenger must be this many times as fast, so that two close engines do not take turns.
 const MARGIN: f64 = 1.5;
+/// The margin over a long jump in a multi-state rule. The challenger is timed only at the jump's start, before the
+/// pattern has grown and the cache has filled, and a cache of byte cells that has lost the lead seldom wins it back.
+const LONG_JUMP_MARGIN: f64 = 4.0;
 /// The time that trials earn for each second of the leader's, at first and at the least.
 const FIRST_SHARE: f64 = 0.3;
 const LEAST_SHARE: f64 = 0.04;
-/// Each trial multiplies the share by this.
+/// Each round multiplies the share by this.
 const SHARE_DECAY: f64 = 0.7;
 /// So does a leader with a cache: its rivals need no time to warm up, and at its worst it is only a few times slower.
 const CACHING_LEADER_FACTOR: f64 = 0.25;
@@ -20,9 +23,11 @@ const CREDIT: Duration = Duration::from_millis(20);
 const HEAD_START: Duration = Duration::from_millis(3);
 /// A run this long may load a graphics driver for a trial.
 const LONG_RUN: Duration = Duration::from_secs(1);
-/// Each trial may run twice as long as the last, since a cache needs time to warm up.
+/// The trials of each round may run twice as long as those of the last, since a cache needs time to warm up.
 const FIRST_TRIAL: Duration = Duration::from_millis(40);
 const LONGEST_TRIAL: Duration = Duration::from_secs(20);
+/// A trial that others are waiting behind is this many times as short.
+const BRIEF_TRIAL_DIVISOR: u32 = 4;
 /// A cache fills any budget, so on trial it gets as much as the leader has, and at least this.
 const LEAST_CACHE: u64 = 12 << 20;
 /// It gets that much again for each such period of the run, since some patterns pay only with a large cache.
@@ -33,6 +38,11 @@ pub(super) enum TrialOutcome {
     Undecided,
     Won,
     Lost,
+}
+
+/// The rate that a challenger has to pass, if the leader's is at most `leader_rate`.
+pub(super) fn winning_rate(leader_rate: f64, is_long_state_jump: bool) -> f64 {
+    leader_rate * if is_long_state_jump { LONG_JUMP_MARGIN } else { MARGIN }
 }
 
 #[derive(Default)]
@@ -47,19 +57,29 @@ pub(super) struct TrialSchedule {
     saving_for: Duration,
     /// `spent` when the present trial's challenger was ready.
     trial_start: Option<Duration>,
-    trials: u32,
+    rounds: u32,
+    /// Whether the present trial, or the next, is followed by another in its round.
+    has_rivals_waiting: bool,
+    /// The most that all trials may take, whatever they have earned.
+    limit: Option<Duration>,
     /// Set when memory is too short for two engines.
     is_suspended: bool,
 }
 
 impl TrialSchedule {
     pub(super) fn add_leader_time(&mut self, time: Duration, leader_has_cache: bool) {
-        let mut share = FIRST_SHARE * SHARE_DECAY.powi(self.trials as i32);
+        let mut share = FIRST_SHARE * SHARE_DECAY.powi(self.rounds as i32);
         if leader_has_cache {
             share *= CACHING_LEADER_FACTOR;
         }
         self.leader_time += time;
         self.earned += time.mul_f64(share.max(LEAST_SHARE));
+    }
+
+    /// Holds trials to the least share of the whole run, of which the leader needs this much more.
+    pub(super) fn limit_to_run(&mut self, seconds_left: f64) {
+        let run = self.leader_time.as_secs_f64() + seconds_left;
+        self.limit = Duration::try_from_secs_f64(LEAST_SHARE * run).ok();
     }
 
     /// The first time that is added in a trial is its loading, which does not count toward its length.
@@ -87,9 +107,14 @@ impl TrialSchedule {
         self.trial_start = None;
     }
 
-    /// Compares the most that the leader's rate may be with the least that the challenger's is.
-    pub(super) fn judge(&self, leader_rate: f64, challenger_rate: f64) -> TrialOutcome {
-        if challenger_rate > MARGIN * leader_rate {
+    /// Says whether the trial that is about to start is not the last of its round.
+    pub(super) fn set_rivals_waiting(&mut self, are_waiting: bool) {
+        self.has_rivals_waiting = are_waiting;
+    }
+
+    /// `challenger_rate` is the least that the challenger's may be.
+    pub(super) fn judge(&self, winning_rate: f64, challenger_rate: f64) -> TrialOutcome {
+        if challenger_rate > winning_rate {
             TrialOutcome::Won
         } else if self.trial_time() >= self.trial_length() {
             TrialOutcome::Lost
@@ -98,11 +123,13 @@ impl TrialSchedule {
         }
     }
 
-    /// The next trial waits a while, so that one that ends early is not followed at once by another.
+    /// The next round waits a while, so that one that ends early is not followed at once by another.
     pub(super) fn end_trial(&mut self) {
-        self.waived += self.trial_length().saturating_sub(self.trial_time()) / 2;
+        if !self.has_rivals_waiting {
+            self.waived += self.trial_length().saturating_sub(self.trial_time()) / 2;
+            self.rounds += 1;
+        }
         self.trial_start = None;
-        self.trials += 1;
     }
 
     pub(super) fn suspend(&mut self) {
@@ -124,8 +151,9 @@ impl TrialSchedule {
     }
 
     /// How many have ended.
-    pub(super) fn trials(&self) -> u32 {
-        self.trials
+    #[cfg(test)]
+    pub(super) fn rounds(&self) -> u32 {
+        self.rounds
     }
 
     pub(super) fn is_long_run(&self) -> bool {
@@ -139,7 +167,8 @@ impl TrialSchedule {
     }
 
     fn affords(&self, cost: Duration) -> bool {
-        (self.spent + self.waived).saturating_add(cost) < self.earned + CREDIT
+        let is_earned = (self.spent + self.waived).saturating_add(cost) < self.earned + CREDIT;
+        is_earned && self.limit.is_none_or(|limit| self.spent.saturating_add(cost) < limit)
     }
 
     fn trial_time(&self) -> Duration {
@@ -147,6 +176,7 @@ impl TrialSchedule {
     }
 
     fn trial_length(&self) -> Duration {
-        FIRST_TRIAL.saturating_mul(2u32.saturating_pow(self.trials)).min(LONGEST_TRIAL)
+        let length = FIRST_TRIAL.saturating_mul(2u32.saturating_pow(self.rounds)).min(LONGEST_TRIAL);
+        if self.has_rivals_waiting { length / BRIEF_TRIAL_DIVISOR } else { length }
     }
 }

@@ -1,12 +1,13 @@
 use super::*;
 use crate::base::budget;
 use crate::base::random::Random;
+use crate::engine::conformance::stopped;
 use crate::engine::fast_tests::start;
 use crate::engine::kind::{DeviceNeeds, Role};
 use crate::engine::registry::ENGINES;
-use crate::engine::{hashlife, tiles};
+use crate::engine::{blocks, hashlife, tiles};
 use crate::pattern::{Cells, Pattern};
-use crate::testing::{assert_same_cells, picture, reference, soup};
+use crate::testing::{assert_same_cells, picture, reference, soup, state_soup};
 
 fn auto_among(registry: &[&'static EngineKind], pattern: &Pattern, options: &Options) -> Auto {
     Auto::new(registry, Setup { tree: &pattern.cells.tree, rule: &pattern.rule, is_odd: false, options }).unwrap()
@@ -26,7 +27,8 @@ fn simulate(mut leader_rate: f64, mut challenger_rate: f64, noise: f64) -> (Tria
     for _ in 0..15_000 {
         schedule.add_leader_time(SLICE, false);
         if schedule.is_challengers_turn() {
-            let outcome = schedule.judge(measure(leader_rate), measure(challenger_rate));
+            let winning_rate = super::schedule::winning_rate(measure(leader_rate), false);
+            let outcome = schedule.judge(winning_rate, measure(challenger_rate));
             if outcome != TrialOutcome::Undecided {
                 schedule.end_trial();
             }
@@ -45,7 +47,7 @@ fn the_schedule_picks_the_faster_once_and_bounds_its_trials() {
     for (leader_rate, challenger_rate, expected_switches) in [(1.0, 100.0, 1), (100.0, 1.0, 0), (1.0, 1.1, 0)] {
         let (schedule, switches) = simulate(leader_rate, challenger_rate, 0.3);
         assert_eq!(switches, expected_switches, "{leader_rate} against {challenger_rate}");
-        assert!(schedule.trials() >= 5 && schedule.share_spent() < 0.08, "{}", schedule.share_spent());
+        assert!(schedule.rounds() >= 5 && schedule.share_spent() < 0.08, "{}", schedule.share_spent());
     }
     // Even measurements that are off by a factor of four bring only a few switches.
     let (_, switches) = simulate(1.0, 1.0, 3.0);
@@ -73,6 +75,55 @@ fn switching_at_any_generation_changes_nothing() {
 }
 
 #[test]
+fn every_rival_in_a_multi_state_rule_gets_its_turn_and_changes_nothing() {
+    let pattern = state_soup(24, 24, "345/2/4", 1);
+    let mut auto = auto_among(ENGINES, &pattern, &Options::default());
+    let mut leaders = vec![auto.leader.kind.name];
+    for generation in [3u64, 11, 12] {
+        assert_eq!(auto.start_trial(), Ok(TrialOutcome::Undecided));
+        auto.leader.run(&generation.into(), RunAs::Leader, &Control::default()).unwrap();
+        auto.promote_challenger().unwrap();
+        leaders.push(auto.leader.kind.name);
+        assert_same_cells(&auto.snapshot().unwrap().into(), &reference(&pattern, generation).cells, "345/2/4");
+    }
+    assert_eq!((leaders, auto.schedule.rounds()), (vec!["tiles", "diagram", "changes", "hashlife"], 1));
+}
+
+#[test]
+fn trials_are_held_to_a_small_part_of_a_short_run() {
+    let mut schedule = TrialSchedule::default();
+    schedule.add_leader_time(SLICE, false);
+    schedule.add_trial_time(SLICE);
+    schedule.limit_to_run(0.05);
+    assert!(!schedule.is_challengers_turn());
+    for seconds_left in [1.0, f64::INFINITY] {
+        schedule.limit_to_run(seconds_left);
+        assert!(schedule.is_challengers_turn());
+    }
+}
+
+#[test]
+fn a_loser_takes_over_once_the_leaders_jump_is_overdue_but_not_after_it_has_ended() {
+    let pattern = state_soup(200, 200, "Langtons-Loops", 1);
+    let goal = BigUint::from(1u8) << 20;
+    for (measured_at, successor) in [(0u8, "diagram"), (1, "hashlife")] {
+        let mut auto = auto_among(ENGINES, &pattern, &Options::default());
+        while auto.leader.rate_at_most().is_infinite() {
+            auto.leader.run(&goal, RunAs::Leader, &stopped()).unwrap();
+        }
+        let generation = &auto.leader.generation + measured_at;
+        let loser = |rate| Some(MeasuredRival { kind: &blocks::DIAGRAM, rate, generation: generation.clone() });
+        auto.fastest_loser = loser(auto.leader.rate_at_most());
+        auto.replace_overdue_leader().unwrap();
+        assert_eq!(auto.leader.kind.name, "hashlife");
+
+        auto.fastest_loser = loser(5.0 * auto.leader.rate_at_most());
+        auto.replace_overdue_leader().unwrap();
+        assert_eq!(auto.leader.kind.name, successor);
+    }
+}
+
+#[test]
 fn a_methuselah_goes_to_hashlife_for_a_trillion_generations() {
     let mut universe = start(&picture(".oo oo. .o.").into(), "auto", &Options::default());
     assert_eq!(universe.engine_label(), "auto (tiles)");
@@ -84,6 +135,16 @@ fn a_methuselah_goes_to_hashlife_for_a_trillion_generations() {
 fn the_first_choice_fits_the_pattern_and_the_grid() {
     assert_eq!(start(&vast_block(), "auto", &Options::default()).engine_label(), "auto (hashlife)");
     assert_eq!(start(&soup(9, 9, "B3/S23:T9,9", 0), "auto", &Options::default()).engine_label(), "auto (dense)");
+    for (rule, engine) in [
+        ("/2/3", "tiles"),
+        ("LifeHistory:T9,9", "dense"),
+        ("WireWorld", "hashlife"),
+        ("WireWorld:T9,9", "diagram"),
+        ("R2,C3,S4-9,B4-6", "running-sums"),
+    ] {
+        let universe = start(&state_soup(9, 9, rule, 0), "auto", &Options::default());
+        assert_eq!(universe.engine_label(), format!("auto ({engine})"), "{rule}");
+    }
 }
 
 #[test]
@@ -186,6 +247,7 @@ fn challengers(auto: &mut Auto, trials: usize) -> Vec<&'static str> {
     let mut names = Vec::new();
     for _ in 0..trials {
         names.push(auto.next_challenger().unwrap().name);
+        auto.untried.pop();
         auto.end_trial();
     }
     names.sort_unstable();

@@ -121,6 +121,17 @@ impl TimedEngine {
         measured.min(if_it_ended_now)
     }
 
+    /// Whether it is in a jump that is longer than a challenger's first.
+    pub(super) fn is_in_long_jump(&self) -> bool {
+        self.kind.capabilities.jumps && self.step_end > &self.generation + SHORTEST_JUMP
+    }
+
+    /// The least time that it needs to reach `goal`, unless it speeds up.
+    pub(super) fn seconds_to(&self, goal: &BigUint) -> f64 {
+        let rate = if self.rate.is_some() { self.rate_at_least() } else { self.rate_at_most() };
+        as_float(&(goal - &self.generation)) / rate
+    }
+
     /// Works toward `goal` until the control says to stop.
     pub(super) fn run(&mut self, goal: &BigUint, run_as: RunAs<'_>, control: &Control) -> Result<()> {
         while self.generation < *goal {
