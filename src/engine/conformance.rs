@@ -98,16 +98,16 @@ fn state_cases() -> Vec<Case> {
         ("WireWorld", 40, 20),
         ("Langtons-Loops", 30, 30),
         ("Hutton32:T35,18", 35, 18),
+        ("R5,C0,M1,S34..58,B34..45,NM", 30, 24),
+        ("R3,C4,S10,12-13,15,17,B7,9,12-13,18,20:T21,18", 21, 18),
+        ("R2,C5,S3-4,B2,4,6,NL", 9, 9),
+        ("R2,C0,S2-3,6-7,9,11,B0-2,5-6,13,15-16", 12, 12),
+        ("R3,C0,S3-5,B3,5-6,NH:P30,20", 30, 20),
     ];
     for (seed, (name, width, height)) in (0..).zip(soups) {
         let pattern = state_soup(width, height, name, seed);
-        cases.push(Case {
-            name,
-            pattern,
-            steps: &[0, 1, 2, 8, 3, 16, 1],
-            chunk: None,
-            required: |engine| engine == "auto",
-        });
+        let required = |engine: &str| engine == "auto";
+        cases.push(Case { name, pattern, steps: &[0, 1, 2, 8, 3, 16, 1], chunk: None, required });
     }
     cases
 }
@@ -335,6 +335,31 @@ fn memory_runs_out_at_a_whole_generation_and_a_larger_budget_carries_on() {
     }
 }
 
+/// A soup in each of a few multi-state rules, for each engine that runs it.
+fn engines_with_states() -> Vec<(&'static EngineKind, Pattern)> {
+    let mut pairs = Vec::new();
+    for name in ["345/2/4", "LifeHistory:T50,40", "WireWorld", "R2,C3,S4-9,B4-6"] {
+        let pattern = state_soup(40, 30, name, 1);
+        let able = ENGINES.iter().filter(|kind| kind.check_rule(&pattern.rule).is_ok());
+        pairs.extend(able.map(|&kind| (kind, pattern.clone())));
+    }
+    pairs
+}
+
+#[test]
+fn states_survive_a_switch_to_any_engine_in_mid_step() {
+    for (first, pattern) in engines_with_states() {
+        let mut universe = Universe::start(&pattern, first, &options()).unwrap();
+        let mut expected = pattern;
+        for next in ENGINES.iter().filter(|kind| kind.check_rule(&expected.rule).is_ok()).collect::<Vec<_>>() {
+            universe.advance_toward(&(&expected.generation + 3u8), &stopped()).unwrap();
+            universe.switch(next).unwrap();
+            expected = reference(&expected, u64::try_from(universe.generation() - &expected.generation).unwrap());
+            assert_holds(&mut universe, &expected, &format!("{} to {}", first.name, next.name));
+        }
+    }
+}
+
 /// `pattern` under Life, or else under the nearest rule that the engine runs.
 fn in_life_for(kind: &EngineKind, pattern: &Pattern) -> Pattern {
     let nearest = ["B3/S23", "B3/S23:T9000,9000", "23/3/3", "R1,C0,M0,S2..3,B3..3,NM"];
@@ -344,9 +369,8 @@ fn in_life_for(kind: &EngineKind, pattern: &Pattern) -> Pattern {
 
 #[test]
 fn a_budget_of_nothing_loses_no_cells_even_in_mid_step_and_can_be_raised_again() {
-    let pattern = soup(60, 40, "B3/S23", 1);
-    for kind in ENGINES {
-        let pattern = in_life_for(kind, &pattern);
+    let in_life = ENGINES.iter().map(|&kind| (kind, in_life_for(kind, &soup(60, 40, "B3/S23", 1))));
+    for (kind, pattern) in in_life.chain(engines_with_states()) {
         let mut universe = Universe::start(&pattern, kind, &options()).unwrap();
         universe.set_overlay(true);
         universe.advance(7u8).unwrap();

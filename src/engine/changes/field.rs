@@ -99,19 +99,27 @@ impl ChunkField {
         }
     }
 
-    /// The states about a listed cell, which is then listed no longer.
+    /// The states about a listed cell, which is then listed no longer. Those that it does not read may be left as 0.
     #[inline]
-    pub(super) fn take_square(&mut self, place: CellPlace) -> Square {
+    pub(super) fn take_square(&mut self, place: CellPlace, readers: &[(i8, i8)]) -> Square {
         let is_interior = self.is_interior(place);
         let chunk = &mut self.chunks[place.chunk as usize];
         let column = usize::from(place.x);
         let row = usize::from(place.y);
         chunk.listed.0[row] &= !(1 << column);
+        let mut square = [[0; 3]; 3];
         if is_interior {
-            return std::array::from_fn(|index| chunk.cells.0[row + index / 3 - 1][column + index % 3 - 1]);
+            for (cells, chunk_row) in square.iter_mut().zip(&chunk.cells.0[row - 1..row + 2]) {
+                cells.copy_from_slice(&chunk_row[column - 1..column + 2]);
+            }
+        } else {
+            let (x, y) = self.position(place);
+            for &(dx, dy) in readers {
+                let state = self.state_near(place, x - i64::from(dx), y - i64::from(dy));
+                square[(1 - dy) as usize][(1 - dx) as usize] = state;
+            }
         }
-        let (x, y) = self.position(place);
-        std::array::from_fn(|index| self.state_near(place, x + index as i64 % 3 - 1, y + index as i64 / 3 - 1))
+        bytemuck::cast(square)
     }
 
     /// Frees the empty chunks, apart from those that hold one of `kept`. No cell may be listed.

@@ -112,7 +112,7 @@ impl ChangeList {
         let count = BATCH_CELLS.min(self.listed.len());
         self.make_room(0, count)?;
         for place in self.listed.drain(self.listed.len() - count..) {
-            let square = self.field.take_square(place);
+            let square = self.field.take_square(place, &self.readers);
             let state = self.diagram.next(&square);
             if state != square[CENTER] {
                 self.found.push(place);
@@ -143,15 +143,18 @@ impl ChangeList {
     /// Makes room within the budget to list so many more cells, each perhaps in a new chunk, and to find so many.
     #[inline]
     fn make_room(&mut self, listed: usize, found: usize) -> Result<()> {
+        let has_room = self.field.chunk_count() + listed <= self.field.capacity()
+            && self.listed.len() + listed <= self.listed.capacity()
+            && self.found.len() + found <= self.found.capacity().min(self.new_states.capacity());
+        if has_room { Ok(()) } else { self.grow(listed, found) }
+    }
+
+    #[cold]
+    fn grow(&mut self, listed: usize, found: usize) -> Result<()> {
         let chunks = grown(self.field.capacity(), self.field.chunk_count() + listed);
         let listed = grown(self.listed.capacity(), self.listed.len() + listed);
         let found = grown(self.found.capacity(), self.found.len() + found);
         let new_states = found.max(self.new_states.capacity());
-        let present =
-            [self.field.capacity(), self.listed.capacity(), self.found.capacity(), self.new_states.capacity()];
-        if [chunks, listed, found, new_states] == present {
-            return Ok(());
-        }
         if bytes(chunks, self.changed.capacity() + listed + found, new_states) > self.budget {
             return Err(budget::exceeded("in changes, the next generation", self.budget));
         }
