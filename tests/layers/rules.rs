@@ -49,7 +49,8 @@ const DISK_METHODS: &[&str] = &[
 const MAY_BE_UNSAFE: &[&str] = &[
     "kernel/x86/mod.rs",
     "kernel/x86/bytes.rs",
-    "kernel/x86/sums.rs",
+    "kernel/x86/sums_avx2.rs",
+    "kernel/x86/sums_avx512.rs",
     "platform/arena.rs",
     "engine/node_store/leaves.rs",
 ];

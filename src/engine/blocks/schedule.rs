@@ -14,7 +14,7 @@ use crate::base::budget;
 use crate::base::error::{Error, Result};
 use crate::base::geometry::Area;
 use crate::engine::interface::Setup;
-use crate::kernel::sums::SumPath;
+use crate::kernel::Simd;
 use crate::pattern::StateLeaf;
 use crate::platform::control::Control;
 
@@ -36,7 +36,7 @@ pub(super) struct BlockSchedule {
     pub budget: u64,
     name: &'static str,
     stepper: BlockStepper,
-    path: SumPath,
+    simd: Simd,
     /// At least one, and at most one for each thread.
     workers: Vec<BlockWorker>,
     worker_bytes: u64,
@@ -76,7 +76,7 @@ impl BlockSchedule {
             field: BlockField::new(grid, side),
             budget: setup.options.memory,
             name,
-            path: SumPath::new(setup.options.simd),
+            simd: setup.options.simd,
             workers: vec![BlockWorker::default()],
             worker_bytes: stepper.scratch_bytes(side) as u64,
             stepper,
@@ -247,7 +247,7 @@ impl BlockSchedule {
             self.visits.push(BlockVisit { block, due, sheet, changed: None });
         }
 
-        let context = VisitContext { field: &self.field, stepper: &self.stepper, path: self.path, is_odd: self.is_odd };
+        let context = VisitContext { field: &self.field, stepper: &self.stepper, simd: self.simd, is_odd: self.is_odd };
         if threads > 1 && self.visits.len() > 1 {
             let share = self.visits.len().div_ceil(SHARES_PER_THREAD * threads);
             let shares = Mutex::new(self.visits.chunks_mut(share));

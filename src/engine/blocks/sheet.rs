@@ -25,9 +25,8 @@ impl Sheet {
         Self { cells: RowBuffer::zeroed(Self::bytes(side)), stride: Patch::stride_for(side), ..Self::default() }
     }
 
-    /// With room for a vector that starts at the last cell.
     pub(super) fn bytes(side: usize) -> usize {
-        Patch::stride_for(side) * side + Patch::SLACK
+        Patch::length_for(Patch::stride_for(side), side)
     }
 
     /// It must be empty.

@@ -86,12 +86,21 @@ impl BlockStepper {
     /// The most memory that a thread needs for blocks of this side: a window, results, and the kernel's own.
     pub(super) fn scratch_bytes(&self, side: usize) -> usize {
         let window_side = side + 2 * self.margin.unwrap_or(self.reach) as usize;
-        let window_cells = (window_side + Patch::MOST_PADDING) * window_side + Patch::SLACK;
+        let window_cells = Patch::length_for(window_side + Patch::MOST_PADDING, window_side);
         let own = match &self.kernel {
             BlockKernel::Sums(kernel, _) => kernel.scratch_bytes(side, window_cells),
             BlockKernel::Diagram(_) => 0,
         };
-        window_cells + Patch::stride_for(side) * side + own
+        window_cells + Patch::length_for(Patch::stride_for(side), side) + own
+    }
+
+    /// The distance between the rows of a window.
+    #[inline]
+    pub(super) fn window_stride(&self, width: usize) -> usize {
+        match &self.kernel {
+            BlockKernel::Sums(kernel, _) => kernel.window_stride(width),
+            BlockKernel::Diagram(_) => Patch::stride_for(width),
+        }
     }
 
     /// Whether a cell is a triangle that uses the shape upside down.

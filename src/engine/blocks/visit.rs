@@ -5,7 +5,8 @@ use super::image::{GridImage, find_images};
 use super::sheet::{Sheet, enclosing};
 use super::stepper::BlockStepper;
 use crate::base::geometry::Area;
-use crate::kernel::sums::{Overwrite, Patch, RowBuffer, SumPath};
+use crate::kernel::Simd;
+use crate::kernel::sums::{self, Overwrite, Patch, RowBuffer};
 
 /// The work on one block. It holds the sheet that it writes, so threads share only what they read.
 pub(super) struct BlockVisit {
@@ -22,7 +23,7 @@ pub(super) struct BlockVisit {
 pub(super) struct VisitContext<'a> {
     pub field: &'a BlockField,
     pub stepper: &'a BlockStepper,
-    pub path: SumPath,
+    pub simd: Simd,
     pub is_odd: bool,
 }
 
@@ -46,7 +47,7 @@ struct WindowPiece {
 
 impl BlockWorker {
     pub(super) fn visit(&mut self, context: VisitContext<'_>, visit: &mut BlockVisit) {
-        let VisitContext { field, stepper, path, is_odd } = context;
+        let VisitContext { field, stepper, simd, is_odd } = context;
         let sheet = &mut visit.sheet;
         let occupied = self.find_pieces(field, visit.due.grown(stepper.reach));
         // Far from the occupied cells the result is empty, so it need be written only where the sheet is not.
@@ -64,8 +65,8 @@ impl BlockWorker {
                 .map_or(area, |cells| cells.union(area)),
         };
 
-        let stride = Patch::stride_for(window.width() as usize);
-        let cells = self.window.scratch(stride * window.height() as usize + Patch::SLACK);
+        let stride = stepper.window_stride(window.width() as usize);
+        let cells = self.window.scratch(Patch::length_for(stride, window.height() as usize));
         cells.fill(0);
         for piece in &self.pieces {
             copy_piece(
@@ -87,16 +88,17 @@ impl BlockWorker {
             is_odd,
             starts_flipped: stepper.is_flipped(area.left, area.top, field.grid),
         };
-        let results = self.results.scratch(patch.result_stride() * patch.height);
+        let results = self.results.scratch(Patch::length_for(patch.result_stride(), patch.height));
         stepper.step(patch, &mut self.scratch, results);
 
-        let findings = path.run(Overwrite {
+        let overwrite = Overwrite {
             source: results,
             source_stride: patch.result_stride(),
             target_stride: sheet.stride(),
             target: sheet.cells_from_mut(area.left, area.top),
             area,
-        });
+        };
+        let findings = sums::run_task(simd, overwrite);
         visit.changed = findings.changed;
         let beyond = sheet.occupied.filter(|&old| old.union(area) != area);
         sheet.is_loose = beyond.is_some() && (sheet.is_loose || findings.changed.is_some());
@@ -163,7 +165,7 @@ struct RowCopy<'a> {
 }
 
 impl RowCopy<'_> {
-    /// Most rows are too short to be worth a call to `memcpy`, so they go as two moves of a fixed size, which may overlap.
+    /// Most rows are too short to be worth a call to `memcpy`, so they go as moves of a fixed size.
     fn copy(self, width: usize) {
         match width {
             1 => self.each_row(1, |source, target| target[0] = source[0]),
@@ -176,14 +178,18 @@ impl RowCopy<'_> {
         }
     }
 
-    #[inline(always)]
+    /// Kept apart from its caller, whose many variables would crowd the loop's out of the registers.
+    #[inline(never)]
     fn each_row(self, width: usize, copy: impl Fn(&[u8], &mut [u8])) {
-        for y in 0..self.height {
-            copy(&self.source[y * self.source_stride..][..width], &mut self.target[y * self.target_stride..][..width]);
+        let sources = self.source.chunks_exact(self.source_stride);
+        let targets = self.target[..self.height * self.target_stride].chunks_exact_mut(self.target_stride);
+        for (source, target) in sources.zip(targets) {
+            copy(&source[..width], &mut target[..width]);
         }
     }
 }
 
+/// Copies from `N` to twice `N` bytes.
 #[inline(always)]
 fn copy_both_ends<const N: usize>(source: &[u8], target: &mut [u8]) {
     let last = source.len() - N;

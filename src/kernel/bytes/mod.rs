@@ -27,7 +27,7 @@ use std::sync::Arc;
 
 use super::simd::Simd;
 #[cfg(target_arch = "x86_64")]
-use super::x86::{HasAvx2, bytes::HasVbmi};
+use super::x86::{HasAvx2, HasAvx512, bytes::HasVbmi};
 use crate::rule::Diagram;
 use plan::LookupMethod;
 use program::ByteProgram;
@@ -80,6 +80,8 @@ enum BytePath {
     #[cfg(target_arch = "x86_64")]
     Avx2(HasAvx2),
     #[cfg(target_arch = "x86_64")]
+    Avx512(HasAvx512),
+    #[cfg(target_arch = "x86_64")]
     Vbmi(HasVbmi),
 }
 
@@ -91,9 +93,7 @@ impl BytePath {
             Simd::Avx2(proof) => Self::Avx2(proof),
             // The first processors with AVX-512 have no byte permutes.
             #[cfg(target_arch = "x86_64")]
-            Simd::Avx512(_) => {
-                HasVbmi::detect().map(Self::Vbmi).or(HasAvx2::detect().map(Self::Avx2)).unwrap_or(Self::Portable)
-            }
+            Simd::Avx512(proof) => HasVbmi::detect().map_or(Self::Avx512(proof), Self::Vbmi),
         }
     }
 
@@ -102,6 +102,8 @@ impl BytePath {
             Self::Portable => LookupMethod::Loads,
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(_) => LookupMethod::Shuffles,
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(_) => LookupMethod::WideShuffles,
             #[cfg(target_arch = "x86_64")]
             Self::Vbmi(_) => LookupMethod::Permutes,
         }
@@ -113,6 +115,8 @@ impl BytePath {
             Self::Portable => PlainBytes::run(task),
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(proof) => super::x86::bytes::run_in_avx2(proof, task),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(proof) => super::x86::bytes::run_in_avx512(proof, task),
             #[cfg(target_arch = "x86_64")]
             Self::Vbmi(proof) => proof.run(task),
         }

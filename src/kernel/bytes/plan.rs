@@ -27,6 +27,8 @@ pub(super) enum LookupMethod {
     Loads,
     /// In 16 entries at a time.
     Shuffles,
+    /// The same, for twice as many cells.
+    WideShuffles,
     /// In 128 entries at a time.
     Permutes,
 }
@@ -36,6 +38,7 @@ impl LookupMethod {
         match self {
             Self::Loads => SCALAR_COST,
             Self::Shuffles => 3 * entries.div_ceil(16),
+            Self::WideShuffles => 2 * entries.div_ceil(16),
             Self::Permutes => 2 * entries.div_ceil(128),
         }
     }

@@ -64,6 +64,12 @@ fn diagrams() -> Vec<Arc<Diagram>> {
 /// Every path of this processor, and the portable one with the stages that other processors would choose.
 fn kernels(diagram: &Arc<Diagram>) -> Vec<ByteKernel> {
     let mut kernels: Vec<_> = Simd::available().map(|simd| ByteKernel::new(diagram.clone(), simd)).collect();
+    // A processor with byte permutes never picks this path by itself.
+    #[cfg(target_arch = "x86_64")]
+    if let Simd::Avx512(proof) = Simd::best() {
+        let program = ByteProgram::new(diagram.clone(), LookupMethod::WideShuffles).into();
+        kernels.push(ByteKernel { path: BytePath::Avx512(proof), program });
+    }
     for method in [LookupMethod::Shuffles, LookupMethod::Permutes] {
         kernels
             .push(ByteKernel { path: BytePath::Portable, program: ByteProgram::new(diagram.clone(), method).into() });

@@ -16,43 +16,41 @@ pub(crate) use patch::{Patch, RowBuffer};
 
 use super::simd::Simd;
 #[cfg(target_arch = "x86_64")]
-use super::x86::{HasAvx2, sums::run_sums};
+use super::x86::{sums_avx2, sums_avx512};
 use crate::rule::range::RangeRule;
 use outcome::{Outcomes, SumSet};
 use taps::{TAP_MARGIN, TapPlan};
 use vector::{CellVector, PlainSums, SumTask, SumVector};
 use weights::WeightSquare;
 
-/// The instructions that sums use. A processor with AVX-512 uses AVX2.
-#[derive(Clone, Copy)]
-pub(crate) enum SumPath {
-    Portable,
-    #[cfg(target_arch = "x86_64")]
-    Avx2(HasAvx2),
+/// Runs an inner loop in the vectors of an instruction set.
+#[inline]
+pub(crate) fn run_task<T: SumTask>(simd: Simd, task: T) -> T::Output {
+    match simd {
+        Simd::Portable => task.run::<PlainSums<u8>>(),
+        #[cfg(target_arch = "x86_64")]
+        Simd::Avx2(proof) => sums_avx2::run(proof, task),
+        #[cfg(target_arch = "x86_64")]
+        Simd::Avx512(proof) => sums_avx512::run(proof, task),
+    }
 }
 
-impl SumPath {
-    pub(crate) fn new(simd: Simd) -> Self {
-        match simd {
-            Simd::Portable => Self::Portable,
-            #[cfg(target_arch = "x86_64")]
-            Simd::Avx2(_) | Simd::Avx512(_) => HasAvx2::detect().map_or(Self::Portable, Self::Avx2),
-        }
-    }
+/// Finds how many cells a vector has.
+struct StripWidth;
 
-    #[inline]
-    pub(crate) fn run<T: SumTask>(self, task: T) -> T::Output {
-        match self {
-            Self::Portable => task.run::<PlainSums<u8>>(),
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx2(proof) => run_sums(proof, task),
-        }
+impl SumTask for StripWidth {
+    type Output = usize;
+
+    #[inline(always)]
+    fn run<C: CellVector>(self) -> usize {
+        C::CELLS
     }
 }
 
 /// A range rule compiled for this processor.
 pub(crate) struct SumKernel {
-    path: SumPath,
+    simd: Simd,
+    strip_cells: usize,
     reach: usize,
     spread: usize,
     /// 1, 2 or 4.
@@ -78,7 +76,8 @@ impl SumKernel {
         let is_square = square.is_all_ones() && state_values.is_none();
         let phases = rule.phases();
         Self {
-            path: SumPath::new(simd),
+            simd,
+            strip_cells: run_task(simd, StripWidth),
             reach: square.reach,
             spread: square.spread(&phases[0].birth).max(square.spread(&phases[1].birth)),
             word_bytes,
@@ -99,6 +98,15 @@ impl SumKernel {
     /// How far the window must reach beyond the patch. With `None` it need only hold the occupied cells in range.
     pub(crate) fn margin(&self) -> Option<usize> {
         self.taps.as_ref().map(|_| self.reach + TAP_MARGIN)
+    }
+
+    /// The distance between the rows of a window.
+    #[inline]
+    pub(crate) fn window_stride(&self, width: usize) -> usize {
+        // Totals along a diagonal are taken a vector at a time, so a row must be longer than one.
+        let least = if self.taps.is_some() { self.strip_cells + 1 } else { 1 };
+        // A strip's width is a power of two, and this is too hot for a division.
+        Patch::stride_for((width.max(least) + self.strip_cells - 1) & !(self.strip_cells - 1))
     }
 
     /// Roughly how many vector instructions 32 cells of a patch take, and how many 32 cells of its window.
@@ -125,9 +133,9 @@ impl SumKernel {
     /// Puts the patch's next generation in `results`, whose rows are [`Patch::result_stride`] apart.
     pub(crate) fn step(&self, patch: Patch<'_>, scratch: &mut RowBuffer, results: &mut [u8]) {
         if self.phases[usize::from(patch.is_odd)].is_simple() {
-            self.path.run(SumStep::<true> { kernel: self, patch, scratch, results });
+            run_task(self.simd, SumStep::<true> { kernel: self, patch, scratch, results });
         } else {
-            self.path.run(SumStep::<false> { kernel: self, patch, scratch, results });
+            run_task(self.simd, SumStep::<false> { kernel: self, patch, scratch, results });
         }
     }
 }

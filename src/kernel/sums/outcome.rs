@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use num_traits::Zero;
 
-use super::vector::{CellVector, STRIP_CELLS, SumVector, SumWord};
+use super::vector::{CellVector, SumVector, SumWord, WIDEST_STRIP};
 use crate::rule::range::CountSet;
 
 /// With more runs than this, searching for each cell's sum is quicker than comparing vectors with every run.
@@ -35,13 +35,17 @@ impl SumSet {
     }
 
     /// Makes a mask of the words that are in the set.
-    fn search<W: SumWord>(&self, words: &[W; STRIP_CELLS]) -> [u8; STRIP_CELLS] {
-        words.map(|word| {
+    fn search<W: SumWord>(&self, words: &[W]) -> [u8; WIDEST_STRIP] {
+        let mut mask = [0; WIDEST_STRIP];
+        for (byte, word) in mask.iter_mut().zip(words) {
             let above_least: u32 = word.wrapping_sub(&W::wrap(self.least)).as_();
             let sum = self.least + above_least as i32;
             let run = self.runs.get(self.runs.partition_point(|&(first, length)| first + length < sum));
-            if run.is_some_and(|&(first, _)| first <= sum) { u8::MAX } else { 0 }
-        })
+            if run.is_some_and(|&(first, _)| first <= sum) {
+                *byte = u8::MAX;
+            }
+        }
+        mask
     }
 }
 
@@ -74,9 +78,9 @@ impl<'a, S: SumVector> SumTest<'a, S> {
             return mask;
         }
         if self.set.runs.len() > MOST_COMPARED_RUNS {
-            let mut words = [S::Word::zero(); STRIP_CELLS];
+            let mut words = [S::Word::zero(); WIDEST_STRIP];
             sums.store(&mut words);
-            return S::Cells::load(&self.set.search(&words));
+            return S::Cells::load(&self.set.search(&words[..S::CELLS]));
         }
         for &(first, length) in &self.set.runs[1..] {
             mask = mask.or(sums.minus(S::splat(first)).at_most(S::splat(length)));
@@ -85,17 +89,18 @@ impl<'a, S: SumVector> SumTest<'a, S> {
     }
 }
 
-/// [`Outcomes`] in vectors. A *simple* rule has two states, and one run of sums for each outcome.
+/// [`Outcomes`] in vectors. A *simple* rule has one run of sums for each outcome.
 #[derive(Clone, Copy)]
 pub(super) struct OutcomeVectors<'a, S: SumVector> {
     birth: SumTest<'a, S>,
     survival: SumTest<'a, S>,
     last_state: S::Cells,
+    has_ages: bool,
 }
 
 impl Outcomes {
     pub(super) fn is_simple(&self) -> bool {
-        self.states == 2 && self.birth.runs.len() == 1 && self.survival.runs.len() == 1
+        self.birth.runs.len() == 1 && self.survival.runs.len() == 1
     }
 
     #[inline(always)]
@@ -104,6 +109,7 @@ impl Outcomes {
             birth: SumTest::new(&self.birth),
             survival: SumTest::new(&self.survival),
             last_state: S::Cells::splat(i32::from(self.states) - 1),
+            has_ages: self.states > 2,
         }
     }
 }
@@ -114,7 +120,7 @@ impl<S: SumVector> OutcomeVectors<'_, S> {
         let one = S::Cells::splat(1);
         let is_alive = states.equals(one);
         let lives = is_alive.select(self.survival.mask::<IS_SIMPLE>(sums), self.birth.mask::<IS_SIMPLE>(sums));
-        if IS_SIMPLE {
+        if !self.has_ages {
             return lives.and(one);
         }
         let is_empty = states.equals(S::Cells::splat(0));

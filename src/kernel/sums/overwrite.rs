@@ -1,9 +1,9 @@
 //! Copying results over older cells, and noting what that changed.
 
-use super::vector::{CellVector, STRIP_CELLS, SumTask};
+use super::vector::{CellVector, SumTask, WIDEST_STRIP};
 use crate::base::geometry::Area;
 
-/// Copies a rectangle. Both slices start at its top left cell, and have room for whole vectors in each of its rows.
+/// Copies a rectangle. Both slices start at its top left cell, and hold a whole stride for each of its rows.
 pub(crate) struct Overwrite<'a> {
     pub source: &'a [u8],
     pub source_stride: usize,
@@ -26,21 +26,23 @@ impl SumTask for Overwrite<'_> {
     #[inline(always)]
     fn run<C: CellVector>(self) -> OverwriteFindings {
         const BAND_ROWS: usize = u64::BITS as usize;
-        const ONES_THEN_ZEROS: [[u8; STRIP_CELLS]; 2] = [[u8::MAX; STRIP_CELLS], [0; STRIP_CELLS]];
+        const ONES_THEN_ZEROS: [[u8; WIDEST_STRIP]; 2] = [[u8::MAX; WIDEST_STRIP], [0; WIDEST_STRIP]];
 
         let Self { source, source_stride, target, target_stride, area } = self;
         let (width, height) = (area.width() as usize, area.height() as usize);
         let mut findings = OverwriteFindings::default();
         for first_row in (0..height).step_by(BAND_ROWS) {
             let end_row = height.min(first_row + BAND_ROWS);
-            for x in (0..width).step_by(STRIP_CELLS) {
-                let is_inside = C::load(&ONES_THEN_ZEROS.as_flattened()[STRIP_CELLS.saturating_sub(width - x)..]);
+            for x in (0..width).step_by(C::CELLS) {
+                let is_inside = C::load(&ONES_THEN_ZEROS.as_flattened()[WIDEST_STRIP.saturating_sub(width - x)..]);
                 let mut changed = StripTally::<C>::new();
                 let mut occupied = StripTally::<C>::new();
-                for y in first_row..end_row {
-                    let cells = &mut target[y * target_stride + x..][..STRIP_CELLS];
+                let sources = source[first_row * source_stride..end_row * source_stride].chunks_exact(source_stride);
+                let targets = target[first_row * target_stride..].chunks_exact_mut(target_stride);
+                for (source_row, target_row) in sources.zip(targets) {
+                    let cells = &mut target_row[x..];
                     let old = C::load(cells);
-                    let new = C::load(&source[y * source_stride + x..]).and(is_inside);
+                    let new = C::load(&source_row[x..]).and(is_inside);
                     let changes = old.and(is_inside).xor(new);
                     old.xor(changes).store(cells);
                     changed.add_row(changes);
@@ -84,7 +86,7 @@ impl<C: CellVector> StripTally<C> {
         let area = Area {
             left: left + i64::from(columns.trailing_zeros()),
             top: bottom - i64::from(u64::BITS - self.rows.leading_zeros()),
-            right: left + i64::from(u32::BITS - columns.leading_zeros()),
+            right: left + i64::from(u64::BITS - columns.leading_zeros()),
             bottom: bottom - i64::from(self.rows.trailing_zeros()),
         };
         *bounds = Some(bounds.map_or(area, |bounds| bounds.union(area)));

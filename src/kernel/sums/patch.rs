@@ -1,11 +1,13 @@
 //! The cells that a kernel is given to step.
 
+use super::vector::WIDEST_STRIP;
+
 /// A rectangle of cells to step, within a *window* of the cells around it.
 #[derive(Clone, Copy)]
 pub(crate) struct Patch<'a> {
-    /// The window's rows, and then [`Self::SLACK`] zeros. Each row is filled out with zeros up to `stride`.
+    /// The window's rows, filled out with zeros to `stride` and to [`Self::length_for`].
     pub window: &'a [u8],
-    /// A multiple of 32.
+    /// A whole number of vectors.
     pub stride: usize,
     /// The rectangle's place in the window.
     pub left: usize,
@@ -20,10 +22,8 @@ pub(crate) struct Patch<'a> {
 }
 
 impl Patch<'_> {
-    /// Room for a vector that starts in the window's last row.
-    pub(crate) const SLACK: usize = 64;
-    /// The most that [`Self::stride_for`] adds to a width.
-    pub(crate) const MOST_PADDING: usize = 96;
+    /// The most that a stride adds to a window's width.
+    pub(crate) const MOST_PADDING: usize = 128;
 
     /// The distance between rows of at least `width` cells. It avoids those that would crowd a column into a few of the
     /// cache's sets.
@@ -32,9 +32,14 @@ impl Patch<'_> {
         if stride.is_multiple_of(256) { stride + 64 } else { stride }
     }
 
+    /// The length of an array of rows, with room for a whole row and a vector from any of their cells.
+    pub(crate) fn length_for(stride: usize, height: usize) -> usize {
+        stride * (height + 1) + WIDEST_STRIP
+    }
+
     /// The distance between the rows of results.
     pub(crate) fn result_stride(&self) -> usize {
-        Self::stride_for(self.width.next_multiple_of(64))
+        Self::stride_for(self.width.next_multiple_of(WIDEST_STRIP))
     }
 }
 

@@ -19,11 +19,14 @@ use num_traits::WrappingAdd;
 
 use super::outcome::Outcomes;
 use super::patch::{Patch, RowBuffer};
-use super::vector::{CellVector, STRIP_CELLS, SumVector};
+use super::vector::{CellVector, SumVector, WIDEST_STRIP};
 use super::weights::WeightSquare;
 
 /// Taps lie up to this much further out than the shape.
 pub(super) const TAP_MARGIN: usize = 3;
+
+/// Rows that are summed together. Those past the end of a patch read the margin below it.
+const MOST_ROWS: usize = TAP_MARGIN + 1;
 
 /// A step across and down.
 type TotalDirection = (isize, isize);
@@ -114,19 +117,29 @@ impl TapPlan {
         }
 
         let outcomes = outcomes.vectors::<S>();
-        let every_other: [u8; STRIP_CELLS + 1] = std::array::from_fn(|x| if x % 2 == 1 { u8::MAX } else { 0 });
-        for (y, results) in results.chunks_exact_mut(patch.result_stride()).take(height).enumerate() {
-            for x in (0..width).step_by(STRIP_CELLS) {
-                let cell = (top + y) * stride + left + x;
-                let states = S::Cells::load(&window[cell..]);
-                let mut next =
-                    outcomes.next_states::<IS_SIMPLE>(states, sum_taps(&self.shapes[0], table, cell, stride));
-                if let Some(flipped) = self.shapes.get(1) {
-                    let is_flipped = S::Cells::load(&every_other[(y + usize::from(patch.starts_flipped)) % 2..]);
-                    let sums = sum_taps(flipped, table, cell, stride);
-                    next = is_flipped.select(outcomes.next_states::<IS_SIMPLE>(states, sums), next);
+        let every_other: [u8; WIDEST_STRIP + 1] = std::array::from_fn(|x| if x % 2 == 1 { u8::MAX } else { 0 });
+        let result_stride = patch.result_stride();
+        for first_row in (0..height).step_by(rows_at_once::<S>()) {
+            for x in (0..width).step_by(S::CELLS) {
+                let first_cell = (top + first_row) * stride + left + x;
+                for (flips, shape) in self.shapes.iter().enumerate() {
+                    let sums = sum_taps::<S>(shape, table, first_cell, stride);
+                    for row in 0..rows_at_once::<S>() {
+                        let y = first_row + row;
+                        if y == height {
+                            break;
+                        }
+                        let states = S::Cells::load(&window[first_cell + row * stride..]);
+                        let results = &mut results[y * result_stride + x..];
+                        let mut next = outcomes.next_states::<IS_SIMPLE>(states, sums[row]);
+                        if flips == 1 {
+                            let is_flipped =
+                                S::Cells::load(&every_other[(y + usize::from(patch.starts_flipped)) % 2..]);
+                            next = is_flipped.select(next, S::Cells::load(results));
+                        }
+                        next.store(results);
+                    }
                 }
-                next.store(&mut results[x..]);
             }
         }
     }
@@ -134,9 +147,15 @@ impl TapPlan {
     #[inline(always)]
     fn fill_values<S: SumVector>(&self, window: &[u8], table: &mut [S::Word]) {
         let one = S::Cells::splat(1);
-        for (states, words) in window.as_chunks::<STRIP_CELLS>().0.iter().zip(table.chunks_exact_mut(STRIP_CELLS)) {
+        for (states, words) in window.chunks_exact(S::CELLS).zip(table.chunks_exact_mut(S::CELLS)) {
             let values = match &self.state_values {
-                Some(values) => S::Cells::load(&states.map(|state| values[usize::from(state)])),
+                Some(values) => {
+                    let mut bytes = [0; WIDEST_STRIP];
+                    for (byte, &state) in bytes.iter_mut().zip(states) {
+                        *byte = values[usize::from(state)];
+                    }
+                    S::Cells::load(&bytes)
+                }
                 None => S::Cells::load(states).equals(one).and(one),
             };
             S::widen(values).store(words);
@@ -182,37 +201,53 @@ fn group_taps(weights: &[i32], margin: usize) -> Vec<TapGroup> {
 fn total_along<S: SumVector>(table: &mut [S::Word], step: usize) {
     if step == 1 {
         let mut carried = S::splat(0);
-        for words in table.chunks_exact_mut(STRIP_CELLS) {
+        for words in table.chunks_exact_mut(S::CELLS) {
             let totals = S::load(words).running_total();
             totals.plus(carried).store(words);
             carried = carried.plus(totals.last());
         }
-    } else if step < STRIP_CELLS {
+    } else if step < S::CELLS {
         for index in step..table.len() {
             table[index] = table[index].wrapping_add(&table[index - step]);
         }
     } else {
-        // What is left over at the end lies in the slack.
-        for index in (step..=table.len() - STRIP_CELLS).step_by(STRIP_CELLS) {
+        // What is left over at the end lies past the last row.
+        for index in (step..=table.len() - S::CELLS).step_by(S::CELLS) {
             S::load(&table[index..]).plus(S::load(&table[index - step..])).store(&mut table[index..]);
         }
     }
 }
 
+/// As many as keep their sums in half of the registers.
+const fn rows_at_once<S: SumVector>() -> usize {
+    if size_of::<S::Word>() == 4 { MOST_ROWS / 2 } else { MOST_ROWS }
+}
+
+/// The sums for the vector that starts at `cell`, and for those below it, which share the work of finding each tap.
 #[inline(always)]
-fn sum_taps<S: SumVector>(groups: &[TapGroup], table: &[S::Word], cell: usize, stride: usize) -> S {
-    let mut sums = S::splat(0);
+fn sum_taps<S: SumVector>(groups: &[TapGroup], table: &[S::Word], cell: usize, stride: usize) -> [S; MOST_ROWS] {
+    // Of one length, so that one check of a tap's bounds does for all.
+    let length = table.len() - (MOST_ROWS - 1) * stride;
+    let mut tables = [table; MOST_ROWS];
+    for row in 0..MOST_ROWS {
+        tables[row] = &table[row * stride..][..length];
+    }
+    let mut sums = [S::splat(0); MOST_ROWS];
     for group in groups {
-        let mut group_sums = S::splat(0);
+        let mut group_sums = [S::splat(0); MOST_ROWS];
         for &(across, down) in &group.places {
             let tap = cell.wrapping_add_signed(isize::from(down) * stride as isize + isize::from(across));
-            group_sums = group_sums.plus(S::load(&table[tap..]));
+            for row in 0..rows_at_once::<S>() {
+                group_sums[row] = group_sums[row].plus(S::load(&tables[row][tap..]));
+            }
         }
-        sums = match group.weight {
-            1 => sums.plus(group_sums),
-            -1 => sums.minus(group_sums),
-            weight => sums.plus(group_sums.times(S::splat(weight))),
-        };
+        for row in 0..rows_at_once::<S>() {
+            sums[row] = match group.weight {
+                1 => sums[row].plus(group_sums[row]),
+                -1 => sums[row].minus(group_sums[row]),
+                weight => sums[row].plus(group_sums[row].times(S::splat(weight))),
+            };
+        }
     }
     sums
 }

@@ -1,9 +1,11 @@
-//! The vectors that sums are computed in. Each stands for 32 cells of a row, however many registers that takes.
+//! The vectors that sums are computed in. Each stands for a *strip* of a row, however many registers that takes.
 
 use bytemuck::Pod;
 use num_traits::{AsPrimitive, PrimInt, WrappingAdd, WrappingMul, WrappingSub};
 
-pub(crate) const STRIP_CELLS: usize = 32;
+/// The most cells that any vector has.
+pub(crate) const WIDEST_STRIP: usize = 64;
+const PLAIN_CELLS: usize = 32;
 
 /// An unsigned integer that holds one cell's sum. All arithmetic on it wraps.
 pub(crate) trait SumWord: Pod + PrimInt + WrappingAdd + WrappingSub + WrappingMul + AsPrimitive<u32> {
@@ -32,10 +34,13 @@ impl SumWord for u32 {
     }
 }
 
-/// A word for each of 32 cells.
+/// A word for each cell of a strip.
 pub(crate) trait SumVector: Copy {
     type Word: SumWord;
     type Cells: CellVector;
+
+    /// 32 or 64.
+    const CELLS: usize;
 
     fn splat(value: i32) -> Self;
     /// From the start of `words`.
@@ -54,7 +59,7 @@ pub(crate) trait SumVector: Copy {
     fn at_most(self, limit: Self) -> Self::Cells;
 }
 
-/// A byte for each of 32 cells. In a *mask*, each byte is all ones or all zeros.
+/// A byte for each cell of a strip. In a *mask*, each byte is all ones or all zeros.
 pub(crate) trait CellVector: SumVector<Word = u8, Cells = Self> {
     type Sums16: SumVector<Word = u16, Cells = Self>;
     type Sums32: SumVector<Word = u32, Cells = Self>;
@@ -67,7 +72,7 @@ pub(crate) trait CellVector: SumVector<Word = u8, Cells = Self> {
     fn equals(self, other: Self) -> Self;
     fn is_zero(self) -> bool;
     /// Bit n is set if byte n is not 0.
-    fn nonzero_bits(self) -> u32;
+    fn nonzero_bits(self) -> u64;
 
     /// By a mask.
     #[inline(always)]
@@ -85,13 +90,13 @@ pub(crate) trait SumTask {
 
 /// Arrays, which the compiler vectorises as far as every processor of the target allows.
 #[derive(Clone, Copy)]
-pub(super) struct PlainSums<W>([W; STRIP_CELLS]);
+pub(super) struct PlainSums<W>([W; PLAIN_CELLS]);
 
 impl<W: SumWord> PlainSums<W> {
     #[inline(always)]
     fn zip<R: SumWord>(self, other: Self, combine: impl Fn(W, W) -> R) -> PlainSums<R> {
-        let mut words = [R::zero(); STRIP_CELLS];
-        for index in 0..STRIP_CELLS {
+        let mut words = [R::zero(); PLAIN_CELLS];
+        for index in 0..PLAIN_CELLS {
             words[index] = combine(self.0[index], other.0[index]);
         }
         PlainSums(words)
@@ -102,9 +107,11 @@ impl<W: SumWord> SumVector for PlainSums<W> {
     type Word = W;
     type Cells = PlainSums<u8>;
 
+    const CELLS: usize = PLAIN_CELLS;
+
     #[inline(always)]
     fn splat(value: i32) -> Self {
-        Self([W::wrap(value); STRIP_CELLS])
+        Self([W::wrap(value); PLAIN_CELLS])
     }
 
     #[inline(always)]
@@ -114,7 +121,7 @@ impl<W: SumWord> SumVector for PlainSums<W> {
 
     #[inline(always)]
     fn store(self, words: &mut [W]) {
-        words[..STRIP_CELLS].copy_from_slice(&self.0);
+        words[..PLAIN_CELLS].copy_from_slice(&self.0);
     }
 
     #[inline(always)]
@@ -139,7 +146,7 @@ impl<W: SumWord> SumVector for PlainSums<W> {
 
     #[inline(always)]
     fn running_total(mut self) -> Self {
-        for index in 1..STRIP_CELLS {
+        for index in 1..PLAIN_CELLS {
             self.0[index] = self.0[index].wrapping_add(&self.0[index - 1]);
         }
         self
@@ -147,7 +154,7 @@ impl<W: SumWord> SumVector for PlainSums<W> {
 
     #[inline(always)]
     fn last(self) -> Self {
-        Self([self.0[STRIP_CELLS - 1]; STRIP_CELLS])
+        Self([self.0[PLAIN_CELLS - 1]; PLAIN_CELLS])
     }
 
     #[inline(always)]
@@ -191,7 +198,7 @@ impl CellVector for PlainSums<u8> {
     }
 
     #[inline(always)]
-    fn nonzero_bits(self) -> u32 {
-        self.0.iter().rev().fold(0, |bits, &byte| bits << 1 | u32::from(byte != 0))
+    fn nonzero_bits(self) -> u64 {
+        self.0.iter().rev().fold(0, |bits, &byte| bits << 1 | u64::from(byte != 0))
     }
 }

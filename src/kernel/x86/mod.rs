@@ -6,7 +6,8 @@
 #![allow(unsafe_code)]
 
 pub(super) mod bytes;
-pub(super) mod sums;
+pub(super) mod sums_avx2;
+pub(super) mod sums_avx512;
 
 use std::arch::x86_64::*;
 
@@ -55,6 +56,21 @@ macro_rules! intrinsics {
     )+};
 }
 use intrinsics;
+
+/// For a vector of `N` registers of words `W`: defines methods that apply the word's function of the same name to each
+/// pair of registers.
+macro_rules! for_each_register {
+    ($($name:ident),+) => {$(
+        #[inline(always)]
+        fn $name(mut self, other: Self) -> Self {
+            for register in 0..N {
+                self.0[register] = W::$name(self.0[register], other.0[register]);
+            }
+            self
+        }
+    )+};
+}
+use for_each_register;
 
 #[derive(Clone, Copy)]
 struct Avx512(__m512i);

@@ -6,11 +6,11 @@ use std::arch::x86_64::*;
 
 use bytemuck::{cast_slice, cast_slice_mut, pod_read_unaligned};
 
-use super::{HasAvx2, intrinsics};
-use crate::kernel::sums::vector::{CellVector, STRIP_CELLS, SumTask, SumVector, SumWord};
+use super::{HasAvx2, for_each_register, intrinsics};
+use crate::kernel::sums::vector::{CellVector, SumTask, SumVector, SumWord};
 
 #[inline]
-pub(in crate::kernel) fn run_sums<T: SumTask>(_proof: HasAvx2, task: T) -> T::Output {
+pub(in crate::kernel) fn run<T: SumTask>(_proof: HasAvx2, task: T) -> T::Output {
     #[target_feature(enable = "avx2,bmi1,bmi2")]
     fn compiled<T: SumTask>(task: T) -> T::Output {
         task.run::<Avx2Cells>()
@@ -141,22 +141,11 @@ impl<W: Avx2Word, const N: usize> Avx2Sums<W, N> {
     }
 }
 
-/// Defines methods that apply the word's function of the same name to each pair of registers.
-macro_rules! for_each_register {
-    ($($name:ident),+) => {$(
-        #[inline(always)]
-        fn $name(mut self, other: Self) -> Self {
-            for register in 0..N {
-                self.0[register] = W::$name(self.0[register], other.0[register]);
-            }
-            self
-        }
-    )+};
-}
-
 impl<W: Avx2Word, const N: usize> SumVector for Avx2Sums<W, N> {
     type Word = W;
     type Cells = Avx2Cells;
+
+    const CELLS: usize = 32;
 
     for_each_register!(plus, minus, times);
 
@@ -167,12 +156,12 @@ impl<W: Avx2Word, const N: usize> SumVector for Avx2Sums<W, N> {
 
     #[inline(always)]
     fn load(words: &[W]) -> Self {
-        Self(pod_read_unaligned(cast_slice(&words[..STRIP_CELLS])), std::marker::PhantomData)
+        Self(pod_read_unaligned(cast_slice(&words[..Self::CELLS])), std::marker::PhantomData)
     }
 
     #[inline(always)]
     fn store(self, words: &mut [W]) {
-        cast_slice_mut::<W, u8>(&mut words[..STRIP_CELLS]).copy_from_slice(cast_slice(&self.0));
+        cast_slice_mut::<W, u8>(&mut words[..Self::CELLS]).copy_from_slice(cast_slice(&self.0));
     }
 
     #[inline(always)]
@@ -221,6 +210,6 @@ impl CellVector for Avx2Cells {
             Self::of(_mm256_blendv_epi8(if_clear.0[0], if_set.0[0], self.0[0]))
         }
         fn is_zero(self) -> bool { _mm256_testz_si256(self.0[0], self.0[0]) == 1 }
-        fn nonzero_bits(self) -> u32 { !_mm256_movemask_epi8(self.equals(Self::splat(0)).0[0]) as u32 }
+        fn nonzero_bits(self) -> u64 { u64::from(!_mm256_movemask_epi8(self.equals(Self::splat(0)).0[0]) as u32) }
     }
 }
