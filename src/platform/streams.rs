@@ -9,7 +9,7 @@ pub(crate) use system::{note_inherited, open_for_writing, standard_output};
 mod system {
     use std::fs::{self, File};
     use std::io::{self, Write};
-    use std::os::fd::{AsFd, RawFd};
+    use std::os::fd::{AsFd, AsRawFd, RawFd};
     use std::path::Path;
     use std::sync::OnceLock;
 
@@ -27,11 +27,17 @@ mod system {
         let mut descriptors: Vec<RawFd> = entries.flatten().filter_map(|entry| number_in(&entry.path())).collect();
         // One of them was the listing's own, and is closed by now.
         descriptors.retain(|descriptor| FileDescriptor::dup(descriptor).is_ok());
+        if uucore::signals::stdout_was_closed() {
+            descriptors.retain(|descriptor| *descriptor != io::stdout().as_raw_fd());
+        }
         INHERITED.set(descriptors).ok();
     }
 
-    /// Unlike `io::stdout`, it fails if the descriptor is not open for writing. It has no buffer.
+    /// Unlike `io::stdout`, it fails if the descriptor was closed or is not open for writing. It has no buffer.
     pub(crate) fn standard_output() -> io::Result<impl Write> {
+        if uucore::signals::stdout_was_closed() {
+            return Err(io::Error::other("it is closed"));
+        }
         Ok(File::from(io::stdout().as_fd().try_clone_to_owned()?))
     }
 

@@ -72,3 +72,16 @@ fn standard_output_that_is_not_open_for_writing_is_a_failure() {
         assert!(message.contains("cannot write to standard output: Bad file descriptor"), "{message}");
     }
 }
+
+#[test]
+fn standard_output_that_was_closed_is_a_failure() {
+    for (setup, arguments) in [("exec >&-", &["run", "glider"][..]), ("exec <&- >&-", &["--help"])] {
+        let message = failure(assert_cmd::Command::from(after_shell(setup)).args(arguments));
+        assert!(message.contains("cannot write to standard output: it is closed"), "{message}");
+    }
+    let message =
+        failure(assert_cmd::Command::from(after_shell("exec >&-")).args(["run", "glider", "-o", "/dev/stdout"]));
+    assert!(message.contains("descriptor 1 is not open"), "{message}");
+    // Python's and Node's way to discard output looks just like Rust's stand-in for a closed one.
+    assert_cmd::Command::from(after_shell("exec 1<>/dev/null")).args(["run", "glider"]).assert().success();
+}
