@@ -79,8 +79,8 @@ fn standard_output_that_was_closed_is_a_failure() {
         let message = failure(assert_cmd::Command::from(after_shell(setup)).args(arguments));
         assert!(message.contains("cannot write to standard output: it is closed"), "{message}");
     }
-    let message =
-        failure(assert_cmd::Command::from(after_shell("exec >&-")).args(["run", "glider", "-o", "/dev/stdout"]));
+    let through_a_path = ["bench", "glider", "--gens", "4", "--engines", "tiles", "--csv", "/dev/stdout"];
+    let message = failure(assert_cmd::Command::from(after_shell("exec >&-")).args(through_a_path));
     assert!(message.contains("descriptor 1 is not open"), "{message}");
     // Python's and Node's way to discard output looks just like Rust's stand-in for a closed one.
     assert_cmd::Command::from(after_shell("exec 1<>/dev/null")).args(["run", "glider"]).assert().success();
