@@ -68,7 +68,7 @@ fn load(argument: &Path, common: &CommonArgs, reduces_history: bool, control: Co
     let Err(rule_error) = options.chosen_rule(file.as_deref()) else { return source::load_with(argument, &options) };
 
     // A name that is in no folder may yet be defined in the pattern's own file.
-    if rule_error.kind() != ErrorKind::Invalid
+    if !matches!(rule_error.kind(), ErrorKind::Invalid | ErrorKind::Limit)
         && file.is_some()
         && let Ok(loaded) = source::load_with(argument, &options)
     {

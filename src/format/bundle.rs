@@ -1,7 +1,6 @@
 //! Zip archives, in which Golly's users bundle patterns with their rules.
 //!
-//! An archive is read into memory and never unpacked: nothing in it reaches the disk, and no script in it is run. A
-//! path can go on into one, as in `loops.zip/demo/loop.rle`.
+//! An archive is read into memory and never unpacked: nothing in it reaches the disk, and no script in it is run.
 
 use std::io::{self, BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
@@ -9,6 +8,7 @@ use std::path::{Path, PathBuf};
 use zip::ZipArchive;
 use zip::result::ZipError;
 
+use super::bundled_path::plain_name;
 use super::input::decode::stream_error;
 use super::input::detect::is_signature;
 use super::input::lines::for_each_line;
@@ -16,7 +16,6 @@ use super::parsing::embedded::too_much_rule_text;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::text::{excerpt, strip_suffix_ignoring_case};
 use crate::base::{limits, number};
-use crate::platform::storage::{self, EntryKind};
 use crate::rule::SuppliedRule;
 use crate::rule::table::decode_rule_file;
 
@@ -26,24 +25,8 @@ pub(crate) const READ_ENDINGS: &[&str] = &["rle", "mc", "cells", "lif", "life", 
 const SCRIPT_ENDINGS: &[&str] = &["lua", "py", "pl"];
 /// How much of a file with no telling name is searched for a format's signature.
 const SNIFFED_BYTES: u64 = 1 << 13;
-
-/// A file inside an archive.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct BundledPath {
-    pub bundle: PathBuf,
-    /// With `/` after each folder.
-    pub name: String,
-}
-
-impl BundledPath {
-    /// The two parts of a path that goes on past a file, which may prove to be no archive.
-    pub(crate) fn split(path: &Path) -> Option<Self> {
-        let is_absent = |path: &Path| matches!(storage::kind_of(path), EntryKind::Missing | EntryKind::Unknown);
-        let bundle = path.ancestors().find(|&ancestor| !is_absent(ancestor))?;
-        let name = plain_name(&path.strip_prefix(bundle).ok()?.to_string_lossy());
-        (!name.is_empty() && storage::is_file(bundle)).then(|| Self { bundle: bundle.to_owned(), name })
-    }
-}
+const UNIX_TYPE_BITS: u32 = 0o170_000;
+const UNIX_LINK: u32 = 0o120_000;
 
 /// The patterns of an archive that has several.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -81,7 +64,7 @@ impl BundleEntry {
 
 pub(super) struct Bundle {
     archive: ZipArchive<Cursor<Vec<u8>>>,
-    /// By name, without folders and hidden files.
+    /// By name, without folders, links and hidden files.
     entries: Vec<BundleEntry>,
 }
 
@@ -102,8 +85,11 @@ impl Bundle {
         for index in 0..archive.len() {
             let data = archive.by_index_data(index).map_err(zip_error)?;
             expanded_bytes = expanded_bytes.saturating_add(data.size());
-            let name = plain_name(&data.name().map_err(zip_error)?);
-            if data.is_file() && !is_hidden(&name) {
+            let stored_name = data.name().map_err(zip_error)?;
+            let is_folder = stored_name.ends_with(['/', '\\']);
+            let is_link = data.unix_mode().is_some_and(|mode| mode & UNIX_TYPE_BITS == UNIX_LINK);
+            let name = plain_name(&stored_name);
+            if !is_folder && !is_link && !is_hidden(&name) {
                 entries.push(BundleEntry { index, name, size: data.size() });
             }
         }
@@ -191,12 +177,6 @@ impl Bundle {
             Error::invalid("the zip archive holds no pattern")
         }
     }
-}
-
-/// A name with no root or drive, so that joining it to the archive's path stays inside the archive.
-fn plain_name(name: &str) -> String {
-    let parts: Vec<&str> = name.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
-    parts.join("/").replace(':', "_")
 }
 
 /// This covers `..` too.

@@ -1,6 +1,6 @@
 //! The result of reading a pattern.
 
-use super::bundle::BundledPath;
+use super::bundled_path::BundledPath;
 use crate::pattern::Pattern;
 
 /// A pattern that has been read, with what its user should be told.

@@ -14,6 +14,7 @@ mod api;
 mod bitmap;
 mod builders;
 mod bundle;
+mod bundled_path;
 mod informal;
 mod input;
 mod life105;
@@ -33,7 +34,8 @@ mod rle;
 pub(crate) mod tests;
 mod write;
 
-pub(crate) use bundle::{BundleChoice, BundledPath, READ_ENDINGS};
+pub(crate) use bundle::{BundleChoice, READ_ENDINGS};
+pub(crate) use bundled_path::BundledPath;
 pub use loaded::Loaded;
 pub(crate) use options::ReadOptions;
 pub use pattern_reader::PatternReader;

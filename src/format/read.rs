@@ -4,7 +4,8 @@ use std::io::{BufRead, Read};
 use std::path::Path;
 
 use super::bitmap;
-use super::bundle::{Bundle, BundleChoice, BundledPath};
+use super::bundle::{Bundle, BundleChoice};
+use super::bundled_path::BundledPath;
 use super::informal::{self, TextCopy};
 use super::input::decode::{DecodedInput, decode};
 use super::input::lines::for_each_line;
@@ -158,6 +159,12 @@ fn parse(text: impl BufRead, new_info: &dyn Fn() -> FileInfo, info: &mut FileInf
     let hides_lines = |text: &str| informal::has_hidden_lines(text) || info.may_miss_rule_in(text);
     if has_cells && info.rule().is_ok() && !copy.text().is_some_and(hides_lines) {
         return outcome;
+    }
+    // A second look would only compile the same table again.
+    if let Err(error) = info.rule()
+        && error.kind() == ErrorKind::Limit
+    {
+        return Err(error);
     }
 
     if let Some(text) = copy.text() {

@@ -1,6 +1,9 @@
 //! Which rule a pattern runs in: the one that its file states, or the one that the user chose instead.
 //!
-//! Either may name a rule that the file defines after its cells, so both are kept as text and read again then.
+//! Either may name a rule that the file defines after its cells, so both are kept as text and read again then. A table
+//! can take seconds to compile, so neither is read until it is needed.
+
+use std::cell::OnceCell;
 
 use super::states::StateMeaning;
 use crate::base::error::{Error, Result};
@@ -12,8 +15,13 @@ struct RuleText {
     text: String,
     /// Where the file states it, or `None` if it is the user's.
     line_number: Option<u64>,
-    /// A fault is reported only if the rule comes to be used.
-    parsed: Result<RuleWithStates>,
+    parsed: OnceCell<Result<RuleWithStates>>,
+}
+
+impl RuleText {
+    fn new(text: &str, line_number: Option<u64>) -> Self {
+        Self { text: text.to_owned(), line_number, parsed: OnceCell::new() }
+    }
 }
 
 #[derive(Default)]
@@ -29,26 +37,27 @@ pub(crate) struct FileRules {
 impl FileRules {
     /// With `reduces_history`, a History or Super rule gives its base rule, and its cells become dead or alive.
     pub(crate) fn new(chosen: Option<&str>, unstated: Rule, sources: RuleSources, reduces_history: bool) -> Self {
-        let mut rules = Self { sources, reduces_history, unstated, stated: None, chosen: None };
-        rules.chosen = chosen.map(|text| rules.parse(text, None));
-        rules
+        Self { sources, reduces_history, unstated, stated: None, chosen: chosen.map(|text| RuleText::new(text, None)) }
     }
 
     pub(crate) fn set_stated(&mut self, text: &str, line_number: u64) {
-        self.stated = Some(self.parse(text, Some(line_number)));
+        if !self.stated.as_ref().is_some_and(|old| old.text == text && old.line_number == Some(line_number)) {
+            self.stated = Some(RuleText::new(text, Some(line_number)));
+        }
     }
 
     /// Records that the file's rule is one that cannot be run.
     pub(crate) fn refuse_stated(&mut self, error: Error, line_number: u64) {
-        let parsed = Err(at_line(line_number, error));
+        let parsed = OnceCell::from(Err(at_line(line_number, error)));
         self.stated = Some(RuleText { text: String::new(), line_number: Some(line_number), parsed });
     }
 
     /// Takes in rules that the file defines, which win over any others of the same names.
     pub(crate) fn supply(&mut self, rules: &[SuppliedRule]) {
         self.sources.supplied.splice(0..0, rules.iter().cloned());
-        self.stated = self.stated.as_ref().map(|rule| self.parse(&rule.text, rule.line_number));
-        self.chosen = self.chosen.as_ref().map(|rule| self.parse(&rule.text, None));
+        for rule in self.stated.iter_mut().chain(&mut self.chosen) {
+            rule.parsed.take();
+        }
     }
 
     pub(crate) fn has_stated(&self) -> bool {
@@ -67,7 +76,7 @@ impl FileRules {
     /// The rule that the pattern will run in.
     pub(crate) fn rule(&self) -> Result<Rule> {
         let Some(in_force) = self.chosen.as_ref().or(self.stated.as_ref()) else { return Ok(self.unstated.clone()) };
-        match &in_force.parsed {
+        match self.parsed(in_force) {
             Ok(parsed) => Ok(parsed.rule.clone()),
             Err(error) => Err(error.clone()),
         }
@@ -75,7 +84,7 @@ impl FileRules {
 
     /// The file's own rule, if it gives one that we know.
     pub(crate) fn stated_rule(&self) -> Option<&Rule> {
-        Some(&self.stated.as_ref()?.parsed.as_ref().ok()?.rule)
+        Some(&self.parsed(self.stated.as_ref()?).as_ref().ok()?.rule)
     }
 
     /// What the states in the file's data mean, as far as can be told before the end.
@@ -84,7 +93,7 @@ impl FileRules {
         let Some(stated) = &self.stated else {
             return if runs_in_two_states { StateMeaning::Known(2) } else { StateMeaning::Unchecked };
         };
-        let Ok(RuleWithStates { rule, states }) = &stated.parsed else { return StateMeaning::Unchecked };
+        let Ok(RuleWithStates { rule, states }) = self.parsed(stated) else { return StateMeaning::Unchecked };
         let was_reduced = *states > rule.states();
         if was_reduced || rule.lives_in_odd_states() && runs_in_two_states {
             StateMeaning::OddAlive(*states)
@@ -103,15 +112,18 @@ impl FileRules {
         Ok(Some(self.rule()?.states()))
     }
 
-    fn parse(&self, text: &str, line_number: Option<u64>) -> RuleText {
-        let mut parsed = if self.reduces_history {
+    fn parsed<'a>(&self, rule: &'a RuleText) -> &'a Result<RuleWithStates> {
+        rule.parsed.get_or_init(|| match rule.line_number {
+            Some(number) => self.parse(&rule.text).map_err(|error| at_line(number, error)),
+            None => self.parse(&rule.text),
+        })
+    }
+
+    fn parse(&self, text: &str) -> Result<RuleWithStates> {
+        if self.reduces_history {
             Rule::parse_without_marks(text, &self.sources)
         } else {
             Rule::parse_in(text, &self.sources).map(|rule| RuleWithStates { states: rule.states(), rule })
-        };
-        if let Some(number) = line_number {
-            parsed = parsed.map_err(|error| at_line(number, error));
         }
-        RuleText { text: text.to_owned(), line_number, parsed }
     }
 }

@@ -4,7 +4,7 @@ use crate::base::error::{Error, Result};
 use crate::base::number::{self, grouped};
 
 /// A step takes a few nanoseconds. Counting them, rather than seconds, makes every machine accept the same tables.
-const MOST_STEPS: usize = 1 << 29;
+const MOST_STEPS: usize = 1 << 28;
 const MOST_BYTES: usize = 1 << 28;
 
 /// What looking something up in a hash table counts as.

@@ -12,6 +12,7 @@ use crate::platform::storage;
 
 /// Bytes in a rule file. This also bounds the size of a tree.
 const RULE_FILE_BYTES: u64 = 1 << 25;
+const RULE_FILE_LINES: usize = 1 << 21;
 
 /// The text of a rule file in UTF-8, UTF-16 or Latin-1.
 pub(crate) fn decode_rule_file(bytes: &[u8]) -> String {
@@ -39,13 +40,14 @@ impl RuleFile {
     pub(super) fn supplied(name: &str, text: &str, first_line: u64) -> Result<Self> {
         let origin = format!("rule {name}");
         check_size(text.len()).map_err(|error| error.at(&origin))?;
-        Ok(Self { origin, is_supplied: true, text: clean_lines(text), first_line })
+        let text = clean_lines(text).map_err(|error| error.at(&origin))?;
+        Ok(Self { origin, is_supplied: true, text, first_line })
     }
 
     pub(super) fn read(path: &Path) -> Result<Self> {
         let origin = path.display().to_string();
-        let bytes = read_bytes(path).map_err(|error| error.at(&origin))?;
-        Ok(Self { origin, is_supplied: false, text: clean_lines(&decode_rule_file(&bytes)), first_line: 1 })
+        let text = read_text(path).map_err(|error| error.at(&origin))?;
+        Ok(Self { origin, is_supplied: false, text, first_line: 1 })
     }
 
     /// In order, starting with a nameless one for any text before the first heading.
@@ -110,21 +112,25 @@ fn heading(line: &str) -> Option<&str> {
 }
 
 /// Saved patterns carry this text, perhaps to a terminal, so it keeps no control characters but its line feeds.
-fn clean_lines(text: &str) -> String {
+fn clean_lines(text: &str) -> Result<String> {
     let mut clean = String::with_capacity(text.len() + 1);
-    for line in text.trim_start_matches('\u{feff}').replace("\r\n", "\n").split_terminator(['\n', '\r']) {
+    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    for (index, line) in text.split_terminator(['\n', '\r']).enumerate() {
+        if index == RULE_FILE_LINES {
+            return Err(Error::limit(format!("a rule file is limited to {} lines", number::grouped(RULE_FILE_LINES))));
+        }
         clean += &printable(line);
         clean.push('\n');
     }
-    clean
+    Ok(clean)
 }
 
-fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+fn read_text(path: &Path) -> Result<String> {
     let (file, _) = storage::open(path)?;
     let mut bytes = Vec::new();
     file.take(RULE_FILE_BYTES + 1).read_to_end(&mut bytes)?;
     check_size(bytes.len())?;
-    Ok(bytes)
+    clean_lines(&decode_rule_file(&bytes))
 }
 
 fn check_size(bytes: usize) -> Result<()> {

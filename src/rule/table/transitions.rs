@@ -178,7 +178,7 @@ impl<'a> TableReader<'a> {
         let entries = self.entries(text, states, count)?;
         let mut sets = Vec::new();
         // Sorted by name, since the first changes fastest.
-        let mut bound: BTreeMap<&str, Binding> = BTreeMap::new();
+        let mut bound: BTreeMap<&str, BoundVariable> = BTreeMap::new();
         for (place, &entry) in entries.iter().enumerate() {
             let Some(variable) = self.variables.get(entry) else {
                 sets.push(parse_state(entry, states)?.into());
@@ -186,7 +186,11 @@ impl<'a> TableReader<'a> {
             };
             sets.push(variable.set);
             if entries.iter().filter(|&&other| other == entry).count() > 1 {
-                bound.entry(entry).or_insert(Binding { values: &variable.values, places: vec![] }).places.push(place);
+                bound
+                    .entry(entry)
+                    .or_insert(BoundVariable { values: &variable.values, places: vec![] })
+                    .places
+                    .push(place);
             } else if place == count - 1 && variable.values.len() > 1 {
                 return Err(Error::invalid(format!("the output '{}' is not among the inputs", excerpt(entry))));
             }
@@ -200,7 +204,7 @@ impl<'a> TableReader<'a> {
             )));
         }
         for mut choice in 0..choices {
-            for Binding { values, places } in bound.values() {
+            for BoundVariable { values, places } in bound.values() {
                 for &place in places {
                     sets[place] = values[choice % values.len()].into();
                 }
@@ -215,7 +219,7 @@ impl<'a> TableReader<'a> {
 }
 
 /// A variable that occurs more than once in a line, and so has one value throughout it.
-struct Binding<'a> {
+struct BoundVariable<'a> {
     values: &'a [u8],
     places: Vec<usize>,
 }

@@ -48,7 +48,7 @@ impl ArrowCell {
 ///
 /// Fields that the centre's state has no use for keep their defaults, so there are few distinct values.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub(super) struct Surroundings {
+pub(super) struct NeighborSummary {
     center: u8,
     /// For each axis, whether an excited ordinary arrow aims along it. Only a junction tells the axes apart.
     ordinary_signals: [bool; 2],
@@ -69,22 +69,22 @@ pub(super) struct Surroundings {
     other_arrow_count: u8,
 }
 
-impl Surroundings {
+impl NeighborSummary {
     fn has_ordinary_signal(&self) -> bool {
         self.ordinary_signals != [false; 2]
     }
 }
 
 impl DiagramSource for VonNeumannRule {
-    type Summary = Surroundings;
+    type Summary = NeighborSummary;
 
-    fn start(&self) -> Surroundings {
-        Surroundings::default()
+    fn start(&self) -> NeighborSummary {
+        NeighborSummary::default()
     }
 
-    fn add(&self, seen: &Surroundings, level: usize, state: u8) -> Surroundings {
+    fn add(&self, seen: &NeighborSummary, level: usize, state: u8) -> NeighborSummary {
         let mut seen = *seen;
-        let Some(side) = (level as u8).checked_sub(1) else { return Surroundings { center: state, ..seen } };
+        let Some(side) = (level as u8).checked_sub(1) else { return NeighborSummary { center: state, ..seen } };
         let axis = usize::from(side % 2);
         let is_junction = seen.center >= JUNCTION;
         let arrow = ArrowCell::of(state);
@@ -118,7 +118,7 @@ impl DiagramSource for VonNeumannRule {
         seen
     }
 
-    fn finish(&self, seen: &Surroundings) -> u8 {
+    fn finish(&self, seen: &NeighborSummary) -> u8 {
         let is_huttons = *self == Self::Hutton;
         match ArrowCell::of(seen.center) {
             Some(arrow) if is_huttons => huttons_arrow(arrow, seen).unwrap_or_else(|| next_of_arrow(arrow, seen)),
@@ -143,7 +143,7 @@ impl VonNeumannRule {
         (0..self.states()).map(style).collect()
     }
 
-    fn next_of_junction(self, seen: &Surroundings) -> u8 {
+    fn next_of_junction(self, seen: &NeighborSummary) -> u8 {
         if seen.has_special_signal {
             return 0;
         }
@@ -170,13 +170,13 @@ impl VonNeumannRule {
     }
 }
 
-fn next_of_arrow(arrow: ArrowCell, seen: &Surroundings) -> u8 {
+fn next_of_arrow(arrow: ArrowCell, seen: &NeighborSummary) -> u8 {
     let is_destroyed = if arrow.is_special { seen.has_ordinary_signal() } else { seen.has_special_signal };
     if is_destroyed { 0 } else { ArrowCell { is_excited: seen.is_fed, ..arrow }.state() }
 }
 
 /// Hutton's codes build arrows relative to the direction of the arm that sends them.
-fn huttons_construction(seen: &Surroundings) -> u8 {
+fn huttons_construction(seen: &NeighborSummary) -> u8 {
     let has_signal = seen.has_ordinary_signal();
     let next = CONSTRUCTION[usize::from(has_signal)][usize::from(seen.center)];
     let Some(builder) = seen.builder else {
@@ -197,8 +197,8 @@ fn huttons_construction(seen: &Surroundings) -> u8 {
 }
 
 /// The tip of an arm reacts to what it is building, which lets the arm retract. `None` if it acts as von Neumann's does.
-fn huttons_arrow(arrow: ArrowCell, seen: &Surroundings) -> Option<u8> {
-    let &Surroundings { ahead, is_fed, has_special_signal, .. } = seen;
+fn huttons_arrow(arrow: ArrowCell, seen: &NeighborSummary) -> Option<u8> {
+    let &NeighborSummary { ahead, is_fed, has_special_signal, .. } = seen;
     let has_ordinary_signal = seen.has_ordinary_signal();
     let has_ordinary_input = has_ordinary_signal || seen.has_idle_input;
     match (arrow.is_special, arrow.is_excited, ahead) {

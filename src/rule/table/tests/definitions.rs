@@ -143,6 +143,7 @@ fn a_table_that_would_expand_past_the_limits_is_refused() {
         (table_file(2, "Moore", "none", &"var a={0}\n".repeat(60_001)), "60,000 variables"),
         (table_file(256, "Moore", "rotate8", &(variables(0..256) + "0,a,c,b,d,a,e,b,f,a")), "too complex"),
         (format!("@TABLE\n{}", " ".repeat(1 << 25)), "32"),
+        (format!("@TABLE{}", "\n".repeat(1 << 22)), "2,097,152 lines"),
     ];
     for (text, cause) in vast {
         let error = read(&text).unwrap_err();
