@@ -18,13 +18,15 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-pub(crate) use diagram::{CENTER, Diagram, DiagramLevel, DiagramSource, Square};
+#[cfg(test)]
+pub(crate) use diagram::DiagramLevel;
+pub(crate) use diagram::{CENTER, Diagram, Square};
 pub(crate) use family::Family;
-pub(crate) use generations::Generations;
 pub(crate) use grid::{Axis, Grid, Topology};
-pub(crate) use marked::{MarkedRule, Marking};
+pub(crate) use marked::Marking;
 pub(crate) use neighborhood::{CellShape, Neighborhood};
 pub(crate) use notation::PRESETS;
+#[cfg(feature = "graphics")]
 pub(crate) use style::{StateIcon, StateStyle};
 pub(crate) use table::{RuleSources, SuppliedRule};
 pub(crate) use transition::{Totalistic, Transition};

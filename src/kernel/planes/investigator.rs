@@ -1,4 +1,4 @@
-//! Investigator. It follows [`crate::rule::MarkedRule::next_state`].
+//! Investigator. It follows `MarkedRule::next_state`.
 
 use super::neighbors::{BitPlane, Neighbors, PlaneShape, is_blank};
 use super::states::{STATE_PLANES, StateVector};

@@ -1,4 +1,4 @@
-//! Super, where any of its states above 6 is near. It follows [`crate::rule::MarkedRule::next_state`].
+//! Super, where any of its states above 6 is near. It follows `MarkedRule::next_state`.
 
 use super::neighbors::{BitPlane, Neighbors, PlaneShape, is_blank};
 use super::states::{STATE_PLANES, StateVector};

@@ -1,5 +1,5 @@
 use super::*;
-use crate::rule::StateStyle;
+use crate::rule::style::StateStyle;
 
 fn styles(states: u16, sections: &str) -> Vec<StateStyle> {
     table_of(&read(&table_file(states, "Moore", "none", sections)).unwrap()).styles.clone()
