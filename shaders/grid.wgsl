@@ -16,6 +16,12 @@ fn canvas(@builtin(vertex_index) vertex: u32) -> Canvas {
 
 @fragment
 fn lines(canvas: Canvas) -> @location(0) vec4f {
+    if HEXAGONAL {
+        let hexagon = hexagon_at(texel_at(canvas.texel_grid, canvas.pixel.xy));
+        let is_tenth = any(floor((hexagon.cell + 0.5) * 0.1) != floor((hexagon.neighbor + 0.5) * 0.1));
+        let coverage = saturate(1.1 - hexagon.depth * canvas.texel_grid.z);
+        return vec4f(canvas.background + canvas.line.rgb * coverage * (1.0 + f32(is_tenth) * canvas.line.a), 1.0);
+    }
     let cell = floor(texel_at(canvas.texel_grid, canvas.pixel.xy));
     let is_line = step(canvas.pixel.xy - snapped(canvas.texel_grid, cell), vec2f(1.0));
     let is_tenth = step(fract((cell + 0.5) * 0.1), vec2f(0.1));

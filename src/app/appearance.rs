@@ -3,6 +3,7 @@
 use crate::base::geometry::Rect;
 use crate::export;
 use crate::render::{Appearance, Legend, Theme, ThemeColors};
+use crate::rule::CellShape;
 use crate::session::{Session, ThemeName};
 
 pub(super) fn of(session: &Session) -> Appearance {
@@ -12,6 +13,7 @@ pub(super) fn of(session: &Session) -> Appearance {
         grid: settings.grid,
         major_lines: true,
         ages: settings.age_colors,
+        icons: settings.icons,
         overlay: session.document().overlay(),
     }
 }
@@ -26,6 +28,11 @@ pub(super) fn theme(session: &Session) -> Theme {
 
 pub(super) fn colors(session: &Session) -> &'static ThemeColors {
     theme(session).colors()
+}
+
+/// What the cells are drawn as.
+pub(super) fn shape(session: &Session) -> CellShape {
+    if session.settings().hexagons { session.status().rule.shape() } else { CellShape::Square }
 }
 
 /// The overlay's legend, if the overlay is on.

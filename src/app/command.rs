@@ -12,6 +12,7 @@ use crate::session::Action;
 use crate::sim::Notice;
 
 /// An action of the session, or something that needs a window.
+#[allow(clippy::large_enum_variant, reason = "most commands are actions, and a frame has only a few")]
 pub(super) enum Command {
     Act(Action),
     /// In octaves, about the pointer.
@@ -24,11 +25,15 @@ pub(super) enum Command {
     Reveal(Rect),
     ToggleGrid,
     ToggleAges,
+    ToggleIcons,
+    ToggleHexagons,
     ToggleFullScreen,
     TogglePanel(PanelKind),
     ToggleDialog(DialogKind),
     Escape,
     Paste,
+    /// Makes the state under the pointer the one to draw in.
+    PickPointedState,
     Fill,
     SetFillDensity(f64),
     Open(PathEntry),
@@ -69,7 +74,7 @@ impl Command {
     pub(super) fn repeats(&self) -> bool {
         use Action::{Faster, MoveSelection, OneGeneration, OneGenerationBack, OneStep, Redo, Slower, Undo};
         match self {
-            Self::Zoom(_) | Self::Scroll(_) => true,
+            Self::Zoom(_) | Self::Scroll(_) | Self::Act(Action::NextState | Action::PreviousState) => true,
             Self::Act(action) => matches!(
                 action,
                 OneGeneration | OneStep | OneGenerationBack | Faster | Slower | Undo | Redo | MoveSelection(_)

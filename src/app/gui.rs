@@ -11,12 +11,14 @@ use super::clipboard::{ClipboardReply, PasteTarget, SystemClipboard};
 use super::command::{Command, PathEntry};
 use super::dialogs::{Dialogs, PathPurpose};
 use super::export::{Export, Exports};
+use super::keys;
 use super::mouse::Surroundings;
 use super::navigator::Placement;
 use super::panels::Panels;
 use super::ui::{self, Notices, UiContext};
 use super::viewport::Viewport;
 use crate::render::Theme;
+use crate::rule::CellShape;
 use crate::session::{Action, Answer, Event, Session, Setting};
 use crate::sim::Notice;
 
@@ -100,10 +102,7 @@ impl Gui {
                 }
                 Event::Copied(text) => self.clipboard.write(text),
                 Event::NeedsSavePath(path) => self.choose_save_path(&path, PathEntry::SystemDialog, session),
-                Event::ChoosePattern(choice) => {
-                    let example = choice.path_of(&choice.names[0]);
-                    self.notify(Notice::info(format!("open one of the zip's patterns, such as {}", example.display())));
-                }
+                Event::ChoosePattern(choice) => self.dialogs.choose_from_bundle(choice),
                 Event::Quit => self.window_requests.push(WindowRequest::Quit),
             }
         }
@@ -145,6 +144,8 @@ impl Gui {
             Command::Reveal(rect) => navigator.reveal(&rect),
             Command::ToggleGrid => session.act(Action::Set(Setting::Grid(!session.settings().grid))),
             Command::ToggleAges => session.act(Action::Set(Setting::AgeColors(!session.settings().age_colors))),
+            Command::ToggleIcons => session.act(Action::Set(Setting::Icons(!session.settings().icons))),
+            Command::ToggleHexagons => self.toggle_hexagons(session),
             Command::ToggleFullScreen => self.window_requests.push(WindowRequest::ToggleFullScreen),
             Command::TogglePanel(kind) => self.panels.toggle(kind),
             Command::ToggleDialog(kind) => self.dialogs.toggle(kind),
@@ -156,6 +157,12 @@ impl Gui {
                 }
             },
             Command::Paste => self.clipboard.read(PasteTarget::Canvas),
+            Command::PickPointedState => match self.viewport.pointed_state() {
+                Some(state) => session.act(Action::PickState(state)),
+                None => {
+                    self.notify(Notice::info(format!("point at a cell, and press {}", keys::PICK_STATE.shortcut())))
+                }
+            },
             Command::Fill => session.act(Action::FillAtRandom(self.fill_density)),
             Command::SetFillDensity(density) => self.fill_density = density,
             Command::Open(entry) => self.dialogs.choose_path(PathPurpose::Open, entry, session),
@@ -170,6 +177,14 @@ impl Gui {
             Command::ExportRaceSamples(results) => self.choose_export_path(Export::race_samples(results), session),
             Command::ExportRacePlot(results) => self.choose_export_path(Export::race_plot(results), session),
             Command::Notify(notice) => self.notify(notice),
+        }
+    }
+
+    fn toggle_hexagons(&mut self, session: &mut Session) {
+        if session.status().rule.shape() == CellShape::Hexagon {
+            session.act(Action::Set(Setting::Hexagons(!session.settings().hexagons)));
+        } else {
+            self.notify(Notice::info("only a hexagonal rule, such as B2/S34H, can be shown as hexagons"));
         }
     }
 

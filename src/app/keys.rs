@@ -78,6 +78,8 @@ table! {
         OVERLAY: "O", "Engine overlay" => Action::ToggleOverlay;
         GRID: "G", "Grid lines" => Command::ToggleGrid;
         AGES: "A", "Ages and trails" => Command::ToggleAges;
+        ICONS: "Shift+I", "Icons" => Command::ToggleIcons;
+        HEXAGONS: "Shift+G", "Hexagons" => Command::ToggleHexagons;
         FULL_SCREEN: "F11", "Full screen" => Command::ToggleFullScreen;
         HELP: "H F1 ?", "Help" => Command::ToggleDialog(DialogKind::Help);
     }
@@ -92,6 +94,12 @@ table! {
         COPY: "Ctrl+C", "Copy" => Action::Copy;
         PASTE: "Ctrl+V", "Paste" => Command::Paste;
         CANCEL: "Escape", "Cancel or deselect" => Command::Escape;
+    }
+    "States" {
+        NEXT_STATE: ".", "Next state" => Action::NextState;
+        PREVIOUS_STATE: ",", "Previous state" => Action::PreviousState;
+        PICK_STATE: "K", "State under the pointer" => Command::PickPointedState;
+        HISTORY: "Shift+H", "History" => Action::ToggleHistory;
     }
     "Selection" {
         SELECT_ALL: "Ctrl+A", "Select all" => Action::SelectAll;

@@ -4,6 +4,7 @@ use glam::{DVec2, UVec2};
 
 use crate::base::geometry::{Point, Rect};
 use crate::render::Camera;
+use crate::rule::CellShape;
 
 /// A cell is at most this many points across.
 const MOST_POINTS: f64 = 64.0;
@@ -89,6 +90,17 @@ impl Navigator {
         }
     }
 
+    /// Keeps the middle of the view, and any fit.
+    pub(super) fn set_shape(&mut self, shape: CellShape) {
+        if shape == self.camera.shape() {
+            return;
+        }
+        self.change_cameras(|camera| *camera = camera.clone().with_shape(shape));
+        if let Some(subject) = self.fitted_to.clone() {
+            self.fit(&subject);
+        }
+    }
+
     /// Zooms in by `octaves`, about a pixel. Far out the steps grow, so that a pattern 2^1000 across is in reach.
     pub(super) fn zoom(&mut self, octaves: f64, pixel: DVec2) {
         if !octaves.is_normal() {
@@ -156,7 +168,7 @@ impl Navigator {
     pub(super) fn center_on(&mut self, subject: &Rect) {
         self.hold_still();
         let zoom = self.camera.zoom().min(self.fitted(subject).zoom());
-        self.destination = Some(Camera::centered(subject, zoom, self.camera.size()));
+        self.destination = Some(Camera::centered(subject, zoom, self.camera.size()).with_shape(self.camera.shape()));
     }
 
     /// Moves the camera if the subject is partly off the canvas, or too small to make out.
@@ -217,8 +229,9 @@ impl Navigator {
         let margins = (2.0 * EDIT_BAR_POINTS * self.scale) as u32;
         let clear_height = size.y.saturating_sub(margins).max(size.y / 2);
         let height = size.y.min((f64::from(clear_height) / Camera::FILL) as u32);
-        let zoom = Camera::fitted(subject, size.with_y(height), FIT_POINTS * self.scale).zoom();
-        Camera::centered(subject, zoom, size)
+        let mut camera = Camera::fitted(subject, size.with_y(height), FIT_POINTS * self.scale, self.camera.shape());
+        camera.resize(size);
+        camera
     }
 
     fn stop_fitting(&mut self) {
@@ -235,8 +248,8 @@ impl Navigator {
 
 /// How far `subject` extends from the middle of the canvas, where the edge is 1.
 fn reach(camera: &Camera, subject: &Rect) -> f64 {
-    let reach = |corner| ((camera.position_of(&corner) - camera.middle()) / camera.middle()).abs().max_element();
-    reach(subject.top_left()).max(reach(Point::new(subject.right(), subject.bottom())))
+    let reach = |corner: DVec2| ((corner - camera.middle()) / camera.middle()).abs().max_element();
+    camera.corners_of(subject).into_iter().map(reach).fold(0.0, f64::max)
 }
 
 #[cfg(test)]

@@ -4,12 +4,15 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use crate::render::{Appearance, Camera, Renderer, Shading};
+use crate::render::{Appearance, Camera, Renderer, Shading, StatePalette};
+use crate::rule::{CellShape, Rule};
 use crate::view::Frame;
 
 pub(super) struct Scene {
     frame: Frame,
     generation: BigUint,
+    /// For the frame's rule.
+    palette: Arc<StatePalette>,
     shading: Arc<Shading>,
     /// Whether the shading shows ages and trails from earlier frames.
     has_ages: bool,
@@ -20,17 +23,23 @@ pub(super) struct Scene {
 #[derive(Clone, Copy, PartialEq)]
 struct Upload {
     look: Appearance,
+    shape: CellShape,
     /// Only overlay marks are styled by the zoom.
     zoom_of_marks: Option<f64>,
 }
 
 impl Scene {
-    pub(super) fn new(generation: BigUint) -> Self {
-        Self { frame: Frame::default(), generation, shading: Arc::default(), has_ages: false, uploaded: None }
+    pub(super) fn new(rule: &Rule, generation: BigUint) -> Self {
+        let palette = Arc::new(StatePalette::new(rule));
+        Self { frame: Frame::default(), generation, palette, shading: Arc::default(), has_ages: false, uploaded: None }
     }
 
     pub(super) fn generation(&self) -> &BigUint {
         &self.generation
+    }
+
+    pub(super) fn palette(&self) -> &Arc<StatePalette> {
+        &self.palette
     }
 
     pub(super) fn shading(&self) -> &Arc<Shading> {
@@ -38,13 +47,14 @@ impl Scene {
     }
 
     /// With `shows_ages`, cells are aged from the frame before, unless this one is a rewind.
-    pub(super) fn show(&mut self, frame: Frame, generation: BigUint, shows_ages: bool) {
+    pub(super) fn show(&mut self, frame: Frame, rule: &Rule, generation: BigUint, shows_ages: bool) {
+        if rule != self.palette.rule() {
+            self.palette = Arc::new(StatePalette::new(rule));
+        }
+        let shading = Shading::with_states(&frame, &self.palette);
         self.has_ages = shows_ages && generation >= self.generation;
-        self.shading = Arc::new(if self.has_ages {
-            Shading::after(&self.shading, &frame, generation > self.generation)
-        } else {
-            Shading::new(&frame)
-        });
+        self.shading =
+            Arc::new(if self.has_ages { shading.after(&self.shading, generation > self.generation) } else { shading });
         self.frame = frame;
         self.generation = generation;
         self.uploaded = None;
@@ -54,9 +64,9 @@ impl Scene {
     pub(super) fn upload(&mut self, renderer: &mut Renderer, camera: &Camera, look: Appearance) {
         if self.has_ages && !look.ages {
             self.has_ages = false;
-            self.shading = Arc::new(Shading::new(&self.frame));
+            self.shading = Arc::new(Shading::with_states(&self.frame, &self.palette));
         }
-        let upload = Upload { look, zoom_of_marks: look.overlay.then(|| camera.zoom()) };
+        let upload = Upload { look, shape: camera.shape(), zoom_of_marks: look.overlay.then(|| camera.zoom()) };
         if self.uploaded != Some(upload) {
             renderer.set_cells(&self.shading, camera, look.theme);
             self.uploaded = Some(upload);

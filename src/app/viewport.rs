@@ -6,6 +6,7 @@ use super::appearance;
 use super::mouse::Mouse;
 use super::navigator::{Navigator, Placement};
 use super::scene::Scene;
+use crate::pattern::{Cells, Leaf};
 use crate::render::{Renderer, Shading, Target};
 use crate::session::Session;
 use crate::view::Frame;
@@ -23,7 +24,7 @@ impl Viewport {
     pub(super) fn new(session: &Session) -> Self {
         Self {
             navigator: Navigator::default(),
-            scene: Scene::new(session.status().generation.clone()),
+            scene: Scene::new(&session.status().rule, session.status().generation.clone()),
             mouse: Mouse::default(),
             has_new_pattern: true,
             was_following: false,
@@ -38,7 +39,7 @@ impl Viewport {
     pub(super) fn take_frame(&mut self, session: &mut Session) {
         let Some(taken) = session.take_frame() else { return };
         let shows_ages = session.settings().age_colors && !self.has_new_pattern;
-        self.scene.show(taken.frame, taken.generation, shows_ages);
+        self.scene.show(taken.frame, &taken.rule, taken.generation, shows_ages);
         if let Some(drift) = taken.drift {
             self.navigator.travel(&drift.cells, DVec2::from(drift.fraction));
         }
@@ -47,6 +48,7 @@ impl Viewport {
     /// Puts the canvas at its place in the window, moves the camera on by some seconds, and asks for its view.
     pub(super) fn update(&mut self, session: &mut Session, placement: Placement, seconds: f64) {
         self.navigator.place(placement);
+        self.navigator.set_shape(appearance::shape(session));
         let following = session.document().follower.motion();
         let mut target = appearance::fit_target(session);
         if let Some(motion) = following {
@@ -71,6 +73,11 @@ impl Viewport {
         session.set_view(self.navigator.camera.request(session.document().overlay()));
     }
 
+    /// The state that is drawn under the pointer.
+    pub(super) fn pointed_state(&self) -> Option<u8> {
+        self.scene.shading().state_at(self.mouse.cell()?)
+    }
+
     pub(super) fn draw(
         &mut self,
         session: &Session,
@@ -82,10 +89,20 @@ impl Viewport {
         let camera = &self.navigator.camera;
         self.scene.upload(renderer, camera, look);
         let ghost = match session.document().editor.ghost() {
-            Some(clip) => Shading::new(&Frame::of_cells(&clip.cells, None, &camera.request(look.overlay))),
+            Some(clip) => self.shade_ghost(clip.cells),
             None => Shading::default(),
         };
-        renderer.set_ghost(&ghost, camera);
+        renderer.set_ghost(&ghost, camera, look.theme);
         renderer.draw(encoder, target, camera, &look);
+    }
+
+    fn shade_ghost(&self, cells: Cells) -> Shading {
+        let request = self.navigator.camera.request(false);
+        if request.level <= Leaf::LEVEL {
+            return Shading::with_states(&Frame::of_cells(&cells, None, &request), self.scene.palette());
+        }
+        // From further out, finding the states means looking through the whole paste, which could stall the window.
+        let occupied = Cells { tree: cells.tree.occupied().clone().into(), ..cells };
+        Shading::new(&Frame::of_cells(&occupied, None, &request))
     }
 }

@@ -39,6 +39,12 @@ pub(super) struct Args {
     /// Leave out the grid lines
     #[arg(long)]
     no_grid: bool,
+    /// Draw plain colours in place of the rule's icons
+    #[arg(long)]
+    no_icons: bool,
+    /// Draw a hexagonal rule's cells as hexagons
+    #[arg(long)]
+    hexagons: bool,
     /// Colour cells by age, with fading trails
     #[arg(long)]
     ages: bool,
@@ -74,6 +80,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
     use crate::export::{Animation, ExportProgress, Framing, ImageSpec};
     use crate::platform::device::Gpu;
     use crate::render::{Appearance, Theme};
+    use crate::rule::CellShape;
 
     let is_gif = args.is_gif().unwrap_or_else(|usage| console::exit_with_usage_error(usage));
     console::check_output(&args.output, &args.pattern)?;
@@ -82,13 +89,25 @@ pub(super) fn execute(args: Args) -> Result<()> {
         "high-contrast" => Theme::HighContrast,
         _ => Theme::Dark,
     };
+    let pattern = super::load::pattern_with_all_states(&args.pattern, &args.common)?.pattern;
+    let shape = if args.hexagons { pattern.rule.shape() } else { CellShape::Square };
+    if args.hexagons && shape == CellShape::Square {
+        console::warn(format_args!("{} is not a hexagonal rule, so its cells are drawn as squares", pattern.rule));
+    }
     let spec = ImageSpec {
-        pattern: super::load::pattern_with_all_states(&args.pattern, &args.common)?.pattern,
+        pattern,
         engine: args.engine.kind(),
         options: args.common.options(),
         skip: args.gens,
-        framing: Framing::Fitted { size: args.size.into(), zoom: args.zoom, center: args.center },
-        look: Appearance { theme, grid: !args.no_grid, major_lines: true, ages: args.ages, overlay: args.overlay },
+        framing: Framing::Fitted { size: args.size.into(), zoom: args.zoom, center: args.center, shape },
+        look: Appearance {
+            theme,
+            grid: !args.no_grid,
+            major_lines: true,
+            ages: args.ages,
+            icons: !args.no_icons,
+            overlay: args.overlay,
+        },
         legend: !args.no_legend,
         scale: 1.0,
     };

@@ -2,6 +2,7 @@
 
 use std::io::Write;
 use std::path::Path;
+use std::sync::Arc;
 
 use num_bigint::BigUint;
 
@@ -19,7 +20,9 @@ use crate::pattern::Pattern;
 use crate::platform::control::Control;
 use crate::platform::device::Gpu;
 use crate::platform::storage;
-use crate::render::{Appearance, Camera, GifWriter, Legend, Offscreen, PictureCells, RegionShader, Shading};
+use crate::render::{
+    Appearance, Camera, GifWriter, Legend, Offscreen, PictureCells, RegionShader, Shading, StatePalette,
+};
 
 /// A picture with ages depends on this many steps before it.
 const AGED_STEPS: u32 = Shading::FADE_GENERATIONS + 1;
@@ -45,6 +48,7 @@ pub(crate) struct ImageSpec {
 pub(crate) struct Exporter<'a> {
     spec: &'a ImageSpec,
     gpu: Gpu,
+    palette: Arc<StatePalette>,
     control: &'a Control,
     run: ExportRun<'a>,
     /// The generation of the first picture.
@@ -74,7 +78,8 @@ impl ImageSpec {
         };
         let mut run = ExportRun::new(setup, control, report);
         run.universe()?;
-        Ok(Exporter { spec: self, gpu: gpu.clone(), control, run, first_shown, lead_in })
+        let palette = Arc::new(StatePalette::new(&self.pattern.rule));
+        Ok(Exporter { spec: self, gpu: gpu.clone(), palette, control, run, first_shown, lead_in })
     }
 }
 
@@ -204,9 +209,10 @@ impl Exporter<'_> {
             );
             return Err(Error::new(ErrorKind::OutOfMemory, cause));
         }
+        let shading = Shading::with_states(&frame, &self.palette);
         Ok(Some(match earlier {
-            Some(earlier) if look.ages => Shading::after(earlier, &frame, true),
-            _ => Shading::new(&frame),
+            Some(earlier) if look.ages => shading.after(earlier, true),
+            _ => shading,
         }))
     }
 
@@ -215,7 +221,9 @@ impl Exporter<'_> {
             return Ok(PictureCells::Whole(shading));
         }
         let universe = self.run.universe()?;
-        Ok(PictureCells::ByRegion(RegionShader::new(camera, |request| universe.view(request))?))
+        Ok(PictureCells::ByRegion(RegionShader::new(camera, Arc::clone(&self.palette), |request| {
+            universe.view(request)
+        })?))
     }
 
     fn most_picture_bytes(&self) -> u64 {

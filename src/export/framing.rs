@@ -5,7 +5,7 @@ use num_bigint::BigInt;
 
 use crate::base::geometry::{Point, Rect};
 use crate::render::Camera;
-use crate::rule::Rule;
+use crate::rule::{CellShape, Rule};
 
 /// A fitted pattern's cells are no larger than this.
 const MOST_FITTED_PIXELS: f64 = 32.0;
@@ -19,6 +19,7 @@ pub(crate) enum Framing {
         size: UVec2,
         zoom: Option<f64>,
         center: Option<Point>,
+        shape: CellShape,
     },
 }
 
@@ -35,14 +36,14 @@ impl Framing {
     pub(super) fn camera(&self, bounds: Option<Rect>, rule: &Rule) -> Camera {
         match self {
             Self::Fixed(camera) => camera.clone(),
-            Self::Fitted { size, zoom, center } => {
+            Self::Fitted { size, zoom, center, shape } => {
                 let mut target = fit_target(bounds, rule);
                 if let Some(center) = center {
                     target = grown_to_center_on(&target, center);
                 }
                 match zoom {
-                    Some(zoom) => Camera::centered(&target, *zoom, *size),
-                    None => Camera::fitted(&target, *size, MOST_FITTED_PIXELS),
+                    Some(zoom) => Camera::centered(&target, *zoom, *size).with_shape(*shape),
+                    None => Camera::fitted(&target, *size, MOST_FITTED_PIXELS, *shape),
                 }
             }
         }

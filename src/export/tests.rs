@@ -24,8 +24,15 @@ fn export_gif(
         engine,
         options: options(memory),
         skip: 2u8.into(),
-        framing: Framing::Fitted { size: UVec2::splat(128), zoom: None, center: None },
-        look: Appearance { theme: Theme::Dark, grid: true, major_lines: true, ages: false, overlay: false },
+        framing: Framing::Fitted { size: UVec2::splat(128), zoom: None, center: None, shape: Default::default() },
+        look: Appearance {
+            theme: Theme::Dark,
+            grid: true,
+            major_lines: true,
+            ages: false,
+            icons: true,
+            overlay: false,
+        },
         legend: false,
         scale: 1.0,
     };

@@ -10,5 +10,7 @@ pub(crate) struct Appearance {
     /// Whether each tenth grid line is stronger.
     pub major_lines: bool,
     pub ages: bool,
+    /// Whether a rule's icons are shown close up.
+    pub icons: bool,
     pub overlay: bool,
 }

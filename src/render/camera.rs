@@ -7,8 +7,10 @@ use glam::{DVec2, UVec2};
 use num_bigint::BigInt;
 use num_traits::{FromPrimitive, ToPrimitive};
 
+use super::hexagons::{self, ROW_PITCH};
 use crate::base::geometry::{Point, Rect};
 use crate::base::limits;
+use crate::rule::CellShape;
 use crate::view::{TILE_SIDE, ViewRequest};
 
 /// The centre is counted in units of 2^-FRACTION_BITS cells.
@@ -24,6 +26,7 @@ pub(crate) struct Camera {
     /// A cell is 2^zoom pixels across.
     zoom: f64,
     size: UVec2,
+    shape: CellShape,
 }
 
 impl Camera {
@@ -32,21 +35,37 @@ impl Camera {
     /// The share of the canvas that a fitted pattern takes.
     pub(crate) const FILL: f64 = 0.88;
 
-    /// Looks at the middle of `rect`, on a canvas of `size` pixels.
+    /// Looks at the middle of `rect`, on a canvas of `size` pixels, with square cells.
     pub(crate) fn centered(rect: &Rect, zoom: f64, size: UVec2) -> Self {
         let middle = |start: &BigInt, length: &BigInt| (start * 2 + length) << (FRACTION_BITS - 1);
         let center = Point { x: middle(&rect.left, &rect.width), y: middle(&rect.top, &rect.height) };
-        Self { center, zoom: zoom.max(Self::LEAST_ZOOM), size: size.max(UVec2::ONE) }
+        Self { center, zoom: zoom.max(Self::LEAST_ZOOM), size: size.max(UVec2::ONE), shape: CellShape::Square }
+    }
+
+    /// Keeps the centre, and the width of a cell.
+    pub(crate) fn with_shape(self, shape: CellShape) -> Self {
+        Self { shape, ..self }
     }
 
     /// Shows all of `rect`, with cells no larger than `most_pixels`, and on whole pixels where they are large enough.
-    pub(crate) fn fitted(rect: &Rect, size: UVec2, most_pixels: f64) -> Self {
+    pub(crate) fn fitted(rect: &Rect, size: UVec2, most_pixels: f64, shape: CellShape) -> Self {
         let zoom_to_fit = |pixels: u32, cells: &BigInt| (f64::from(pixels.max(1)) * Self::FILL).log2() - log2(cells);
-        let mut zoom = zoom_to_fit(size.x, &rect.width).min(zoom_to_fit(size.y, &rect.height)).min(most_pixels.log2());
+        let (across, down) = match shape {
+            CellShape::Square => (zoom_to_fit(size.x, &rect.width), zoom_to_fit(size.y, &rect.height)),
+            CellShape::Hexagon => (
+                zoom_to_fit(size.x, &(&rect.width + &rect.height / 2)),
+                zoom_to_fit(size.y, &rect.height) - ROW_PITCH.log2(),
+            ),
+        };
+        let mut zoom = across.min(down).min(most_pixels.log2());
         if zoom >= 1.0 {
             zoom = (zoom.exp2() + ROUNDING_ERROR).floor().log2();
         }
-        Self::centered(rect, zoom, size)
+        Self::centered(rect, zoom, size).with_shape(shape)
+    }
+
+    pub(crate) fn shape(&self) -> CellShape {
+        self.shape
     }
 
     pub(crate) fn zoom(&self) -> f64 {
@@ -122,7 +141,24 @@ impl Camera {
     /// The cell that is drawn in the pixel that holds `position`.
     pub(crate) fn cell_at(&self, position: DVec2) -> Point {
         let place = &self.center + &self.units_of(position.floor() + 0.5 + SEAM_BIAS - self.middle());
-        Point { x: place.x >> FRACTION_BITS, y: place.y >> FRACTION_BITS }
+        let cell = Point { x: &place.x >> FRACTION_BITS, y: &place.y >> FRACTION_BITS };
+        if self.shape == CellShape::Square {
+            return cell;
+        }
+        let fraction = |place: &BigInt, cell: &BigInt| {
+            (place - (cell << FRACTION_BITS)).to_f64().unwrap_or_default() / f64::from(FRACTION_BITS).exp2()
+        };
+        let step = hexagons::step_to_hexagon(DVec2::new(fraction(&place.x, &cell.x), fraction(&place.y, &cell.y)));
+        &cell + &Point::new(step.x, step.y)
+    }
+
+    /// The cells on the canvas or within `margin` pixels of it. Among hexagons there are others too.
+    pub(crate) fn cells_in_view(&self, margin: f64) -> Rect {
+        // Under a shear these two corners still have the least and the greatest of both coordinates.
+        let first = self.cell_at(DVec2::splat(-margin));
+        let last = self.cell_at(self.size.as_dvec2() + margin);
+        let size = &last - &first;
+        Rect::new(first.x, first.y, size.x + 1, size.y + 1)
     }
 
     /// Where a cell's top left corner is. Infinite if it is too far to say.
@@ -131,10 +167,30 @@ impl Camera {
         self.pixels_of(&(&place - &self.center)) + self.middle()
     }
 
+    /// Where a rectangle's corners are, clockwise from the top left.
+    pub(crate) fn corners_of(&self, rect: &Rect) -> [DVec2; 4] {
+        let [left, top, right, bottom] = [&rect.left, &rect.top, &rect.right(), &rect.bottom()];
+        let corners = [(left, top), (right, top), (right, bottom), (left, bottom)];
+        corners.map(|(x, y)| self.position_of(&Point::new(x.clone(), y.clone())))
+    }
+
+    /// The pixels across and down that some columns and rows of a level's texels come to.
+    pub(crate) fn span_of(&self, texels: DVec2, level: u32) -> DVec2 {
+        let widths = if self.shape == CellShape::Hexagon { hexagons::sheared(texels) } else { texels };
+        widths * self.pixels_across(level)
+    }
+
+    /// The least and the greatest of a level's texels on the canvas, counted from the one at the cell `origin`.
+    pub(super) fn texels_in_view(&self, origin: &Point, level: u32) -> [DVec2; 2] {
+        let origin = self.position_of(origin);
+        [DVec2::ZERO, self.size.as_dvec2()].map(|pixel| self.unsheared(pixel - origin) / self.pixels_across(level))
+    }
+
     /// Where to draw texels of a level from. Those a whole number of pixels wide are put on whole pixels.
     pub(super) fn origin_of(&self, corner: &Point, level: u32) -> DVec2 {
         let position = self.position_of(corner) - SEAM_BIAS;
-        if self.pixels_across(level).fract() == 0.0 { (position - 0.5).ceil() } else { position }
+        let is_whole = self.shape == CellShape::Square && self.pixels_across(level).fract() == 0.0;
+        if is_whole { (position - 0.5).ceil() } else { position }
     }
 
     /// The camera for a part of this one's canvas.
@@ -153,12 +209,19 @@ impl Camera {
         let tile_level = level + TILE_SIDE.ilog2();
         let corner = self.cell_at(DVec2::splat(-margin));
         let corner = Point { x: corner.x >> tile_level << tile_level, y: corner.y >> tile_level << tile_level };
-        let texels = ((self.size.as_dvec2() + 2.0 * margin) / texel_pixels).ceil().as_uvec2() + TILE_SIDE as u32;
+        let texels = (self.unsheared(self.size.as_dvec2() + 2.0 * margin) / texel_pixels).ceil().as_uvec2();
+        let texels = texels + TILE_SIDE as u32;
         ViewRequest { corner, level, width: texels.x, height: texels.y, texel_pixels: texel_pixels as f32, overlay }
+    }
+
+    /// A length on the canvas, as it would be if cells were square.
+    fn unsheared(&self, pixels: DVec2) -> DVec2 {
+        if self.shape == CellShape::Hexagon { hexagons::unsheared(pixels) } else { pixels }
     }
 
     /// A length on the canvas, in the centre's units.
     fn units_of(&self, pixels: DVec2) -> Point {
+        let pixels = self.unsheared(pixels);
         let exponent = f64::from(FRACTION_BITS) - self.zoom;
         // The part of the scale that a float might not hold is applied to the integer.
         let shift = (exponent - 64.0).max(0.0).floor();
@@ -173,7 +236,11 @@ impl Camera {
             let (leading, shift) = leading_and_shift(units);
             leading * (shift + self.zoom - f64::from(FRACTION_BITS)).exp2()
         };
-        DVec2::new(pixels(&units.x), pixels(&units.y))
+        match self.shape {
+            CellShape::Square => DVec2::new(pixels(&units.x), pixels(&units.y)),
+            // Sheared in integers, since either length alone may be too great for a float.
+            CellShape::Hexagon => DVec2::new(pixels(&(&units.x - &units.y / 2)), pixels(&units.y) * ROW_PITCH),
+        }
     }
 }
 
@@ -212,7 +279,7 @@ mod tests {
         for log2_side in [7, 12, 70, 1000] {
             let side: BigInt = BigInt::from(1) << log2_side;
             let rect = Rect::new(&side * 5, -&side, side.clone(), side);
-            let camera = Camera::fitted(&rect, SIZE, 64.0);
+            let camera = Camera::fitted(&rect, SIZE, 64.0, CellShape::Square);
             let top = camera.position_of(&rect.top_left());
             let bottom = camera.position_of(&Point::new(rect.right(), rect.bottom()));
             assert!(
@@ -231,9 +298,27 @@ mod tests {
     }
 
     #[test]
+    fn hexagons_are_fitted_whole_and_requested_to_the_canvass_corners() {
+        for (width, height) in [(5u64, 5u64), (300, 20), (20, 300), (1 << 50, 1 << 50)] {
+            let rect = Rect::new(-77, 1u64 << 60, width, height);
+            let camera = Camera::fitted(&rect, SIZE, 1000.0, CellShape::Hexagon);
+            let reaches = camera.corners_of(&rect).map(|corner| (corner / camera.middle() - 1.0).abs().max_element());
+            assert!((0.4..0.95).contains(&reaches.into_iter().fold(0.0, f64::max)), "{width}x{height}: {reaches:?}");
+
+            let request = camera.request(false);
+            let in_cells = |texels: u32| BigInt::from(texels) << request.level;
+            let covered =
+                Rect::new(request.corner.x, request.corner.y, in_cells(request.width), in_cells(request.height));
+            for corner in [[0.0, 0.0], [800.0, 0.0], [0.0, 599.0], [800.0, 599.0]] {
+                assert!(covered.contains(&camera.cell_at(corner.into())), "{width}x{height}");
+            }
+        }
+    }
+
+    #[test]
     fn a_glide_arrives() {
-        let goal = Camera::fitted(&Rect::new(500, 500, 9, 9), SIZE, 64.0);
-        let mut camera = Camera::fitted(&Rect::new(0, 0, 5000, 5000), SIZE, 64.0);
+        let goal = Camera::fitted(&Rect::new(500, 500, 9, 9), SIZE, 64.0, CellShape::Square);
+        let mut camera = Camera::fitted(&Rect::new(0, 0, 5000, 5000), SIZE, 64.0, CellShape::Square);
         let mut steps = 0;
         while camera != goal && steps < 100 {
             camera.approach(&goal, 0.3);

@@ -2,14 +2,17 @@
 //! windows.
 //!
 //! ```text
-//! Frame ─ink and age→ Shading ─upload→ Renderer ─grid, cells, ghost; overlay→ target ─read back→ Strips
+//! Frame ─ink, state, age→ Shading ─upload→ Renderer ─grid, cells, ghost; overlay→ target ─read back→ Strips
 //! ```
 
 mod appearance;
 mod camera;
+mod hexagons;
+mod icon_atlas;
 mod instances;
 mod layer;
 mod legend;
+mod legibility;
 mod marks;
 mod offscreen;
 mod palette;
@@ -18,6 +21,10 @@ mod pipelines;
 mod regions;
 mod renderer;
 mod shading;
+mod state_defaults;
+mod state_palette;
+#[cfg(test)]
+mod state_tests;
 mod target;
 #[cfg(test)]
 mod tests;
@@ -28,12 +35,14 @@ mod widgets;
 
 pub(crate) use appearance::Appearance;
 pub(crate) use camera::Camera;
+pub(crate) use hexagons::hexagon_outline;
 pub(crate) use legend::Legend;
 pub(crate) use offscreen::{Offscreen, PictureCells};
 pub(crate) use picture::GifWriter;
 pub(crate) use regions::RegionShader;
 pub(crate) use renderer::Renderer;
 pub(crate) use shading::Shading;
+pub(crate) use state_palette::StatePalette;
 pub(crate) use target::Target;
 pub(crate) use theme::{Theme, ThemeColors};
 pub(crate) use widgets::WidgetPass;

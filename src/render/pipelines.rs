@@ -1,7 +1,43 @@
 //! The drawing shaders, compiled for one target format.
 
+use std::cell::OnceCell;
+
 use super::marks::MarkInstance;
 use crate::platform::device::Gpu;
+use crate::rule::CellShape;
+
+/// The shaders come in variants, so that plain square cells pay nothing for states or hexagons. Each of the others is
+/// compiled when it is first needed.
+pub(super) struct PipelineVariants {
+    gpu: Gpu,
+    format: wgpu::TextureFormat,
+    layouts: CanvasLayouts,
+    /// By whether cells are hexagons, and then whether they have states.
+    variants: [[OnceCell<CanvasPipelines>; 2]; 2],
+}
+
+pub(super) struct CanvasLayouts {
+    pub view: wgpu::BindGroupLayout,
+    pub shades: wgpu::BindGroupLayout,
+    pub icons: wgpu::BindGroupLayout,
+}
+
+impl PipelineVariants {
+    pub(super) fn new(gpu: &Gpu, format: wgpu::TextureFormat, layouts: CanvasLayouts) -> Self {
+        let pipelines = Self { gpu: gpu.clone(), format, layouts, variants: Default::default() };
+        // A device that cannot draw at all is found out here.
+        pipelines.get(CellShape::Square, false);
+        pipelines
+    }
+
+    pub(super) fn get(&self, shape: CellShape, has_states: bool) -> &CanvasPipelines {
+        let is_hexagonal = shape == CellShape::Hexagon;
+        self.variants[usize::from(is_hexagonal)][usize::from(has_states)].get_or_init(|| {
+            let constants = format!("const HEXAGONAL = {is_hexagonal};\nconst HAS_STATES = {has_states};\n");
+            CanvasPipelines::new(&self.gpu, self.format, &self.layouts, &constants)
+        })
+    }
+}
 
 pub(super) struct CanvasPipelines {
     /// The background, with any grid lines.
@@ -24,35 +60,30 @@ struct PipelineSpec<'a> {
 }
 
 impl CanvasPipelines {
-    pub(super) fn new(
-        gpu: &Gpu,
-        format: wgpu::TextureFormat,
-        view_layout: &wgpu::BindGroupLayout,
-        shades_layout: &wgpu::BindGroupLayout,
-    ) -> Self {
+    fn new(gpu: &Gpu, format: wgpu::TextureFormat, layouts: &CanvasLayouts, constants: &str) -> Self {
         let over = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
         let grid = PipelineSpec {
-            shader: &compile(gpu, "grid", include_str!("../../shaders/grid.wgsl")),
+            shader: &compile(gpu, "grid", constants, include_str!("../../shaders/grid.wgsl")),
             vertex: "canvas",
             fragment: "lines",
-            groups: &[Some(view_layout)],
+            groups: &[Some(&layouts.view)],
             instances: &[],
             blend: None,
         };
         let filtered = PipelineSpec {
-            shader: &compile(gpu, "cells", include_str!("../../shaders/cells.wgsl")),
+            shader: &compile(gpu, "cells", constants, include_str!("../../shaders/cells.wgsl")),
             vertex: "filtered_tile",
             fragment: "filtered",
-            groups: &[Some(view_layout), Some(shades_layout)],
+            groups: &[Some(&layouts.view), Some(&layouts.shades), Some(&layouts.icons)],
             instances: &[Some(instance_layout::<glam::Vec2>(&wgpu::vertex_attr_array![0 => Float32x2]))],
             blend: None,
         };
         let crisp = PipelineSpec { vertex: "crisp_tile", fragment: "crisp", blend: over, ..filtered };
         let overlay = PipelineSpec {
-            shader: &compile(gpu, "overlay", include_str!("../../shaders/overlay.wgsl")),
+            shader: &compile(gpu, "overlay", constants, include_str!("../../shaders/overlay.wgsl")),
             vertex: "place",
             fragment: "paint",
-            groups: &[Some(view_layout)],
+            groups: &[Some(&layouts.view)],
             instances: &[Some(instance_layout::<MarkInstance>(&MarkInstance::ATTRIBUTES))],
             blend: over,
         };
@@ -94,9 +125,10 @@ impl PipelineSpec<'_> {
     }
 }
 
-/// Puts the camera's declarations before the source.
-fn compile(gpu: &Gpu, label: &str, source: &str) -> wgpu::ShaderModule {
-    let source = wgpu::ShaderSource::Wgsl([include_str!("../../shaders/camera.wgsl"), source].concat().into());
+/// Puts the variant's constants and the camera's declarations before the source.
+fn compile(gpu: &Gpu, label: &str, constants: &str, source: &str) -> wgpu::ShaderModule {
+    let source =
+        wgpu::ShaderSource::Wgsl([constants, include_str!("../../shaders/camera.wgsl"), source].concat().into());
     gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(label), source })
 }
 

@@ -1,11 +1,14 @@
 //! Shading a large picture a region at a time, so that its cells are never all held at once.
 
+use std::sync::Arc;
+
 use glam::{DVec2, UVec2};
 use num_bigint::BigInt;
 
 use super::camera::Camera;
 use super::layer::UPLOAD_MARGIN;
 use super::shading::{self, Shading};
+use super::state_palette::StatePalette;
 use crate::base::error::Result;
 use crate::base::geometry::Point;
 use crate::view::{Frame, TILE_SIDE, ViewRequest};
@@ -20,6 +23,7 @@ type Paint<'a> = Box<dyn FnMut(&ViewRequest) -> Result<Frame> + 'a>;
 /// pixels are the same. It knows nothing of ages or the overlay.
 pub(crate) struct RegionShader<'a> {
     paint: Paint<'a>,
+    palette: Arc<StatePalette>,
     whole: ViewRequest,
     /// The whole frame's origin and gain.
     origin: Point,
@@ -27,9 +31,13 @@ pub(crate) struct RegionShader<'a> {
 }
 
 impl<'a> RegionShader<'a> {
-    pub(crate) fn new(camera: &Camera, paint: impl FnMut(&ViewRequest) -> Result<Frame> + 'a) -> Result<Self> {
+    pub(crate) fn new(
+        camera: &Camera,
+        palette: Arc<StatePalette>,
+        paint: impl FnMut(&ViewRequest) -> Result<Frame> + 'a,
+    ) -> Result<Self> {
         let whole = camera.request(false);
-        let mut shader = Self { paint: Box::new(paint), whole, origin: Point::default(), gain: 1.0 };
+        let mut shader = Self { paint: Box::new(paint), palette, whole, origin: Point::default(), gain: 1.0 };
         shader.origin = shader.paint_tiles(UVec2::ZERO, UVec2::ONE)?.origin;
         shader.gain = shader.whole_gain()?;
         Ok(shader)
@@ -37,11 +45,11 @@ impl<'a> RegionShader<'a> {
 
     /// All that is drawn through the camera of one part of the picture.
     pub(super) fn shade(&mut self, part: &Camera) -> Result<Shading> {
-        let texel_at = |pixel: DVec2| (pixel - part.position_of(&self.origin)) / part.pixels_across(self.whole.level);
+        let [least, greatest] = part.texels_in_view(&self.origin, self.whole.level);
         let tile_at = |texel: DVec2| (texel / f64::from(TILE)).as_uvec2();
-        let first = tile_at(texel_at(DVec2::ZERO) - UPLOAD_MARGIN);
-        let last = tile_at(texel_at(part.size().as_dvec2()) + UPLOAD_MARGIN);
-        let mut shading = Shading::new(&self.paint_tiles(first, last + 1)?);
+        let first = tile_at(least - UPLOAD_MARGIN);
+        let last = tile_at(greatest + UPLOAD_MARGIN);
+        let mut shading = Shading::with_states(&self.paint_tiles(first, last + 1)?, &self.palette);
 
         shading.origin = self.origin.clone();
         shading.gain = self.gain;
@@ -90,32 +98,42 @@ impl<'a> RegionShader<'a> {
 mod tests {
     use super::*;
     use crate::base::geometry::Rect;
-    use crate::pattern::{Cells, Tree};
+    use crate::pattern::{Blend, Cells, StateTree, Tree};
     use crate::platform::control::Control;
     use crate::platform::device::Gpu;
     use crate::render::picture::Picture;
     use crate::render::{Appearance, Offscreen, PictureCells, Theme};
-    use crate::rule::Rule;
+    use crate::rule::CellShape::{Hexagon, Square};
+    use crate::testing::rule;
 
     #[test]
     fn regions_give_the_pixels_of_one_whole_frame() {
-        let look = Appearance { theme: Theme::Dark, grid: true, major_lines: true, ages: false, overlay: false };
+        let look =
+            Appearance { theme: Theme::Dark, grid: true, major_lines: true, ages: false, icons: true, overlay: false };
         let mut screen = Offscreen::new(&Gpu::windowless().unwrap(), look, 1.0).unwrap();
-        let grid = "B3/S23:T5000,60".parse::<Rule>().unwrap().grid();
         let control = Control::default();
-        for (pixels_a_cell, density, size) in
-            [(1.9, 0.5, [4200, 150]), (0.7, 0.001, [4200, 70]), (7.3, 0.3, [90, 4200]), (0.37, 0.3, [70, 2100])]
-        {
+        for (name, shape, pixels_a_cell, density, size) in [
+            ("B3/S23", Square, 1.9, 0.5, [4200, 150]),
+            ("B3/S23", Square, 0.7, 0.001, [4200, 70]),
+            ("B3/S23", Square, 7.3, 0.3, [90, 4200]),
+            ("B3/S23", Square, 0.37, 0.3, [70, 2100]),
+            ("/2/3", Square, 0.37, 0.3, [2100, 70]),
+            ("/2/3H", Hexagon, 5.0, 0.3, [70, 2100]),
+        ] {
+            let rule = rule(&format!("{name}:T5000,60"));
+            let palette = Arc::new(StatePalette::new(&rule));
             let [width, height] = size.map(|pixels: u32| (f64::from(pixels) / pixels_a_cell) as u64);
-            let tree = Tree::soup(width, height, density, 1).unwrap();
-            let cells = Cells { tree: tree.into(), anchor: Point::new(-(width as i64) / 2, -(height as i64) / 2) };
-            let camera = Camera::centered(&Rect::new(3, 5, 1, 1), pixels_a_cell.log2(), size.into());
-            let paint = |request: &ViewRequest| Ok(Frame::of_cells(&cells, grid, request));
+            let soup = |state: u8| StateTree::uniform(Tree::soup(width, height, density, state.into()).unwrap(), state);
+            let tree = if rule.states() == 2 { soup(1) } else { soup(1).blended(&soup(2), Blend::Or) };
+            let cells = Cells { tree, anchor: Point::new(-(width as i64) / 2, -(height as i64) / 2) };
+            let camera = Camera::centered(&Rect::new(3, 5, 1, 1), pixels_a_cell.log2(), size.into()).with_shape(shape);
+            let paint = |request: &ViewRequest| Ok(Frame::of_cells(&cells, rule.grid(), request));
 
-            let whole = screen.draw(&Shading::new(&paint(&camera.request(false)).unwrap()), &camera, None).unwrap();
-            let regions = PictureCells::ByRegion(RegionShader::new(&camera, paint).unwrap());
+            let shading = Shading::with_states(&paint(&camera.request(false)).unwrap(), &palette);
+            let whole = screen.draw(&shading, &camera, None).unwrap();
+            let regions = PictureCells::ByRegion(RegionShader::new(&camera, palette, paint).unwrap());
             let by_region = Picture::new(screen.strips(regions, &camera, None, &control).unwrap()).unwrap();
-            assert!(by_region == whole, "{pixels_a_cell} pixels a cell");
+            assert!(by_region == whole, "{name} at {pixels_a_cell} pixels a cell");
         }
     }
 }

@@ -5,16 +5,18 @@ use num_integer::Integer;
 
 use super::appearance::Appearance;
 use super::camera::Camera;
+use super::icon_atlas::IconAtlas;
 use super::instances::InstanceBuffer;
 use super::layer::CellLayer;
 use super::marks;
-use super::pipelines::CanvasPipelines;
+use super::pipelines::{CanvasLayouts, PipelineVariants};
 use super::shading::Shading;
 use super::target::Target;
 use super::theme::Theme;
 use super::uniform::{ViewBinding, ViewUniform, channels};
 use crate::base::geometry::{Point, Rect};
 use crate::platform::device::Gpu;
+use crate::rule::CellShape;
 
 /// From this many pixels a texel, cells are drawn one by one and not filtered.
 const CRISP_PIXELS: f32 = 4.0;
@@ -23,46 +25,51 @@ const GRID_PIXELS: [f32; 2] = [5.0, 14.0];
 
 pub(crate) struct Renderer {
     gpu: Gpu,
-    pipelines: CanvasPipelines,
+    pipelines: PipelineVariants,
     grid: ViewBinding,
     /// For the part of the target that is outside the canvas.
     surround: ViewBinding,
     cells: CellLayer,
     ghost: CellLayer,
+    icons: IconAtlas,
     marks: InstanceBuffer,
 }
 
 impl Renderer {
     /// `format` is not an sRGB one: colours are written as they are.
     pub(crate) fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
-        let view_layout = ViewBinding::layout(gpu);
-        let shades_layout = CellLayer::layout(gpu);
+        let layouts = CanvasLayouts {
+            view: ViewBinding::layout(gpu),
+            shades: CellLayer::layout(gpu),
+            icons: IconAtlas::layout(gpu),
+        };
         Self {
             gpu: gpu.clone(),
-            pipelines: CanvasPipelines::new(gpu, format, &view_layout, &shades_layout),
-            grid: ViewBinding::new(gpu, &view_layout),
-            surround: ViewBinding::new(gpu, &view_layout),
-            cells: CellLayer::new(ViewBinding::new(gpu, &view_layout), shades_layout.clone()),
-            ghost: CellLayer::new(ViewBinding::new(gpu, &view_layout), shades_layout),
+            grid: ViewBinding::new(gpu, &layouts.view),
+            surround: ViewBinding::new(gpu, &layouts.view),
+            cells: CellLayer::new(ViewBinding::new(gpu, &layouts.view), layouts.shades.clone()),
+            ghost: CellLayer::new(ViewBinding::new(gpu, &layouts.view), layouts.shades.clone()),
+            icons: IconAtlas::new(gpu, layouts.icons.clone()),
             marks: InstanceBuffer::default(),
+            pipelines: PipelineVariants::new(gpu, format, layouts),
         }
     }
 
     /// Sends cells and marks to the device. They can then be drawn through any camera.
     pub(crate) fn set_cells(&mut self, shading: &Shading, camera: &Camera, theme: Theme) {
-        self.cells.upload(&self.gpu, shading, camera);
+        self.cells.upload(&self.gpu, shading, camera, theme);
         let marks = marks::instances(shading, theme.colors(), camera.pixels_across(shading.level));
         self.marks = InstanceBuffer::new(&self.gpu, "marks", &marks);
     }
 
     /// Likewise for the preview of a paste, which is drawn over the other cells.
-    pub(crate) fn set_ghost(&mut self, shading: &Shading, camera: &Camera) {
-        self.ghost.upload(&self.gpu, shading, camera);
+    pub(crate) fn set_ghost(&mut self, shading: &Shading, camera: &Camera, theme: Theme) {
+        self.ghost.upload(&self.gpu, shading, camera, theme);
     }
 
     /// Draws the canvas, and fills the rest of the target with the colour of the bars.
     pub(crate) fn draw(
-        &self,
+        &mut self,
         encoder: &mut wgpu::CommandEncoder,
         target: &Target<'_>,
         camera: &Camera,
@@ -72,32 +79,45 @@ impl Renderer {
         let [r, g, b, a] = channels(colors.canvas).as_dvec4().to_array();
         let mut pass = target.pass(encoder, "cells", wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }));
         self.fill_surround(&mut pass, target, camera.size(), look);
+        keep_to_canvas(&mut pass, target, camera);
+        let has_icons = self.prepare_icons(camera, look);
+        let pipelines = self.pipelines.get(camera.shape(), self.cells.palette.is_some());
         if let Some(view) = grid_view(target, camera, look) {
             self.grid.write(&self.gpu, &view);
-            pass.set_pipeline(&self.pipelines.grid);
+            pass.set_pipeline(&pipelines.grid);
             pass.set_bind_group(0, &self.grid.group, &[]);
             pass.draw(0..4, 0..1);
         }
-        let cells = self.cells.view(target, camera, look);
+        pass.set_bind_group(2, &self.icons.group, &[]);
+        let cells = self.cells.view(target, camera, look, has_icons);
         if let Some(view) = &cells {
             self.cells.uniform.write(&self.gpu, view);
             let is_crisp = view.texel_pixels >= CRISP_PIXELS;
-            self.cells.draw(&mut pass, if is_crisp { &self.pipelines.crisp } else { &self.pipelines.filtered });
+            self.cells.draw(&mut pass, if is_crisp { &pipelines.crisp } else { &pipelines.filtered });
         }
-        if let Some(mut view) = self.ghost.view(target, camera, look) {
+        if let Some(mut view) = self.ghost.view(target, camera, look, has_icons) {
             view.sparse = channels(colors.worked);
             view.cell = channels(colors.worked);
             view.opacity = 0.8;
             self.ghost.uniform.write(&self.gpu, &view);
-            self.ghost.draw(&mut pass, &self.pipelines.crisp);
+            self.ghost.draw(&mut pass, &self.pipelines.get(camera.shape(), self.ghost.palette.is_some()).crisp);
         }
         drop(pass);
 
         if cells.is_some() && !self.marks.is_empty() {
             let mut pass = target.pass(encoder, "overlay", wgpu::LoadOp::Load);
-            pass.set_pipeline(&self.pipelines.overlay);
+            keep_to_canvas(&mut pass, target, camera);
+            pass.set_pipeline(&pipelines.overlay);
             pass.set_bind_group(0, &self.cells.uniform.group, &[]);
             self.marks.draw(&mut pass);
+        }
+    }
+
+    /// Returns whether there are icons to draw.
+    fn prepare_icons(&mut self, camera: &Camera, look: &Appearance) -> bool {
+        match &self.cells.palette {
+            Some(palette) if look.icons => self.icons.prepare(&self.gpu, palette, look.theme, camera.pixels_across(0)),
+            _ => false,
         }
     }
 
@@ -108,7 +128,7 @@ impl Renderer {
         let Some(mut view) = ViewUniform::new(&whole, &camera, look, &Point::default(), 0) else { return };
         view.background = channels(look.theme.colors().panel);
         self.surround.write(&self.gpu, &view);
-        pass.set_pipeline(&self.pipelines.grid);
+        pass.set_pipeline(&self.pipelines.get(CellShape::Square, false).grid);
         pass.set_bind_group(0, &self.surround.group, &[]);
         let size = target.size;
         let low = target.corner.min(size);
@@ -125,8 +145,13 @@ impl Renderer {
                 pass.draw(0..4, 0..1);
             }
         }
-        pass.set_scissor_rect(0, 0, size.x, size.y);
     }
+}
+
+fn keep_to_canvas(pass: &mut wgpu::RenderPass<'_>, target: &Target<'_>, camera: &Camera) {
+    let corner = target.corner.min(target.size);
+    let size = camera.size().min(target.size - corner);
+    pass.set_scissor_rect(corner.x, corner.y, size.x, size.y);
 }
 
 fn grid_view(target: &Target<'_>, camera: &Camera, look: &Appearance) -> Option<ViewUniform> {

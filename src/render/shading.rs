@@ -1,14 +1,17 @@
-//! How bright each texel of a frame is, and how recently it changed.
+//! How bright each texel of a frame is, which state it shows, and how recently it changed.
 //!
 //! A texel's *ink* is how strongly it is drawn: 0 with no live cells, and 1 for a live cell or a dense square. Its
-//! *heat* is greatest when its ink has just changed, and falls with each generation shown.
+//! *heat* is greatest when its ink or its state has just changed, and falls with each generation shown.
+
+use std::sync::Arc;
 
 use glam::{I64Vec2, UVec2};
 use num_bigint::BigInt;
 use rustc_hash::FxHashMap;
 
+use super::state_palette::StatePalette;
 use crate::base::geometry::Point;
-use crate::view::{Frame, Mark, TILE_SIDE};
+use crate::view::{Frame, Mark, StateMix, TILE_SIDE};
 
 /// The heat that a texel loses with each new generation shown.
 const COOLING: u8 = 16;
@@ -27,6 +30,8 @@ pub(super) struct ShadedTile {
     /// Column and row.
     pub at: [u32; 2],
     pub shades: [Shade; TILE_SIDE * TILE_SIDE],
+    /// The state that each texel shows, or nothing if the cells are plain or there are only trails.
+    pub states: Vec<u8>,
 }
 
 /// A frame made ready to draw.
@@ -40,6 +45,8 @@ pub(crate) struct Shading {
     pub(super) gain: f32,
     pub(super) tiles: Vec<ShadedTile>,
     pub(super) marks: Vec<Mark>,
+    /// `None` if cells are plain: all in the theme's colour.
+    pub(super) palette: Option<Arc<StatePalette>>,
 }
 
 impl Shading {
@@ -48,10 +55,10 @@ impl Shading {
 
     /// The memory that the shading of `frame` takes.
     pub(crate) fn bytes_for(frame: &Frame) -> u64 {
-        (frame.tiles.len() * size_of::<ShadedTile>()) as u64
+        (frame.tiles.len() * size_of::<ShadedTile>() + frame.mixes.len()) as u64
     }
 
-    /// With no ages: every texel is cold.
+    /// With plain cells and no ages: every texel is cold.
     pub(crate) fn new(frame: &Frame) -> Self {
         let squared_inks: [u8; 256] = std::array::from_fn(squared_ink);
         let mut tiles: Vec<_> = frame.tiles.iter().map(|&at| ShadedTile::empty(at)).collect();
@@ -64,13 +71,27 @@ impl Shading {
         }
         let size = frame.size.map(|texels| texels / TILE_SIDE as u32);
         let gain = gain(frame.words.iter().filter(|&&word| word != 0).take(SPARSE_WORDS).count());
-        Self { origin: frame.origin.clone(), level: frame.level, size, gain, tiles, marks: frame.marks.clone() }
+        let marks = frame.marks.clone();
+        Self { origin: frame.origin.clone(), level: frame.level, size, gain, tiles, marks, palette: None }
+    }
+
+    /// As [`Self::new`], but in the colours of the frame's rule, if it has any.
+    pub(crate) fn with_states(frame: &Frame, palette: &Arc<StatePalette>) -> Self {
+        let mut shading = Self::new(frame);
+        if palette.is_colored() {
+            let mut mixes = frame.mixes.chunks_exact(TILE_SIDE * TILE_SIDE);
+            for tile in &mut shading.tiles {
+                tile.set_states(mixes.next().unwrap_or(&[StateMix::EMPTY; TILE_SIDE * TILE_SIDE]), palette);
+            }
+            shading.palette = Some(Arc::clone(palette));
+        }
+        shading
     }
 
     /// With ages: if `time_passed`, whatever has changed since `earlier` is hot and the rest cools. Nothing is known
     /// of places that `earlier` did not cover, or covered at another level.
-    pub(crate) fn after(earlier: &Self, frame: &Frame, time_passed: bool) -> Self {
-        let mut shading = Self::new(frame);
+    pub(crate) fn after(self, earlier: &Self, time_passed: bool) -> Self {
+        let mut shading = self;
         let Some(shift) = earlier.tiles_to(&shading) else { return shading };
         // The earlier tiles that are still covered, by their present places.
         let mut before = FxHashMap::default();
@@ -98,9 +119,22 @@ impl Shading {
         shading
     }
 
-    /// The texels with live cells, each with its ink from 0 to 1.
-    pub(crate) fn inked(&self) -> impl Iterator<Item = (UVec2, f32)> {
+    /// The occupied texels, each with its ink from 0 to 1 and its state.
+    pub(crate) fn inked(&self) -> impl Iterator<Item = (UVec2, f32, u8)> {
         self.tiles.iter().flat_map(ShadedTile::inked)
+    }
+
+    /// The state that is shown where a cell is, if that is covered. Zoomed out, it may be a nearby cell's.
+    pub(crate) fn state_at(&self, cell: &Point) -> Option<u8> {
+        let offset = cell - &self.origin;
+        let x = u32::try_from(offset.x >> self.level).ok()?;
+        let y = u32::try_from(offset.y >> self.level).ok()?;
+        let at = [x, y].map(|texel| texel / TILE_SIDE as u32);
+        if at[0] >= self.size[0] || at[1] >= self.size[1] {
+            return None;
+        }
+        let index = y as usize % TILE_SIDE * TILE_SIDE + x as usize % TILE_SIDE;
+        Some(self.tiles.iter().find(|tile| tile.at == at).map_or(0, |tile| tile.state(index)))
     }
 
     /// How many tiles across and down `other` starts from here, if their tiles line up.
@@ -144,7 +178,7 @@ fn squared_ink(tone: usize) -> u8 {
 
 impl ShadedTile {
     fn empty(at: [u32; 2]) -> Self {
-        Self { at, shades: [[0; 2]; TILE_SIDE * TILE_SIDE] }
+        Self { at, shades: [[0; 2]; TILE_SIDE * TILE_SIDE], states: Vec::new() }
     }
 
     /// Its top left texel.
@@ -172,19 +206,34 @@ impl ShadedTile {
         }
     }
 
+    fn set_states(&mut self, mixes: &[StateMix], palette: &StatePalette) {
+        let shown = |(&[ink, _], &mix): (&Shade, &StateMix)| if ink == 0 { 0 } else { palette.most_prominent(mix) };
+        self.states = self.shades.iter().zip(mixes).map(shown).collect();
+    }
+
+    fn state(&self, index: usize) -> u8 {
+        let [ink, _] = self.shades[index];
+        self.states.get(index).copied().unwrap_or(u8::from(ink > 0))
+    }
+
     fn set_heat(&mut self, before: &Self, time_passed: bool) {
         let cooling = if time_passed { COOLING } else { 0 };
         let heat_of_change = if time_passed { u8::MAX } else { 0 };
         for ([ink, heat], &[old_ink, old_heat]) in self.shades.iter_mut().zip(&before.shades) {
             *heat = if *ink == old_ink { old_heat.saturating_sub(cooling) } else { heat_of_change };
         }
+        for ([_, heat], (state, old_state)) in self.shades.iter_mut().zip(self.states.iter().zip(&before.states)) {
+            if state != old_state {
+                *heat = heat_of_change;
+            }
+        }
     }
 
-    fn inked(&self) -> impl Iterator<Item = (UVec2, f32)> {
+    fn inked(&self) -> impl Iterator<Item = (UVec2, f32, u8)> {
         const SIDE: u32 = TILE_SIDE as u32;
         (0..).zip(&self.shades).filter(|(_, [squared_ink, _])| *squared_ink > 0).map(|(index, &[squared_ink, _])| {
             let texel = self.corner() + UVec2::new(index % SIDE, index / SIDE);
-            (texel, (f32::from(squared_ink) / 255.0).sqrt())
+            (texel, (f32::from(squared_ink) / 255.0).sqrt(), self.state(index as usize))
         })
     }
 }

@@ -11,23 +11,24 @@ use crate::pattern::{Cells, Tree};
 use crate::platform::device::Gpu;
 use crate::view::{Canvas, Frame, MarkKind};
 
-const LOOK: Appearance = Appearance { theme: Theme::Dark, grid: true, major_lines: true, ages: false, overlay: false };
-const SIZE: UVec2 = UVec2::new(161, 120);
+pub(super) const LOOK: Appearance =
+    Appearance { theme: Theme::Dark, grid: true, major_lines: true, ages: false, icons: true, overlay: false };
+pub(super) const SIZE: UVec2 = UVec2::new(161, 120);
 const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
 
 fn cells(live: impl IntoIterator<Item = (i64, i64)>) -> Cells {
     live.into_iter().collect::<Tree>().into()
 }
 
-fn camera(pixels_a_cell: f64) -> Camera {
+pub(super) fn camera(pixels_a_cell: f64) -> Camera {
     Camera::centered(&Rect::new(0, 0, 1, 1), pixels_a_cell.log2(), SIZE)
 }
 
-fn frame(cells: &Cells, camera: &Camera) -> Frame {
+pub(super) fn frame(cells: &Cells, camera: &Camera) -> Frame {
     Frame::of_cells(cells, None, &camera.request(false))
 }
 
-fn screen(look: Appearance) -> Offscreen {
+pub(super) fn screen(look: Appearance) -> Offscreen {
     Offscreen::new(&Gpu::windowless().unwrap(), look, 1.0).unwrap()
 }
 
@@ -37,13 +38,13 @@ impl Offscreen {
     }
 }
 
-fn pixels(size: UVec2) -> impl Iterator<Item = (u32, u32)> {
+pub(super) fn pixels(size: UVec2) -> impl Iterator<Item = (u32, u32)> {
     (0..size.y).flat_map(move |y| (0..size.x).map(move |x| (x, y)))
 }
 
 /// The colour in the middle of a cell.
-fn color_of(picture: &Picture, camera: &Camera, x: i64, y: i64) -> Color32 {
-    let middle = (camera.position_of(&Point::new(x, y)) + camera.pixels_across(0) / 2.0).as_uvec2();
+pub(super) fn color_of(picture: &Picture, camera: &Camera, x: i64, y: i64) -> Color32 {
+    let middle = (camera.position_of(&Point::new(x, y)) + camera.span_of(DVec2::splat(0.5), 0)).as_uvec2();
     picture.pixel(middle.x, middle.y)
 }
 
@@ -198,7 +199,7 @@ fn cells_cool_with_age_and_leave_fading_trails() {
     let later = frame(&cells([(0, 0), (2, 0)]), &camera);
     let mut seen = Vec::new();
     for _ in 0..=Shading::FADE_GENERATIONS {
-        shading = Shading::after(&shading, &later, true);
+        shading = Shading::new(&later).after(&shading, true);
         let picture = screen.draw(&shading, &camera, None).unwrap();
         seen.push([(0, 0), (2, 0), (-2, -2)].map(|(x, y)| color_of(&picture, &camera, x, y)));
     }

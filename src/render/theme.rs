@@ -22,6 +22,8 @@ pub(crate) struct ThemeColors {
     pub young: Color32,
     pub old: Color32,
     pub trail: Color32,
+    /// A state's colour has at least this contrast with the canvas.
+    pub least_state_contrast: f32,
     /// Each tenth grid line. The others are half as strong.
     pub line: Color32,
     pub panel: Color32,
@@ -37,15 +39,15 @@ pub(crate) struct ThemeColors {
     pub saved: Color32,
     pub worked: Color32,
     /// For plots, in the order of the engines.
-    pub series: [Color32; 11],
+    pub series: [Color32; 14],
 }
 
-const fn rgb(hex: u32) -> Color32 {
+pub(super) const fn rgb(hex: u32) -> Color32 {
     Color32::from_rgb((hex >> 16) as u8, (hex >> 8) as u8, hex as u8)
 }
 
-const fn series(hexes: [u32; 11]) -> [Color32; 11] {
-    let mut colors = [Color32::BLACK; 11];
+const fn series(hexes: [u32; 14]) -> [Color32; 14] {
+    let mut colors = [Color32::BLACK; 14];
     let mut index = 0;
     while index < colors.len() {
         colors[index] = rgb(hexes[index]);
@@ -61,6 +63,7 @@ const DARK: ThemeColors = ThemeColors {
     young: rgb(0xfff1c2),
     old: rgb(0x4fb8f0),
     trail: rgb(0x7a2a72),
+    least_state_contrast: 1.9,
     line: rgb(0x232b3b),
     panel: rgb(0x121722),
     control: rgb(0x202838),
@@ -74,6 +77,7 @@ const DARK: ThemeColors = ThemeColors {
     worked: rgb(0xff9f1c),
     series: series([
         0xee6677, 0xe69f00, 0xf0e442, 0x2fbf95, 0x56b4e9, 0xcc79a7, 0xffffff, 0x8c8cff, 0xbbcc33, 0xd9772e, 0x9aa5b8,
+        0x7fe0d8, 0xd9a5ff, 0xffb3a0,
     ]),
 };
 
@@ -84,6 +88,7 @@ const LIGHT: ThemeColors = ThemeColors {
     young: rgb(0xd1491b),
     old: rgb(0x1b3a78),
     trail: rgb(0xffd9a8),
+    least_state_contrast: 1.7,
     line: rgb(0xcfd4dc),
     panel: rgb(0xeff1f5),
     control: rgb(0xdde2ea),
@@ -97,6 +102,7 @@ const LIGHT: ThemeColors = ThemeColors {
     worked: rgb(0xe07000),
     series: series([
         0xcc3311, 0x9a6700, 0x6b6b1f, 0x00805d, 0x1f6fb0, 0xaa4499, 0x000000, 0x332288, 0x117733, 0x882255, 0x777777,
+        0x007c8a, 0x7a3fd1, 0x8a4a2b,
     ]),
 };
 
@@ -107,6 +113,7 @@ const HIGH_CONTRAST: ThemeColors = ThemeColors {
     young: rgb(0xffff00),
     old: rgb(0x00e5ff),
     trail: rgb(0xa000a0),
+    least_state_contrast: 3.0,
     line: rgb(0x808080),
     panel: Color32::BLACK,
     control: rgb(0x2a2a2a),
@@ -118,6 +125,9 @@ const HIGH_CONTRAST: ThemeColors = ThemeColors {
 };
 
 impl Theme {
+    /// In the order of their discriminants.
+    pub(super) const ALL: [Self; 3] = [Self::Dark, Self::Light, Self::HighContrast];
+
     pub(crate) fn colors(self) -> &'static ThemeColors {
         match self {
             Self::Dark => &DARK,

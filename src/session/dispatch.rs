@@ -117,6 +117,11 @@ impl Session {
         &self.tasks
     }
 
+    /// Where the user has said to look for rule files first.
+    pub(crate) fn rule_folders(&self) -> &[PathBuf] {
+        &self.rule_folders
+    }
+
     /// Where to look for a rule that the user names. Looking reads storage, so it needs a task.
     pub(crate) fn rule_sources(&self) -> RuleSources {
         let present_rule = Some(&self.status().rule);

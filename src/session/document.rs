@@ -246,7 +246,7 @@ impl Document {
     }
 
     fn load(&mut self, pattern: Pattern, record: FileRecord) {
-        self.change(Request::Open { pattern, load: self.records.len() });
+        self.change(Request::Open { pattern: Box::new(pattern), load: self.records.len() });
         self.records.push(record);
         self.editor.deselect(&mut self.link);
     }

@@ -214,7 +214,7 @@ impl SimulationLink {
                     self.status = *status;
                     updates.push(Update::Status);
                 }
-                Output::Frame(frame) => self.frame = Some(frame),
+                Output::Frame(frame) => self.frame = Some(*frame),
                 Output::MemoryOverrun(bytes) => overrun = bytes,
                 Output::Snapshot { request, snapshot } => {
                     self.note_handled(request - 1);

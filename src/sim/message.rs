@@ -55,7 +55,7 @@ pub(crate) enum Request {
     SetMetadata(Metadata),
     /// `load` becomes [`Version::load`].
     Open {
-        pattern: Pattern,
+        pattern: Box<Pattern>,
         load: usize,
     },
     Reset,
@@ -75,7 +75,7 @@ pub(crate) enum Request {
 pub(crate) enum Output {
     Notice(Notice),
     Status(Box<Status>),
-    Frame(ShownFrame),
+    Frame(Box<ShownFrame>),
     Selection(Option<Rect>),
     Snapshot {
         request: u64,

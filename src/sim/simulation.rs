@@ -173,7 +173,7 @@ impl Simulation {
             Request::SetMetadata(metadata) => history.set_metadata(current, metadata)?,
             Request::Open { pattern, load } => {
                 playback.pause();
-                history.open(current, pattern, load)?;
+                history.open(current, *pattern, load)?;
             }
             Request::Reset => {
                 playback.pause();
@@ -293,7 +293,7 @@ impl Simulation {
             return Ok(());
         }
         if let Some(frame) = self.reporter.frame_if_due(&mut self.current, is_busy)? {
-            self.outputs.push(Output::Frame(frame));
+            self.outputs.push(Output::Frame(Box::new(frame)));
         }
         if self.reporter.is_status_due(self.current.generation(), is_busy) {
             let status = self.status()?;

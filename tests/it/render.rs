@@ -174,3 +174,36 @@ fn mistakes_are_named_and_write_nothing() {
     }
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
 }
+
+/// Renders a pattern's text, ten pixels to a cell, with the cell (2, 0) in the middle.
+fn png_of(text: &str, arguments: &str) -> Image {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("pattern.rle");
+    fs::write(&path, format!("#CXRLE Pos=0,0\n{text}")).unwrap();
+    png(format!("{} --size 50x50 --zoom 10 --center 2,0 --no-grid {arguments}", path.display()).trim())
+}
+
+#[test]
+fn every_state_of_a_history_file_is_drawn_in_a_colour_of_its_own() {
+    for theme in ["dark", "light", "high-contrast"] {
+        let image = png_of("x = 5, y = 1, rule = LifeHistory\nABCDE!", &format!("--theme {theme}"));
+        let colors: std::collections::BTreeSet<_> = (0..5).map(|x| image.at(10 * x + 5, 25)).collect();
+        assert!(colors.len() == 5 && !colors.contains(&image.at(0, 0)), "{theme}: {colors:?}");
+    }
+}
+
+#[test]
+fn among_hexagons_a_row_lies_half_a_cell_left_of_the_one_above() {
+    let text = "x = 3, y = 3, rule = B2/S34H\n2bo2$2bo!";
+    let [squares, hexagons] = ["", "--hexagons"].map(|flag| png_of(text, flag));
+    let lit = |image: &Image| [(25, 25), (25, 44), (15, 42)].map(|(x, y)| is_bright(image.at(x, y)));
+    assert_eq!([lit(&squares), lit(&hexagons)], [[true, true, false], [true, false, true]]);
+}
+
+#[test]
+fn a_gif_of_states_has_the_pixels_of_its_pngs() {
+    let view = "soup:40x40:1 --rule 345/2/9 --size 90x70 --zoom 1.7 --center 20,20";
+    let frames = gif(&format!("{view} --frames 2 --step 6"));
+    assert!(frames[1] == png(&format!("{view} --gens 6")));
+    assert!(frames[1].count(|[red, green, blue, _]| red > 240 && green > 60 && blue < 40) > 50, "no dying cells");
+}

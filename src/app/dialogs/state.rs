@@ -7,6 +7,7 @@ use glam::UVec2;
 
 use super::animation::AnimationDialog;
 use super::browser::PathKind;
+use super::bundle::BundleDialog;
 use super::chooser::PathChooser;
 use super::go_to::GoToDialog;
 use super::help;
@@ -14,6 +15,7 @@ use super::modal::{self, Decision};
 use crate::app::appearance;
 use crate::app::command::{Command, DialogKind, PathEntry};
 use crate::app::export::Export;
+use crate::format::BundleChoice;
 use crate::platform::clock::Instant;
 use crate::session::{Action, Answer, Question, Session};
 
@@ -34,6 +36,8 @@ pub(in crate::app) struct Dialogs {
     open: Option<DialogKind>,
     /// It is shown in place of `open`, and a question in place of both.
     choosing: Option<(PathChooser, PathPurpose)>,
+    /// It too is shown in place of `open`.
+    bundle: Option<BundleDialog>,
     field_deadline: Option<Instant>,
     go_to: GoToDialog,
     animation: AnimationDialog,
@@ -47,6 +51,7 @@ impl Dialogs {
     /// Whether a dialog is taking the keys. The help takes none, so that they can be tried while it is open.
     pub(in crate::app) fn needs_keyboard(&self, session: &Session) -> bool {
         self.choosing.is_some()
+            || self.bundle.is_some()
             || self.open.is_some_and(|kind| kind != DialogKind::Help)
             || session.question().is_some()
     }
@@ -73,6 +78,10 @@ impl Dialogs {
         let folder = session.suggested_path().parent().map(Path::to_owned);
         self.choosing = Some((PathChooser::new(title, kind, folder, entry, session.tasks()), purpose));
         self.field_deadline = Some(Instant::now() + FIELD_WAIT);
+    }
+
+    pub(in crate::app) fn choose_from_bundle(&mut self, choice: BundleChoice) {
+        self.bundle = Some(BundleDialog::new(choice));
     }
 
     /// Takes out of `events` what is typed at a dialog that is still opening, to be given to it in a later frame.
@@ -116,6 +125,14 @@ impl Dialogs {
             self.field_deadline = None;
             let (_, purpose) = self.choosing.take()?;
             return Some((purpose, path));
+        } else if let Some(bundle) = &mut self.bundle {
+            match modal::show(egui, "Choose a pattern", WIDTH, |ui| bundle.show(ui)) {
+                Decision::Pending => return None,
+                Decision::Made(path) => commands.push(Action::OpenFile(path).into()),
+                Decision::Cancelled => {}
+            }
+            self.bundle = None;
+            egui.request_repaint();
         } else if let Some(kind) = self.open {
             match self.show_open(kind, egui, session, canvas_size) {
                 Decision::Pending => return None,

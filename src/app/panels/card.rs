@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use egui::{Align, Label, Layout, Rect, Response, RichText, Sense, TextureHandle, Ui, UiBuilder, Vec2, vec2};
+use egui::{Align, Color32, Label, Layout, Rect, Response, RichText, Sense, TextureHandle, Ui, UiBuilder, Vec2, vec2};
 
 use crate::app::ui::widgets::{from_left, from_right};
 use crate::render::ThemeColors;
@@ -51,11 +51,23 @@ pub(super) fn text(ui: &mut Ui, text: RichText, rows: usize) {
 }
 
 impl Card<'_> {
-    /// `corner` is laid out from the right end of the title's line, and `body` below that line.
+    /// For a white picture, which is given the colour of cells.
     pub(super) fn show(
         self,
         ui: &mut Ui,
         colors: &ThemeColors,
+        corner: impl FnOnce(&mut Ui),
+        body: impl FnOnce(&mut Ui),
+    ) -> Response {
+        self.show_tinted(ui, colors, colors.cell, corner, body)
+    }
+
+    /// `corner` is laid out from the right end of the title's line, and `body` below that line.
+    pub(super) fn show_tinted(
+        self,
+        ui: &mut Ui,
+        colors: &ThemeColors,
+        tint: Color32,
         corner: impl FnOnce(&mut Ui),
         body: impl FnOnce(&mut Ui),
     ) -> Response {
@@ -70,7 +82,7 @@ impl Card<'_> {
         let frame = Rect::from_center_size(rect.left_center() + vec2(PADDING + side / 2.0, 0.0), Vec2::splat(side));
         ui.painter().rect_filled(frame, ROUNDING, colors.canvas);
         if let Some(picture) = self.picture {
-            egui::Image::new(picture).tint(colors.cell).paint_at(ui, frame.shrink(PADDING / 2.0));
+            egui::Image::new(picture).tint(tint).paint_at(ui, frame.shrink(PADDING / 2.0));
         }
 
         // The scroll bar floats over the right margin.

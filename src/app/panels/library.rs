@@ -6,7 +6,8 @@ use egui::{RichText, Ui};
 
 use super::card::{self, Card};
 use super::context::PanelContext;
-use super::previews::{LibrarySource, Previews};
+use super::previews::{LibrarySource, PreviewSetup, Previews};
+use crate::app::appearance;
 use crate::app::command::Command;
 use crate::app::ui::widgets::{from_left, from_right};
 use crate::base::error::Result;
@@ -87,7 +88,12 @@ impl LibraryPanel {
         card::list(ui, query, ROW_HEIGHT, rows.len(), |ui, visible| {
             let visible = &rows[visible];
             let sources: Vec<_> = visible.iter().map(|row| row.source.clone()).collect();
-            self.previews.update(ui.ctx(), context.session.tasks(), &sources, card::picture_pixels(ui, ROW_HEIGHT));
+            let setup = PreviewSetup {
+                side: card::picture_pixels(ui, ROW_HEIGHT),
+                theme: appearance::theme(context.session),
+                rule_folders: context.session.rule_folders().to_vec(),
+            };
+            self.previews.update(ui.ctx(), context.session.tasks(), &sources, setup);
             for row in visible {
                 self.show_row(ui, context, row);
             }
@@ -202,11 +208,14 @@ impl LibraryPanel {
             LibrarySource::File(_) => preview.map_or("", |preview| &preview.description),
         };
         let picture = preview.and_then(|preview| preview.picture.as_ref());
-        let has_failed = preview.is_some() && picture.is_none();
+        let is_bundle = preview.is_some_and(|preview| preview.is_bundle);
+        let has_failed = preview.is_some() && picture.is_none() && !is_bundle;
 
         let mut is_stamp_clicked = false;
         let stamp_button = |ui: &mut Ui| {
-            is_stamp_clicked = ui.button("Stamp").on_hover_text("Place a copy in the present pattern").clicked();
+            if !is_bundle {
+                is_stamp_clicked = ui.button("Stamp").on_hover_text("Place a copy in the present pattern").clicked();
+            }
         };
         let body = |ui: &mut Ui| {
             let description = RichText::new(description).small();
@@ -214,7 +223,9 @@ impl LibraryPanel {
             card::text(ui, RichText::new(&row.origin).small().color(colors.faint), 1);
         };
         let card = Card { height: ROW_HEIGHT, picture, title: &row.title, is_chosen: false };
-        let response = card.show(ui, colors, stamp_button, body).on_hover_cursor(egui::CursorIcon::PointingHand);
+        let response = card
+            .show_tinted(ui, colors, egui::Color32::WHITE, stamp_button, body)
+            .on_hover_cursor(egui::CursorIcon::PointingHand);
         if response.on_hover_text_at_pointer("Click to open").clicked() {
             context.give(match &row.source {
                 LibrarySource::BuiltIn(index) => Action::Open(ENTRIES[*index].pattern(), None),
@@ -223,7 +234,8 @@ impl LibraryPanel {
         }
         if is_stamp_clicked {
             let source = row.source.clone();
-            self.stamping = Some(context.session.tasks().spawn(move |task| source.load(&task.control)));
+            let rule_folders = context.session.rule_folders().to_vec();
+            self.stamping = Some(context.session.tasks().spawn(move |task| source.load(&rule_folders, &task.control)));
         }
     }
 }

@@ -10,6 +10,7 @@ mod library;
 mod pattern;
 mod previews;
 mod race;
+mod rule_field;
 mod standings;
 mod state;
 mod thumbnail;

@@ -2,29 +2,19 @@
 
 use std::fmt::Display;
 
-use egui::{Button, Key, Response, RichText, TextEdit, Ui};
+use egui::{Response, TextEdit, Ui};
 
 use super::context::PanelContext;
+use super::rule_field::RuleField;
 use crate::app::ui::widgets::big_number;
-use crate::base::error::Result;
 use crate::base::text::printable;
 use crate::pattern::Metadata;
-use crate::rule::{PRESETS, Rule};
 use crate::session::{Action, Document};
 
 #[derive(Default)]
 pub(super) struct PatternPanel {
     rule: RuleField,
     metadata: MetadataFields,
-}
-
-#[derive(Default)]
-struct RuleField {
-    /// The pattern's rule when the text was last filled from it.
-    filled_from: Option<Rule>,
-    text: String,
-    /// What the text means, once it has been edited.
-    typed: Option<Result<Rule>>,
 }
 
 #[derive(Default)]
@@ -50,59 +40,6 @@ impl PatternPanel {
             ui.separator();
             self.metadata.show(ui, context);
         });
-    }
-}
-
-impl RuleField {
-    fn show(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
-        let present = context.session.status().rule.clone();
-        if self.filled_from.as_ref() != Some(&present) {
-            *self = Self { filled_from: Some(present.clone()), text: present.to_string(), typed: None };
-        }
-        let mut is_entered = false;
-        ui.weak("Rule");
-        ui.horizontal(|ui| {
-            let field = ui.add(TextEdit::singleline(&mut self.text).desired_width(ui.available_width() - 84.0));
-            if field.changed() {
-                self.typed = Some(self.text.parse());
-            }
-            is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-            if field.lost_focus() && ui.input(|input| input.key_pressed(Key::Escape)) {
-                self.filled_from = None;
-                ui.ctx().request_repaint();
-            }
-            ui.menu_button("Presets", |ui| {
-                egui::ScrollArea::vertical().max_height(380.0).show(ui, |ui| self.presets(ui, context))
-            });
-        });
-        match &self.typed {
-            Some(Err(error)) => {
-                ui.colored_label(context.colors.error, error.to_string());
-            }
-            Some(Ok(rule)) if *rule != present => {
-                let run = ui.add(Button::new(format!("Run in {rule}")).selected(true).truncate());
-                if run.clicked() || is_entered {
-                    context.give(Action::SetRule(rule.clone()));
-                }
-            }
-            _ => {
-                ui.label(RichText::new(about(&present)).small().weak());
-            }
-        }
-    }
-
-    fn presets(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
-        for preset in PRESETS {
-            let button = Button::new(preset.name).shortcut_text(preset.rule);
-            if ui.add(button).on_hover_text(preset.description).clicked() {
-                // Replaces what was typed, even if the preset is the rule already in force.
-                self.filled_from = None;
-                match preset.rule.parse() {
-                    Ok(rule) => context.give(Action::SetRule(rule)),
-                    Err(error) => context.give(error),
-                }
-            }
-        }
     }
 }
 
@@ -135,18 +72,6 @@ impl MetadataFields {
 fn labelled(ui: &mut Ui, label: &str, field: TextEdit<'_>) -> Response {
     ui.weak(label);
     ui.add(field.desired_width(f32::INFINITY))
-}
-
-/// The rule's name and character if it is a preset, and a hint about grids if it has none.
-fn about(rule: &Rule) -> String {
-    let mut text = String::new();
-    if let Some(preset) = PRESETS.iter().find(|preset| preset.rule.parse().as_ref() == Ok(rule)) {
-        text += &format!("{}: {}. ", preset.name, preset.description);
-    }
-    if rule.grid().is_none() {
-        text += "Add :T100,100 for a torus.";
-    }
-    text
 }
 
 fn facts(ui: &mut Ui, document: &Document) {

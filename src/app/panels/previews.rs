@@ -7,14 +7,15 @@ use std::time::Duration;
 use egui::TextureHandle;
 use rustc_hash::FxHashMap;
 
-use super::thumbnail::thumbnail;
+use super::thumbnail::colored_thumbnail;
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::number::short;
-use crate::format::{self, ReadOptions};
+use crate::base::number::{grouped, short};
+use crate::format::{self, BundleChoice, ReadOptions};
 use crate::library::ENTRIES;
 use crate::pattern::Pattern;
 use crate::platform::control::Control;
 use crate::platform::task::{Task, Tasks};
+use crate::render::Theme;
 
 /// A file that takes longer than this to read goes without a thumbnail.
 const LONGEST_READ: Duration = Duration::from_secs(2);
@@ -30,13 +31,21 @@ pub(super) enum LibrarySource {
 }
 
 impl LibrarySource {
-    pub(super) fn load(&self, control: &Control) -> Result<Pattern> {
+    pub(super) fn load(&self, rule_folders: &[PathBuf], control: &Control) -> Result<Pattern> {
         match self {
             Self::BuiltIn(index) => Ok(ENTRIES[*index].pattern()),
             Self::File(path) => {
-                let options = ReadOptions { control: control.clone(), ..ReadOptions::default() };
+                let options = ReadOptions { rule_folders, control: control.clone(), ..ReadOptions::default() };
                 Ok(format::read_file(path, &options)?.pattern)
             }
+        }
+    }
+
+    /// The patterns to choose from, if this is a zip archive that has several.
+    fn choice(&self, control: &Control) -> Option<BundleChoice> {
+        match self {
+            Self::BuiltIn(_) => None,
+            Self::File(path) => format::choice_in(path, control),
         }
     }
 }
@@ -45,12 +54,22 @@ pub(super) struct Preview {
     pub picture: Option<TextureHandle>,
     /// The population, the rule and the first comment; or why there is no picture.
     pub description: String,
+    /// Whether it is a zip archive with several patterns. The picture is then the first one's.
+    pub is_bundle: bool,
+}
+
+/// All that a preview depends on, apart from its pattern.
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct PreviewSetup {
+    /// The side of the pictures, in pixels.
+    pub side: u32,
+    pub theme: Theme,
+    pub rule_folders: Vec<PathBuf>,
 }
 
 #[derive(Default)]
 pub(super) struct Previews {
-    /// The side of the pictures, in pixels.
-    side: u32,
+    setup: PreviewSetup,
     ready: FxHashMap<LibrarySource, Preview>,
     loading: Vec<(LibrarySource, Task<Preview>)>,
 }
@@ -61,9 +80,15 @@ impl Previews {
     }
 
     /// Collects what is ready, and works toward having a preview for each of `visible`.
-    pub(super) fn update(&mut self, egui: &egui::Context, tasks: &Tasks, visible: &[LibrarySource], side: u32) {
-        if side != self.side {
-            *self = Self { side, ..Self::default() };
+    pub(super) fn update(
+        &mut self,
+        egui: &egui::Context,
+        tasks: &Tasks,
+        visible: &[LibrarySource],
+        setup: PreviewSetup,
+    ) {
+        if setup != self.setup {
+            *self = Self { setup, ..Self::default() };
         }
         self.poll();
         self.loading.retain(|(source, _)| visible.contains(source));
@@ -93,26 +118,34 @@ impl Previews {
     }
 
     fn start(&mut self, source: LibrarySource, egui: egui::Context, tasks: &Tasks) {
-        let side = self.side;
+        let setup = self.setup.clone();
         let to_load = source.clone();
-        let task = tasks.spawn(move |task| {
-            let pattern = to_load.load(&task.control.within(LONGEST_READ))?;
-            Ok(Preview::of(&pattern, &egui, side))
-        });
+        let task = tasks.spawn(move |task| Preview::load(&to_load, &egui, &setup, &task.control.within(LONGEST_READ)));
         self.loading.push((source, task));
     }
 }
 
 impl Preview {
-    fn of(pattern: &Pattern, ctx: &egui::Context, side: u32) -> Self {
-        let comment = pattern.metadata.comments.iter().find(|comment| !comment.trim().is_empty());
-        let description = format!(
-            "{} cells, {}. {}",
-            short(pattern.population()),
-            pattern.rule,
-            comment.map_or("", |comment| comment.trim())
-        );
-        Self { picture: Some(thumbnail(ctx, &pattern.cells, side)), description }
+    fn load(source: &LibrarySource, egui: &egui::Context, setup: &PreviewSetup, control: &Control) -> Result<Self> {
+        let picture = |pattern: &Pattern| colored_thumbnail(egui, pattern, setup.theme, setup.side);
+        let error = match source.load(&setup.rule_folders, control) {
+            Ok(pattern) => {
+                return Ok(Self {
+                    picture: Some(picture(&pattern)),
+                    description: describe(&pattern),
+                    is_bundle: false,
+                });
+            }
+            Err(error) => error,
+        };
+        let choice = source.choice(control).ok_or(error)?;
+        // The others can be opened even if the first cannot.
+        let first = LibrarySource::File(choice.path_of(&choice.names[0])).load(&setup.rule_folders, control);
+        Ok(Self {
+            picture: first.ok().as_ref().map(picture),
+            description: format!("A zip archive of {} patterns.", grouped(choice.names.len())),
+            is_bundle: true,
+        })
     }
 
     fn failed(source: &LibrarySource, error: &Error) -> Self {
@@ -123,36 +156,72 @@ impl Preview {
             LibrarySource::File(path) => message.strip_prefix(&format!("{}: ", path.display())).unwrap_or(&message),
             LibrarySource::BuiltIn(_) => &message,
         };
-        Self { picture: None, description: cause.to_owned() }
+        Self { picture: None, description: cause.to_owned(), is_bundle: false }
     }
+}
+
+fn describe(pattern: &Pattern) -> String {
+    let comment = pattern.metadata.comments.iter().map(|comment| comment.trim()).find(|comment| !comment.is_empty());
+    format!("{} cells, {}. {}", short(pattern.population()), pattern.rule, comment.unwrap_or_default())
 }
 
 #[cfg(test)]
 mod tests {
+    use std::path::Path;
+
     use super::*;
+    use crate::format::tests::zip_of;
+
+    fn file(folder: &Path, name: &str, bytes: impl AsRef<[u8]>) -> LibrarySource {
+        std::fs::write(folder.join(name), bytes).unwrap();
+        LibrarySource::File(folder.join(name))
+    }
+
+    fn previews_of(visible: &[LibrarySource], rule_folders: Vec<PathBuf>) -> Previews {
+        let egui = egui::Context::default();
+        let tasks = Tasks::new(std::sync::Arc::new(|| {}));
+        let setup = PreviewSetup { side: 32, theme: Theme::Dark, rule_folders };
+        let mut previews = Previews::default();
+        while visible.iter().any(|source| previews.get(source).is_none()) {
+            previews.update(&egui, &tasks, visible, setup.clone());
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        previews
+    }
 
     #[test]
     fn each_visible_row_gets_a_picture_or_the_reason_why_not() {
         let folder = tempfile::tempdir().unwrap();
-        let file = |name: &str, text: &str| {
-            std::fs::write(folder.path().join(name), text).unwrap();
-            LibrarySource::File(folder.path().join(name))
-        };
         let visible = [
             LibrarySource::BuiltIn(0),
-            file("good.rle", "#C A row.\n3o!"),
-            file("bad.rle", "x = 1, y = 1, rule = B9\no!"),
+            file(folder.path(), "good.rle", "#C A row.\n3o!"),
+            file(folder.path(), "bad.rle", "x = 1, y = 1, rule = B9\no!"),
         ];
-        let egui = egui::Context::default();
-        let tasks = Tasks::new(std::sync::Arc::new(|| {}));
-        let mut previews = Previews::default();
-        while visible.iter().any(|source| previews.get(source).is_none()) {
-            previews.update(&egui, &tasks, &visible, 32);
-            std::thread::sleep(Duration::from_millis(1));
-        }
+        let previews = previews_of(&visible, Vec::new());
         let [built_in, good, bad] = visible.each_ref().map(|source| previews.get(source).unwrap());
         assert_eq!([built_in, good, bad].map(|preview| preview.picture.is_some()), [true, true, false]);
         assert_eq!(good.description, "3 cells, B3/S23. A row.");
         assert!(bad.description.starts_with("line 1: "), "{}", bad.description);
+    }
+
+    #[test]
+    fn zip_archives_and_patterns_whose_rules_are_elsewhere_get_pictures() {
+        let folder = tempfile::tempdir().unwrap();
+        let rules = tempfile::tempdir().unwrap();
+        let table = "@RULE Still\n@TABLE\nn_states:3\nneighborhood:Moore\nsymmetries:none\n";
+        let pair = "x = 2, y = 1, rule = Still\nAB!";
+        file(rules.path(), "Still.rule", table);
+        let visible = [
+            file(folder.path(), "pair.rle", pair),
+            file(folder.path(), "one.zip", zip_of(&[("pair.rle", pair), ("Still.rule", table)])),
+            file(folder.path(), "two.zip", zip_of(&[("pair.rle", pair), ("row.rle", "3o!")])),
+        ];
+        let previews = previews_of(&visible, vec![rules.path().into()]);
+        let found = visible.each_ref().map(|source| previews.get(source).unwrap());
+        assert!(found.iter().all(|preview| preview.picture.is_some()));
+        assert_eq!(
+            found.map(|preview| (preview.description.trim(), preview.is_bundle)),
+            [("2 cells, Still.", false), ("2 cells, Still.", false), ("A zip archive of 2 patterns.", true)]
+        );
     }
 }

@@ -15,6 +15,7 @@ use crate::engine::EngineKind;
 use crate::engine::registry::ENGINES;
 use crate::platform::clock::Instant;
 use crate::platform::task::Task;
+use crate::rule::Rule;
 use crate::session::{Action, PatternSource, Session};
 
 /// Drawing takes processor time from the race, so the curves grow no more often than this.
@@ -23,6 +24,8 @@ const REFRESH: Duration = Duration::from_millis(100);
 pub(super) struct RacePanel {
     /// For each engine of the registry, whether it takes part.
     chosen: Vec<bool>,
+    /// For each, whether it runs the rule. The choice starts afresh when this changes.
+    able: Vec<bool>,
     is_timed: bool,
     seconds: f64,
     generations: String,
@@ -35,8 +38,8 @@ pub(super) struct RacePanel {
 impl Default for RacePanel {
     fn default() -> Self {
         Self {
-            // The differences between the classic engines are the ones to learn from.
-            chosen: ENGINES.iter().map(|kind| kind.is_classic()).collect(),
+            chosen: Vec::new(),
+            able: Vec::new(),
             is_timed: true,
             seconds: 2.0,
             generations: "1000".into(),
@@ -52,8 +55,9 @@ impl RacePanel {
         if let Err(error) = self.poll() {
             context.give(error);
         }
+        self.suit(&context.session.status().rule);
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            ui.add_enabled_ui(!self.is_racing(), |ui| self.settings(ui));
+            ui.add_enabled_ui(!self.is_racing(), |ui| self.settings(ui, &context.session.status().rule));
             let goal = self.goal();
             ui.horizontal(|ui| {
                 if self.is_racing() {
@@ -80,6 +84,17 @@ impl RacePanel {
         if let Some(task) = &self.running {
             task.cancel();
         }
+    }
+
+    fn suit(&mut self, rule: &Rule) {
+        let able: Vec<_> = ENGINES.iter().map(|kind| kind.check_rule(rule).is_ok()).collect();
+        if able == self.able {
+            return;
+        }
+        // The differences between the classic engines are the ones to learn from, where they run the rule.
+        let classic: Vec<_> = ENGINES.iter().zip(&able).map(|(kind, &is_able)| is_able && kind.is_classic()).collect();
+        self.chosen = if classic.contains(&true) { classic } else { able.clone() };
+        self.able = able;
     }
 
     fn is_racing(&self) -> bool {
@@ -130,7 +145,7 @@ impl RacePanel {
         Ok(())
     }
 
-    fn settings(&mut self, ui: &mut Ui) {
+    fn settings(&mut self, ui: &mut Ui, rule: &Rule) {
         let count = self.chosen_engines().len();
         ui.horizontal(|ui| {
             let close = egui::PopupCloseBehavior::CloseOnClickOutside;
@@ -138,7 +153,10 @@ impl RacePanel {
             engines.selected_text(format!("{count} engine{}", if count == 1 { "" } else { "s" })).show_ui(ui, |ui| {
                 ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
                 for (kind, is_chosen) in ENGINES.iter().zip(&mut self.chosen) {
-                    ui.checkbox(is_chosen, kind.name).on_hover_text(kind.summary);
+                    let refusal = kind.check_rule(rule).err();
+                    ui.add_enabled(refusal.is_none(), egui::Checkbox::new(is_chosen, kind.name))
+                        .on_hover_text(kind.summary)
+                        .on_disabled_hover_text(format!("It runs only {}.", refusal.unwrap_or_default()));
                 }
             });
             ui.label("for");
@@ -193,6 +211,18 @@ mod tests {
     use crate::testing::picture;
 
     #[test]
+    fn the_entrants_are_engines_that_run_the_rule() {
+        let mut panel = RacePanel::default();
+        for (text, are_classic) in [("B3/S23", true), ("WireWorld", false), ("B36/S23", true)] {
+            let rule = crate::testing::rule(text);
+            panel.suit(&rule);
+            let entrants = panel.chosen_engines();
+            assert!(entrants.len() > 1, "{text}");
+            assert!(entrants.iter().all(|kind| kind.check_rule(&rule).is_ok() && kind.is_classic() == are_classic));
+        }
+    }
+
+    #[test]
     fn results_grow_while_the_race_runs_and_outlast_a_cancel() {
         let launch = Launch {
             pattern: picture("ooo").into(),
@@ -209,6 +239,7 @@ mod tests {
             session.poll();
         }
         let mut panel = RacePanel::default();
+        panel.suit(&Rule::default());
         panel.start(Goal::Time(Duration::from_secs(3600)), &mut session);
 
         let mut wait_for = |panel: &mut RacePanel, is_done: fn(&EngineRun) -> bool| {

@@ -1,21 +1,40 @@
 //! Small pictures of patterns.
 
+use std::sync::Arc;
+
 use egui::{Color32, ColorImage, TextureHandle, TextureOptions};
 use glam::{DVec2, UVec2};
 
-use crate::pattern::Cells;
-use crate::render::{Camera, Shading};
+use crate::pattern::{Cells, Pattern};
+use crate::render::{Camera, Shading, StatePalette, Theme};
+use crate::rule::CellShape;
 use crate::view::Frame;
 
-/// A square picture, white on transparent, to be tinted.
+/// A square picture of the occupied cells, white on transparent, to be tinted.
 pub(super) fn thumbnail(ctx: &egui::Context, cells: &Cells, side_pixels: u32) -> TextureHandle {
-    ctx.load_texture("thumbnail", picture(cells, side_pixels.max(1)), TextureOptions::LINEAR)
+    let image = picture(cells, side_pixels.max(1), Shading::new, |_| Color32::WHITE);
+    ctx.load_texture("thumbnail", image, TextureOptions::LINEAR)
 }
 
-fn picture(cells: &Cells, side: u32) -> ColorImage {
+/// As [`thumbnail`], but with each state in its colour.
+pub(super) fn colored_thumbnail(
+    ctx: &egui::Context,
+    pattern: &Pattern,
+    theme: Theme,
+    side_pixels: u32,
+) -> TextureHandle {
+    ctx.load_texture("thumbnail", colored_picture(pattern, theme, side_pixels.max(1)), TextureOptions::LINEAR)
+}
+
+fn colored_picture(pattern: &Pattern, theme: Theme, side: u32) -> ColorImage {
+    let palette = Arc::new(StatePalette::new(&pattern.rule));
+    picture(&pattern.cells, side, |frame| Shading::with_states(frame, &palette), |state| palette.color(state, theme))
+}
+
+fn picture(cells: &Cells, side: u32, shade: impl Fn(&Frame) -> Shading, color: impl Fn(u8) -> Color32) -> ColorImage {
     let mut image = ColorImage::filled([side as usize; 2], Color32::TRANSPARENT);
     let Some(bounds) = cells.bounds() else { return image };
-    let camera = Camera::fitted(&bounds, UVec2::splat(side), (f64::from(side) / 6.0).max(1.0));
+    let camera = Camera::fitted(&bounds, UVec2::splat(side), (f64::from(side) / 6.0).max(1.0), CellShape::Square);
     let frame = Frame::of_cells(cells, None, &camera.request(false));
     let origin = camera.position_of(&frame.origin);
     let pixels = camera.pixels_across(frame.level);
@@ -24,12 +43,12 @@ fn picture(cells: &Cells, side: u32) -> ColorImage {
         let position = origin + texel.as_dvec2() * pixels + DVec2::splat(0.25);
         position.as_uvec2().min(UVec2::splat(side))
     };
-    for (texel, ink) in Shading::new(&frame).inked() {
+    for (texel, ink, state) in shade(&frame).inked() {
         let low = corner(texel) + gap;
         let high = corner(texel + 1);
         for y in low.y..high.y {
             for x in low.x..high.x {
-                image[(x as usize, y as usize)] = Color32::WHITE.gamma_multiply(ink);
+                image[(x as usize, y as usize)] = color(state).gamma_multiply(ink);
             }
         }
     }
@@ -45,9 +64,17 @@ mod tests {
     fn cells_show_at_any_distance_apart() {
         let lit = |far: i64| {
             let cells = Cells::from([(0, 0), (far, 1)].into_iter().collect::<Tree>());
-            picture(&cells, 48).as_raw().chunks(4).filter(|pixel| pixel[3] > 100).count()
+            colored_picture(&cells.into(), Theme::Dark, 48).as_raw().chunks(4).filter(|pixel| pixel[3] > 100).count()
         };
         assert_eq!(lit(1), 2 * 7 * 7);
         assert!((2..=8).contains(&lit(1 << 50)));
+    }
+
+    #[test]
+    fn each_state_has_its_colour() {
+        let pattern = crate::testing::state_soup(8, 8, "345/2/4", 1);
+        let palette = StatePalette::new(&pattern.rule);
+        let image = colored_picture(&pattern, Theme::Light, 48);
+        assert!((1..4).all(|state| image.pixels().contains(&palette.color(state, Theme::Light))));
     }
 }

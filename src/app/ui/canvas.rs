@@ -1,23 +1,18 @@
 //! What egui draws over the cells: outlines, the legend, and the controls for a selection or a paste.
 
-use egui::{Align2, Color32, CursorIcon, Painter, Pos2, Stroke, StrokeKind, Ui, vec2};
-use glam::DVec2;
+use egui::{Align2, CursorIcon, Painter, Stroke, StrokeKind, Ui, vec2};
 
 use super::context::UiContext;
+use super::outliner::{Outliner, overlap};
 use super::widgets::{ROW_HEIGHT, divider, floating_frame, menu_with_slider};
 use super::{icons, menus};
-use crate::app::navigator::Navigator;
 use crate::app::{appearance, keys};
 use crate::base::geometry::{Point, Rect};
 use crate::base::number;
 use crate::edit::PasteMode;
-use crate::render::{Camera, ThemeColors};
+use crate::render::ThemeColors;
 use crate::session::{Action, Tool};
 
-/// An outline is at least this many points across, so that it can be found from far out.
-const LEAST_OUTLINE: f32 = 5.0;
-/// An outline is cut off this many pixels outside the canvas, where a float can still place it.
-const OFF_CANVAS_PIXELS: f64 = 64.0;
 /// More outlines than this would hide the cells, and slow the frames.
 const MOST_HIGHLIGHTS: usize = 5000;
 /// On a smaller canvas, in points, these would cover the bars and panels.
@@ -30,7 +25,8 @@ pub(in crate::app) fn show(ui: &mut Ui, context: &mut UiContext<'_>, canvas: egu
     let editor = &context.session.document().editor;
     let colors = context.colors;
     let outliner = Outliner { painter: ui.painter_at(canvas), canvas, navigator: &context.viewport.navigator };
-    for rect in visible(highlights, &outliner.navigator.camera).take(MOST_HIGHLIGHTS) {
+    let in_view = outliner.navigator.camera.cells_in_view(0.0);
+    for rect in highlights.iter().filter(|rect| overlap(rect, &in_view).is_some()).take(MOST_HIGHLIGHTS) {
         outliner.outline(rect, colors.warning, 0.18, 2.0);
     }
     if let Some(selection) = editor.selection() {
@@ -56,42 +52,6 @@ pub(in crate::app) fn show(ui: &mut Ui, context: &mut UiContext<'_>, canvas: egu
                 floating_frame(ui).show(ui, |ui| ui.horizontal(|ui| edit_bar(ui, context)));
             });
     }
-}
-
-/// Draws rectangles of cells on the canvas.
-struct Outliner<'a> {
-    painter: Painter,
-    canvas: egui::Rect,
-    navigator: &'a Navigator,
-}
-
-impl Outliner<'_> {
-    /// `tint` is the opacity of its fill, and `margin` its distance from the cells, in points.
-    fn outline(&self, rect: &Rect, color: Color32, tint: f32, margin: f32) {
-        let top_left = self.position_of(&rect.top_left());
-        let bottom_right = self.position_of(&Point::new(rect.right(), rect.bottom()));
-        let exact = egui::Rect::from_min_max(top_left, bottom_right).expand(margin);
-        let shape = egui::Rect::from_center_size(exact.center(), exact.size().max(egui::Vec2::splat(LEAST_OUTLINE)));
-        if self.canvas.intersects(shape) {
-            self.painter.rect(shape, margin, color.gamma_multiply(tint), Stroke::new(1.0, color), StrokeKind::Outside);
-        }
-    }
-
-    /// A cell's top left corner, in the window's points.
-    fn position_of(&self, cell: &Point) -> Pos2 {
-        let Navigator { camera, corner, scale, .. } = self.navigator;
-        let slack = DVec2::splat(OFF_CANVAS_PIXELS);
-        let pixel = (camera.position_of(cell) - 0.5).ceil().clamp(-slack, camera.size().as_dvec2() + slack);
-        Pos2::from(((pixel + corner.as_dvec2()) / *scale).as_vec2().to_array())
-    }
-}
-
-fn visible<'a>(rects: &'a [Rect], camera: &Camera) -> impl Iterator<Item = &'a Rect> {
-    let first = camera.cell_at(DVec2::ZERO);
-    let last = camera.cell_at(camera.size().as_dvec2());
-    rects.iter().filter(move |rect| {
-        rect.left <= last.x && rect.top <= last.y && rect.right() > first.x && rect.bottom() > first.y
-    })
 }
 
 fn show_cursor(ui: &Ui, context: &UiContext<'_>, outliner: &Outliner<'_>, cell: &Point) {
@@ -141,7 +101,7 @@ fn edit_bar(ui: &mut Ui, context: &mut UiContext<'_>) {
         ui.weak("Click to place");
         divider(ui, GAP);
         for (mode, name, meaning) in [
-            (PasteMode::Or, "Or", "Add the live cells"),
+            (PasteMode::Or, "Or", "Add the occupied cells"),
             (PasteMode::Copy, "Copy", "Replace the whole rectangle"),
             (PasteMode::Xor, "Xor", "Toggle the cells beneath"),
         ] {

@@ -3,11 +3,12 @@
 use egui::Ui;
 
 use super::context::UiContext;
-use super::icons;
 use super::widgets::{divider, from_right, menu, menu_with_slider, row};
+use super::{icons, states};
 use crate::app::command::{Command, DialogKind, PanelKind};
 use crate::app::keys;
 use crate::base::text::printable;
+use crate::rule::{CellShape, Family};
 use crate::session::{Action, Setting, ThemeName, Tool, file_name};
 use crate::sim::Speed;
 
@@ -29,6 +30,9 @@ pub(in crate::app) fn show(ui: &mut Ui, context: &mut UiContext<'_>) {
             (keys::SELECT, icons::SELECT, Tool::Select),
         ] {
             context.icon_button(ui, &binding, &icon, context.session.document().editor.tool() == tool);
+        }
+        if context.session.status().rule.states() > 2 {
+            states::picker(ui, context);
         }
         divider(ui, 12.0);
         context.icon_button(ui, &keys::FIT, &icons::FIT, context.viewport.navigator.keeps_fitting);
@@ -99,6 +103,9 @@ fn edit(ui: &mut Ui, context: &mut UiContext<'_>) {
         context.menu_items(ui, &[keys::CLEAR]);
         more_for_selection(ui, context);
     });
+    ui.separator();
+    let can_have_history = matches!(status.rule.family(), Family::TwoState(_) | Family::Marked(_));
+    ui.add_enabled_ui(can_have_history, |ui| context.menu_toggle(ui, &keys::HISTORY, status.rule.marking().is_some()));
 }
 
 pub(super) fn more_for_selection(ui: &mut Ui, context: &mut UiContext<'_>) {
@@ -124,6 +131,9 @@ fn view(ui: &mut Ui, context: &mut UiContext<'_>) {
     context.menu_toggle(ui, &keys::OVERLAY, document.overlay());
     context.menu_toggle(ui, &keys::GRID, settings.grid);
     context.menu_toggle(ui, &keys::AGES, settings.age_colors);
+    context.menu_toggle(ui, &keys::ICONS, settings.icons);
+    let is_hexagonal = document.status().rule.shape() == CellShape::Hexagon;
+    ui.add_enabled_ui(is_hexagonal, |ui| context.menu_toggle(ui, &keys::HEXAGONS, settings.hexagons));
     ui.separator();
     for (theme, name) in
         [(ThemeName::Dark, "Dark"), (ThemeName::Light, "Light"), (ThemeName::HighContrast, "High contrast")]

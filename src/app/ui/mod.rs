@@ -5,6 +5,8 @@ mod context;
 mod icons;
 pub(super) mod menus;
 mod notices;
+mod outliner;
+mod states;
 pub(super) mod status;
 pub(super) mod transport;
 pub(super) mod widgets;

@@ -3,12 +3,16 @@
 use egui::{Label, RichText, TextStyle, Ui};
 
 use super::context::UiContext;
+use super::states;
 use super::widgets::{big_number, from_left, from_right, row};
 use crate::app::{keys, title};
 use crate::base::{number, text};
 use crate::render::Camera;
+use crate::rule::CellShape;
 
 const GAP: f32 = 12.0;
+/// A long name must leave room for the pattern's figures.
+const MOST_SHARE_FOR_STATE: f32 = 0.4;
 
 pub(in crate::app) fn show(ui: &mut Ui, context: &mut UiContext<'_>) {
     let style = ui.style_mut();
@@ -25,6 +29,15 @@ pub(in crate::app) fn show(ui: &mut Ui, context: &mut UiContext<'_>) {
                     big_number(ui, coordinate);
                     ui.weak(axis);
                 }
+            }
+            if let Some(state) = context.viewport.pointed_state().filter(|_| context.session.status().rule.states() > 2)
+            {
+                ui.add_space(GAP);
+                ui.scope(|ui| {
+                    ui.set_max_width(ui.available_width() * MOST_SHARE_FOR_STATE);
+                    ui.add(Label::new(states::label(context, state)).truncate());
+                });
+                states::swatch(ui, context, state, 11.0);
             }
             ui.add_space(GAP);
             from_left(ui, |ui| {
@@ -50,6 +63,9 @@ fn figures(ui: &mut Ui, context: &mut UiContext<'_>) {
     ui.weak("pop");
     big_number(ui, &status.population);
     context.bind(link(ui, text::excerpt(&status.rule.to_string()).into()), &keys::PATTERN);
+    if status.rule.shape() == CellShape::Hexagon && !context.session.settings().hexagons {
+        context.bind(link(ui, RichText::new("show hexagons").color(colors.accent)), &keys::HEXAGONS);
+    }
     if let Some(generation) = &status.clipped_at {
         let generation = number::short(generation);
         let explanation = format!(

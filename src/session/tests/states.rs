@@ -47,6 +47,52 @@ fn flips_turns_moves_and_copies_keep_states() {
 }
 
 #[test]
+fn cuts_clears_and_each_paste_mode_keep_states_through_undo_and_redo() {
+    let start = "ABC CAB";
+    let mut user = user_with(in_rule(start, "WireWorld"));
+    user.select((0, 0), (2, 0)).act(Action::Cut).shows(&at("CAB", 0, 1));
+    let text = user.event(|event| if let Event::Copied(text) = event { Some(text.clone()) } else { None });
+    assert!(text.contains("WireWorld") && text.contains("ABC!"), "{text}");
+
+    // Read from text, and with its empty middle over an occupied cell.
+    let paste = Action::Paste(Ok("x = 3, y = 1, rule = WireWorld\nC.A!".into()));
+    for (mode, expected) in [(PasteMode::Or, "CAA"), (PasteMode::Copy, "C.A"), (PasteMode::Xor, ".AA")] {
+        user.play([paste.clone(), Action::SetPasteMode(mode)]).drag(Button::Primary, &[(1, 1)]);
+        user.shows(&at(expected, 0, 1)).act(Action::Undo).shows(&at("CAB", 0, 1));
+        user.act(Action::Redo).shows(&at(expected, 0, 1)).act(Action::Undo);
+    }
+    user.act(Action::Undo).shows(&picture(start));
+    user.select((1, 0), (2, 1)).act(Action::ClearOutside).shows(&picture(".BC .AB"));
+    user.select((1, 0), (1, 1)).act(Action::ClearInside).shows(&picture("..C ..B"));
+}
+
+#[test]
+fn a_rule_with_fewer_states_says_what_became_of_the_others_until_it_is_undone() {
+    let mut user = user_with(in_rule("ABCDE", "/2/6"));
+    user.act(Action::SetRule(rule("WireWorld"))).says("are now in state 3").shows(&picture("ABCCC"));
+    user.act(Action::Undo).shows(&picture("ABCDE"));
+    assert_eq!(user.status().rule, rule("/2/6"));
+    user.act(Action::SetRule(rule("JvN29"))).shows(&picture("ABCDE"));
+    assert_eq!(user.events, []);
+}
+
+#[test]
+fn a_classic_engine_that_refuses_the_rule_names_one_that_runs_it() {
+    for (rule_text, able) in [("345/2/4", "tiles"), ("R2,C3,S1,B2", "running-sums"), ("WireWorld", "hashlife")] {
+        let mut user = user_with(in_rule("AB", rule_text));
+        user.act(Action::PickEngine(engine("cell-list"))).says(&format!("use {able} or auto")).shows(&picture("AB"));
+        assert_eq!(user.act(Action::PickEngine(engine(able))).status().engine.name, able);
+    }
+}
+
+#[test]
+fn the_graph_of_a_history_pattern_counts_its_live_cells() {
+    let mut user = user_with(in_rule("AAA", "LifeHistory"));
+    user.go_to(40).act(Action::FillGraph);
+    assert_eq!(user.graph(), Vec::from_iter((0..=40).map(|generation| [f64::from(generation), 3.0])));
+}
+
+#[test]
 fn a_paste_with_history_gives_the_live_cells_that_it_would_without() {
     // Every pair of the states 0 to 4.
     let beneath = "..... AAAAA BBBBB CCCCC DDDDD";
@@ -88,7 +134,7 @@ fn history_goes_on_and_off_as_one_undo_step_and_a_loss_of_states_is_told() {
 
 #[test]
 fn states_outlast_rewinds_resets_and_every_engine_switch() {
-    for rule_text in ["345/2/4", "LifeHistory", "345/2/4:T40,40"] {
+    for rule_text in ["345/2/4", "LifeHistory", "345/2/4:T40,40", "WireWorld", "R2,C4,S4-9,B5-7"] {
         let start = state_soup(30, 30, rule_text, 5);
         let mut user = user_with(start.clone());
         let runs_it = |kind: &&EngineKind| kind.check_rule(&start.rule).is_ok() && kind.capabilities.device.is_none();

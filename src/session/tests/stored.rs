@@ -47,7 +47,9 @@ fn settings_outlive_the_window_and_two_windows_keep_each_others() {
         [Setting::Grid(false), Setting::AgeColors(true), Setting::AddLibraryFolder("/b".into())].map(Action::Set),
     );
     first.act(Action::Set(Setting::RemoveLibraryFolder("/a".into())));
+    second.play([Setting::Icons(false), Setting::Hexagons(true)].map(Action::Set));
     let settings = open(home.path()).session.settings().clone();
+    assert_eq!((settings.icons, settings.hexagons), (false, true));
     assert_eq!((settings.theme, settings.grid, settings.age_colors), (ThemeName::Light, false, true));
     assert_eq!(settings.library_folders, [Path::new("/b")]);
 }
@@ -60,6 +62,7 @@ fn version_1_settings_are_read_and_unknown_fields_kept() {
     let mut user = open(home.path());
     let settings = user.act(Action::Set(Setting::Grid(false))).session.settings().clone();
     assert_eq!((settings.theme, settings.grid, settings.age_colors), (ThemeName::HighContrast, false, true));
+    assert_eq!((settings.icons, settings.hexagons), (true, false));
     assert_eq!(
         [settings.library_folders, settings.recent_files],
         [["/patterns"], ["/patterns/gun.rle"]].map(|paths| paths.map(PathBuf::from))

@@ -200,6 +200,12 @@ impl App<'_> {
         bright.into_iter().filter(|&(.., color)| color == commonest).map(|(x, y, _)| [x, y]).collect()
     }
 
+    /// Whether the middle of the canvas has anything that is bright in any colour.
+    pub fn shows_cells(&self) -> bool {
+        let is_lit = |&(x, _, color): &(i64, i64, [u8; 3])| (400..880).contains(&x) && color.iter().any(|&c| c > 150);
+        self.canvas().iter().any(is_lit)
+    }
+
     pub fn live_extent(&self) -> Option<Extent> {
         let pixels = self.live_pixels();
         let along = |axis: usize| pixels.iter().map(move |pixel| pixel[axis]);

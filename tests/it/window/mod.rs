@@ -162,6 +162,22 @@ fn work_is_drawn_copied_pasted_rewound_and_saved_and_survives_a_kill() {
 }
 
 #[test]
+fn history_is_turned_on_and_states_are_drawn_picked_run_and_saved() {
+    let desktop = Desktop::new();
+    let (mut app, scale) = open_ruler(&desktop, 1);
+    let cell = |x, y| scale.middle_of(x, y);
+    // A blinker in state 3, and one more cell in the state that is picked from it.
+    app.keys("shift+h period period").drag(3, cell(10, 5), cell(12, 5)).title_shows("pop 11 ");
+    app.until("the stroke", |app| app.live_pixels().contains(&cell(11, 5)));
+    app.keys("comma").point(cell(11, 5)).at_rest().keys("k").drag(1, cell(20, 5), cell(20, 5)).title_shows("pop 12 ");
+    app.keys("space").title_shows("gen 1 · pop 11 ").keys("BackSpace").title_shows("gen 0 ").keys("ctrl+s");
+    let file = desktop.documents().join("ruler.rle");
+    let read = |_: &mut App<'_>| std::fs::read_to_string(&file).ok().filter(|text| text.contains("LifeHistory"));
+    let saved = app.wait_for("a save", read);
+    assert!(saved.contains("10.3C7.C"), "{saved}");
+}
+
+#[test]
 fn a_missing_display_gets_one_line_that_says_what_needs_none() {
     let run = lifescope().env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET").assert();
     let message = String::from_utf8_lossy(&run.code(1).get_output().stderr).into_owned();

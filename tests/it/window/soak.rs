@@ -14,10 +14,13 @@ const BUDGET_MEBIBYTES: u64 = 64;
 const SLACK_MEBIBYTES: u64 = 192;
 const INPUTS_A_ROUND: u32 = 25;
 
+/// They share the time. Among them are marks (by a key), dying states, hexagons, icons and a wide neighbourhood.
+const RULES: [&str; 4] = ["B3/S23", "345/34/6H", "JvN29", "R5,C3,M1,S34..58,B34..45,NM"];
+
 const KEYS: &str = "Return Return Return space Tab BackSpace BackSpace plus plus minus m shift+m ctrl+r shift+s e shift+e \
     0 1 2 3 4 5 6 7 8 9 bracketleft bracketright Left Right Up Down f shift+f t o g a h F2 F3 F4 F4 F5 ctrl+z ctrl+z \
     ctrl+y ctrl+x ctrl+c ctrl+v ctrl+a Escape s Delete shift+Delete ctrl+5 greater less x y shift+Left shift+Down \
-    l r i p b";
+    l r i p b shift+h shift+h period comma k shift+i shift+g";
 
 struct RandomInput {
     random: TestRng,
@@ -113,11 +116,17 @@ fn random_input_brings_no_panic_no_hang_and_no_growth_past_the_budget() {
     let random = TestRng::from_seed(RngAlgorithm::ChaCha, &seed.to_le_bytes().repeat(4));
     let mut input = RandomInput { random, size: [1280, 720] };
     let desktop = Desktop::new();
-    let end = Instant::now() + Duration::from_secs(seconds);
+    for rule in RULES {
+        let end = Instant::now() + Duration::from_secs(seconds) / RULES.len() as u32;
+        soak(&desktop, &mut input, &format!("soup:200x200:{seed} --rule {rule}"), end);
+    }
+}
+
+fn soak(desktop: &Desktop, input: &mut RandomInput, pattern: &str, end: Instant) {
     let mut inputs = 0;
     while Instant::now() < end {
-        let mut app = desktop.launch(&format!("soup:200x200:{seed} --memory {BUDGET_MEBIBYTES}MiB"));
-        let at_start = app.until("the soup", |app| app.live_extent().is_some()).peak_mebibytes().unwrap();
+        let mut app = desktop.launch(&format!("{pattern} --memory {BUDGET_MEBIBYTES}MiB"));
+        let at_start = app.until("the soup", |app| app.shows_cells()).peak_mebibytes().unwrap();
         loop {
             for _ in 0..INPUTS_A_ROUND {
                 input.send(&mut app);
@@ -134,7 +143,7 @@ fn random_input_brings_no_panic_no_hang_and_no_growth_past_the_budget() {
             assert!(has_answered, "the window hangs after {inputs} inputs: {}\n{log}", app.title());
 
             let peak = app.peak_mebibytes().unwrap();
-            println!("seed {seed}, {inputs} inputs: {peak} MiB at the most, from {at_start}; {}", app.title());
+            println!("{pattern}, {inputs} inputs: {peak} MiB at the most, from {at_start}; {}", app.title());
             assert!(peak <= at_start + BUDGET_MEBIBYTES + SLACK_MEBIBYTES, "{at_start} MiB grew to {peak}\n{log}");
             if Instant::now() >= end {
                 break;

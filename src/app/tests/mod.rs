@@ -1,5 +1,7 @@
 //! The controls, driven through egui with no window.
 
+mod states;
+
 use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -17,7 +19,8 @@ use crate::base::geometry::Point;
 use crate::engine::{Options, registry};
 use crate::export::Animation;
 use crate::platform::device::{Gpu, GpuSlot};
-use crate::session::Session;
+use crate::session::{Action, Session};
+use crate::testing::rule;
 use crate::{library, source};
 
 struct TestWindow {
@@ -115,7 +118,7 @@ impl TestWindow {
         self.frame(Vec::new());
     }
 
-    /// The topmost of the texts that are just that.
+    /// The frontmost of the texts that are just that.
     fn find(&self, text: &str) -> Option<egui::Rect> {
         self.texts.iter().rev().find(|(shown, _)| shown == text).map(|&(_, rect)| rect)
     }
@@ -137,12 +140,61 @@ impl TestWindow {
     }
 
     fn right_click(&mut self, pixel: DVec2) {
-        let device_id = DeviceId::dummy();
-        let button = |state| WindowEvent::MouseInput { device_id, state, button: MouseButton::Right };
-        let moved = WindowEvent::CursorMoved { device_id, position: pixel.to_array().into() };
-        for event in [moved, button(ElementState::Pressed), button(ElementState::Released)] {
+        self.drag(MouseButton::Right, pixel, pixel);
+    }
+
+    /// On the canvas, between two of the window's pixels.
+    fn drag(&mut self, button: MouseButton, from: DVec2, to: DVec2) {
+        for (pixel, state) in [(from, ElementState::Pressed), (to, ElementState::Released)] {
+            self.point_at(pixel);
+            let event = WindowEvent::MouseInput { device_id: DeviceId::dummy(), state, button };
             self.gui.handle_mouse(&event, &self.egui, &mut self.session);
         }
+    }
+
+    fn in_rule(pattern: &str, rule_text: &str) -> Self {
+        let mut window = Self::new(pattern);
+        window.session.act(Action::SetRule(rule(rule_text)));
+        window.until_shown_in(rule_text);
+        window
+    }
+
+    fn until_shown_in(&mut self, rule_text: &str) {
+        self.until(rule_text, |window, _| {
+            let shown = window.gui.viewport.scene.palette().rule();
+            shown.to_string() == rule_text && *shown == window.session.status().rule && window.is_camera_still()
+        });
+        self.frame(Vec::new());
+    }
+
+    /// The window's pixel that is some columns and rows from a cell's top left corner.
+    fn pixel_in(&self, x: i64, y: i64, within: [f64; 2]) -> DVec2 {
+        let navigator = &self.gui.viewport.navigator;
+        let corner = navigator.camera.position_of(&Point::new(x, y)) + navigator.corner.as_dvec2();
+        corner + navigator.camera.span_of(within.into(), 0)
+    }
+
+    fn until_state(&mut self, x: i64, y: i64, state: u8) {
+        self.until("the cell", |window, _| window.session.status().last_edited.state(x, y) == state);
+    }
+
+    fn enter_rule(&mut self, text: &str) {
+        self.click(self.find("Presets").unwrap().left_center() - egui::vec2(40.0, 0.0));
+        let modifiers = egui::Modifiers::COMMAND;
+        let select_all = egui::Event::Key { key: Key::A, physical_key: None, pressed: true, repeat: false, modifiers };
+        self.frame(vec![select_all]);
+        self.type_and_press(text, Key::Enter);
+    }
+
+    /// Of the texts that are just that, the one that is nearest to the top of the window.
+    fn topmost(&self, text: &str) -> egui::Rect {
+        let rects = self.texts.iter().filter(|(shown, _)| shown == text).map(|&(_, rect)| rect);
+        rects.min_by(|a, b| a.top().total_cmp(&b.top())).unwrap()
+    }
+
+    fn point_at(&mut self, pixel: DVec2) {
+        let moved = WindowEvent::CursorMoved { device_id: DeviceId::dummy(), position: pixel.to_array().into() };
+        self.gui.handle_mouse(&moved, &self.egui, &mut self.session);
     }
 
     fn population(&self) -> u32 {
@@ -189,7 +241,7 @@ fn nothing_holds_a_lost_device_when_the_next_is_opened() {
     let population = window.population();
 
     gpu.device.destroy();
-    gpu.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
+    window.until("the loss", |_, _| gpu.notice_loss().is_err());
     let cause = crate::base::error::Error::device("lost");
     let outage = Outage::begin(cause, &gpu, &mut window.session, &mut window.gui);
     assert!(!outage.is_device_released());
