@@ -25,7 +25,7 @@ pub(crate) struct Census {
     /// The commonest first.
     pub rows: Vec<CensusRow>,
     /// The generation at which the objects were found, and the cell of the plane that their positions start from.
-    found: BigUint,
+    pub(super) found: BigUint,
     anchor: Point,
     grid: Option<Grid>,
 }
@@ -36,7 +36,7 @@ pub(crate) struct CensusRow {
     pub apgcode: String,
     pub name: Option<&'static str>,
     /// Never empty.
-    objects: Vec<Object>,
+    pub(super) objects: Vec<Object>,
 }
 
 impl CensusRow {
@@ -51,12 +51,10 @@ impl CensusRow {
 
     /// Its name, or failing that its kind.
     pub(crate) fn label(&self) -> String {
-        match (self.name, self.motion()) {
-            (Some(name), _) => name.to_owned(),
-            _ if self.apgcode == HELD_BY_EDGE => "held by the grid's edge".to_owned(),
-            (_, motion) if motion.moves() => format!("{} spaceship", motion.velocity()),
-            (_, Motion { period: 1, .. }) => "still life".to_owned(),
-            (_, Motion { period, .. }) => format!("period {period} oscillator"),
+        match self.name {
+            Some(name) => name.to_owned(),
+            None if self.apgcode == HELD_BY_EDGE => "held by the grid's edge".to_owned(),
+            None => self.motion().label(),
         }
     }
 

@@ -7,7 +7,7 @@
 //! [`census`], [`split`] takes pseudo-objects apart and [`apgcode`] names each piece.
 //!
 //! A pattern that keeps rising in population goes to [`growth`], which has a proof of its own. What returns as a whole
-//! has its [`activity`] measured.
+//! has its [`activity`] measured. A [`forecast`] puts all this to use for a scene that is being built.
 //!
 //! Only two-state 3x3 patterns are taken apart. In other rules the whole pattern must return, state for state, or
 //! grow.
@@ -18,6 +18,8 @@ mod bitmap;
 mod cell_rule;
 mod census;
 mod escape;
+#[cfg_attr(not(feature = "graphics"), allow(dead_code, unused_imports, reason = "the window draws it"))]
+pub(crate) mod forecast;
 mod growth;
 mod identity;
 mod marks;
@@ -32,6 +34,7 @@ mod separate;
 mod split;
 #[cfg(test)]
 mod tests;
+mod wording;
 
 pub(crate) use activity::Activity;
 #[cfg(feature = "graphics")]

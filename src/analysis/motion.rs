@@ -57,6 +57,30 @@ impl Motion {
         }
     }
 
+    /// Its direction, with north at the top. An oblique one counts as diagonal.
+    pub(super) fn heading(self) -> &'static str {
+        match (self.dx.signum(), self.dy.signum()) {
+            (0, -1) => "north",
+            (1, -1) => "north-east",
+            (1, 0) => "east",
+            (1, 1) => "south-east",
+            (0, 1) => "south",
+            (-1, 1) => "south-west",
+            (-1, 0) => "west",
+            (-1, -1) => "north-west",
+            _ => "nowhere",
+        }
+    }
+
+    /// What returns in this way, without an article: `still life`, `period 2 oscillator`, `c/4 diagonal spaceship`.
+    pub(super) fn label(self) -> String {
+        match self.period {
+            _ if self.moves() => format!("{} spaceship", self.velocity()),
+            1 => "still life".to_owned(),
+            period => format!("period {period} oscillator"),
+        }
+    }
+
     /// The motion of two things taken as one, if they have the same velocity and return together within
     /// `longest_period` generations.
     pub(super) fn joined(self, other: Self, longest_period: u64) -> Option<Self> {

@@ -137,8 +137,11 @@ impl ProvedGrowth<'_> {
                 Census::take(&ash, self.snapshot.generation.clone(), Point::default(), None, &encoder, finder)?;
             for row in &census.rows {
                 let Some(count) = stream.added_in(period, row.count(), objects) else { return Ok(None) };
-                let none = || Emitted { apgcode: row.apgcode.clone(), label: row.label(), count: 0 };
-                by_code.entry(row.apgcode.clone()).or_insert_with(none).count += count;
+                let none =
+                    || Emitted { apgcode: row.apgcode.clone(), label: row.label(), count: 0, streams: Vec::new() };
+                let emitted = by_code.entry(row.apgcode.clone()).or_insert_with(none);
+                emitted.count += count;
+                emitted.streams.push(stream.motion);
             }
         }
         let mut emits: Vec<_> = by_code.into_values().collect();

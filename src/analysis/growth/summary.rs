@@ -1,10 +1,8 @@
 //! What is known of a pattern that grows for ever, and how to say it.
 
 use crate::analysis::motion::Motion;
+use crate::analysis::wording::{counted, listed};
 use crate::base::number::grouped;
-
-/// A sentence names this many kinds of object at most.
-const MOST_NAMED: usize = 3;
 
 /// Proved: from some generation on, the pattern gains `gain` cells in every `lag` generations.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,6 +34,8 @@ pub(crate) struct Emitted {
     /// Its name, or failing that its kind.
     pub label: String,
     pub count: u64,
+    /// The motion of each stream that they are in.
+    pub streams: Vec<Motion>,
 }
 
 impl Growth {
@@ -73,33 +73,9 @@ impl Emitter {
         if let Some(emits) = &self.emits {
             let comma = if self.motion.moves() { "," } else { "" };
             let verb = if self.emits_only_ships { "emits" } else { "leaves" };
-            sentence += &format!("{comma} that {verb} {} each period", listed(emits));
+            let kinds: Vec<_> = emits.iter().map(|emitted| (emitted.count, emitted.label.as_str())).collect();
+            sentence += &format!("{comma} that {verb} {} each period", listed(&kinds));
         }
         sentence
-    }
-}
-
-fn listed(emits: &[Emitted]) -> String {
-    if emits.len() > MOST_NAMED {
-        let total = emits.iter().map(|emitted| emitted.count).sum();
-        return format!("{} of {} kinds", counted(total, "object"), emits.len());
-    }
-    let items: Vec<_> = emits.iter().map(|emitted| counted(emitted.count, &emitted.label)).collect();
-    match items.split_last() {
-        Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
-        _ => items.concat(),
-    }
-}
-
-/// `1 loaf`, `2 loaves`, or `2 of block on table` for a name that has no plain plural.
-pub(super) fn counted(count: u64, name: &str) -> String {
-    let number = grouped(count);
-    let is_phrase = [" on ", " with ", " and "].iter().any(|word| name.contains(word));
-    let takes_s = name.ends_with(|last: char| last.is_ascii_lowercase() && !"sxhy".contains(last));
-    match name.strip_suffix("loaf") {
-        _ if count == 1 => format!("1 {name}"),
-        _ if is_phrase || !takes_s => format!("{number} of {name}"),
-        Some(stem) => format!("{number} {stem}loaves"),
-        None => format!("{number} {name}s"),
     }
 }

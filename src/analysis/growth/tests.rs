@@ -1,8 +1,8 @@
-use super::summary::counted;
 use super::sweep::Sweep;
 use super::{Emitter, Growth};
 use crate::Universe;
 use crate::analysis::tests::{BLOCK, GLIDER, builtin, identified, identify_within, in_rule, scene};
+use crate::analysis::wording::counted;
 use crate::analysis::{GaveUp, Identity, Motion, Verdict};
 use crate::base::geometry::{Area, Point};
 use crate::base::random::Random;
@@ -160,6 +160,15 @@ fn a_fast_ship_must_never_overtake_a_slow_one_among_the_debris() {
 }
 
 #[test]
+fn a_stream_may_pass_a_slower_ship_for_ever_but_not_run_into_it() {
+    let cordership = builtin("cordership").cells.mirrored(Mirror::LeftRight).mirrored(Mirror::TopBottom);
+    let in_the_lane = scene(&[(gun(), 0, 0), (cordership.clone(), 1500, 1500)]);
+    assert_is_trap(&in_the_lane, 6000);
+    let beside_the_lane = scene(&[(gun(), 0, 0), (cordership, 100, 0)]);
+    assert_eq!(summary(&beside_the_lane), "Becomes a gun of period 30 that emits 1 glider each period");
+}
+
+#[test]
 fn whatever_is_claimed_of_a_random_scene_comes_true() {
     let mut random = Random::new(15);
     let mut claims = 0;
@@ -184,14 +193,31 @@ fn whatever_is_claimed_of_a_random_scene_comes_true() {
 
 #[test]
 fn breeders_and_replicators_are_not_claimed() {
-    // The replicator's population falls back for ever, as a sawtooth's does.
-    for pattern in [builtin("rake-factory"), in_rule("..ooo .o..o o...o o..o. ooo..", "B36/S23")] {
+    // A replicator's population falls back for ever, as a sawtooth's does.
+    let replicators = [in_rule("..ooo .o..o o...o o..o. ooo..", "B36/S23"), in_rule("o.o o.o oo.", "B017/S1")];
+    for pattern in replicators.into_iter().chain([builtin("rake-factory")]) {
         assert_eq!(identify_within(&pattern, 3000).verdict, Verdict::Unknown { looked: 3000, reason: GaveUp::AtLimit });
     }
 }
 
 #[test]
+fn other_two_state_rules_have_codes_but_no_names() {
+    let pufferfish = Pattern { rule: rule("B38/S23"), ..builtin("pufferfish") };
+    assert_eq!(
+        summary(&pufferfish),
+        "A puffer of period 12, moving at c/2 orthogonal, that leaves 2 still lifes each period"
+    );
+}
+
+#[test]
 fn a_rule_without_objects_gives_the_kind_and_the_motion() {
+    assert_eq!(
+        summary(&in_rule("CBA. AAAA .BAB CAAC", "345/2/4")),
+        "Becomes a rake of period 12, moving at c orthogonal"
+    );
+    // A wave between two ends that fly apart.
+    assert_eq!(summary(&in_rule("AA A.", "345/2/4")), "Grows for ever, by 12 cells every 4 generations");
+
     let identity = identified(&Pattern { rule: rule("LifeInvestigator"), ..builtin("space-rake") });
     assert_eq!(identity.summary(), "A rake of period 20, moving at c/2 orthogonal");
     assert_eq!(identity.emitter().unwrap().emits, None);
