@@ -161,8 +161,11 @@ impl Auto {
 
     /// The generations a second that a challenger has to pass.
     fn winning_rate(&self) -> f64 {
-        let is_long_state_jump = self.rule.two_state().is_none() && self.leader.is_in_long_jump();
-        schedule::winning_rate(self.leader.rate_at_most(), is_long_state_jump)
+        schedule::winning_rate(self.leader.rate_at_most(), self.is_in_long_state_jump())
+    }
+
+    fn is_in_long_state_jump(&self) -> bool {
+        self.rule.two_state().is_none() && self.leader.is_in_long_jump()
     }
 
     /// Lets a loser take over after all, once the leader has stayed at the same generation for too long.
@@ -276,6 +279,11 @@ impl Auto {
         }
         challenger.engine.set_budget(budget);
         if challenger.run(goal, RunAs::Challenger { longest_step }, &control.within(SLICE)).is_err() {
+            return TrialOutcome::Lost;
+        }
+        // Trials are rare here, so the leader can be in a later jump by now, where a growing pattern slows any engine.
+        let is_outdated = self.is_in_long_state_jump() && challenger.generation < self.leader.generation;
+        if is_outdated {
             return TrialOutcome::Lost;
         }
         let outcome = self.schedule.judge(self.winning_rate(), challenger.rate_at_least());

@@ -2,6 +2,7 @@
 
 use num_bigint::BigUint;
 
+use super::batch::WIDEST_BATCH;
 use super::jump::{FinishedJump, Halt, Jump};
 use super::leaf::QuadLeaf;
 use super::read::StoredTree;
@@ -17,6 +18,9 @@ use crate::engine::stats::{Figure, Stats};
 use crate::pattern::{StateTree, bounds_of};
 use crate::platform::control::Control;
 use crate::view::{Canvas, MarkKind};
+
+/// A batch may have a node for each this many bytes of the budget.
+const BUDGET_PER_BATCH_NODE: u64 = 512 << 10;
 
 pub(super) struct HashLife<L: QuadLeaf> {
     store: NodeStore<L>,
@@ -94,13 +98,24 @@ impl<L: QuadLeaf> HashLife<L> {
         power.min(self.longest_jump)
     }
 
+    /// A wider batch has more work in progress, so it is narrowed where that could fill the store.
+    fn batch_width(&self) -> usize {
+        if let Ok(w) = std::env::var("W") {
+            return w.parse().unwrap();
+        }
+        if self.longest_jump < u32::MAX {
+            return 1;
+        }
+        (self.store.budget() / BUDGET_PER_BATCH_NODE).clamp(1, WIDEST_BATCH as u64) as usize
+    }
+
     /// Works on a jump of 2^`power` generations. Returns whether it is done.
     fn attempt(&mut self, power: u32, control: &Control) -> bool {
         if self.unfinished != Some(power) {
             self.begin_jump(power);
         }
         self.threads.clear_pins();
-        let jump = Jump::new(self.root, power, self.is_odd, self.serial, control);
+        let jump = Jump::new(self.root, power, self.is_odd, self.serial, self.batch_width(), control);
         match self.threads.run(&jump, &mut self.store) {
             Ok(finished) => {
                 self.finish_jump(power, finished);

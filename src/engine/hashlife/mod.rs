@@ -21,6 +21,7 @@
 //! pinning the nodes that they were working on. The store then grows or collects while no thread uses it, and the jump
 //! starts again from the top, where remembered results lead straight back to where it was.
 
+mod batch;
 mod bit_leaf;
 mod byte_leaf;
 mod driver;

@@ -41,7 +41,7 @@ pub(crate) struct Branch {
     second_count: AtomicU16,
     /// Recent uses of the result, which decide what a collection keeps.
     hits: AtomicU8,
-    is_busy: AtomicBool,
+    is_claimed: AtomicBool,
 }
 
 impl Branch {
@@ -88,15 +88,22 @@ impl Branch {
         }
     }
 
-    /// Tells other threads that this one is computing the result, unless one already is. It is only a hint.
+    /// If `is_wanted`, says that this thread will compute the result, unless one has said so already. Returns whether it
+    /// did. A claim is only a hint: two threads may both get it, and then do the same work.
     #[inline(always)]
-    pub(crate) fn try_set_busy(&self) -> bool {
-        !self.is_busy.swap(true, Ordering::Relaxed)
+    pub(crate) fn claim_if<const SHARED: bool>(&self, is_wanted: bool) -> bool {
+        let was_claimed = self.is_claimed.load(Ordering::Relaxed);
+        let is_gained = is_wanted & !was_claimed;
+        // As in `count_hit`.
+        if !SHARED || is_gained {
+            self.is_claimed.store(was_claimed | is_wanted, Ordering::Relaxed);
+        }
+        is_gained
     }
 
     #[inline(always)]
-    pub(crate) fn clear_busy(&self) {
-        self.is_busy.store(false, Ordering::Relaxed);
+    pub(crate) fn release(&self) {
+        self.is_claimed.store(false, Ordering::Relaxed);
     }
 
     /// 0 until [`Self::cache_population`] is called.

@@ -4,7 +4,9 @@ use super::id::{NodeId, NodeKind};
 use super::key::{LeafCells, NodeKey};
 use super::nodes::{Claims, Nodes, StoreFull};
 use super::recent::RecentLookups;
-use crate::base::bits::set_bits;
+
+/// The most keys that can be interned together.
+pub(crate) const MOST_KEYS: usize = 160;
 
 /// What the store keeps for each thread. It is aligned so that threads share no cache line.
 #[derive(Default)]
@@ -12,6 +14,20 @@ use crate::base::bits::set_bits;
 pub(super) struct InternerState {
     pub claims: Claims,
     pub recent: RecentLookups,
+    lookups: PendingLookups,
+}
+
+/// The keys that are being interned together.
+struct PendingLookups {
+    hashes: [u32; MOST_KEYS],
+    /// The places of those that were not among the recent lookups.
+    unknown: [u8; MOST_KEYS],
+}
+
+impl Default for PendingLookups {
+    fn default() -> Self {
+        Self { hashes: [0; MOST_KEYS], unknown: [0; MOST_KEYS] }
+    }
 }
 
 /// Turns contents into ids. If `SHARED`, other threads' interners may be at work at the same time.
@@ -37,16 +53,7 @@ impl<'a, L: LeafCells, const SHARED: bool> Interner<'a, L, SHARED> {
         self.intern_hashed(key, key.contents().hash())
     }
 
-    /// Starts fetching the memory that interning a key will need. Returns its hash, for [`Self::intern_hashed`].
-    #[inline(always)]
-    pub(crate) fn prefetch(&self, key: &impl NodeKey<L>) -> u32 {
-        let kind = key.contents().kind();
-        let hash = key.contents().hash();
-        self.nodes.prefetch_lookup(kind, self.recent_id(kind, hash), hash);
-        hash
-    }
-
-    /// As [`Self::intern`], with the hash that [`Self::prefetch`] gave for this key.
+    /// As [`Self::intern`], with the key's hash.
     #[inline(always)]
     pub(crate) fn intern_hashed(&mut self, key: &impl NodeKey<L>, hash: u32) -> Result<NodeId, StoreFull> {
         let recent = self.recent_id(key.contents().kind(), hash);
@@ -56,37 +63,36 @@ impl<'a, L: LeafCells, const SHARED: bool> Interner<'a, L, SHARED> {
         self.intern_in_table(key, hash)
     }
 
-    /// Interns up to 32 keys. Each stage is done for all of them before the next, so that their cache misses overlap.
-    #[inline(always)]
-    pub(crate) fn intern_all<K: NodeKey<L>, const N: usize>(
-        &mut self,
-        keys: &[K; N],
-    ) -> Result<[NodeId; N], StoreFull> {
-        const { assert!(0 < N && N <= 32) };
+    /// Interns up to [`MOST_KEYS`] keys, and puts their ids at the start of `ids`. Each stage is done for all of them
+    /// before the next, so that their cache misses overlap.
+    #[inline(never)]
+    pub(crate) fn intern_all<K: NodeKey<L>>(&mut self, keys: &[K], ids: &mut [NodeId]) -> Result<(), StoreFull> {
         let nodes = self.nodes;
-        let kind = keys[0].contents().kind();
+        let InternerState { claims, recent, lookups } = &mut *self.state;
+        let ids = &mut ids[..keys.len()];
+        let hashes = &mut lookups.hashes[..keys.len()];
 
-        let mut hashes = [0; N];
-        let mut ids = [NodeId::EMPTY; N];
-        for at in 0..N {
-            hashes[at] = keys[at].contents().hash();
-            ids[at] = self.recent_id(kind, hashes[at]);
+        for (at, key) in keys.iter().enumerate() {
+            let kind = key.contents().kind();
+            hashes[at] = key.contents().hash();
+            ids[at] = recent.get(hashes[at]).if_kind(kind);
             nodes.prefetch_lookup(kind, ids[at], hashes[at]);
         }
-        let mut unknown = 0u32;
-        for at in 0..N {
-            unknown |= u32::from(!nodes.holds(ids[at], keys[at].contents())) << at;
+        let mut count = 0;
+        for (at, key) in keys.iter().enumerate() {
+            lookups.unknown[count] = at as u8;
+            count += usize::from(!nodes.holds(ids[at], key.contents()));
         }
-        let has_several_unknown = unknown & unknown.wrapping_sub(1) != 0;
-        if has_several_unknown {
-            for at in set_bits(unknown) {
-                nodes.prefetch_lookup(kind, nodes.table.guess(hashes[at]).if_kind(kind), hashes[at]);
-            }
+        let unknown = lookups.unknown[..count].iter().map(|&at| usize::from(at));
+        for at in unknown.clone() {
+            let kind = keys[at].contents().kind();
+            nodes.prefetch_lookup(kind, nodes.table.guess(hashes[at]).if_kind(kind), hashes[at]);
         }
-        for at in set_bits(unknown) {
-            ids[at] = self.intern_in_table(&keys[at], hashes[at])?;
+        for at in unknown {
+            ids[at] = nodes.intern::<SHARED>(keys[at].contents(), hashes[at], claims)?;
+            recent.put(hashes[at], ids[at]);
         }
-        Ok(ids)
+        Ok(())
     }
 
     #[inline(always)]
