@@ -161,7 +161,8 @@ impl Auto {
 
     /// The generations a second that a challenger has to pass.
     fn winning_rate(&self) -> f64 {
-        schedule::winning_rate(self.leader.rate_at_most(), self.is_in_long_state_jump())
+        let is_uncertain = self.is_in_long_state_jump() && !self.leader.is_steady();
+        schedule::winning_rate(self.leader.rate_at_most(), is_uncertain)
     }
 
     fn is_in_long_state_jump(&self) -> bool {

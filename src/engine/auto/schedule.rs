@@ -7,8 +7,9 @@ use std::time::Duration;
 
 /// A challenger must be this many times as fast, so that two close engines do not take turns.
 const MARGIN: f64 = 1.5;
-/// The margin over a long jump in a multi-state rule. The challenger is timed only at the jump's start, before the
-/// pattern has grown and the cache has filled, and a cache of byte cells that has lost the lead seldom wins it back.
+/// The margin over a long jump in a multi-state rule, unless the leader's speed is steady. The challenger is timed only
+/// at the jump's start, before the pattern has grown and the cache has filled, and a cache of byte cells that has lost
+/// the lead seldom wins it back.
 const LONG_JUMP_MARGIN: f64 = 4.0;
 /// The time that trials earn for each second of the leader's, at first and at the least.
 const FIRST_SHARE: f64 = 0.3;
@@ -41,8 +42,8 @@ pub(super) enum TrialOutcome {
 }
 
 /// The rate that a challenger has to pass, if the leader's is at most `leader_rate`.
-pub(super) fn winning_rate(leader_rate: f64, is_long_state_jump: bool) -> f64 {
-    leader_rate * if is_long_state_jump { LONG_JUMP_MARGIN } else { MARGIN }
+pub(super) fn winning_rate(leader_rate: f64, is_uncertain: bool) -> f64 {
+    leader_rate * if is_uncertain { LONG_JUMP_MARGIN } else { MARGIN }
 }
 
 #[derive(Default)]

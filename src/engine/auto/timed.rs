@@ -24,6 +24,8 @@ const UNRIVALLED_POWER: u64 = 32;
 const LEAST_SAMPLE: Duration = Duration::from_millis(2);
 /// Engines that go generation by generation are timed over this long.
 const FULL_SAMPLE: Duration = Duration::from_millis(16);
+/// Two rates are alike if neither is this many times the other.
+const STEADY_RATIO: f64 = 1.5;
 /// About what ash and circuitry have in an occupied leaf.
 const CELLS_PER_LEAF: u8 = 16;
 
@@ -50,6 +52,8 @@ pub(super) struct TimedEngine {
     sample: RateSample,
     /// Generations a second.
     rate: Option<f64>,
+    /// The one that was measured before that.
+    earlier_rate: Option<f64>,
 }
 
 #[derive(Default)]
@@ -68,6 +72,7 @@ impl TimedEngine {
             generation,
             sample: RateSample::default(),
             rate: None,
+            earlier_rate: None,
         }
     }
 
@@ -85,6 +90,7 @@ impl TimedEngine {
         self.generation = generation;
         self.sample = RateSample::default();
         self.rate = None;
+        self.earlier_rate = None;
         Ok(())
     }
 
@@ -126,6 +132,12 @@ impl TimedEngine {
         self.kind.capabilities.jumps && self.step_end > &self.generation + SHORTEST_JUMP
     }
 
+    /// Whether its last two rates are alike, so that neither the pattern nor a cache seems to be changing its speed.
+    pub(super) fn is_steady(&self) -> bool {
+        let (Some(rate), Some(earlier)) = (self.rate, self.earlier_rate) else { return false };
+        rate.max(earlier) < STEADY_RATIO * rate.min(earlier)
+    }
+
     /// The least time that it needs to reach `goal`, unless it speeds up.
     pub(super) fn seconds_to(&self, goal: &BigUint) -> f64 {
         let rate = if self.rate.is_some() { self.rate_at_least() } else { self.rate_at_most() };
@@ -149,6 +161,7 @@ impl TimedEngine {
                 return Err(error);
             }
             if self.is_sample_complete() {
+                self.earlier_rate = self.rate;
                 self.rate = Some(self.sample.generations / self.sample.time.as_secs_f64());
                 self.sample = RateSample::default();
             }

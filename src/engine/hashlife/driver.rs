@@ -100,9 +100,6 @@ impl<L: QuadLeaf> HashLife<L> {
 
     /// A wider batch has more work in progress, so it is narrowed where that could fill the store.
     fn batch_width(&self) -> usize {
-        if let Ok(w) = std::env::var("W") {
-            return w.parse().unwrap();
-        }
         if self.longest_jump < u32::MAX {
             return 1;
         }

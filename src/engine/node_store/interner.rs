@@ -1,32 +1,25 @@
 //! One thread's means of finding and adding nodes.
 
-use super::id::{NodeId, NodeKind};
+use super::id::NodeId;
 use super::key::{LeafCells, NodeKey};
 use super::nodes::{Claims, Nodes, StoreFull};
-use super::recent::RecentLookups;
 
 /// The most keys that can be interned together.
-pub(crate) const MOST_KEYS: usize = 160;
+pub(crate) const MOST_KEYS: usize = 320;
 
 /// What the store keeps for each thread. It is aligned so that threads share no cache line.
-#[derive(Default)]
 #[repr(align(128))]
 pub(super) struct InternerState {
     pub claims: Claims,
-    pub recent: RecentLookups,
-    lookups: PendingLookups,
-}
-
-/// The keys that are being interned together.
-struct PendingLookups {
+    /// Of the keys that are being interned together.
     hashes: [u32; MOST_KEYS],
-    /// The places of those that were not among the recent lookups.
-    unknown: [u8; MOST_KEYS],
+    /// The places of those among them that need a full search.
+    unknown: [u16; MOST_KEYS],
 }
 
-impl Default for PendingLookups {
+impl Default for InternerState {
     fn default() -> Self {
-        Self { hashes: [0; MOST_KEYS], unknown: [0; MOST_KEYS] }
+        Self { claims: Claims::default(), hashes: [0; MOST_KEYS], unknown: [0; MOST_KEYS] }
     }
 }
 
@@ -37,8 +30,7 @@ pub(crate) struct Interner<'a, L, const SHARED: bool> {
 }
 
 impl<'a, L: LeafCells, const SHARED: bool> Interner<'a, L, SHARED> {
-    pub(super) fn new(nodes: &'a Nodes<L>, state: &'a mut InternerState, threads: usize) -> Self {
-        state.recent.fit(nodes.table.len(), threads);
+    pub(super) fn new(nodes: &'a Nodes<L>, state: &'a mut InternerState) -> Self {
         Self { nodes, state }
     }
 
@@ -56,54 +48,38 @@ impl<'a, L: LeafCells, const SHARED: bool> Interner<'a, L, SHARED> {
     /// As [`Self::intern`], with the key's hash.
     #[inline(always)]
     pub(crate) fn intern_hashed(&mut self, key: &impl NodeKey<L>, hash: u32) -> Result<NodeId, StoreFull> {
-        let recent = self.recent_id(key.contents().kind(), hash);
-        if self.nodes.holds(recent, key.contents()) {
-            return Ok(recent);
-        }
-        self.intern_in_table(key, hash)
+        self.nodes.intern::<SHARED>(key.contents(), hash, &mut self.state.claims)
     }
 
-    /// Interns up to [`MOST_KEYS`] keys, and puts their ids at the start of `ids`. Each stage is done for all of them
-    /// before the next, so that their cache misses overlap.
+    /// Interns up to [`MOST_KEYS`] keys, and puts their ids at the start of `ids`.
+    ///
+    /// Each stage is done for all of them before the next, so that their cache misses overlap. Only the last has a branch
+    /// that is hard to predict, and it sees little but new nodes.
     #[inline(never)]
     pub(crate) fn intern_all<K: NodeKey<L>>(&mut self, keys: &[K], ids: &mut [NodeId]) -> Result<(), StoreFull> {
         let nodes = self.nodes;
-        let InternerState { claims, recent, lookups } = &mut *self.state;
+        let InternerState { claims, hashes, unknown } = &mut *self.state;
         let ids = &mut ids[..keys.len()];
-        let hashes = &mut lookups.hashes[..keys.len()];
+        let hashes = &mut hashes[..keys.len()];
 
         for (at, key) in keys.iter().enumerate() {
-            let kind = key.contents().kind();
             hashes[at] = key.contents().hash();
-            ids[at] = recent.get(hashes[at]).if_kind(kind);
-            nodes.prefetch_lookup(kind, ids[at], hashes[at]);
+            nodes.prefetch_slot(hashes[at]);
+        }
+        for (at, key) in keys.iter().enumerate() {
+            let kind = key.contents().kind();
+            ids[at] = nodes.table.guess(hashes[at]).if_kind(kind);
+            nodes.prefetch_node(kind, ids[at]);
         }
         let mut count = 0;
         for (at, key) in keys.iter().enumerate() {
-            lookups.unknown[count] = at as u8;
+            unknown[count] = at as u16;
             count += usize::from(!nodes.holds(ids[at], key.contents()));
         }
-        let unknown = lookups.unknown[..count].iter().map(|&at| usize::from(at));
-        for at in unknown.clone() {
-            let kind = keys[at].contents().kind();
-            nodes.prefetch_lookup(kind, nodes.table.guess(hashes[at]).if_kind(kind), hashes[at]);
-        }
-        for at in unknown {
+        for &at in &unknown[..count] {
+            let at = usize::from(at);
             ids[at] = nodes.intern::<SHARED>(keys[at].contents(), hashes[at], claims)?;
-            recent.put(hashes[at], ids[at]);
         }
         Ok(())
-    }
-
-    #[inline(always)]
-    fn recent_id(&self, kind: NodeKind, hash: u32) -> NodeId {
-        self.state.recent.get(hash).if_kind(kind)
-    }
-
-    #[inline(always)]
-    fn intern_in_table(&mut self, key: &impl NodeKey<L>, hash: u32) -> Result<NodeId, StoreFull> {
-        let id = self.nodes.intern::<SHARED>(key.contents(), hash, &mut self.state.claims)?;
-        self.state.recent.put(hash, id);
-        Ok(id)
     }
 }

@@ -5,7 +5,7 @@
 //! NodeStore --+-- Nodes --+-- BranchPool   four children, a remembered result and its hits, in 32 bytes
 //!             |           +-- LeafPool     the engine's leaves
 //!             |           +-- NodeTable    from a hash of a node's contents to its id
-//!             +-- for each thread: the free ids that it has claimed, and its recent lookups
+//!             +-- for each thread: the free ids that it has claimed
 //!             +-- the rehash or collection that is under way
 //! ```
 //!
@@ -29,7 +29,6 @@ mod interner;
 mod key;
 mod leaves;
 mod nodes;
-mod recent;
 mod store;
 mod table;
 #[cfg(test)]

@@ -2,8 +2,6 @@
 //!
 //! A thread adds a node by writing it to an id that it has claimed, and then publishing the id in the table.
 
-use std::hint::select_unpredictable;
-
 use crossbeam_utils::CachePadded;
 
 use super::branches::{Branch, BranchClaim, BranchPool};
@@ -75,14 +73,19 @@ impl<L: LeafCells> Nodes<L> {
         })
     }
 
-    /// Starts fetching the node that a key is thought to be or, if that is the empty one, the slot for its hash.
+    /// Starts fetching the slot where a search for this hash begins.
     #[inline(always)]
-    pub(super) fn prefetch_lookup(&self, kind: NodeKind, likely: NodeId, hash: u32) {
-        let node = match kind {
-            NodeKind::Branch => self.branches.address(likely.index()),
-            NodeKind::Leaf => self.leaves.address(likely.index()),
-        };
-        prefetch_address(select_unpredictable(likely.is_empty(), self.table.address(hash), node));
+    pub(super) fn prefetch_slot(&self, hash: u32) {
+        prefetch_address(self.table.address(hash));
+    }
+
+    /// The node must be of that kind, or empty.
+    #[inline(always)]
+    pub(super) fn prefetch_node(&self, kind: NodeKind, id: NodeId) {
+        match kind {
+            NodeKind::Branch => self.prefetch_branch(id),
+            NodeKind::Leaf => self.prefetch_leaf(id),
+        }
     }
 
     /// Whether a node has these contents. It must be of their kind, or empty.

@@ -8,7 +8,6 @@ use super::id::{BLOCK_IDS, MOST_IDS, NodeId, NodeKind};
 use super::interner::{Interner, InternerState};
 use super::key::{LeafCells, NodeKey};
 use super::nodes::{Nodes, StoreFull};
-use super::recent::SLOTS_PER_RECENT_ENTRY;
 use super::table::NodeTable;
 use crate::base::error::Result;
 
@@ -74,15 +73,13 @@ impl<L: LeafCells> NodeStore<L> {
     /// For a thread that works alone, and so needs no atomic read-modify-write to add a node.
     pub(crate) fn interner(&mut self) -> Interner<'_, L, false> {
         self.assert_ready();
-        let threads = self.interners.len();
-        Interner::new(&self.nodes, &mut self.interners[0], threads)
+        Interner::new(&self.nodes, &mut self.interners[0])
     }
 
     /// One for each thread.
     pub(crate) fn shared_interners(&mut self) -> Vec<Interner<'_, L, true>> {
         self.assert_ready();
-        let threads = self.interners.len();
-        self.interners.iter_mut().map(|state| Interner::new(&self.nodes, state, threads)).collect()
+        self.interners.iter_mut().map(|state| Interner::new(&self.nodes, state)).collect()
     }
 
     /// Interns a key, growing the store as needed. It never collects, so a tree can be built from the leaves up.
@@ -111,10 +108,8 @@ impl<L: LeafCells> NodeStore<L> {
     }
 
     pub(crate) fn bytes(&self) -> u64 {
-        let table_slots = self.nodes.table.len();
-        // A recent lookup is the size of a slot.
-        let slots = table_slots + table_slots / SLOTS_PER_RECENT_ENTRY;
-        self.pool_bytes(NodeKind::Branch) + self.pool_bytes(NodeKind::Leaf) + slots as u64 * NodeTable::SLOT_BYTES
+        let table_bytes = self.nodes.table.len() as u64 * NodeTable::SLOT_BYTES;
+        self.pool_bytes(NodeKind::Branch) + self.pool_bytes(NodeKind::Leaf) + table_bytes
     }
 
     /// Enlarges whatever is full, if the budget and the system allow. Call [`Self::maintain`] next.

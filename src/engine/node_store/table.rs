@@ -58,13 +58,11 @@ impl NodeTable {
     }
 
     /// The id with this hash in one of the first two slots that a search would look at, or the empty one.
-    ///
-    /// Only for prefetching: the node's contents may not be visible to this thread yet.
     #[inline(always)]
     pub(super) fn guess(&self, hash: u32) -> NodeId {
         let home = self.home(hash);
-        let second = self.slots[(home + 1).min(self.len() - 1)].load(Ordering::Relaxed);
-        let first = self.slots[home].load(Ordering::Relaxed);
+        let second = self.slots[(home + 1).min(self.len() - 1)].load(Ordering::Acquire);
+        let first = self.slots[home].load(Ordering::Acquire);
         let fallback = select_unpredictable(hash_in(second) == hash, id_in(second), NodeId::EMPTY);
         select_unpredictable(hash_in(first) == hash, id_in(first), fallback)
     }

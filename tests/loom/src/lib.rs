@@ -24,7 +24,6 @@ mod node_store {
     mod key;
     mod leaves;
     mod nodes;
-    mod recent;
     mod store;
     mod table;
 

@@ -31,7 +31,7 @@ fn roomy_nodes() -> Arc<Nodes<TestLeaf>> {
 }
 
 fn with_interner<T>(nodes: &Nodes<TestLeaf>, work: impl FnOnce(&mut SharedInterner<'_>) -> T) -> T {
-    work(&mut Interner::new(nodes, &mut InternerState::default(), 2))
+    work(&mut Interner::new(nodes, &mut InternerState::default()))
 }
 
 /// Runs two pieces of work at once, each with an interner of its own.
@@ -72,6 +72,23 @@ fn threads_that_add_the_same_branch_get_one_id() {
         };
         let (first, second) = race(&nodes, add, add);
         assert_eq!(first, second);
+    });
+}
+
+#[test]
+fn threads_that_add_the_same_branches_in_a_batch_get_the_same_ids() {
+    loom::model(|| {
+        let nodes = roomy_nodes();
+        let leaf = with_interner(&nodes, |interner| interner.intern(&LEAF).unwrap());
+        let keys = [[leaf, EMPTY, EMPTY, leaf]; 2];
+        let add = move |interner: &mut SharedInterner<'_>| {
+            let mut ids = [EMPTY; 2];
+            interner.intern_all(&keys, &mut ids).unwrap();
+            assert_eq!(ids.map(|id| interner.nodes().branch(id).children()), keys);
+            ids
+        };
+        let (first, second) = race(&nodes, add, add);
+        assert_eq!([first, second], [[first[0]; 2]; 2]);
     });
 }
 
