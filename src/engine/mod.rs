@@ -39,5 +39,5 @@ pub(crate) use kind::EngineKind;
 pub use options::Options;
 #[cfg(test)]
 pub(crate) use stats::Figure;
-pub(crate) use stats::Stats;
+pub(crate) use stats::{Stats, Work};
 pub use universe::Universe;

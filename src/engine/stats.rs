@@ -10,10 +10,36 @@ pub(crate) struct Stats {
     pub memory: u64,
     /// Labelled figures for the overlay's legend, apart from memory.
     pub figures: Vec<(&'static str, Figure)>,
+    pub work: Work,
     /// The engine that `auto` is using.
     pub choice: Option<&'static str>,
     /// The graphics adapter that does the stepping.
     pub adapter: Option<String>,
+}
+
+/// What each generation of the last step took, in units that engines share. `None` is what an engine does not count.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Work {
+    /// Cells, dead or alive, whose next state was worked out.
+    pub cells: Option<f64>,
+    /// Probes of a hash table or a cache, or comparisons with the entries of a list.
+    pub lookups: Option<f64>,
+    /// The share of a cache's lookups that found a result, from 0 to 1.
+    pub hit_rate: Option<f64>,
+    /// Changes to stored neighbour counts.
+    pub updates: Option<f64>,
+}
+
+impl Work {
+    pub(super) fn of_cells(cells: u64) -> Self {
+        Self { cells: Some(cells as f64), ..Self::default() }
+    }
+
+    /// For a cache that had these hits and misses in a step of that many generations.
+    pub(super) fn of_cache(hits: u64, misses: u64, generations: f64) -> Self {
+        let lookups = (hits + misses) as f64;
+        Self { lookups: Some(lookups / generations), hit_rate: Some(hits as f64 / lookups.max(1.0)), ..Self::default() }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

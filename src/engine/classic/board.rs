@@ -20,7 +20,7 @@ use crate::base::error::Result;
 use crate::base::geometry::Area;
 use crate::base::number;
 use crate::engine::interface::{FiniteBoard, Setup};
-use crate::engine::stats::{Figure, Stats};
+use crate::engine::stats::{Figure, Stats, Work};
 use crate::view::{Canvas, MarkKind};
 
 const DEFAULT_SIZE: (u64, u64) = (500, 500);
@@ -136,7 +136,7 @@ impl ByteBoard {
     pub(super) fn stats(&self) -> Stats {
         let scanned = if self.generation == 0 { 0 } else { (self.area.width() * self.area.height()) as u64 };
         let figures = vec![("board", Figure::Text(size(self.area))), ("cells scanned", Figure::Count(scanned))];
-        Stats { memory: self.bytes(), figures, ..Stats::default() }
+        Stats { memory: self.bytes(), figures, work: Work::of_cells(scanned), ..Stats::default() }
     }
 
     pub(super) fn describe(&self) -> FiniteBoard {

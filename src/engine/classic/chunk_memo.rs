@@ -21,7 +21,7 @@ use crate::base::error::Result;
 use crate::base::geometry::Area;
 use crate::engine::interface::Setup;
 use crate::engine::kind::{Capabilities, EngineKind};
-use crate::engine::stats::{Figure, Stats};
+use crate::engine::stats::{Figure, Stats, Work};
 use crate::platform::task::{Task, Tasks};
 use crate::rule::Totalistic;
 use crate::view::{Canvas, MarkKind};
@@ -106,7 +106,8 @@ impl Algorithm for ChunkMemo {
         let mut figures = self.plane.figures();
         figures.push(("hit rate", Figure::share(hits, hits + misses)));
         figures.push(("memo entries", Figure::Count(self.memo.entries)));
-        Stats { memory: self.plane.bytes() + self.memo.bytes(), figures, ..Stats::default() }
+        let work = Work { cells: Some(self.plane.cells_in(misses) as f64), ..Work::of_cache(hits, misses, 1.0) };
+        Stats { memory: self.plane.bytes() + self.memo.bytes(), figures, work, ..Stats::default() }
     }
 
     fn set_budget(&mut self, bytes: u64) {

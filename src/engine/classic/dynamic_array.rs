@@ -12,7 +12,7 @@ use crate::base::error::Result;
 use crate::base::geometry::Area;
 use crate::engine::interface::Setup;
 use crate::engine::kind::EngineKind;
-use crate::engine::stats::Stats;
+use crate::engine::stats::{Stats, Work};
 use crate::rule::Totalistic;
 use crate::view::{Canvas, MarkKind};
 
@@ -58,7 +58,8 @@ impl Algorithm for DynamicArray {
     }
 
     fn stats(&self) -> Stats {
-        Stats { memory: self.plane.bytes(), figures: self.plane.figures(), ..Stats::default() }
+        let work = Work::of_cells(self.plane.cells_in(self.plane.last_jobs()));
+        Stats { memory: self.plane.bytes(), figures: self.plane.figures(), work, ..Stats::default() }
     }
 
     fn set_budget(&mut self, bytes: u64) {

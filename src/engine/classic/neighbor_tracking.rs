@@ -114,6 +114,7 @@ impl Algorithm for NeighborTracking {
     fn stats(&self) -> Stats {
         let mut stats = self.board.stats();
         stats.figures.push(("births and deaths", Figure::Count(self.last_changes)));
+        stats.work.updates = Some(8.0 * self.last_changes as f64);
         stats
     }
 

@@ -230,6 +230,16 @@ impl ChunkPlane {
         }
     }
 
+    /// The cells in this many chunks.
+    pub(super) fn cells_in(&self, chunks: u64) -> u64 {
+        chunks * self.stepper.side.pow(2) as u64
+    }
+
+    /// How many chunks the last step worked on, with those that came out empty.
+    pub(super) fn last_jobs(&self) -> u64 {
+        self.places.len() as u64
+    }
+
     pub(super) fn figures(&self) -> Vec<(&'static str, Figure)> {
         let side = self.stepper.side;
         vec![("chunks", Figure::Count(self.occupied)), ("chunk size", Figure::Text(format!("{side} x {side}")))]

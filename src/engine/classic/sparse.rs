@@ -20,7 +20,7 @@ use super::memory::{MemoryLimit, list_bytes};
 use super::position::{AROUND, Position};
 use crate::base::error::Result;
 use crate::base::geometry::Area;
-use crate::engine::stats::{Figure, Stats};
+use crate::engine::stats::{Figure, Stats, Work};
 use crate::pattern::Tree;
 use crate::rule::Totalistic;
 use crate::view::{Canvas, MarkKind};
@@ -148,11 +148,10 @@ impl LiveCells {
     /// `searches` names the engine's unit of search. Given the population, `per_cell` says how many each cell takes.
     pub(super) fn stats(&self, searches: &'static str, per_cell: fn(u64) -> u64) -> Stats {
         let StepRecord { live, examined, .. } = self.last_step;
-        let figures = vec![
-            ("cells examined", Figure::Count(examined)),
-            (searches, Figure::Count(live.saturating_mul(per_cell(live)))),
-        ];
-        Stats { memory: self.bytes(), figures, ..Stats::default() }
+        let lookups = live.saturating_mul(per_cell(live));
+        let figures = vec![("cells examined", Figure::Count(examined)), (searches, Figure::Count(lookups))];
+        let work = Work { lookups: Some(lookups as f64), ..Work::of_cells(examined) };
+        Stats { memory: self.bytes(), figures, work, ..Stats::default() }
     }
 
     #[inline]

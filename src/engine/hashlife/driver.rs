@@ -14,7 +14,7 @@ use crate::base::error::{Error, Result};
 use crate::base::geometry::Rect;
 use crate::engine::interface::{Engine, Progress, Setup};
 use crate::engine::node_store::{Maintenance, NodeStore, Survivors};
-use crate::engine::stats::{Figure, Stats};
+use crate::engine::stats::{Figure, Stats, Work};
 use crate::pattern::{StateTree, bounds_of};
 use crate::platform::control::Control;
 use crate::view::{Canvas, MarkKind};
@@ -57,6 +57,8 @@ struct LastJump {
     /// Where it started, until that is collected.
     from: Option<Root>,
     serial: u32,
+    /// It was 2^power generations long.
+    power: u32,
     hits: u64,
     misses: u64,
 }
@@ -141,6 +143,7 @@ impl<L: QuadLeaf> HashLife<L> {
         self.last_jump = Some(LastJump {
             from: Some(finished.from),
             serial: self.serial,
+            power,
             hits: self.threads.hits(),
             misses: self.threads.misses(),
         });
@@ -332,7 +335,11 @@ impl<L: QuadLeaf> Engine for HashLife<L> {
             ("budget used", Figure::share(self.store.bytes(), self.store.budget())),
             ("collections", Figure::Count(self.collections)),
         ];
-        Stats { memory: self.store.bytes(), figures, ..Stats::default() }
+        let work = match &self.last_jump {
+            Some(last) => Work::of_cache(last.hits, last.misses, f64::from(last.power).exp2()),
+            None => Work::default(),
+        };
+        Stats { memory: self.store.bytes(), figures, work, ..Stats::default() }
     }
 
     fn set_overlay(&mut self, is_on: bool) {

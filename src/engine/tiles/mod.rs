@@ -32,7 +32,7 @@ use parking_lot::Mutex;
 use super::dense;
 use super::interface::{Engine, Progress, Setup};
 use super::kind::{Capabilities, EngineKind, Role};
-use super::stats::{Figure, Stats};
+use super::stats::{Figure, Stats, Work};
 use crate::base::error::Result;
 use crate::base::geometry::{Area, Rect};
 use crate::base::number::saturating_u64;
@@ -324,6 +324,7 @@ impl Engine for Tiles {
             ("asleep", Figure::share(field.len() as u64 - awake, field.len() as u64)),
         ];
         let memos: u64 = self.stepper.workers.iter().map(|worker| worker.lock().memo.bytes()).sum();
-        Stats { memory: field.bytes() + memos, figures, ..Stats::default() }
+        let work = Work::of_cells(awake * layout::CORE.pow(2) as u64);
+        Stats { memory: field.bytes() + memos, figures, work, ..Stats::default() }
     }
 }
