@@ -24,6 +24,7 @@ mod task;
 #[cfg(test)]
 mod tests;
 mod totalistic;
+mod two_state;
 mod window;
 #[cfg(target_arch = "x86_64")]
 mod x86;
@@ -33,48 +34,4 @@ pub(crate) use logic::Logic;
 pub(crate) use planes::{BitPlane, PlaneKernel, PlaneLayout, PlaneShape, WindowShape};
 pub(crate) use simd::Simd;
 pub(crate) use task::{KernelTask, VectorTask};
-
-use crate::rule::{Totalistic, Transition};
-use circuit::Circuit;
-use table::LookupTable;
-use totalistic::{AnyTotalistic, Life};
-
-/// A rule compiled for this processor. It holds scratch space, so each thread needs its own clone.
-#[derive(Clone)]
-pub(crate) struct Kernel {
-    simd: Simd,
-    logic: AnyLogic,
-}
-
-#[derive(Clone)]
-enum AnyLogic {
-    Life(Life),
-    /// Other B/S rules.
-    Totalistic(AnyTotalistic),
-    /// Hensel letters, MAP, hexagonal and von Neumann rules.
-    Table(LookupTable),
-    /// The same on the portable path.
-    Circuit(Circuit),
-}
-
-impl Kernel {
-    pub(crate) fn new(rule: Transition, simd: Simd) -> Self {
-        let logic = match rule.phases().map(|phase| phase.totalistic()) {
-            [Some(Totalistic::LIFE), Some(Totalistic::LIFE)] => AnyLogic::Life(Life),
-            [Some(even), Some(odd)] => AnyLogic::Totalistic(AnyTotalistic::new([even, odd])),
-            _ if simd == Simd::Portable => AnyLogic::Circuit(Circuit::new(rule.phases())),
-            _ => AnyLogic::Table(LookupTable::new(rule.phases())),
-        };
-        Self { simd, logic }
-    }
-
-    #[inline]
-    pub(crate) fn run<T: KernelTask>(&mut self, task: T) -> T::Output {
-        match &mut self.logic {
-            AnyLogic::Life(logic) => self.simd.run(task, logic),
-            AnyLogic::Totalistic(logic) => self.simd.run(task, logic),
-            AnyLogic::Table(logic) => self.simd.run(task, logic),
-            AnyLogic::Circuit(logic) => portable::run(task, logic),
-        }
-    }
-}
+pub(crate) use two_state::Kernel;

@@ -1,4 +1,7 @@
+use super::circuit::Circuit;
 use super::gates::Gates;
+use super::table::LookupTable;
+use super::totalistic::Life;
 use super::*;
 use crate::base::random::Random;
 use crate::rule::Transition;

@@ -124,6 +124,20 @@ fn a_loser_takes_over_once_the_leaders_jump_is_overdue_but_not_after_it_has_ende
 }
 
 #[test]
+fn a_challenger_that_the_leader_has_left_behind_is_not_compared_with_it() {
+    let pattern = state_soup(200, 200, "Langtons-Loops", 1);
+    let goal = BigUint::from(1u8) << 20;
+    for (leaders_generation, outcome) in [(0u16, TrialOutcome::Undecided), (8, TrialOutcome::Lost)] {
+        let mut auto = auto_among(ENGINES, &pattern, &Options::default());
+        let challenger = auto.load_challenger(&blocks::DIAGRAM, &pattern.cells.tree).unwrap();
+        auto.leader.run(&leaders_generation.into(), RunAs::Leader, &Control::default()).unwrap();
+        auto.leader.run(&goal, RunAs::Leader, &stopped()).unwrap();
+        let one_generation = BigUint::from(1u8);
+        assert_eq!(auto.run_challenger(challenger, &one_generation, &goal, &stopped()), outcome);
+    }
+}
+
+#[test]
 fn a_methuselah_goes_to_hashlife_for_a_trillion_generations() {
     let mut universe = start(&picture(".oo oo. .o.").into(), "auto", &Options::default());
     assert_eq!(universe.engine_label(), "auto (tiles)");

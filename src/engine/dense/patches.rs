@@ -36,7 +36,7 @@ struct PatchChanges {
 }
 
 #[derive(Clone, Copy)]
-struct Patch {
+struct PatchState {
     is_awake: bool,
     changes: PatchChanges,
 }
@@ -45,7 +45,7 @@ pub(super) struct PatchStepper {
     area: Area,
     columns: usize,
     /// In reading order.
-    patches: Vec<Patch>,
+    patches: Vec<PatchState>,
     awake: usize,
     /// Each patch that the grid joins to another's edge, and that other.
     links: Vec<[usize; 2]>,
@@ -64,7 +64,7 @@ pub(super) fn bytes_for(area: Area, layout: &PlaneLayout) -> u64 {
     let [width, height] = [area.width() as u64, area.height() as u64];
     let patches = width.div_ceil(WIDTH as u64).saturating_mul(height.div_ceil(HEIGHT as u64));
     let most_links = 8 * ((width + height) / HEIGHT as u64 + 4);
-    patches.saturating_mul(size_of::<Patch>() as u64).saturating_add(most_links * size_of::<[usize; 2]>() as u64)
+    patches.saturating_mul(size_of::<PatchState>() as u64).saturating_add(most_links * size_of::<[usize; 2]>() as u64)
 }
 
 impl PatchStepper {
@@ -89,7 +89,7 @@ impl PatchStepper {
         self.area = area;
         self.columns = (area.width() as usize).div_ceil(WIDTH);
         self.awake = self.columns * (area.height() as usize).div_ceil(HEIGHT);
-        self.patches = vec![Patch { is_awake: true, changes: PatchChanges::default() }; self.awake];
+        self.patches = vec![PatchState { is_awake: true, changes: PatchChanges::default() }; self.awake];
         self.has_stepped = false;
 
         let mut links = FxHashSet::default();
@@ -120,10 +120,11 @@ impl PatchStepper {
     /// Steps one generation. With `has_pool`, it must be called from a pool with a thread for each kernel.
     pub(super) fn step(&mut self, board: &mut PackedBoard, has_pool: bool) {
         board.step_by(self.visible_planes, |board, next| {
-            let step_row = |row: usize, next: &mut [u64], patches: &mut [Patch], kernel: &mut PlaneKernel<BLOCKS>| {
-                let board = BoardRows { cells: &board.cells[row * HEIGHT * board.pitch..], ..board };
-                kernel.simd().run_vectors(StepPatches { board, next, patches, kernel });
-            };
+            let step_row =
+                |row: usize, next: &mut [u64], patches: &mut [PatchState], kernel: &mut PlaneKernel<BLOCKS>| {
+                    let board = BoardRows { cells: &board.cells[row * HEIGHT * board.pitch..], ..board };
+                    kernel.simd().run_vectors(StepPatches { board, next, patches, kernel });
+                };
             if has_pool && self.awake >= PARALLEL_PATCHES {
                 let rows = next.par_chunks_mut(HEIGHT * board.pitch).zip(self.patches.par_chunks_mut(self.columns));
                 rows.enumerate().for_each(|(row, (next, patches))| {
@@ -202,7 +203,7 @@ impl PlaneShape<BLOCKS> for PatchShape {
 struct StepPatches<'a> {
     board: BoardRows<'a>,
     next: &'a mut [u64],
-    patches: &'a mut [Patch],
+    patches: &'a mut [PatchState],
     kernel: &'a mut PlaneKernel<BLOCKS>,
 }
 

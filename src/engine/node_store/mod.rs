@@ -38,6 +38,6 @@ pub(crate) use branches::ResultStep;
 pub(crate) use collect::Survivors;
 pub(crate) use id::NodeId;
 pub(crate) use interner::{Interner, MOST_KEYS};
-pub(crate) use key::{LeafCells, NodeKey};
+pub(crate) use key::LeafCells;
 pub(crate) use nodes::{Nodes, StoreFull};
 pub(crate) use store::{Maintenance, NodeStore};

@@ -26,7 +26,8 @@ pub(crate) use neighbors::{BitPlane, PlaneShape, WindowShape};
 
 use super::lanes::{Block, Lanes};
 use super::simd::Simd;
-use super::{Kernel, VectorTask};
+use super::task::VectorTask;
+use super::two_state::Kernel;
 use layout::StateRule;
 use neighbors::{Neighbors, Spread};
 

@@ -5,7 +5,8 @@ use crate::kernel::gates::Gates;
 use crate::kernel::lanes::{Block, Lanes};
 use crate::kernel::logic::{Digest, Logic};
 use crate::kernel::pairwise::Pairwise;
-use crate::kernel::{Kernel, KernelTask};
+use crate::kernel::task::KernelTask;
+use crate::kernel::two_state::Kernel;
 use crate::rule::Neighborhood;
 
 /// One bit of each cell in a piece of the grid.

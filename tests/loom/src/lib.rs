@@ -6,10 +6,7 @@
 
 mod platform;
 
-#[path = "../../../src/base"]
 mod base {
-    pub(crate) mod bits;
-
     pub(crate) mod error {
         pub(crate) type Result<T, E = std::convert::Infallible> = std::result::Result<T, E>;
     }
