@@ -12,6 +12,7 @@ use crate::platform::task::{TaskQueue, Tasks};
 #[derive(Clone, Copy)]
 pub(super) enum PasteTarget {
     Canvas,
+    NewTab,
     TextField,
 }
 

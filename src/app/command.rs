@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use crate::base::error::Error;
-use crate::base::geometry::Rect;
+use crate::base::geometry::{Point, Rect};
 use crate::bench::Results;
 use crate::export::Animation;
 use crate::session::Action;
@@ -23,6 +23,14 @@ pub(super) enum Command {
     KeepFitting,
     /// Moves the camera, unless it already shows the rectangle well.
     Reveal(Rect),
+    GoToCell(Point),
+    PreviousView,
+    AddBookmark,
+    /// By its place in the list.
+    GoToBookmark(usize),
+    NextBookmark,
+    ClearBookmarks,
+    CloseCaption,
     ToggleGrid,
     ToggleAges,
     ToggleIcons,
@@ -32,6 +40,7 @@ pub(super) enum Command {
     ToggleDialog(DialogKind),
     Escape,
     Paste,
+    OpenClipboard,
     /// Makes the state under the pointer the one to draw in.
     PickPointedState,
     Fill,
@@ -58,8 +67,18 @@ pub(super) enum PanelKind {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum DialogKind {
     Help,
-    GoTo,
+    Prompt(Prompt),
     Animation,
+}
+
+/// What a dialog with one line of text asks for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Prompt {
+    GoTo,
+    SetGeneration,
+    StepSize,
+    GoToCell,
+    Label,
 }
 
 /// How a path is asked for.
@@ -75,6 +94,7 @@ impl Command {
         use Action::{Faster, MoveSelection, OneGeneration, OneGenerationBack, OneStep, Redo, Slower, Undo};
         match self {
             Self::Zoom(_) | Self::Scroll(_) | Self::Act(Action::NextState | Action::PreviousState) => true,
+            Self::Act(Action::AdvancePiece | Action::RewindPiece | Action::AdvanceOutside) => true,
             Self::Act(action) => matches!(
                 action,
                 OneGeneration | OneStep | OneGenerationBack | Faster | Slower | Undo | Redo | MoveSelection(_)

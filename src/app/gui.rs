@@ -1,5 +1,6 @@
 //! All that is in the window, apart from the session: lays it out, and performs its commands.
 
+use std::mem::{replace, take};
 use std::path::{Path, PathBuf};
 
 use egui::{Margin, Panel, Ui};
@@ -23,10 +24,13 @@ use crate::session::{Action, Answer, Event, Session, Setting};
 use crate::sim::Notice;
 
 const MENU_BAR_HEIGHT: f32 = 32.0;
+const TAB_BAR_HEIGHT: f32 = 30.0;
 const BOTTOM_BAR_HEIGHT: f32 = 53.0;
 
 pub(super) struct Gui {
+    /// That of the tab in front.
     pub viewport: Viewport,
+    other_viewports: Vec<Viewport>,
     pub dialogs: Dialogs,
     pub exports: Exports,
     pub clipboard: SystemClipboard,
@@ -50,6 +54,7 @@ impl Gui {
     pub(super) fn new(session: &Session) -> Self {
         Self {
             viewport: Viewport::new(session),
+            other_viewports: Vec::new(),
             dialogs: Dialogs::default(),
             exports: Exports::default(),
             clipboard: SystemClipboard::new(session.tasks()),
@@ -66,14 +71,14 @@ impl Gui {
     }
 
     pub(super) fn take_window_requests(&mut self) -> Vec<WindowRequest> {
-        std::mem::take(&mut self.window_requests)
+        take(&mut self.window_requests)
     }
 
     /// Drops whatever went with a lost device and its egui context.
     pub(super) fn forget_device(&mut self) {
         self.applied_theme = None;
         self.panels.reset();
-        self.viewport.scene.forget_device();
+        self.viewport.forget_uploads();
     }
 
     pub(super) fn handle_mouse(&mut self, event: &WindowEvent, egui: &egui::Context, session: &mut Session) {
@@ -87,18 +92,24 @@ impl Gui {
             match reply {
                 Ok(ClipboardReply::Written) => {}
                 Ok(ClipboardReply::Read { target: PasteTarget::Canvas, text, .. }) => session.act(Action::Paste(text)),
+                Ok(ClipboardReply::Read { target: PasteTarget::NewTab, text, .. }) => {
+                    session.act(Action::OpenClipboard(text));
+                }
                 Ok(ClipboardReply::Read { text: Ok(text), .. }) => {
                     self.window_requests.push(WindowRequest::PasteIntoField(text));
                 }
                 Ok(ClipboardReply::Read { text: Err(error), .. }) | Err(error) => self.notify(Notice::warning(error)),
             }
         }
-        for event in session.poll() {
+        let events = session.poll();
+        self.follow_front_tab(session);
+        for event in events {
             match event {
                 Event::Notice(notice) => self.notify(notice),
-                Event::Opened => {
-                    self.viewport.note_new_pattern();
-                    self.panels.discard_typing();
+                Event::Opened => self.panels.discard_typing(),
+                Event::EditLabel(cell) => {
+                    let label = self.viewport.label_at(cell, session.document().labels());
+                    self.dialogs.edit_label(label, self.viewport.navigator.camera.pixels_across(0));
                 }
                 Event::Copied(text) => self.clipboard.write(text),
                 Event::NeedsSavePath(path) => self.choose_save_path(&path, PathEntry::SystemDialog, session),
@@ -115,6 +126,7 @@ impl Gui {
     pub(super) fn show(&mut self, ui: &mut Ui, session: &mut Session, size: UVec2, seconds: f64) -> Vec<Command> {
         let egui = ui.ctx().clone();
         let mut commands = Vec::new();
+        self.follow_front_tab(session);
         self.apply_theme(ui, appearance::theme(session));
         self.show_bars(ui, session, &mut commands);
         self.panels.show(ui, session, &mut commands);
@@ -134,7 +146,11 @@ impl Gui {
     }
 
     pub(super) fn perform(&mut self, command: Command, session: &mut Session) {
+        self.follow_front_tab(session);
         let navigator = &mut self.viewport.navigator;
+        if matches!(command, Command::Fit | Command::KeepFitting | Command::Reveal(_)) {
+            navigator.remember_view();
+        }
         match command {
             Command::Act(action) => session.act(action),
             Command::Zoom(octaves) => self.viewport.mouse.zoom(octaves, navigator),
@@ -142,6 +158,16 @@ impl Gui {
             Command::Fit => navigator.fit(&appearance::fit_target(session)),
             Command::KeepFitting => navigator.toggle_keep_fitting(&appearance::fit_target(session)),
             Command::Reveal(rect) => navigator.reveal(&rect),
+            Command::GoToCell(cell) => navigator.go_to_cell(cell),
+            Command::PreviousView => navigator.go_back(),
+            Command::AddBookmark => {
+                self.viewport.add_bookmark();
+                self.notify(Notice::info(format!("this view is now bookmark {}", self.viewport.bookmarks.len())));
+            }
+            Command::GoToBookmark(place) => self.viewport.go_to_bookmark(Some(place)),
+            Command::NextBookmark => self.viewport.go_to_bookmark(None),
+            Command::ClearBookmarks => self.viewport.bookmarks.clear(),
+            Command::CloseCaption => self.viewport.has_caption = false,
             Command::ToggleGrid => session.act(Action::Set(Setting::Grid(!session.settings().grid))),
             Command::ToggleAges => session.act(Action::Set(Setting::AgeColors(!session.settings().age_colors))),
             Command::ToggleIcons => session.act(Action::Set(Setting::Icons(!session.settings().icons))),
@@ -157,6 +183,7 @@ impl Gui {
                 }
             },
             Command::Paste => self.clipboard.read(PasteTarget::Canvas),
+            Command::OpenClipboard => self.clipboard.read(PasteTarget::NewTab),
             Command::PickPointedState => match self.viewport.pointed_state() {
                 Some(state) => session.act(Action::PickState(state)),
                 None => {
@@ -180,6 +207,22 @@ impl Gui {
         }
     }
 
+    /// Brings out the viewport of the document that is in front, and drops those of closed ones.
+    fn follow_front_tab(&mut self, session: &Session) {
+        let front = session.document().id();
+        if self.viewport.document != front {
+            let place = self.other_viewports.iter().position(|viewport| viewport.document == front);
+            let mut next = place.map_or_else(|| Viewport::new(session), |place| self.other_viewports.remove(place));
+            next.mouse = self.viewport.mouse.handed_over();
+            next.forget_uploads();
+            self.other_viewports.push(replace(&mut self.viewport, next));
+            self.panels.discard_typing();
+            self.dialogs.note_tab_change();
+        }
+        let is_open = |viewport: &Viewport| session.documents().iter().any(|open| open.id() == viewport.document);
+        self.other_viewports.retain(is_open);
+    }
+
     fn toggle_hexagons(&mut self, session: &mut Session) {
         if session.status().rule.shape() == CellShape::Hexagon {
             session.act(Action::Set(Setting::Hexagons(!session.settings().hexagons)));
@@ -201,6 +244,9 @@ impl Gui {
         // The frames have no fill, since the renderer fills everything around the canvas.
         let frame = |bottom| egui::Frame::new().inner_margin(Margin { left: 8, right: 8, top: 4, bottom });
         Panel::top("menus").exact_size(MENU_BAR_HEIGHT).frame(frame(4)).show(ui, |ui| ui::menus::show(ui, context));
+        if session.documents().len() > 1 {
+            Panel::top("tabs").exact_size(TAB_BAR_HEIGHT).frame(frame(2)).show(ui, |ui| ui::tab_bar::show(ui, context));
+        }
         Panel::bottom("transport").exact_size(BOTTOM_BAR_HEIGHT).frame(frame(0)).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             ui::transport::show(ui, context);

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::command::{Command, DialogKind, PanelKind, PathEntry};
+use super::command::{Command, DialogKind, PanelKind, PathEntry, Prompt};
 use crate::base::geometry::Point;
 use crate::edit::Transform;
 use crate::engine::registry;
@@ -29,8 +29,12 @@ impl Binding {
         if !is_mac {
             return chords.map(str::to_owned).collect();
         }
-        // Most Macs have no key that deletes forwards.
-        chords.filter(|chord| !chord.ends_with("Delete")).map(|chord| chord.replace("Ctrl", "Cmd")).collect()
+        // Most Macs have no key that deletes forwards, and the system keeps Cmd with Space or Tab.
+        let is_kept = |chord: &str| chord.starts_with("Ctrl") && (chord.ends_with("Space") || chord.ends_with("Tab"));
+        chords
+            .filter(|chord| !chord.ends_with("Delete") && !is_kept(chord))
+            .map(|chord| chord.replace("Ctrl", "Cmd"))
+            .collect()
     }
 
     pub(super) fn shortcut(&self) -> String {
@@ -60,7 +64,9 @@ table! {
         FLAT_OUT: "M", "Run flat out" => Action::SetSpeed(Speed::FlatOut);
         DOUBLING: "Shift+M", "Keep doubling the step" => Action::SetSpeed(Speed::Doubling);
         RESET: "Ctrl+R", "Reset" => Action::Reset;
-        GO_TO: "Ctrl+G", "Go to generation…" => Command::ToggleDialog(DialogKind::GoTo);
+        GO_TO: "Ctrl+G", "Go to generation…" => Command::ToggleDialog(DialogKind::Prompt(Prompt::GoTo));
+        SET_GENERATION: "Ctrl+Shift+G", "Set generation…" => Command::ToggleDialog(DialogKind::Prompt(Prompt::SetGeneration));
+        STEP_SIZE: "Shift+Tab", "Step size…" => Command::ToggleDialog(DialogKind::Prompt(Prompt::StepSize));
         SETTLE: "Shift+S", "Stop when settled" => Action::ToggleStopWhenSettled;
         NEXT_ENGINE: "E", "Next engine" => Action::NextEngine;
         PREVIOUS_ENGINE: "Shift+E", "Previous engine" => Action::PreviousEngine;
@@ -74,6 +80,10 @@ table! {
         DOWN: "Down", "Pan" => Command::Scroll(DVec2::Y * SCROLL);
         FIT: "F", "Fit" => Command::Fit;
         KEEP_FITTING: "Shift+F", "Keep fitting" => Command::KeepFitting;
+        GO_TO_CELL: "J", "Go to a cell…" => Command::ToggleDialog(DialogKind::Prompt(Prompt::GoToCell));
+        PREVIOUS_VIEW: "Alt+Left", "Previous view" => Command::PreviousView;
+        ADD_BOOKMARK: "Ctrl+B", "Bookmark this view" => Command::AddBookmark;
+        NEXT_BOOKMARK: "Shift+J", "Next bookmark" => Command::NextBookmark;
         FOLLOW: "T", "Follow the spaceship" => Action::ToggleFollow;
         OVERLAY: "O", "Engine overlay" => Action::ToggleOverlay;
         GRID: "G", "Grid lines" => Command::ToggleGrid;
@@ -83,11 +93,25 @@ table! {
         FULL_SCREEN: "F11", "Full screen" => Command::ToggleFullScreen;
         HELP: "H F1 ?", "Help" => Command::ToggleDialog(DialogKind::Help);
     }
-    "Edit" {
+    "Future and past" {
+        PREVIEW: "V", "Preview" => Action::TogglePreview;
+        PREVIEW_FURTHER: "}", "Look twice as far" => Action::PreviewFurther;
+        PREVIEW_NEARER: "{", "Look half as far" => Action::PreviewNearer;
+        LANES: "Shift+V", "Lanes of ships" => Action::ToggleLanes;
+        ENVELOPE: "U", "Lasting envelope" => Action::ToggleEnvelope;
+    }
+    "Tools" {
         DRAW: "F2", "Draw" => Action::PickTool(Tool::Draw);
         ERASE: "F3", "Erase" => Action::PickTool(Tool::Erase);
         SELECT: "F4", "Select" => Action::PickTool(Tool::Select);
         PAN: "F5", "Pan" => Action::PickTool(Tool::Pan);
+        LASSO: "F6", "Lasso" => Action::PickTool(Tool::Lasso);
+        LINE: "F7", "Line" => Action::PickTool(Tool::Line);
+        RECTANGLE: "F8", "Rectangle" => Action::PickTool(Tool::Rectangle);
+        FLOOD: "F9", "Flood fill" => Action::PickTool(Tool::Flood);
+        LABEL: "N", "Label" => Action::PickTool(Tool::Label);
+    }
+    "Edit" {
         UNDO: "Ctrl+Z", "Undo" => Action::Undo;
         REDO: "Ctrl+Y Ctrl+Shift+Z", "Redo" => Action::Redo;
         CUT: "Ctrl+X", "Cut" => Action::Cut;
@@ -107,6 +131,8 @@ table! {
         CLEAR: "Delete Ctrl+Backspace", "Clear" => Action::ClearInside;
         CLEAR_OUTSIDE: "Shift+Delete Ctrl+Shift+Backspace", "Clear outside" => Action::ClearOutside;
         FILL: "Ctrl+5", "Fill at random" => Command::Fill;
+    }
+    "Selection or floating piece" {
         TURN_RIGHT: ">", "Rotate clockwise" => Action::Transform(Transform::RotateClockwise);
         TURN_LEFT: "<", "Rotate anticlockwise" => Action::Transform(Transform::RotateAnticlockwise);
         FLIP_ACROSS: "X", "Flip left to right" => Action::Transform(Transform::FlipLeftRight);
@@ -115,6 +141,17 @@ table! {
         NUDGE_RIGHT: "Shift+Right", "Nudge" => Action::MoveSelection(Point::new(1, 0));
         NUDGE_UP: "Shift+Up", "Nudge" => Action::MoveSelection(Point::new(0, -1));
         NUDGE_DOWN: "Shift+Down", "Nudge" => Action::MoveSelection(Point::new(0, 1));
+        ADVANCE_PIECE: "Ctrl+Space W", "Advance it" => Action::AdvancePiece;
+        REWIND_PIECE: "Q Ctrl+Shift+Space", "Rewind it" => Action::RewindPiece;
+        ADVANCE_OUTSIDE: "Shift+Space", "Advance all else" => Action::AdvanceOutside;
+        PUT_DOWN: "D", "Put it down" => Action::PutDown;
+    }
+    "Tabs" {
+        NEW_TAB: "Ctrl+T", "New tab" => Action::NewTab;
+        CLOSE_TAB: "Ctrl+W", "Close tab" => Action::CloseTab;
+        NEXT_TAB: "Ctrl+Tab Ctrl+PageDown", "Next tab" => Action::NextTab;
+        PREVIOUS_TAB: "Ctrl+PageUp Ctrl+Shift+Tab", "Previous" => Action::PreviousTab;
+        OPEN_CLIPBOARD: "Ctrl+Shift+O", "Open clipboard" => Command::OpenClipboard;
     }
     "File" {
         NEW: "Ctrl+N", "New" => Action::New;
@@ -157,7 +194,8 @@ mod tests {
         chords.sort_unstable();
         assert_eq!(chords.windows(2).find(|pair| pair[0] == pair[1]), None);
         let promised = "[ ] Left Right Up Down F Shift+F Enter Space Tab Backspace + - Ctrl+R 0 1 2 3 4 5 6 7 8 9 E Shift+E \
-                        O G H F1 F11 F2 F4 F5 Ctrl+N Ctrl+O Ctrl+S Ctrl+Z Ctrl+Y Ctrl+X Ctrl+C Ctrl+V Ctrl+A Ctrl+Q Delete < > X Y";
+                        O G H F1 F11 F2 F4 F5 Ctrl+N Ctrl+O Ctrl+S Ctrl+Z Ctrl+Y Ctrl+X Ctrl+C Ctrl+V Ctrl+A Ctrl+Q Delete < > X Y \
+                        Ctrl+Space Shift+Space Shift+Right Escape Ctrl+T Ctrl+W Ctrl+Tab Ctrl+Shift+O";
         assert_eq!(promised.split(' ').find(|chord| command(chord).is_none()), None);
     }
 

@@ -25,6 +25,7 @@ mod screen;
 mod start;
 #[cfg(test)]
 mod tests;
+mod tints;
 mod title;
 mod ui;
 mod viewport;

@@ -1,17 +1,23 @@
 //! The pointer on the canvas. Its events are used as they come, so a stroke is exact however slow the frames are.
 
+use std::time::Duration;
+
 use glam::DVec2;
 use winit::event::{MouseButton, MouseScrollDelta, WindowEvent};
 
 use super::navigator::Navigator;
 use crate::base::geometry::Point;
-use crate::session::{Action, Button, Session};
+use crate::platform::clock::Instant;
+use crate::session::{Action, Button, Session, Tool};
 
 const OCTAVES_A_NOTCH: f64 = 0.5;
 /// Touchpads scroll in pixels.
 const POINTS_AN_OCTAVE: f64 = 100.0;
 /// The strip of canvas that belongs to the side panel's handle.
 const HANDLE_POINTS: f64 = 4.0;
+/// A press is still a click after the pointer has strayed this many points.
+const CLICK_POINTS: f64 = 3.0;
+const DOUBLE_CLICK: Duration = Duration::from_millis(400);
 
 #[derive(Default)]
 pub(super) struct Mouse {
@@ -23,12 +29,18 @@ pub(super) struct Mouse {
     held: Option<HeldButton>,
     /// The cell that the session was last told of.
     cell: Option<Point>,
+    /// When and where the left button last clicked, if a second click could make that a double one.
+    last_click: Option<(Instant, DVec2)>,
 }
 
 #[derive(Clone, Copy)]
 struct HeldButton {
     button: MouseButton,
     pans: bool,
+    /// Where it went down, for as long as the pointer has stayed there.
+    click: Option<DVec2>,
+    /// Whether a piece was floating then.
+    had_piece: bool,
 }
 
 /// What else in the window may have a claim on the pointer.
@@ -52,6 +64,11 @@ impl Mouse {
         self.held.is_some_and(|held| held.pans)
     }
 
+    /// The same pointer, for another document, which has yet to be told where it is.
+    pub(super) fn handed_over(&self) -> Self {
+        Self { position: self.position, is_on_canvas: self.is_on_canvas, ..Self::default() }
+    }
+
     pub(super) fn handle(
         &mut self,
         event: &WindowEvent,
@@ -72,7 +89,7 @@ impl Mouse {
                 self.press(button, navigator, session);
             }
             WindowEvent::MouseInput { button, .. } if self.held.is_some_and(|held| held.button == button) => {
-                self.release(session);
+                self.click(navigator, session);
             }
             WindowEvent::Focused(false) => self.release(session),
             WindowEvent::MouseWheel { delta, .. } if self.is_on_canvas => {
@@ -133,21 +150,45 @@ impl Mouse {
         {
             navigator.drag(position.floor() - before.floor());
         }
+        if let Some(held) = &mut self.held {
+            held.click.take_if(|start| start.distance(position) > CLICK_POINTS * navigator.scale);
+        }
         self.position = Some(position);
     }
 
     fn press(&mut self, button: MouseButton, navigator: &mut Navigator, session: &mut Session) {
+        self.hover(navigator, session);
         let editing_button = match button {
             MouseButton::Left if !session.document().editor.primary_button_pans() => Some(Button::Primary),
             MouseButton::Right => Some(Button::Secondary),
             MouseButton::Left | MouseButton::Middle => None,
             _ => return,
         };
-        self.held = Some(HeldButton { button, pans: editing_button.is_none() });
+        let had_piece = session.document().editor.piece().is_some();
+        self.held = Some(HeldButton { button, pans: editing_button.is_none(), click: self.position, had_piece });
         if let (Some(button), Some(pixel)) = (editing_button, self.canvas_pixel(navigator)) {
             navigator.hold_still();
             let camera = &navigator.camera;
             session.act(Action::Press { cell: camera.cell_at(pixel), button, cell_pixels: camera.pixels_across(0) });
+        }
+    }
+
+    /// Releases the button. If the pointer has not moved, that may put a piece down or select an object.
+    fn click(&mut self, navigator: &Navigator, session: &mut Session) {
+        let held = self.held;
+        let last_click = self.last_click.take();
+        self.release(session);
+        let Some(HeldButton { button: MouseButton::Left, click: Some(place), pans, had_piece }) = held else { return };
+        let tool = session.document().editor.tool();
+        let is_double = last_click.is_some_and(|(time, first)| {
+            time.elapsed() <= DOUBLE_CLICK && first.distance(place) <= 2.0 * CLICK_POINTS * navigator.scale
+        });
+        if had_piece && pans {
+            session.act(Action::PutDown);
+        }
+        match self.cell.clone() {
+            Some(cell) if is_double && (tool == Tool::Pan || tool.selects()) => session.act(Action::SelectObject(cell)),
+            _ => self.last_click = Some((Instant::now(), place)),
         }
     }
 

@@ -1,8 +1,11 @@
 //! Moves the camera smoothly: zooming, panning, fitting and following.
 
+use std::time::Duration;
+
 use glam::{DVec2, UVec2};
 
 use crate::base::geometry::{Point, Rect};
+use crate::platform::clock::Instant;
 use crate::render::Camera;
 use crate::rule::CellShape;
 
@@ -24,6 +27,11 @@ const FIT_PACE: f64 = 0.75;
 /// many octaves closer.
 const REFIT_REACH: f64 = 0.95;
 const REFIT_OCTAVES: f64 = 0.7;
+/// Going to a cell zooms in until it is at least this many points across.
+const LEAST_CELL_POINTS: f64 = 4.0;
+/// A view counts as one to come back to if the user has kept it for this long.
+const LEAST_STAY: Duration = Duration::from_millis(800);
+const MOST_EARLIER_VIEWS: usize = 100;
 
 /// Where the canvas is in the window, in pixels.
 #[derive(Clone, Copy)]
@@ -49,6 +57,10 @@ pub(super) struct Navigator {
     pub keeps_fitting: bool,
     /// Whether the last frame left a movement unfinished.
     pub was_moving: bool,
+    /// The latest last.
+    earlier_views: Vec<Camera>,
+    /// When the user last panned or zoomed.
+    last_moved: Option<Instant>,
 }
 
 #[derive(Clone, Copy)]
@@ -70,6 +82,8 @@ impl Default for Navigator {
             fitted_to: None,
             keeps_fitting: false,
             was_moving: false,
+            earlier_views: Vec::new(),
+            last_moved: None,
         }
     }
 }
@@ -114,20 +128,20 @@ impl Navigator {
             let grain = octaves.abs().min(0.5);
             target = (target / grain).round() * grain;
         }
-        self.stop_fitting();
+        self.note_user_movement();
         let closest = (MOST_POINTS * self.scale).log2();
         self.zooming = Some(Zooming { target: target.clamp(Camera::LEAST_ZOOM, closest), about: pixel });
     }
 
     /// Moves the picture with the pointer, at once.
     pub(super) fn drag(&mut self, pixels: DVec2) {
-        self.stop_fitting();
+        self.note_user_movement();
         self.camera.pan(-pixels);
     }
 
     /// Moves the view by a share of the canvas, smoothly.
     pub(super) fn scroll(&mut self, share: DVec2) {
-        self.stop_fitting();
+        self.note_user_movement();
         self.pan_left += (share * f64::from(self.camera.size().min_element())).round();
     }
 
@@ -143,6 +157,42 @@ impl Navigator {
         self.camera = self.fitted(subject);
         self.destination = None;
         self.fitted_to = Some(subject.clone());
+        self.earlier_views.clear();
+    }
+
+    /// The view that the camera shows, or is on its way to.
+    pub(super) fn view(&self) -> &Camera {
+        self.destination.as_ref().unwrap_or(&self.camera)
+    }
+
+    /// Makes the present view the one that [`Self::go_back`] returns to.
+    pub(super) fn remember_view(&mut self) {
+        if self.earlier_views.last() != Some(self.view()) {
+            self.earlier_views.push(self.view().clone());
+        }
+        if self.earlier_views.len() > MOST_EARLIER_VIEWS {
+            self.earlier_views.remove(0);
+        }
+        self.last_moved = None;
+    }
+
+    pub(super) fn go_back(&mut self) {
+        while let Some(view) = self.earlier_views.pop() {
+            if view != *self.view() {
+                self.glide_to(view);
+                return;
+            }
+        }
+    }
+
+    pub(super) fn go_to_view(&mut self, view: Camera) {
+        self.remember_view();
+        self.glide_to(view);
+    }
+
+    pub(super) fn go_to_cell(&mut self, cell: Point) {
+        let zoom = self.view().zoom().max((LEAST_CELL_POINTS * self.scale).log2());
+        self.go_to_view(Camera::centered(&Rect::new(cell.x, cell.y, 1, 1), zoom, self.camera.size()));
     }
 
     pub(super) fn toggle_keep_fitting(&mut self, subject: &Rect) {
@@ -157,7 +207,7 @@ impl Navigator {
         if !self.keeps_fitting {
             return;
         }
-        let camera = self.destination.as_ref().unwrap_or(&self.camera);
+        let camera = self.view();
         let has_shrunk = self.fitted(subject).zoom() - camera.zoom() > REFIT_OCTAVES;
         if has_shrunk || reach(camera, subject) > REFIT_REACH {
             self.fit(subject);
@@ -213,6 +263,22 @@ impl Navigator {
             }
         }
         self.was_moving = self.zooming.is_some() || self.destination.is_some() || self.pan_left != DVec2::ZERO;
+    }
+
+    /// `view` may be from a canvas of another size, or of cells of another shape.
+    fn glide_to(&mut self, mut view: Camera) {
+        self.hold_still();
+        self.last_moved = None;
+        view.resize(self.camera.size());
+        self.destination = Some(view.with_shape(self.camera.shape()));
+    }
+
+    fn note_user_movement(&mut self) {
+        if self.last_moved.is_none_or(|time| time.elapsed() >= LEAST_STAY) {
+            self.remember_view();
+        }
+        self.last_moved = Some(Instant::now());
+        self.stop_fitting();
     }
 
     /// Changes the camera, and its destination along with it.

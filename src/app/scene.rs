@@ -73,7 +73,7 @@ impl Scene {
         }
     }
 
-    pub(super) fn forget_device(&mut self) {
+    pub(super) fn forget_upload(&mut self) {
         self.uploaded = None;
     }
 }

@@ -3,13 +3,12 @@
 use std::path::PathBuf;
 
 use super::gui::Gui;
-use super::keys;
 use crate::base::error::Result;
 use crate::engine::{EngineKind, Options};
 use crate::pattern::Pattern;
 use crate::platform::folders::Folders;
 use crate::platform::task::Wake;
-use crate::session::{Action, Launch, Session};
+use crate::session::{Action, Launch, Session, Setting};
 use crate::sim::{Notice, Speed};
 use crate::source::SourceFile;
 
@@ -52,10 +51,10 @@ impl Start {
         }
         if self.is_showpiece {
             gui.viewport.navigator.keeps_fitting = true;
-            let help = keys::HELP.shortcut();
-            gui.notify(Notice::info(format!(
-                "Scroll to zoom, drag to pan and right-drag to draw. {help} lists the keys."
-            )));
+            gui.viewport.has_caption = true;
+            if session.is_first_launch() {
+                session.act(Action::Set(Setting::AgeColors(true)));
+            }
         }
         Ok((session, gui))
     }

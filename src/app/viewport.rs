@@ -1,4 +1,4 @@
-//! The canvas: its cells, its camera and the pointer over it.
+//! The canvas of one document: its cells, its camera and the pointer over it.
 
 use glam::DVec2;
 
@@ -6,39 +6,86 @@ use super::appearance;
 use super::mouse::Mouse;
 use super::navigator::{Navigator, Placement};
 use super::scene::Scene;
+use super::tints::Tints;
+use crate::base::geometry::Point;
 use crate::pattern::{Cells, Leaf};
-use crate::render::{Renderer, Shading, Target};
-use crate::session::Session;
+use crate::render::{Camera, Renderer, Shading, Target};
+use crate::session::{DocumentId, Label, Session};
 use crate::view::Frame;
 
+/// A click this many points across and down from the middle of a label is meant for it.
+const LABEL_REACH: DVec2 = DVec2::new(40.0, 12.0);
+
 pub(super) struct Viewport {
+    pub document: DocumentId,
     pub navigator: Navigator,
     pub scene: Scene,
     pub mouse: Mouse,
-    /// Whether another pattern has been opened, to which the camera has yet to be fitted.
-    has_new_pattern: bool,
+    pub bookmarks: Vec<Camera>,
+    /// Whether the pattern is the showpiece, and its caption has not been closed.
+    pub has_caption: bool,
+    tints: Tints,
+    /// The load to which the camera was last fitted.
+    load: Option<usize>,
+    /// The place of the bookmark that was last made or gone to.
+    last_bookmark: usize,
     was_following: bool,
 }
 
 impl Viewport {
     pub(super) fn new(session: &Session) -> Self {
         Self {
+            document: session.document().id(),
             navigator: Navigator::default(),
             scene: Scene::new(&session.status().rule, session.status().generation.clone()),
             mouse: Mouse::default(),
-            has_new_pattern: true,
+            bookmarks: Vec::new(),
+            has_caption: false,
+            tints: Tints::default(),
+            load: None,
+            last_bookmark: 0,
             was_following: false,
         }
     }
 
-    pub(super) fn note_new_pattern(&mut self) {
-        self.has_new_pattern = true;
+    /// The renderer has lost what it was given, or been given another document's.
+    pub(super) fn forget_uploads(&mut self) {
+        self.scene.forget_upload();
+        self.tints = Tints::default();
+    }
+
+    pub(super) fn add_bookmark(&mut self) {
+        self.last_bookmark = self.bookmarks.len();
+        self.bookmarks.push(self.navigator.view().clone());
+    }
+
+    /// With no place, it goes to the next.
+    pub(super) fn go_to_bookmark(&mut self, place: Option<usize>) {
+        let next = (self.last_bookmark + 1) % self.bookmarks.len().max(1);
+        self.last_bookmark = place.unwrap_or(next);
+        if let Some(view) = self.bookmarks.get(self.last_bookmark) {
+            self.navigator.go_to_view(view.clone());
+        }
+    }
+
+    /// The label that a click on a cell is meant for, which is a new one unless another is near.
+    pub(super) fn label_at(&self, cell: Point, labels: &[Label]) -> Label {
+        let camera = &self.navigator.camera;
+        let distance = |label: &&Label| {
+            let pixels = camera.position_of(&label.cell) - camera.position_of(&cell);
+            (pixels / self.navigator.scale / LABEL_REACH).abs().max_element()
+        };
+        let near = labels.iter().filter(|label| distance(label) <= 1.0);
+        near.min_by(|a, b| distance(a).total_cmp(&distance(b))).cloned().unwrap_or(Label { cell, text: String::new() })
     }
 
     /// Shows the simulation's newest frame, if there is one.
     pub(super) fn take_frame(&mut self, session: &mut Session) {
+        if self.document != session.document().id() {
+            return;
+        }
         let Some(taken) = session.take_frame() else { return };
-        let shows_ages = session.settings().age_colors && !self.has_new_pattern;
+        let shows_ages = session.settings().age_colors && self.load == Some(session.status().version.load);
         self.scene.show(taken.frame, &taken.rule, taken.generation, shows_ages);
         if let Some(drift) = taken.drift {
             self.navigator.travel(&drift.cells, DVec2::from(drift.fraction));
@@ -55,8 +102,10 @@ impl Viewport {
             // The status can be of another generation than the frame.
             target = target.moved(&motion.drift(&session.status().generation, self.scene.generation()).cells);
         }
-        if self.has_new_pattern {
-            self.has_new_pattern = false;
+        let load = Some(session.status().version.load);
+        if self.load != load {
+            self.has_caption &= self.load.is_none();
+            self.load = load;
             self.navigator.jump_to(&target);
         }
         let starts_following = following.is_some() && !self.was_following;
@@ -88,8 +137,9 @@ impl Viewport {
         let look = appearance::of(session);
         let camera = &self.navigator.camera;
         self.scene.upload(renderer, camera, look);
+        self.tints.upload(session.document(), renderer, camera, look.theme);
         let ghost = match session.document().editor.ghost() {
-            Some(clip) => self.shade_ghost(clip.cells),
+            Some(cells) => self.shade_ghost(cells),
             None => Shading::default(),
         };
         renderer.set_ghost(&ghost, camera, look.theme);

@@ -26,7 +26,7 @@ use crate::base::error::{Error, Result};
 use crate::platform::clock::{self, Instant};
 use crate::platform::device::GpuSlot;
 use crate::render::Target;
-use crate::session::{Action, Session};
+use crate::session::{Action, Session, Setting};
 use crate::sim::Notice;
 
 /// A screen that fails this often with no frame between is given up.
@@ -37,6 +37,9 @@ const RETRY: Duration = Duration::from_millis(50);
 const LONGEST_CAMERA_STEP: Duration = Duration::from_millis(200);
 const MONITOR_CHECK_INTERVAL: Duration = Duration::from_millis(500);
 const USUAL_SIZE: LogicalSize<u32> = LogicalSize::new(1280, 720);
+const LEAST_SIZE: LogicalSize<u32> = LogicalSize::new(480, 320);
+/// For when the monitor's is not known.
+const LARGEST_SIZE: LogicalSize<u32> = LogicalSize::new(3840, 2160);
 /// A monitor that claims to be narrower than this is not believed.
 const LEAST_MONITOR_WIDTH: u32 = 640;
 
@@ -56,6 +59,8 @@ pub(super) struct MainWindow {
     /// When `frame_interval` was last taken from the monitor.
     monitor_checked: Instant,
     size: PhysicalSize<u32>,
+    /// The size that the user has given it, in points, unless that is stored already.
+    size_to_store: Option<[u32; 2]>,
     is_occluded: bool,
     failures: u32,
 }
@@ -66,6 +71,10 @@ impl MainWindow {
         let screen = Screen::open(event_loop.owned_display_handle(), &window)?;
         start.options.gpu = Some(GpuSlot::new(&screen.gpu));
         let (session, gui) = start.open(alarm.waker())?;
+        if let Some(size) = session.settings().window_size {
+            // The new size comes as an event, unless it applies at once, and then the window reports it below.
+            let _ = window.request_inner_size(size_on_monitor(event_loop, size.into()));
+        }
         window.set_visible(true);
         alarm.set(Duration::ZERO);
         Ok(Self {
@@ -82,6 +91,7 @@ impl MainWindow {
             title: Title::default(),
             modifiers: ModifiersState::empty(),
             last_frame: Instant::now(),
+            size_to_store: None,
             is_occluded: false,
             failures: 0,
         })
@@ -89,6 +99,7 @@ impl MainWindow {
 
     /// Closes with no question. Returns what has become of any unsaved edits, as a clause for the user.
     pub(super) fn close_abruptly(mut self) -> Option<String> {
+        self.store_size();
         self.session.rescue_edits()
     }
 
@@ -110,7 +121,7 @@ impl MainWindow {
             WindowEvent::CloseRequested => self.session.act(Action::Quit),
             WindowEvent::DroppedFile(path) => self.session.act(Action::OpenFile(path.clone())),
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
-            WindowEvent::Resized(size) => self.size = *size,
+            WindowEvent::Resized(size) => self.note_size(*size),
             WindowEvent::Occluded(is_occluded) => self.is_occluded = *is_occluded,
             _ => self.gui.handle_mouse(event, self.input.egui_ctx(), &mut self.session),
         }
@@ -126,7 +137,10 @@ impl MainWindow {
         self.gui.poll(&mut self.session);
         for request in self.gui.take_window_requests() {
             match request {
-                WindowRequest::Quit => event_loop.exit(),
+                WindowRequest::Quit => {
+                    self.store_size();
+                    event_loop.exit();
+                }
                 WindowRequest::ToggleFullScreen => self.toggle_full_screen(),
                 WindowRequest::PasteIntoField(text) => {
                     self.input.egui_input_mut().events.push(egui::Event::Paste(text));
@@ -141,6 +155,20 @@ impl MainWindow {
             frame_due => due = clock::earliest(due, frame_due),
         }
         event_loop.set_control_flow(due.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+    }
+
+    fn note_size(&mut self, size: PhysicalSize<u32>) {
+        let has_changed = size != self.size;
+        self.size = size;
+        if has_changed && self.size().is_some() && self.window.fullscreen().is_none() && !self.window.is_maximized() {
+            self.size_to_store = Some(size.to_logical::<u32>(self.window.scale_factor()).into());
+        }
+    }
+
+    fn store_size(&mut self) {
+        if let Some(size) = self.size_to_store.take() {
+            self.session.act(Action::Set(Setting::WindowSize(size)));
+        }
     }
 
     fn toggle_full_screen(&self) {
@@ -296,8 +324,8 @@ fn create_window(event_loop: &ActiveEventLoop) -> Result<Window> {
     let attributes = Window::default_attributes()
         .with_title("Lifescope")
         .with_window_icon(icon())
-        .with_inner_size(first_size(event_loop))
-        .with_min_inner_size(LogicalSize::new(480, 320))
+        .with_inner_size(size_on_monitor(event_loop, USUAL_SIZE))
+        .with_min_inner_size(LEAST_SIZE)
         .with_visible(false);
     // The name ties the window to its desktop entry, on Wayland too.
     #[cfg(all(unix, not(target_vendor = "apple")))]
@@ -305,15 +333,15 @@ fn create_window(event_loop: &ActiveEventLoop) -> Result<Window> {
     event_loop.create_window(attributes).map_err(|_| Error::device("the display refused to open a window"))
 }
 
-/// The usual size, or as much of it as the monitor has room for.
-fn first_size(event_loop: &ActiveEventLoop) -> LogicalSize<u32> {
+/// As much of a size as the monitor has room for.
+fn size_on_monitor(event_loop: &ActiveEventLoop, wanted: LogicalSize<u32>) -> LogicalSize<u32> {
     let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
-    match monitor.map(|monitor| monitor.size().to_logical::<u32>(monitor.scale_factor())) {
-        Some(room) if room.width >= LEAST_MONITOR_WIDTH => {
-            LogicalSize::new(room.width.min(USUAL_SIZE.width), room.height.min(USUAL_SIZE.height))
-        }
-        _ => USUAL_SIZE,
-    }
+    let room = monitor.map(|monitor| monitor.size().to_logical::<u32>(monitor.scale_factor()));
+    let room = room.filter(|room| room.width >= LEAST_MONITOR_WIDTH).unwrap_or(LARGEST_SIZE);
+    LogicalSize::new(
+        wanted.width.max(LEAST_SIZE.width).min(room.width),
+        wanted.height.max(LEAST_SIZE.height).min(room.height),
+    )
 }
 
 fn icon() -> Option<Icon> {

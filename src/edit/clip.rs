@@ -1,5 +1,6 @@
 //! A rectangle of cells that has been picked up.
 
+use super::region::Region;
 use crate::base::geometry::{Point, Rect};
 use crate::pattern::{Blend, Cells, Mirror};
 use crate::rule::Rule;
@@ -18,7 +19,7 @@ pub(crate) enum Transform {
 
 impl Transform {
     /// The rectangle flipped or turned about its centre.
-    pub(super) fn applied_to(self, rect: &Rect) -> Rect {
+    fn applied_to(self, rect: &Rect) -> Rect {
         if matches!(self, Self::FlipLeftRight | Self::FlipTopBottom) {
             return rect.clone();
         }
@@ -39,6 +40,8 @@ pub(crate) enum PasteMode {
     Copy,
     /// As `Or`, except that two cells in the same state cancel. In History and Super, any two live cells do.
     Xor,
+    /// Within the rectangle, only the cells that lie under live ones stay.
+    And,
 }
 
 /// Cells on the plane, and a rectangle around them that may have empty margins.
@@ -54,19 +57,27 @@ impl Clip {
         Some(Self { rect: cells.bounds()?, cells: cells.clone() })
     }
 
-    pub(crate) fn cut(cells: &Cells, rect: &Rect) -> Self {
-        // The whole tree is kept where it can be, so that moving it shares every node.
-        let is_whole = cells.bounds().is_none_or(|bounds| rect.encloses(&bounds));
-        Self { cells: if is_whole { cells.clone() } else { cells.inside(rect) }, rect: rect.clone() }
+    pub(crate) fn cut(cells: &Cells, region: &Region) -> Self {
+        Self { cells: region.inside(cells), rect: region.rect.clone() }
+    }
+
+    /// With other cells. A rectangle that has no margins gets none, and any other only grows.
+    pub(super) fn holding(&self, cells: Cells) -> Self {
+        let rect = match cells.bounds() {
+            Some(bounds) if self.cells.bounds().as_ref() == Some(&self.rect) => bounds,
+            Some(bounds) => bounds.union(&self.rect),
+            None => self.rect.clone(),
+        };
+        Self { cells, rect }
     }
 
     pub(crate) fn moved(&self, offset: &Point) -> Self {
         Self { cells: self.cells.moved(offset), rect: self.rect.moved(offset) }
     }
 
-    pub(crate) fn centred_on(&self, cell: &Point) -> Self {
+    pub(crate) fn middle(&self) -> Point {
         let Rect { left, top, width, height } = &self.rect;
-        self.moved(&(cell - &Point::new(left + width / 2, top + height / 2)))
+        Point::new(left + width / 2, top + height / 2)
     }
 
     /// Flipped or turned about its centre.
@@ -94,6 +105,10 @@ impl Clip {
     pub(super) fn pasted(&self, onto: &Cells, rule: &Rule, mode: PasteMode) -> Cells {
         match mode {
             PasteMode::Copy => onto.outside(&self.rect).blended(&self.cells, Blend::Or),
+            PasteMode::And => {
+                let kept = onto.blended(&live_cells(&self.cells, rule), Blend::And);
+                onto.outside(&self.rect).blended(&kept, Blend::Or)
+            }
             _ if rule.lives_in_odd_states() && !onto.is_empty() => pasted_with_history(&self.cells, onto, mode),
             PasteMode::Or => onto.blended(&self.cells, Blend::Or),
             PasteMode::Xor => onto.blended(&self.cells, Blend::Xor),
@@ -125,6 +140,15 @@ fn pasted_with_history(cells: &Cells, onto: &Cells, mode: PasteMode) -> Cells {
         covered.blended(&live.blended(&live_beneath, Blend::And), Blend::Subtract)
     } else {
         covered
+    }
+}
+
+/// Under History and Super, the live cells alone, all in state 1. Under any other rule, the cells as they are.
+pub(crate) fn live_cells(cells: &Cells, rule: &Rule) -> Cells {
+    if rule.lives_in_odd_states() {
+        Cells { tree: cells.tree.odd_states().into(), anchor: cells.anchor.clone() }
+    } else {
+        cells.clone()
     }
 }
 

@@ -1,44 +1,43 @@
 //! One edit, with all that it needs to know.
 
-use super::clip::{Clip, PasteMode, Transform, highest_state};
-use super::stroke::{self, Ink};
-use crate::base::budget;
-use crate::base::error::Result;
+use num_bigint::BigUint;
+
+use super::clip::highest_state;
+use super::piece::Piece;
+use super::region::Region;
+use super::stroke::Ink;
+use super::symmetry::{self, Symmetry, SymmetryKind};
+use super::vicinity;
+use crate::base::error::{Error, Result};
 use crate::base::geometry::{Point, Rect};
+use crate::base::{budget, limits};
 use crate::pattern::{Blend, Cells, Node, Pattern, StateTree, Tree};
 use crate::rule::Rule;
 
-/// An edit of the selection carries its rectangle.
+/// An edit of the selection carries its region.
 #[derive(Clone, Debug)]
 pub(crate) enum Edit {
-    /// Puts a cell in `state`, or empties it if it is in that state already.
-    Toggle {
+    Paint(Cells, Ink),
+    Flood {
         cell: Point,
         state: u8,
+        selection: Option<Region>,
+        symmetry: Symmetry,
     },
-    Line {
-        from: Point,
-        to: Point,
-        ink: Ink,
-    },
-    ClearInside(Rect),
-    ClearOutside(Rect),
-    Transform {
-        rect: Rect,
-        how: Transform,
-    },
+    ClearInside(Region),
+    ClearOutside(Region),
     Fill {
-        rect: Rect,
+        region: Region,
         density: f64,
         seed: u64,
         state: u8,
+        symmetry: SymmetryKind,
     },
-    Move {
-        rect: Rect,
-        offset: Point,
-    },
-    Paste(Clip, PasteMode),
+    PutDown(Box<Piece>),
+    /// Takes cells of which some have been advanced, while the generation stays.
+    Advanced(Cells),
     Rule(Rule),
+    Generation(BigUint),
 }
 
 /// What an edit leaves.
@@ -59,6 +58,10 @@ impl Edit {
             edited = edited.with_rule(rule.clone());
             has_lost_states = edited.cells.tree != pattern.cells.tree;
         }
+        if let Self::Generation(generation) = self {
+            check_renumbering(pattern, generation)?;
+            edited.generation = generation.clone();
+        }
         let overflowed_grid = edited.rule.grid().filter(|grid| !grid.contains(edited.bounds().as_ref()));
         if let Some(grid) = overflowed_grid {
             edited.cells = edited.cells.inside(&grid.rect());
@@ -66,44 +69,43 @@ impl Edit {
         Ok(Edited { pattern: edited, was_clipped: overflowed_grid.is_some(), has_lost_states })
     }
 
-    /// Where the selection goes, if the edit takes it along.
-    pub(crate) fn moved_selection(&self) -> Option<Rect> {
-        match self {
-            Self::Transform { rect, how } => Some(how.applied_to(rect)),
-            Self::Move { rect, offset } => Some(rect.moved(offset)),
-            _ => None,
-        }
-    }
-
     fn cells_after(&self, pattern: &Pattern, memory: u64) -> Result<Cells> {
         let Pattern { cells, rule, .. } = pattern;
-        let in_state = |shape: Cells, state: u8| Cells {
-            tree: StateTree::uniform(shape.tree.occupied().clone(), state.min(highest_state(rule))),
-            anchor: shape.anchor,
+        let painted = |cells: &Cells, shape: &Cells, state: u8| {
+            if state == 0 {
+                return cells.blended(shape, Blend::Subtract);
+            }
+            let tree = StateTree::uniform(shape.tree.occupied().clone(), state.min(highest_state(rule)));
+            cells.blended(&Cells { tree, anchor: shape.anchor.clone() }, Blend::Or)
         };
-        let replace = |rect: &Rect, clip: Clip| clip.pasted(&cells.outside(rect), rule, PasteMode::Or);
         Ok(match self {
-            Self::Toggle { cell, state } => {
-                cells.blended(&in_state(stroke::line(cell, cell, rule.shape()), *state), Blend::Xor)
+            Self::Paint(shape, ink) => painted(cells, shape, ink.state(pattern)),
+            Self::Flood { cell, state, selection, symmetry } => {
+                let area = symmetry.completed(&vicinity::flooded(pattern, cell, selection.as_ref())?);
+                painted(cells, &area, Ink::Toggle { first: cell.clone(), state: *state }.state(pattern))
             }
-            Self::Line { from, to, ink } => {
-                let line = stroke::line(from, to, rule.shape());
-                match ink.state(pattern) {
-                    0 => cells.blended(&line, Blend::Subtract),
-                    state => cells.blended(&in_state(line, state), Blend::Or),
-                }
+            Self::ClearInside(region) => region.outside(cells),
+            Self::ClearOutside(region) => region.inside(cells),
+            Self::Fill { region, density, seed, state, symmetry } => {
+                let soup = soup(&region.rect, *density, *seed, *state, memory)?;
+                let soup = region.inside(&symmetry::symmetrized(soup, &region.rect, *symmetry));
+                painted(&region.outside(cells), &soup, *state)
             }
-            Self::ClearInside(rect) => cells.outside(rect),
-            Self::ClearOutside(rect) => cells.inside(rect),
-            Self::Transform { rect, how } => replace(rect, Clip::cut(cells, rect).transformed(*how)),
-            Self::Fill { rect, density, seed, state } => {
-                cells.outside(rect).blended(&in_state(soup(rect, *density, *seed, *state, memory)?, *state), Blend::Or)
-            }
-            Self::Move { rect, offset } => replace(rect, Clip::cut(cells, rect).moved(offset)),
-            Self::Paste(clip, mode) => clip.within(rule).pasted(cells, rule, *mode),
-            Self::Rule(_) => cells.clone(),
+            Self::PutDown(piece) => piece.landed_on(cells, rule),
+            Self::Advanced(cells) => cells.clone(),
+            Self::Rule(_) | Self::Generation(_) => cells.clone(),
         })
     }
+}
+
+fn check_renumbering(pattern: &Pattern, generation: &BigUint) -> Result<()> {
+    if pattern.rule.alternates() && generation.bit(0) != pattern.generation.bit(0) {
+        return Err(Error::invalid(format!(
+            "{} runs odd and even generations differently, so the generation can change only by an even number",
+            pattern.rule
+        )));
+    }
+    limits::check_generation(generation)
 }
 
 /// The cells that are to be put in `state`.

@@ -2,7 +2,7 @@ use num_bigint::BigInt;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::{Clip, Edit, Transform, stroke};
+use super::{Clip, Edit, Piece, SymmetryKind, Transform, stroke};
 use crate::base::geometry::{Point, Rect};
 use crate::pattern::{Cells, Pattern};
 use crate::rule::CellShape;
@@ -26,7 +26,7 @@ proptest! {
     fn transforms_move_each_cell_to_its_image_and_come_full_circle(
         left in -30i64..10, top in -30i64..10, width in 1i64..40, height in 1i64..40,
     ) {
-        let clip = Clip::cut(&soup(60, 60, "B3/S23", 3).cells, &Rect::new(left, top, width, height));
+        let clip = Clip::cut(&soup(60, 60, "B3/S23", 3).cells, &Rect::new(left, top, width, height).into());
         let within = |clip: &Clip| cell_set(&clip.cells.moved(&-&clip.rect.top_left()));
         for how in [Transform::FlipLeftRight, Transform::FlipTopBottom, Transform::RotateClockwise, Transform::RotateAnticlockwise] {
             let image = |(x, y): (i64, i64)| match how {
@@ -66,11 +66,15 @@ fn a_selection_of_2_to_the_200_cells_is_edited_without_being_expanded() {
     let whole = Rect::new(0, 0, side.clone(), side.clone());
     let pattern = Pattern::from(Cells::filled(&whole));
     let part = Rect::new(3, 5, &side / 3, &side / 7);
-    let apply = |edit: Edit| edit.apply(&pattern, u64::MAX).unwrap().pattern;
-    let moved = apply(Edit::Move { rect: part.clone(), offset: Point::new(-&side - 1, 9) });
-    let flipped = apply(Edit::Transform { rect: part, how: Transform::FlipLeftRight });
+    let changed = |rect: &Rect, change: &dyn Fn(&mut Piece)| {
+        let mut piece = Piece::lifted(&pattern.cells, &rect.clone().into(), &pattern.rule);
+        change(&mut piece);
+        Edit::PutDown(Box::new(piece)).apply(&pattern, u64::MAX).unwrap().pattern
+    };
+    let moved = changed(&part, &|piece| piece.move_by(&Point::new(-&side - 1, 9)));
+    let flipped = changed(&part, &|piece| piece.transform(Transform::FlipLeftRight, &pattern.rule));
     assert_eq!([moved.population(), flipped.population()], [pattern.population(), pattern.population()]);
-    let moved = apply(Edit::Move { rect: whole, offset: Point::new(1, 1) });
+    let moved = changed(&whole, &|piece| piece.move_by(&Point::new(1, 1)));
     assert_eq!(moved.cells.tree.root().id(), pattern.cells.tree.root().id(), "a whole pattern moves for free");
 }
 
@@ -78,7 +82,8 @@ fn a_selection_of_2_to_the_200_cells_is_edited_without_being_expanded() {
 fn a_fill_too_large_for_the_budget_is_refused() {
     let pattern = Pattern::from(picture("o"));
     for side in [BigInt::from(50_000), BigInt::from(1) << 80] {
-        let fill = Edit::Fill { rect: Rect::new(0, 0, side.clone(), side), density: 0.5, seed: 1, state: 1 };
+        let region = Rect::new(0, 0, side.clone(), side).into();
+        let fill = Edit::Fill { region, density: 0.5, seed: 1, state: 1, symmetry: SymmetryKind::None };
         let refusal = fill.apply(&pattern, 64 << 20).err().unwrap();
         assert_eq!(refusal.kind(), crate::ErrorKind::OutOfMemory);
     }

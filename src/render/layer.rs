@@ -83,6 +83,10 @@ impl CellLayer {
         }
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.tiles.is_empty()
+    }
+
     /// How the layer lies on the canvas.
     pub(super) fn view(
         &self,

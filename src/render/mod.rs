@@ -2,7 +2,7 @@
 //! windows.
 //!
 //! ```text
-//! Frame ─ink, state, age→ Shading ─upload→ Renderer ─grid, cells, ghost; overlay→ target ─read back→ Strips
+//! Frame ─ink, state, age→ Shading ─upload→ Renderer ─grid, cells, tints, ghost; overlay→ target ─read back→ Strips
 //! ```
 
 mod appearance;
@@ -30,6 +30,7 @@ mod target;
 mod tests;
 mod texture;
 mod theme;
+mod tint;
 mod uniform;
 mod widgets;
 
@@ -45,4 +46,5 @@ pub(crate) use shading::Shading;
 pub(crate) use state_palette::StatePalette;
 pub(crate) use target::Target;
 pub(crate) use theme::{Theme, ThemeColors};
+pub(crate) use tint::Tint;
 pub(crate) use widgets::WidgetPass;

@@ -13,6 +13,7 @@ use super::pipelines::{CanvasLayouts, PipelineVariants};
 use super::shading::Shading;
 use super::target::Target;
 use super::theme::Theme;
+use super::tint::Tint;
 use super::uniform::{ViewBinding, ViewUniform, channels};
 use crate::base::geometry::{Point, Rect};
 use crate::platform::device::Gpu;
@@ -30,6 +31,8 @@ pub(crate) struct Renderer {
     /// For the part of the target that is outside the canvas.
     surround: ViewBinding,
     cells: CellLayer,
+    /// For each of [`Tint::ALL`].
+    tints: [CellLayer; 4],
     ghost: CellLayer,
     icons: IconAtlas,
     marks: InstanceBuffer,
@@ -48,6 +51,7 @@ impl Renderer {
             grid: ViewBinding::new(gpu, &layouts.view),
             surround: ViewBinding::new(gpu, &layouts.view),
             cells: CellLayer::new(ViewBinding::new(gpu, &layouts.view), layouts.shades.clone()),
+            tints: Tint::ALL.map(|_| CellLayer::new(ViewBinding::new(gpu, &layouts.view), layouts.shades.clone())),
             ghost: CellLayer::new(ViewBinding::new(gpu, &layouts.view), layouts.shades.clone()),
             icons: IconAtlas::new(gpu, layouts.icons.clone()),
             marks: InstanceBuffer::default(),
@@ -62,7 +66,12 @@ impl Renderer {
         self.marks = InstanceBuffer::new(&self.gpu, "marks", &marks);
     }
 
-    /// Likewise for the preview of a paste, which is drawn over the other cells.
+    /// `shading` is of plain cells.
+    pub(crate) fn set_tint(&mut self, tint: Tint, shading: &Shading, camera: &Camera, theme: Theme) {
+        self.tints[tint as usize].upload(&self.gpu, shading, camera, theme);
+    }
+
+    /// Likewise for a floating piece, which is drawn over the other cells.
     pub(crate) fn set_ghost(&mut self, shading: &Shading, camera: &Camera, theme: Theme) {
         self.ghost.upload(&self.gpu, shading, camera, theme);
     }
@@ -95,6 +104,7 @@ impl Renderer {
             let is_crisp = view.texel_pixels >= CRISP_PIXELS;
             self.cells.draw(&mut pass, if is_crisp { &pipelines.crisp } else { &pipelines.filtered });
         }
+        self.draw_tints(&mut pass, target, camera, look);
         if let Some(mut view) = self.ghost.view(target, camera, look, has_icons) {
             view.sparse = channels(colors.worked);
             view.cell = channels(colors.worked);
@@ -110,6 +120,22 @@ impl Renderer {
             pass.set_pipeline(&pipelines.overlay);
             pass.set_bind_group(0, &self.cells.uniform.group, &[]);
             self.marks.draw(&mut pass);
+        }
+    }
+
+    fn draw_tints(&self, pass: &mut wgpu::RenderPass<'_>, target: &Target<'_>, camera: &Camera, look: &Appearance) {
+        for (tint, layer) in Tint::ALL.into_iter().zip(&self.tints).filter(|(_, layer)| !layer.is_empty()) {
+            let Some(mut view) = layer.view(target, camera, look, false) else { continue };
+            let (color, opacity) = tint.color(look.theme.colors());
+            view.sparse = channels(color);
+            view.cell = channels(color);
+            view.opacity = opacity;
+            if tint != Tint::Future {
+                // An area has no gaps between its cells.
+                view.detail = 0.0;
+            }
+            layer.uniform.write(&self.gpu, &view);
+            layer.draw(pass, &self.pipelines.get(camera.shape(), false).crisp);
         }
     }
 

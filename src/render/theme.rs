@@ -38,6 +38,8 @@ pub(crate) struct ThemeColors {
     /// of colour blindness tell apart.
     pub saved: Color32,
     pub worked: Color32,
+    /// The preview of a later generation.
+    pub future: Color32,
     /// For plots, in the order of the engines.
     pub series: [Color32; 14],
 }
@@ -75,6 +77,7 @@ const DARK: ThemeColors = ThemeColors {
     error: rgb(0xff8a80),
     saved: rgb(0x4aa8ff),
     worked: rgb(0xff9f1c),
+    future: rgb(0x3df59a),
     series: series([
         0xee6677, 0xe69f00, 0xf0e442, 0x2fbf95, 0x56b4e9, 0xcc79a7, 0xffffff, 0x8c8cff, 0xbbcc33, 0xd9772e, 0x9aa5b8,
         0x7fe0d8, 0xd9a5ff, 0xffb3a0,
@@ -100,6 +103,7 @@ const LIGHT: ThemeColors = ThemeColors {
     error: rgb(0xb3261e),
     saved: rgb(0x0072b2),
     worked: rgb(0xe07000),
+    future: rgb(0x00875a),
     series: series([
         0xcc3311, 0x9a6700, 0x6b6b1f, 0x00805d, 0x1f6fb0, 0xaa4499, 0x000000, 0x332288, 0x117733, 0x882255, 0x777777,
         0x007c8a, 0x7a3fd1, 0x8a4a2b,

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use num_bigint::BigUint;
 
+use super::labels::Label;
 use super::settings::Setting;
 use crate::base::error::Result;
 use crate::base::geometry::Point;
-use crate::edit::{PasteMode, Transform};
+use crate::edit::{PasteMode, SymmetryKind, Transform};
 use crate::engine::EngineKind;
 use crate::pattern::{Metadata, Pattern};
 use crate::rule::Rule;
@@ -25,6 +26,8 @@ pub(crate) enum Action {
     /// Pauses at a generation on the timeline.
     Scrub(BigUint),
     GoTo(BigUint),
+    /// Renumbers the present generation.
+    SetGeneration(BigUint),
     Reset,
     Faster,
     Slower,
@@ -34,6 +37,13 @@ pub(crate) enum Action {
     ToggleFollow,
     /// Works out the populations that a fast run passed over.
     FillGraph,
+    TogglePreview,
+    /// These three also turn the preview on.
+    SetPreviewGenerations(u64),
+    PreviewFurther,
+    PreviewNearer,
+    ToggleLanes,
+    ToggleEnvelope,
 
     PickEngine(&'static EngineKind),
     NextEngine,
@@ -45,6 +55,8 @@ pub(crate) enum Action {
     PickState(u8),
     NextState,
     PreviousState,
+    /// For drawing and random fills, about the middle of the selection or else of the view.
+    SetSymmetry(SymmetryKind),
     /// The pointer is now over this cell.
     Hover(Point),
     /// `cell_pixels` is the width of a cell on the screen.
@@ -54,20 +66,28 @@ pub(crate) enum Action {
         cell_pixels: f64,
     },
     Release,
-    /// Gives up the first there is of: a question, a drag, a paste, a load, a go-to, the selection.
+    /// Ends the first there is of: a question, a drag, a floating piece, a load, a go-to, the selection. A paste is
+    /// given up, and a lifted selection put down.
     Cancel,
 
     SelectAll,
+    SelectObject(Point),
     ShrinkSelection,
-    ClearInside,
     ClearOutside,
-    /// Of the paste if there is one, and else of the selection.
-    Transform(Transform),
     /// With this share of the cells alive.
     FillAtRandom(f64),
+    // These act on the floating piece if there is one, and else on the selection, which the first four lift.
     MoveSelection(Point),
+    Transform(Transform),
+    AdvancePiece,
+    RewindPiece,
+    AdvanceOutside,
+    ClearInside,
     Cut,
     Copy,
+    PutDown,
+    /// Copies a pattern that need not be open, with its rule, name and comments.
+    CopyPattern(Pattern),
     /// The system clipboard's text, or why it cannot be read.
     Paste(Result<String>),
     PasteLastCopy,
@@ -77,8 +97,23 @@ pub(crate) enum Action {
     /// Adds `History` to a two-state rule, or takes its suffix off.
     ToggleHistory,
     SetMetadata(Metadata),
+    /// Rewords any label at its cell, and with no text removes it. A cell is `cell_pixels` wide on the screen.
+    SetLabel {
+        label: Label,
+        cell_pixels: f64,
+    },
     Undo,
     Redo,
+
+    NewTab,
+    CloseTab,
+    ShowTab(DocumentId),
+    NextTab,
+    PreviousTab,
+    OpenInTab(Pattern),
+    OpenFileInTab(PathBuf),
+    /// Opens the system clipboard's text in a new tab.
+    OpenClipboard(Result<String>),
 
     New,
     /// A pattern, with the file that saving should write.
@@ -96,6 +131,26 @@ pub(crate) enum Action {
     Set(Setting),
 }
 
+impl Action {
+    /// Whether it needs the cells, or changes them, so that a lifted selection must be put down first.
+    pub(super) fn needs_selection_down(&self) -> bool {
+        use Action::*;
+        let moves_in_time = matches!(
+            self,
+            ToggleRunning | OneGeneration | OneStep | OneGenerationBack | Scrub(_) | GoTo(_) | Reset | Undo | Redo
+        );
+        let selects = matches!(self, SelectAll | SelectObject(_) | ShrinkSelection | ToggleFollow | SetSymmetry(_));
+        let edits = matches!(self, ClearOutside | FillAtRandom(_) | SetRule(_) | ToggleHistory | SetGeneration(_));
+        let pastes = matches!(self, Paste(_) | PasteLastCopy | Stamp(_));
+        let saves = matches!(self, New | Open(..) | Save | SaveAs { .. } | CloseTab | Quit);
+        moves_in_time || selects || edits || pastes || saves
+    }
+}
+
+/// Names a document for as long as the session lasts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct DocumentId(pub(super) u64);
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Tool {
     #[default]
@@ -104,11 +159,26 @@ pub(crate) enum Tool {
     Draw,
     Erase,
     Select,
+    Lasso,
+    Line,
+    Rectangle,
+    Flood,
+    Label,
+}
+
+impl Tool {
+    pub(crate) fn selects(self) -> bool {
+        matches!(self, Self::Select | Self::Lasso)
+    }
+
+    pub(crate) fn draws(self) -> bool {
+        matches!(self, Self::Draw | Self::Erase | Self::Line | Self::Rectangle | Self::Flood)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Button {
-    /// Places the paste, or uses the tool.
+    /// Drags the piece or puts it down, or else uses the tool.
     Primary,
     /// Draws, with any tool.
     Secondary,

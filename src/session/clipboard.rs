@@ -5,13 +5,14 @@ use std::path::PathBuf;
 
 use super::document::Document;
 use super::event::{Event, warn_of};
+use super::labels;
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::edit::{Clip, Edit};
+use crate::edit::Clip;
 use crate::format::{self, Format, Loaded, ReadOptions};
-use crate::pattern::{Cells, Pattern};
+use crate::pattern::{Cells, Metadata, Pattern};
 use crate::platform::task::{Task, Tasks};
 use crate::rule::{Family, Rule};
-use crate::sim::{Notice, Request};
+use crate::sim::Notice;
 use crate::source::SourceFile;
 
 /// Later actions wait for text this short to be read, but not for longer.
@@ -56,30 +57,40 @@ impl Clipboard {
         self.reading.is_some() && self.is_text_short
     }
 
+    /// Of the floating piece, or else of the selection.
     pub(super) fn copy(&mut self, document: &mut Document) -> Result<()> {
-        self.start_copying(document, false)
+        self.copying = Some(document.spawn_with_selected(false, write_copy)?);
+        Ok(())
     }
 
     pub(super) fn cut(&mut self, document: &mut Document) -> Result<()> {
-        self.start_copying(document, true)
+        self.copying = Some(document.spawn_with_selected(true, write_copy)?);
+        Ok(())
+    }
+
+    pub(super) fn copy_pattern(&mut self, pattern: Pattern) {
+        self.copying = Some(self.tasks.spawn(move |_| {
+            let clip = Clip::around(&pattern.cells).ok_or_else(|| Error::invalid("the pattern has no live cells"))?;
+            write_text(clip, &pattern.rule, &pattern.metadata)
+        }));
     }
 
     /// `text` is the system clipboard's. Without any it pastes the last copy made here, and says so.
     pub(super) fn paste(&mut self, text: Result<String>, document: &mut Document, events: &mut Vec<Event>) {
         let lack = match text {
-            Ok(text) if !text.trim().is_empty() => return self.paste_text(text, document),
+            Ok(text) if !text.trim().is_empty() => return self.paste_text(text, document, events),
             Ok(_) => Error::invalid("the clipboard holds no text"),
             Err(error) => error,
         };
-        match self.paste_last_copy(document) {
+        match self.paste_last_copy(document, events) {
             Ok(()) => events.push(Notice::warning(format!("{lack}; this is the last copy made here")).into()),
             Err(_) => events.push(lack.at("cannot paste").into()),
         }
     }
 
-    pub(super) fn paste_last_copy(&self, document: &mut Document) -> Result<()> {
+    pub(super) fn paste_last_copy(&self, document: &mut Document, events: &mut Vec<Event>) -> Result<()> {
         let copy = self.last_copy.as_ref().ok_or_else(|| Error::invalid("cannot paste: nothing has been copied"))?;
-        document.editor.float_from(copy.clip.clone(), &copy.rule);
+        document.paste(&copy.clip, &copy.rule, events);
         Ok(())
     }
 
@@ -95,14 +106,16 @@ impl Clipboard {
             Some(Err(error)) => events.push(error.at("cannot copy").into()),
             None => {}
         }
-        if let Some(loaded) = Task::take_finished(&mut self.reading) {
+        if document.knows_piece()
+            && let Some(loaded) = Task::take_finished(&mut self.reading)
+        {
             float(loaded, document, events);
         }
     }
 
-    fn paste_text(&mut self, text: String, document: &mut Document) {
+    fn paste_text(&mut self, text: String, document: &mut Document, events: &mut Vec<Event>) {
         match &self.last_copy {
-            Some(copy) if hash(&text) == copy.text_hash => document.editor.float_from(copy.clip.clone(), &copy.rule),
+            Some(copy) if hash(&text) == copy.text_hash => document.paste(&copy.clip, &copy.rule, events),
             _ => self.start_reading(text, document),
         }
     }
@@ -119,20 +132,12 @@ impl Clipboard {
             let control = context.control.clone();
             let options = ReadOptions { rule_folders: &sources.folders, present_rule: Some(&rule), control, ..given };
             let mut loaded = format::read(text.as_bytes(), &options)?;
-            if is_same_table(&loaded.pattern.rule, &rule) {
+            let is_rule_unstated = loaded.pattern.rule == Rule::default() && !may_name_rule(&text);
+            if is_rule_unstated || is_same_table(&loaded.pattern.rule, &rule) {
                 loaded.pattern.rule = rule.clone();
             }
             Ok(loaded)
         }));
-    }
-
-    fn start_copying(&mut self, document: &mut Document, clears: bool) -> Result<()> {
-        let rect = document.editor.selected(&mut document.link)?;
-        let then = if clears { vec![Request::Edit(Edit::ClearInside(rect.clone()))] } else { Vec::new() };
-        self.copying = Some(document.link.spawn_with_snapshot(then, move |snapshot| {
-            write_copy(Clip::cut(&snapshot.pattern.cells, &rect), &snapshot.pattern.rule)
-        }));
-        Ok(())
     }
 }
 
@@ -146,6 +151,12 @@ fn float(loaded: Result<Loaded>, document: &mut Document, events: &mut Vec<Event
     }
 }
 
+/// Bare cells are read as Life, but must not take an empty tab out of the rule that the user has chosen.
+fn may_name_rule(text: &str) -> bool {
+    let text = text.to_ascii_lowercase();
+    text.contains("rule") || text.contains("#r ")
+}
+
 /// A table that has come through the clipboard is the same rule, wherever each copy of it was found.
 fn is_same_table(first: &Rule, second: &Rule) -> bool {
     match (first.family(), second.family()) {
@@ -154,13 +165,24 @@ fn is_same_table(first: &Rule, second: &Rule) -> bool {
     }
 }
 
+/// `whole` is the pattern that the clip is from. If it is all of that, it keeps the name and the comments.
+fn write_copy(clip: Clip, whole: Pattern) -> Result<WrittenCopy> {
+    let is_whole = clip.cells.population() == whole.cells.population();
+    let rule = whole.rule.clone();
+    let metadata = if is_whole { labels::from_corner(whole).metadata } else { Metadata::default() };
+    write_text(clip, &rule, &metadata)
+}
+
 /// As RLE with its corner at the origin, or as macrocell where that is too large.
-fn write_copy(clip: Clip, rule: &Rule) -> Result<WrittenCopy> {
+fn write_text(clip: Clip, rule: &Rule, metadata: &Metadata) -> Result<WrittenCopy> {
     let to_text = |cells: Cells, format| {
         // A rule that runs only on a bounded grid keeps it, and the cells must then lie within it.
         let rule = rule.without_grid();
         let cells = format::centered_on_grid(&cells, None, &rule)?;
-        format::to_self_contained_text(&Pattern { cells, rule, ..Pattern::default() }, format)
+        format::to_self_contained_text(
+            &Pattern { cells, rule, metadata: metadata.clone(), ..Pattern::default() },
+            format,
+        )
     };
     if clip.cells.tree.leaf_count() <= MOST_RLE_LEAVES {
         let at_origin = match clip.cells.bounds() {

@@ -5,19 +5,18 @@ use std::mem::take;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::action::{Action, Answer, Tool};
-use super::autosave::Autosaver;
+use super::action::{Action, Answer, DocumentId};
 use super::clipboard::Clipboard;
-use super::document::{CanvasFrame, Document, EngineOrder};
+use super::document::{CanvasFrame, Document};
 use super::event::{Event, Question, warn_of};
-use super::link::{PatternSource, SimulationLink};
+use super::link::PatternSource;
 use super::loader::{LoadOutcome, Loader};
-use super::recovery::{self, Recovery};
+use super::recovery::{self, Recovered, Recovery};
 use super::saver::{Leaving, Saver, SaverEffect};
 use super::settings::{FoundSettings, Setting, Settings, SettingsStore};
-use crate::base::budget::{Budget, Purpose};
-use crate::base::error::Result;
-use crate::edit::Edit;
+use super::tabs::{MOST_TABS, Tabs};
+use crate::base::budget::Purpose;
+use crate::base::error::{Error, Result};
 use crate::engine::{EngineKind, Options};
 use crate::format::ReadOptions;
 use crate::pattern::Pattern;
@@ -25,7 +24,7 @@ use crate::platform::folders::Folders;
 use crate::platform::storage::Forbidden;
 use crate::platform::task::{self, Context, Task, Tasks, Wake};
 use crate::rule::RuleSources;
-use crate::sim::{Request, Status};
+use crate::sim::Status;
 use crate::source::SourceFile;
 use crate::view::ViewRequest;
 
@@ -46,7 +45,7 @@ pub(crate) struct Launch {
 }
 
 pub(crate) struct Session {
-    document: Document,
+    tabs: Tabs,
     /// Actions that wait for the outcome of those before them.
     queue: VecDeque<Action>,
     events: Vec<Event>,
@@ -57,6 +56,7 @@ pub(crate) struct Session {
     loader: Option<Loader>,
     saver: Saver,
     recovery: Recovery,
+    is_first_launch: bool,
 }
 
 impl Session {
@@ -64,12 +64,12 @@ impl Session {
     pub(crate) fn start(launch: Launch) -> Result<Self> {
         let Launch { pattern, file, rule_folders, engine, options, folders, wake } = launch;
         let tasks = Tasks::new(wake);
-        let budget = Budget::new(options.memory);
-        let link = SimulationLink::start(pattern, engine, options, budget, tasks.clone())?;
-
         let autosave_folder = folders.as_ref().map(Folders::autosaves);
+        let tabs = Tabs::start(pattern, file.clone(), engine, options, autosave_folder, &tasks)?;
+
         let reading: Task<_> = tasks.spawn(|_| {
-            Ok(folders.map(|folders| (FoundSettings::read(folders.settings()), recovery::scan(&folders.autosaves()))))
+            let abandoned = |folders: &Folders| recovery::scan(&folders.autosaves(), MOST_TABS / 2);
+            Ok(folders.map(|folders| (FoundSettings::read(folders.settings()), abandoned(&folders))))
         });
         let stored = reading.wait(Duration::MAX).ok_or_else(task::fault)??;
         let (mut settings, abandoned) = stored.unwrap_or_default();
@@ -78,9 +78,9 @@ impl Session {
         if let Some(warning) = settings.warning.take() {
             events.push(warning.into());
         }
-        let autosaver = autosave_folder.clone().map(|folder| Autosaver::new(folder, &tasks));
         let mut session = Self {
-            document: Document::new(link, file.clone(), autosaver),
+            tabs,
+            is_first_launch: settings.is_first_launch,
             queue: VecDeque::new(),
             events,
             settings: SettingsStore::new(settings, &tasks),
@@ -88,19 +88,30 @@ impl Session {
             rule_folders,
             loader: None,
             saver: Saver::new(&tasks),
-            recovery: Recovery::new(autosave_folder, abandoned, &tasks),
+            recovery: Recovery::new(abandoned, &tasks),
             tasks,
         };
         session.note_recent(file.as_ref());
         Ok(session)
     }
 
+    /// The one in front, which actions are for.
     pub(crate) fn document(&self) -> &Document {
-        &self.document
+        self.tabs.front()
+    }
+
+    /// In the order of their tabs.
+    pub(crate) fn documents(&self) -> &[Document] {
+        self.tabs.all()
+    }
+
+    /// Whether the user had no settings when the session began.
+    pub(crate) fn is_first_launch(&self) -> bool {
+        self.is_first_launch
     }
 
     pub(crate) fn status(&self) -> &Status {
-        self.document.status()
+        self.document().status()
     }
 
     pub(crate) fn settings(&self) -> &Settings {
@@ -109,7 +120,7 @@ impl Session {
 
     /// Their memory is the whole budget, so an engine gets its options from [`Self::spawn_with_lease`].
     pub(crate) fn options(&self) -> &Options {
-        self.document.link.options()
+        self.document().options()
     }
 
     /// For work that needs nothing from the session but to wake the window.
@@ -126,7 +137,7 @@ impl Session {
     pub(crate) fn rule_sources(&self) -> RuleSources {
         let present_rule = Some(&self.status().rule);
         let options = ReadOptions { rule_folders: &self.rule_folders, present_rule, ..ReadOptions::default() };
-        options.rule_sources(self.document.record().file.as_ref().map(SourceFile::on_disk))
+        options.rule_sources(self.document().record().file.as_ref().map(SourceFile::on_disk))
     }
 
     /// The file that is being read, if one is.
@@ -135,25 +146,26 @@ impl Session {
     }
 
     pub(crate) fn question(&self) -> Option<Question> {
-        self.saver.question(&self.document).or_else(|| self.recovery.question())
+        self.saver.question(self.document()).or_else(|| self.recovery.question())
     }
 
     /// What to offer in a "save as" dialog.
     pub(crate) fn suggested_path(&self) -> PathBuf {
         let recent = self.settings().recent_files.first().map(PathBuf::as_path);
-        self.document.record().suggested_path(self.status(), recent)
+        self.document().record().suggested_path(self.status(), recent)
     }
 
     /// Whether every action so far has had its effect on the status.
     #[cfg(any(test, feature = "unstable-internals"))]
     pub(crate) fn has_caught_up(&self) -> bool {
-        self.queue.is_empty() && self.document.link.is_up_to_date()
+        self.queue.is_empty() && self.is_up_to_date()
     }
 
     /// Actions take effect in order. Call [`Self::poll`] afterwards.
     pub(crate) fn act(&mut self, mut action: Action) {
         let _no_storage = Forbidden::on_this_thread();
-        let is_copy_queued = self.queue.iter().any(|queued| matches!(queued, Action::Copy | Action::Cut));
+        let is_copy_queued =
+            self.queue.iter().any(|queued| matches!(queued, Action::Copy | Action::Cut | Action::CopyPattern(_)));
         if matches!(action, Action::Paste(_)) && (is_copy_queued || self.clipboard.is_copying()) {
             // The system clipboard still holds what was there before the copy.
             action = Action::PasteLastCopy;
@@ -165,38 +177,44 @@ impl Session {
     /// Takes in what the simulation and the tasks have done, and says what the window should do about it.
     pub(crate) fn poll(&mut self) -> Vec<Event> {
         let _no_storage = Forbidden::on_this_thread();
-        self.document.poll(&mut self.events);
-        self.clipboard.poll(&mut self.document, &mut self.events);
+        self.tabs.poll(&mut self.events);
+        self.clipboard.poll(self.tabs.front_mut(), &mut self.events);
         self.poll_files();
         self.run_queue();
-        self.document.autosave(&mut self.events);
+        self.tabs.front_mut().update_previews(&mut self.events);
+        self.tabs.autosave(&mut self.events);
         take(&mut self.events)
     }
 
     /// Says what to show. Call it with each redraw; an unchanged view costs nothing.
     pub(crate) fn set_view(&mut self, view: ViewRequest) {
-        self.document.set_view(view);
+        self.tabs.front_mut().set_view(view);
     }
 
     /// The newest frame, once. Call it only to draw: no other is made until this one has been taken.
     pub(crate) fn take_frame(&mut self) -> Option<CanvasFrame> {
-        self.document.take_frame()
+        self.tabs.front_mut().take_frame()
     }
 
     /// Rebuilds the engine, as after a change of graphics device. The memory budget stays as it is.
     pub(crate) fn replace_options(&mut self, options: Options) {
-        self.document.link.replace_options(options);
+        for document in self.tabs.all_mut() {
+            document.replace_options(options.clone());
+        }
     }
 
     /// Writes any unsaved edits before a close that the user is not asked about, and says what has become of them.
     pub(crate) fn rescue_edits(&mut self) -> Option<String> {
-        self.document.poll(&mut self.events);
-        self.document.rescue_edits(&self.tasks)
+        self.tabs.poll(&mut self.events);
+        let mut fates: Vec<_> =
+            self.tabs.all_mut().iter_mut().filter_map(|document| document.rescue_edits(&self.tasks)).collect();
+        fates.dedup();
+        (!fates.is_empty()).then(|| fates.join("; "))
     }
 
     /// Fetches the present pattern.
     pub(crate) fn snapshot(&mut self) -> Task<Pattern> {
-        self.document.link.fetch_pattern()
+        self.tabs.front_mut().fetch_pattern()
     }
 
     /// Starts a task that runs engines of its own. `work` gets options whose memory is leased from the budget.
@@ -206,40 +224,80 @@ impl Session {
         source: PatternSource,
         work: impl FnOnce(Pattern, Options, &Context<P>) -> Result<T> + Send + 'static,
     ) -> Task<T, P> {
-        self.document.link.spawn_with_lease(purpose, source, work)
+        self.tabs.front_mut().spawn_with_lease(purpose, source, work)
+    }
+
+    fn is_up_to_date(&self) -> bool {
+        self.documents().iter().all(Document::is_up_to_date)
     }
 
     fn poll_files(&mut self) {
         if let Err(error) = self.settings.poll() {
             self.events.push(error.into());
         }
-        if let Some(outcome) = self.loader.as_ref().and_then(Loader::poll) {
-            self.loader = None;
-            match outcome {
-                Ok(LoadOutcome::Pattern(loaded, file)) => {
-                    warn_of(loaded.warnings, &mut self.events);
-                    self.queue.push_back(Action::Open(loaded.pattern, file));
-                }
-                Ok(LoadOutcome::Choice(choice)) => self.events.push(Event::ChoosePattern(choice)),
-                Err(error) => self.events.push(error.into()),
-            }
-        }
-        let effect = self.saver.poll(&mut self.document, &mut self.events);
+        let effect = self.saver.poll(self.tabs.front_mut(), &mut self.events);
         self.apply(effect);
-        // Recovering clears the selection, so it too waits until that is known.
-        if self.knows_selection()
-            && let Some(recovered) = self.recovery.poll(&mut self.events)
-        {
-            self.note_recent(recovered.slot.file().as_ref());
-            self.document.recover(recovered);
+        // What follows may bring another document to the front, or clear the selection.
+        let is_saving = self.saver.is_checking_path() || self.saver.is_asking() || self.saver.is_writing();
+        if is_saving || !self.document().knows_selection() {
+            return;
+        }
+        if let Err(error) = self.poll_loader() {
+            self.events.push(error.into());
+        }
+        for (index, recovered) in self.recovery.poll(&mut self.events).into_iter().enumerate() {
+            if let Err(error) = self.recover(recovered, index == 0) {
+                self.events.push(error.into());
+            }
         }
     }
 
+    fn poll_loader(&mut self) -> Result<()> {
+        let Some(outcome) = self.loader.as_ref().and_then(Loader::poll) else { return Ok(()) };
+        // If the user has gone on to another tab, the pattern gets one of its own.
+        let is_for_front = self.loader.take().and_then(|loader| loader.replaces) == Some(self.document().id());
+        match outcome? {
+            LoadOutcome::Pattern(loaded, file) => {
+                warn_of(loaded.warnings, &mut self.events);
+                if is_for_front {
+                    self.queue.push_back(Action::Open(loaded.pattern, file));
+                } else {
+                    self.open_in_tab(loaded.pattern, file)?;
+                }
+            }
+            LoadOutcome::Choice(choice) => {
+                if !is_for_front {
+                    self.add_tab()?;
+                }
+                self.events.push(Event::ChoosePattern(choice));
+            }
+        }
+        Ok(())
+    }
+
+    /// The first takes the place of a pattern that the window opened with, if that is neither a file nor edited.
+    fn recover(&mut self, recovered: Recovered, is_first: bool) -> Result<()> {
+        let front = self.document();
+        let is_in_use = front.file().is_some() || front.has_unsaved_edits() || front.editor.is_lifted();
+        if !is_first || is_in_use {
+            self.add_tab()?;
+        }
+        self.note_recent(recovered.slot.file().as_ref());
+        self.tabs.front_mut().recover(recovered);
+        Ok(())
+    }
+
     fn run_queue(&mut self) {
-        while self.queue.front().is_some_and(|action| !self.must_wait(action))
-            && let Some(action) = self.queue.pop_front()
-        {
-            if let Err(error) = self.perform(action) {
+        while let Some(action) = self.queue.front() {
+            if action.needs_selection_down() && self.document().knows_piece() {
+                self.tabs.front_mut().put_down_lifted();
+            }
+            if self.must_wait(action) {
+                return;
+            }
+            if let Some(action) = self.queue.pop_front()
+                && let Err(error) = self.perform(action)
+            {
                 self.events.push(error.into());
             }
         }
@@ -247,150 +305,146 @@ impl Session {
 
     /// Whether the action depends on the outcome of work that is still under way.
     fn must_wait(&self, action: &Action) -> bool {
-        if self.saver.is_checking_path() || self.recovery.is_discarding() || self.clipboard.is_reading_short_text() {
+        let is_held_up =
+            self.saver.is_checking_path() || self.recovery.is_discarding() || self.clipboard.is_reading_short_text();
+        if is_held_up || self.document().must_wait(action) {
             return true;
         }
-        let is_behind = !self.document.link.is_up_to_date();
+        let is_behind = !self.document().is_up_to_date();
         match action {
-            Action::Press { .. } => self.document.editor.tool() == Tool::Select && !self.knows_selection(),
-            Action::ShrinkSelection
-            | Action::ClearInside
-            | Action::ClearOutside
-            | Action::Transform(_)
-            | Action::FillAtRandom(_)
-            | Action::MoveSelection(_)
-            | Action::Cut
-            | Action::Copy
-            | Action::ToggleFollow
-            | Action::Answer(_) => !self.knows_selection(),
-            // These depend on the rule.
-            Action::NextEngine
-            | Action::PreviousEngine
-            | Action::PickState(_)
-            | Action::NextState
-            | Action::PreviousState
-            | Action::ToggleHistory => is_behind,
             Action::Cancel => is_behind && !self.can_cancel_at_once(),
             Action::PasteLastCopy => self.clipboard.is_copying(),
-            Action::New | Action::Open(..) | Action::Save | Action::SaveAs { .. } | Action::Quit => {
+            Action::NewTab | Action::ShowTab(_) | Action::NextTab | Action::PreviousTab | Action::OpenInTab(_) => {
+                self.saver.is_writing()
+            }
+            Action::New | Action::Open(..) | Action::Save | Action::SaveAs { .. } | Action::CloseTab => {
                 is_behind || self.saver.is_writing()
             }
+            Action::Quit => !self.is_up_to_date() || self.saver.is_writing(),
             _ => false,
         }
     }
 
     fn perform(&mut self, action: Action) -> Result<()> {
-        let Self { document, events, clipboard, .. } = self;
-        let Document { editor, link, .. } = document;
+        let Self { tabs, events, clipboard, .. } = self;
+        let document = tabs.front_mut();
+        let front = document.id();
         match action {
-            Action::ToggleRunning => link.send(Request::ToggleRunning),
-            Action::Pause => link.send(Request::Pause),
-            Action::Faster => link.send(Request::Faster),
-            Action::Slower => link.send(Request::Slower),
-            Action::SetSpeed(speed) => link.send(Request::SetSpeed(speed)),
-            Action::OneGeneration => document.change(Request::OneGeneration),
-            Action::OneStep => document.change(Request::OneStep),
-            Action::OneGenerationBack => document.change(Request::OneGenerationBack),
-            Action::Scrub(generation) => document.change(Request::Scrub(generation)),
-            Action::GoTo(generation) => document.change(Request::GoTo(generation)),
-            Action::Reset => document.change(Request::Reset),
-            Action::ToggleStopWhenSettled => document.settle_watcher.toggle(link),
-            Action::ToggleFollow => document.follower.toggle(editor.selection().cloned(), link),
-            Action::FillGraph => document.graph.fill(link),
-
-            Action::PickEngine(kind) => link.send(Request::SwitchEngine(kind)),
-            Action::NextEngine => document.cycle_engine(EngineOrder::Next),
-            Action::PreviousEngine => document.cycle_engine(EngineOrder::Previous),
-            Action::ToggleOverlay => document.toggle_overlay(),
-
-            Action::PickTool(tool) => editor.pick_tool(tool),
-            Action::PickState(state) => editor.pick_state(state),
-            Action::NextState => editor.step_state(1),
-            Action::PreviousState => editor.step_state(-1),
-            Action::Hover(cell) => editor.hover(cell, link),
-            Action::Press { cell, button, cell_pixels } => editor.press(cell, button, cell_pixels, link, events),
-            Action::Release => editor.release(link),
-            Action::Cancel => self.cancel(),
-
-            Action::SelectAll => editor.reselect(Request::FindLiveCells(None), link),
-            Action::ShrinkSelection => {
-                let rect = editor.selected(link)?;
-                editor.reselect(Request::FindLiveCells(Some(rect)), link);
-            }
-            Action::ClearInside => editor.edit_selection(link, Edit::ClearInside)?,
-            Action::ClearOutside => editor.edit_selection(link, Edit::ClearOutside)?,
-            Action::Transform(how) => editor.transform(how, link)?,
-            Action::FillAtRandom(density) => editor.fill_at_random(density, link)?,
-            Action::MoveSelection(offset) => editor.edit_selection(link, |rect| Edit::Move { rect, offset })?,
+            Action::Cancel => self.cancel()?,
             Action::Cut => clipboard.cut(document)?,
             Action::Copy => clipboard.copy(document)?,
+            Action::CopyPattern(pattern) => clipboard.copy_pattern(pattern),
             Action::Paste(text) => clipboard.paste(text, document, events),
-            Action::PasteLastCopy => clipboard.paste_last_copy(document)?,
-            Action::Stamp(pattern) => document.stamp(&pattern, events),
-            Action::SetPasteMode(mode) => editor.set_paste_mode(mode),
-            Action::SetRule(rule) => editor.edit(Edit::Rule(rule), link),
-            Action::ToggleHistory => document.toggle_history()?,
-            Action::SetMetadata(metadata) => document.set_metadata(metadata),
-            Action::Undo => editor.reselect(Request::Undo, link),
-            Action::Redo => editor.reselect(Request::Redo, link),
+            Action::PasteLastCopy => clipboard.paste_last_copy(document, events)?,
+
+            Action::NewTab => {
+                let rule = document.status().rule.clone();
+                let document = self.add_tab()?;
+                document.start_afresh(rule);
+                document.forget_undo();
+            }
+            Action::CloseTab => self.leave(Leaving::CloseTab),
+            Action::ShowTab(id) => self.switch_tab(|tabs| tabs.show(id)),
+            Action::NextTab => self.switch_tab(|tabs| tabs.step(1)),
+            Action::PreviousTab => self.switch_tab(|tabs| tabs.step(-1)),
+            Action::OpenInTab(pattern) => self.open_in_tab(pattern, None)?,
+            Action::OpenFileInTab(path) => self.load_file(path, None),
+            Action::OpenClipboard(text) => self.load_clipboard(text?)?,
 
             Action::New => self.leave(Leaving::New),
             Action::Open(pattern, file) => self.leave(Leaving::Open(Box::new(pattern), file)),
-            Action::Quit => self.leave(Leaving::Quit),
-            Action::OpenFile(path) => {
-                self.loader = Some(Loader::start(path, self.rule_folders.clone(), self.options().memory, &self.tasks));
-            }
+            Action::OpenFile(path) => self.load_file(path, Some(front)),
             Action::Save => {
                 let effect = self.saver.save(None, document);
                 self.apply(effect);
             }
             Action::SaveAs { path, may_replace } => self.saver.save_as(path, may_replace, document),
+            Action::Quit => self.quit(),
             Action::Answer(answer) => self.answer(answer),
             Action::Set(setting) => self.settings.change(setting),
+            action => document.perform(action, events)?,
         }
         Ok(())
     }
 
-    fn knows_selection(&self) -> bool {
-        self.document.editor.knows_selection(&self.document.link)
+    fn load_file(&mut self, path: PathBuf, replaces: Option<DocumentId>) {
+        let folders = self.rule_folders.clone();
+        self.loader = Some(Loader::of_file(path, replaces, folders, self.options().memory, &self.tasks));
+    }
+
+    fn load_clipboard(&mut self, text: String) -> Result<()> {
+        if text.trim().is_empty() {
+            return Err(Error::invalid("cannot open the clipboard: it holds no text"));
+        }
+        self.loader = Some(Loader::of_clipboard(text, self.rule_folders.clone(), self.options().memory, &self.tasks));
+        Ok(())
+    }
+
+    fn switch_tab(&mut self, switch: impl FnOnce(&mut Tabs)) {
+        self.saver.cancel();
+        switch(&mut self.tabs);
+    }
+
+    fn add_tab(&mut self) -> Result<&mut Document> {
+        self.saver.cancel();
+        self.tabs.add()
+    }
+
+    fn open_in_tab(&mut self, pattern: Pattern, file: Option<SourceFile>) -> Result<()> {
+        self.note_recent(file.as_ref());
+        let document = self.add_tab()?;
+        document.open(pattern, file);
+        document.forget_undo();
+        Ok(())
     }
 
     /// Whether what [`Self::cancel`] would give up is known without a word from the simulation.
     fn can_cancel_at_once(&self) -> bool {
-        let editor = &self.document.editor;
-        self.question().is_some() || editor.is_dragging() || editor.is_pasting() || self.loader.is_some()
+        self.question().is_some() || self.is_holding_cells() || self.loader.is_some()
     }
 
-    fn cancel(&mut self) {
+    fn is_holding_cells(&self) -> bool {
+        let editor = &self.document().editor;
+        editor.is_dragging() || editor.piece().is_some()
+    }
+
+    fn cancel(&mut self) -> Result<()> {
         if self.question().is_some() {
             self.answer(Answer::Cancel);
-            return;
-        }
-        let Document { editor, link, .. } = &mut self.document;
-        if editor.is_dragging() {
-            editor.end_drag(link);
-        } else if editor.is_pasting() {
-            editor.cancel_paste();
-        } else if self.loader.is_some() {
+        } else if self.loader.is_some() && !self.is_holding_cells() {
             self.loader = None;
-        } else if link.status().going_to.is_some() {
-            link.send(Request::CancelGoTo);
         } else {
-            editor.deselect(link);
+            self.tabs.front_mut().perform(Action::Cancel, &mut self.events)?;
         }
+        Ok(())
     }
 
     fn answer(&mut self, answer: Answer) {
         if !self.saver.is_asking() && self.recovery.question().is_some() {
             self.recovery.answer(answer);
         } else {
-            let effect = self.saver.answer(answer, &mut self.document);
+            let effect = self.saver.answer(answer, self.tabs.front_mut());
             self.apply(effect);
         }
     }
 
+    /// Asks about each document with unsaved edits in turn, starting with the one in front.
+    fn quit(&mut self) {
+        if !self.document().has_unsaved_edits()
+            && let Some(id) = self.unsaved_behind()
+        {
+            self.tabs.show(id);
+        }
+        self.leave(Leaving::Quit);
+    }
+
+    fn unsaved_behind(&self) -> Option<DocumentId> {
+        let unsaved = self.documents().iter().filter(|document| document.has_unsaved_edits());
+        unsaved.map(Document::id).find(|&id| id != self.document().id())
+    }
+
     fn leave(&mut self, leaving: Leaving) {
-        let effect = self.saver.leave(leaving, &self.document);
+        let effect = self.saver.leave(leaving, self.tabs.front());
         self.apply(effect);
     }
 
@@ -399,35 +453,49 @@ impl Session {
             None => {}
             Some(SaverEffect::ChoosePath) => self.events.push(Event::NeedsSavePath(self.suggested_path())),
             Some(SaverEffect::ChooseOtherPath(path)) => self.events.push(Event::NeedsSavePath(path)),
-            Some(SaverEffect::Leave(leaving)) => self.leave_now(leaving),
+            Some(SaverEffect::Leave(leaving)) => {
+                if let Err(error) = self.leave_now(leaving) {
+                    self.events.push(error.into());
+                }
+            }
             Some(SaverEffect::Saved { path, then }) => {
                 self.note_recent(Some(&path.into()));
-                // It is queued afresh, since there may have been more edits during the save.
+                // It is queued afresh, since there may have been more edits during the save. It goes first, since what
+                // waits may bring another tab to the front.
                 match then {
-                    Some(Leaving::New) => self.queue.push_back(Action::New),
-                    Some(Leaving::Open(pattern, file)) => self.queue.push_back(Action::Open(*pattern, file)),
-                    Some(Leaving::Quit) => self.queue.push_back(Action::Quit),
+                    Some(Leaving::New) => self.queue.push_front(Action::New),
+                    Some(Leaving::Open(pattern, file)) => self.queue.push_front(Action::Open(*pattern, file)),
+                    Some(Leaving::CloseTab) => self.queue.push_front(Action::CloseTab),
+                    Some(Leaving::Quit) => self.queue.push_front(Action::Quit),
                     None => {}
                 }
             }
         }
     }
 
-    fn leave_now(&mut self, leaving: Leaving) {
+    fn leave_now(&mut self, leaving: Leaving) -> Result<()> {
         match leaving {
             Leaving::New => {
-                self.document.editor.pick_tool(Tool::Draw);
-                self.document.open(Pattern::default().with_rule(self.status().rule.clone()), None);
+                let rule = self.status().rule.clone();
+                self.tabs.front_mut().start_afresh(rule);
             }
             Leaving::Open(pattern, file) => {
                 self.note_recent(file.as_ref());
-                self.document.open(*pattern, file);
+                self.tabs.front_mut().open(*pattern, file);
+            }
+            Leaving::CloseTab => self.tabs.close_front()?,
+            Leaving::Quit if self.unsaved_behind().is_some() => {
+                self.tabs.close_front()?;
+                self.queue.push_front(Action::Quit);
             }
             Leaving::Quit => {
-                self.document.close();
+                for document in self.tabs.all_mut() {
+                    document.close();
+                }
                 self.events.push(Event::Quit);
             }
         }
+        Ok(())
     }
 
     fn note_recent(&mut self, file: Option<&SourceFile>) {

@@ -5,39 +5,50 @@ use std::time::Duration;
 
 use num_bigint::BigUint;
 
+use super::action::{Action, DocumentId, Tool};
 use super::autosave::Autosaver;
 use super::editor::Editor;
+use super::envelope::EnvelopeTracer;
 use super::event::Event;
 use super::follow::Follower;
 use super::graph::PopulationGraph;
-use super::link::{SimulationLink, Update};
+use super::labels::{self, Label};
+use super::link::{PatternSource, SimulationLink, Update};
+use super::preview::Previewer;
 use super::records::FileRecord;
 use super::recovery::Recovered;
 use super::settling::SettleWatcher;
 use super::slot;
 use crate::analysis::Drift;
-use crate::base::error::Result;
+use crate::base::budget::Purpose;
+use crate::base::error::{Error, Result};
 use crate::base::text;
-use crate::edit::Edit;
-use crate::engine::{EngineKind, registry};
+use crate::edit::{Clip, Edit, Piece, PieceChange};
+use crate::engine::{EngineKind, Options, registry};
 use crate::pattern::{Metadata, Pattern};
-use crate::platform::task::{Task, Tasks};
+use crate::platform::task::{Context, Task, Tasks};
 use crate::rule::{Marking, Rule};
-use crate::sim::{Request, ShownFrame, Status, Version, Viewing};
+use crate::sim::{HistoryBudget, Notice, Request, SelectionQuery, ShownFrame, Snapshot, Status, Version, Viewing};
 use crate::source::SourceFile;
 use crate::view::{Frame, ViewRequest};
 
 /// The window reads the public parts. Only the session can change them.
 pub(crate) struct Document {
+    id: DocumentId,
     pub editor: Editor,
     pub graph: PopulationGraph,
     pub follower: Follower,
     pub settle_watcher: SettleWatcher,
+    pub previewer: Previewer,
+    pub envelope: EnvelopeTracer,
     /// `None` if nothing is stored. It is dropped before `link`, which may wait long for a busy engine.
     autosaver: Option<Autosaver>,
-    pub(super) link: SimulationLink,
+    link: SimulationLink,
     /// By [`Version::load`].
     records: Vec<FileRecord>,
+    /// Those in the comments of the last status.
+    labels: Vec<Label>,
+    labelled_comments: Vec<String>,
     is_closed: bool,
     overlay: bool,
     /// Where "next engine" counts from, so that one that refuses the pattern can be passed.
@@ -60,22 +71,32 @@ pub(crate) struct CanvasFrame {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum EngineOrder {
+enum EngineOrder {
     Next,
     Previous,
 }
 
 impl Document {
     /// `file` is the one that the link's pattern came from.
-    pub(super) fn new(link: SimulationLink, file: Option<SourceFile>, autosaver: Option<Autosaver>) -> Self {
+    pub(super) fn new(
+        id: DocumentId,
+        link: SimulationLink,
+        file: Option<SourceFile>,
+        autosaver: Option<Autosaver>,
+    ) -> Self {
         let status = link.status();
         let mut graph = PopulationGraph::default();
         graph.note(status);
         Self {
+            id,
+            labels: labels::read(&status.version.metadata.comments),
+            labelled_comments: status.version.metadata.comments.clone(),
             editor: Editor::new(status.rule.clone()),
             graph,
             follower: Follower::default(),
             settle_watcher: SettleWatcher::default(),
+            previewer: Previewer::default(),
+            envelope: EnvelopeTracer::default(),
             records: vec![FileRecord { file, is_chosen: false, saved: Some(status.version.clone()) }],
             autosaver,
             is_closed: false,
@@ -86,6 +107,14 @@ impl Document {
             shown_generation: status.generation.clone(),
             link,
         }
+    }
+
+    pub(crate) fn id(&self) -> DocumentId {
+        self.id
+    }
+
+    pub(crate) fn labels(&self) -> &[Label] {
+        &self.labels
     }
 
     pub(crate) fn status(&self) -> &Status {
@@ -118,58 +147,266 @@ impl Document {
         self.records[load] = FileRecord { file: Some(path.into()), is_chosen: true, saved: Some(version) };
     }
 
-    /// Sends a request that changes the cells or the generation, which ends any drag.
-    pub(super) fn change(&mut self, request: Request) {
-        self.editor.end_drag(&mut self.link);
-        self.link.send(request);
+    pub(super) fn options(&self) -> &Options {
+        self.link.options()
     }
 
-    pub(super) fn set_metadata(&mut self, typed: Metadata) {
-        self.change(Request::SetMetadata(cleaned(typed)));
+    /// Whether the status shows the effect of every action so far.
+    pub(super) fn is_up_to_date(&self) -> bool {
+        self.link.is_up_to_date()
     }
 
-    pub(super) fn stamp(&mut self, pattern: &Pattern, events: &mut Vec<Event>) {
-        self.editor.stamp(pattern, events);
+    pub(super) fn knows_piece(&self) -> bool {
+        self.editor.knows_piece(&self.link)
     }
 
-    /// Any suffix counts as on.
-    pub(super) fn toggle_history(&mut self) -> Result<()> {
-        let rule = &self.status().rule;
-        let toggled = rule.with_marking(if rule.marking().is_some() { None } else { Some(Marking::History) })?;
-        self.editor.edit(Edit::Rule(toggled), &mut self.link);
+    pub(super) fn knows_selection(&self) -> bool {
+        self.editor.knows_selection(&self.link)
+    }
+
+    /// Whether the action depends on an answer that the simulation has yet to give.
+    pub(super) fn must_wait(&self, action: &Action) -> bool {
+        use Action::*;
+        match action {
+            _ if !self.knows_piece() => true,
+            Press { .. } => {
+                !self.knows_selection() && (self.editor.tool().selects() || self.editor.tool() == Tool::Flood)
+            }
+            ShrinkSelection | ClearInside | ClearOutside | FillAtRandom(_) | Cut | Copy | ToggleFollow
+            | SetSymmetry(_) | Transform(_) | MoveSelection(_) | AdvancePiece | RewindPiece | AdvanceOutside
+            | Answer(_) => !self.knows_selection(),
+            // These depend on the rule, the notes or whether there are cells.
+            NextEngine
+            | PreviousEngine
+            | PickState(_)
+            | NextState
+            | PreviousState
+            | ToggleHistory
+            | SetLabel { .. }
+            | Paste(_)
+            | PasteLastCopy
+            | Stamp(_)
+            | NewTab => !self.is_up_to_date(),
+            _ => false,
+        }
+    }
+
+    /// Performs an action that concerns this document alone.
+    pub(super) fn perform(&mut self, action: Action, events: &mut Vec<Event>) -> Result<()> {
+        let Self { editor, link, .. } = self;
+        match action {
+            Action::ToggleRunning => link.send(Request::ToggleRunning),
+            Action::Pause => self.pause(),
+            Action::Faster => link.send(Request::Faster),
+            Action::Slower => link.send(Request::Slower),
+            Action::SetSpeed(speed) => link.send(Request::SetSpeed(speed)),
+            Action::OneGeneration => self.change(Request::OneGeneration),
+            Action::OneStep => self.change(Request::OneStep),
+            Action::OneGenerationBack => self.change(Request::OneGenerationBack),
+            Action::Scrub(generation) => self.change(Request::Scrub(generation)),
+            Action::GoTo(generation) => self.change(Request::GoTo(generation)),
+            Action::SetGeneration(generation) => editor.edit(Edit::Generation(generation), link),
+            Action::Reset => self.change(Request::Reset),
+            Action::ToggleStopWhenSettled => self.settle_watcher.toggle(link),
+            Action::ToggleFollow => self.follower.toggle(editor.region().cloned(), link),
+            Action::FillGraph => self.graph.fill(link),
+            Action::TogglePreview => self.previewer.toggle(),
+            Action::SetPreviewGenerations(generations) => self.previewer.set_generations(generations),
+            Action::PreviewFurther => self.previewer.set_generations(self.previewer.generations() * 2),
+            Action::PreviewNearer => self.previewer.set_generations(self.previewer.generations() / 2),
+            Action::ToggleLanes => self.previewer.toggle_lanes(),
+            Action::ToggleEnvelope => self.envelope.toggle(),
+
+            Action::PickEngine(kind) => link.send(Request::SwitchEngine(kind)),
+            Action::NextEngine => self.cycle_engine(EngineOrder::Next),
+            Action::PreviousEngine => self.cycle_engine(EngineOrder::Previous),
+            Action::ToggleOverlay => {
+                self.overlay = !self.overlay;
+                link.send(Request::SetOverlay(self.overlay));
+            }
+
+            Action::PickTool(tool) => editor.pick_tool(tool),
+            Action::PickState(state) => editor.pick_state(state),
+            Action::NextState => editor.step_state(1),
+            Action::PreviousState => editor.step_state(-1),
+            Action::SetSymmetry(kind) => editor.set_symmetry(kind),
+            Action::Hover(cell) => editor.hover(cell, link),
+            Action::Press { cell, button, cell_pixels } => editor.press(cell, button, cell_pixels, link, events),
+            Action::Release => editor.release(link),
+            Action::Cancel if editor.is_dragging() || editor.piece().is_some() => editor.cancel(link),
+            Action::Cancel if link.status().going_to.is_some() => link.send(Request::CancelGoTo),
+            Action::Cancel => editor.deselect(link),
+
+            Action::SelectAll => editor.select(SelectionQuery::All, link),
+            Action::SelectObject(cell) => editor.select_object(cell, link),
+            Action::ShrinkSelection => {
+                let region = editor.selected(link)?;
+                editor.select(SelectionQuery::Shrunk(region), link);
+            }
+            Action::ClearInside => editor.clear(link)?,
+            Action::ClearOutside => {
+                let region = editor.selected(link)?;
+                editor.edit(Edit::ClearOutside(region), link);
+            }
+            Action::FillAtRandom(density) => editor.fill_at_random(density, link)?,
+            Action::MoveSelection(offset) => editor.change_piece(PieceChange::Move(offset), link)?,
+            Action::Transform(how) => editor.change_piece(PieceChange::Transform(how), link)?,
+            Action::AdvancePiece => editor.change_piece(PieceChange::Advance, link)?,
+            Action::RewindPiece => editor.change_piece(PieceChange::Rewind, link)?,
+            Action::AdvanceOutside => editor.advance_others(link)?,
+            Action::PutDown => editor.put_down(link),
+            Action::Stamp(pattern) => self.stamp(&pattern, events),
+            Action::SetPasteMode(mode) => editor.set_paste_mode(mode),
+            Action::SetRule(rule) => editor.edit(Edit::Rule(rule), link),
+            Action::ToggleHistory => self.toggle_history()?,
+            Action::SetMetadata(metadata) => link.send(Request::SetMetadata(cleaned(metadata))),
+            Action::SetLabel { label, cell_pixels } => {
+                let mut metadata = link.status().version.metadata.clone();
+                labels::set(&mut metadata.comments, &label, cell_pixels);
+                link.send(Request::SetMetadata(metadata));
+            }
+            Action::Undo => editor.reselect(Request::Undo, link),
+            Action::Redo => editor.reselect(Request::Redo, link),
+
+            // The session performs these itself.
+            Action::Cut | Action::Copy | Action::CopyPattern(_) | Action::Paste(_) | Action::PasteLastCopy => {}
+            Action::NewTab | Action::CloseTab | Action::ShowTab(_) | Action::NextTab | Action::PreviousTab => {}
+            Action::OpenInTab(_) | Action::OpenFileInTab(_) | Action::OpenClipboard(_) => {}
+            Action::New | Action::Open(..) | Action::OpenFile(_) | Action::Save | Action::SaveAs { .. } => {}
+            Action::Quit | Action::Answer(_) | Action::Set(_) => {}
+        }
         Ok(())
     }
 
-    pub(super) fn toggle_overlay(&mut self) {
-        self.overlay = !self.overlay;
-        self.link.send(Request::SetOverlay(self.overlay));
+    pub(super) fn pause(&mut self) {
+        self.link.send(Request::Pause);
     }
 
-    /// Passes over the engines that cannot run the rule.
-    pub(super) fn cycle_engine(&mut self, order: EngineOrder) {
-        let mut engines = registry::ENGINES.to_vec();
-        if matches!(order, EngineOrder::Previous) {
-            engines.reverse();
+    pub(super) fn put_down_lifted(&mut self) {
+        self.editor.put_down_lifted(&mut self.link);
+    }
+
+    pub(super) fn stamp(&mut self, pattern: &Pattern, events: &mut Vec<Event>) {
+        match Clip::around(&pattern.cells) {
+            Some(clip) => self.paste(&clip, &pattern.rule, events),
+            None => events.push(Error::invalid("cannot paste: the pattern has no live cells").into()),
         }
-        let Some(present) = engines.iter().position(|&kind| kind == self.last_picked) else { return };
-        engines.rotate_left(present + 1);
-        if let Some(kind) = engines.into_iter().find(|kind| kind.check_rule(&self.status().rule).is_ok()) {
-            self.last_picked = kind;
-            self.link.send(Request::SwitchEngine(kind));
+    }
+
+    /// Floats cells that are in `source_rule`. An empty pattern adopts that rule, and any other says if it differs.
+    pub(super) fn paste(&mut self, clip: &Clip, source_rule: &Rule, events: &mut Vec<Event>) {
+        self.editor.paste(clip, source_rule, &mut self.link);
+        let Some(theirs) = self.rule_on_offer() else { return };
+        let ours = self.status().rule.without_grid();
+        let text = format!("those cells are meant for {theirs}, and the rule here stays {ours}");
+        let notice = if self.status().bounds.is_none() {
+            self.editor.edit(Edit::Rule(source_rule.clone()), &mut self.link);
+            Notice::info(format!("the rule is now {source_rule}, which those cells are meant for"))
+        } else if self.editor.piece().is_some_and(Piece::has_lost_states) {
+            Notice::warning(format!("{text}, which lacks some of their states"))
+        } else {
+            Notice::info(text)
+        };
+        events.push(notice.into());
+    }
+
+    /// The rule that the floating piece came from, if it would run differently in this one or lose states.
+    pub(crate) fn rule_on_offer(&self) -> Option<Rule> {
+        let theirs = self.editor.piece()?.source_rule.without_grid();
+        let ours = self.status().rule.without_grid();
+        let is_ours_with_history = ours.lives_in_odd_states() && ours.with_marking(None).as_ref() == Ok(&theirs);
+        (theirs != ours && !is_ours_with_history).then_some(theirs)
+    }
+
+    /// Starts a task on the floating piece, or else the selected cells, and the pattern that they belong to.
+    pub(super) fn spawn_with_selected<T: Send + 'static>(
+        &mut self,
+        clears: bool,
+        work: fn(Clip, Pattern) -> Result<T>,
+    ) -> Result<Task<T>> {
+        let Self { editor, link, .. } = self;
+        if let Some(piece) = editor.piece() {
+            let clip = piece.clip.clone();
+            let task = link.spawn_with_snapshot(Vec::new(), move |snapshot| {
+                let cells = clip.cells.clone();
+                work(clip, Pattern { cells, metadata: Metadata::default(), ..snapshot.pattern })
+            });
+            if clears {
+                editor.clear(link)?;
+            }
+            return Ok(task);
         }
+        let region = editor.selected(link)?;
+        let then = if clears { vec![Request::Edit(Edit::ClearInside(region.clone()))] } else { Vec::new() };
+        Ok(link.spawn_with_snapshot(then, move |Snapshot { pattern, .. }| {
+            work(Clip::cut(&pattern.cells, &region), pattern)
+        }))
+    }
+
+    pub(super) fn spawn_with_snapshot<T: Send + 'static>(
+        &mut self,
+        work: impl FnOnce(Snapshot) -> Result<T> + Send + 'static,
+    ) -> Task<T> {
+        self.link.spawn_with_snapshot(Vec::new(), work)
+    }
+
+    pub(super) fn spawn_with_lease<T: Send + 'static, P: Send + 'static>(
+        &mut self,
+        purpose: Purpose,
+        source: PatternSource,
+        work: impl FnOnce(Pattern, Options, &Context<P>) -> Result<T> + Send + 'static,
+    ) -> Task<T, P> {
+        self.link.spawn_with_lease(purpose, source, work)
+    }
+
+    pub(super) fn fetch_pattern(&mut self) -> Task<Pattern> {
+        self.link.fetch_pattern()
+    }
+
+    pub(super) fn replace_options(&mut self, options: Options) {
+        self.link.replace_options(options);
+    }
+
+    pub(super) fn set_history_budget(&mut self, budget: HistoryBudget) {
+        self.link.send(Request::SetHistoryBudget(budget));
+    }
+
+    /// A lifted selection is put down, so that no edit is out of sight and unrecorded.
+    pub(super) fn go_behind(&mut self) {
+        self.editor.end_drag(&mut self.link);
+        self.put_down_lifted();
+        self.link.go_behind();
+    }
+
+    pub(super) fn come_to_front(&mut self) {
+        self.link.come_to_front();
+    }
+
+    /// Replaces the pattern with an empty one to draw in.
+    pub(super) fn start_afresh(&mut self, rule: Rule) {
+        self.editor.pick_tool(Tool::Draw);
+        self.open(Pattern::default().with_rule(rule), None);
+    }
+
+    pub(super) fn forget_undo(&mut self) {
+        self.link.send(Request::ForgetUndo);
     }
 
     /// Replaces the pattern, as a step that can be undone.
     pub(super) fn open(&mut self, pattern: Pattern, file: Option<SourceFile>) {
+        let pattern = labels::on_plane(pattern);
         let saved = Version::unedited(&pattern, self.records.len());
         self.load(pattern, FileRecord { file, is_chosen: false, saved: Some(saved) });
     }
 
     /// Recovered edits are still unsaved.
     pub(super) fn recover(&mut self, recovered: Recovered) {
-        self.load(recovered.pattern, FileRecord { file: recovered.slot.file(), is_chosen: false, saved: None });
+        self.load(
+            labels::on_plane(recovered.pattern),
+            FileRecord { file: recovered.slot.file(), is_chosen: false, saved: None },
+        );
         // Undoing this load would drop the only copy of the edits.
-        self.link.send(Request::ForgetUndo);
+        self.forget_undo();
         if let Some(autosaver) = &mut self.autosaver {
             autosaver.adopt(recovered.slot);
         }
@@ -197,14 +434,20 @@ impl Document {
         for update in self.link.poll() {
             match update {
                 Update::Notice(notice) => events.push(notice.into()),
-                Update::Selection(rect) => self.editor.note_answered_selection(rect),
+                Update::Selection(region) => self.editor.note_answered_selection(region),
+                Update::Piece(piece) => self.editor.note_answered_piece(*piece),
                 Update::Status => self.note_status(events),
             }
         }
-        self.editor.poll();
         self.graph.poll();
         self.follower.poll(&mut self.link, events);
         self.settle_watcher.poll(self.editor.is_dragging(), &mut self.link, events);
+    }
+
+    /// Keeps up what is drawn over the cells. It comes after a batch of actions, so that it starts once for them all.
+    pub(super) fn update_previews(&mut self, events: &mut Vec<Event>) {
+        self.previewer.poll(&self.editor, &mut self.link);
+        self.envelope.poll(&mut self.link, events);
     }
 
     /// Gives the autosaver the unsaved edits, or tells it that there are none.
@@ -245,6 +488,34 @@ impl Document {
         })
     }
 
+    /// Sends a request that changes the cells or the generation, which ends any drag.
+    fn change(&mut self, request: Request) {
+        self.editor.end_drag(&mut self.link);
+        self.link.send(request);
+    }
+
+    /// Any suffix counts as on.
+    fn toggle_history(&mut self) -> Result<()> {
+        let rule = &self.status().rule;
+        let toggled = rule.with_marking(if rule.marking().is_some() { None } else { Some(Marking::History) })?;
+        self.editor.edit(Edit::Rule(toggled), &mut self.link);
+        Ok(())
+    }
+
+    /// Passes over the engines that cannot run the rule.
+    fn cycle_engine(&mut self, order: EngineOrder) {
+        let mut engines = registry::ENGINES.to_vec();
+        if matches!(order, EngineOrder::Previous) {
+            engines.reverse();
+        }
+        let Some(present) = engines.iter().position(|&kind| kind == self.last_picked) else { return };
+        engines.rotate_left(present + 1);
+        if let Some(kind) = engines.into_iter().find(|kind| kind.check_rule(&self.status().rule).is_ok()) {
+            self.last_picked = kind;
+            self.link.send(Request::SwitchEngine(kind));
+        }
+    }
+
     fn load(&mut self, pattern: Pattern, record: FileRecord) {
         self.change(Request::Open { pattern: Box::new(pattern), load: self.records.len() });
         self.records.push(record);
@@ -262,7 +533,14 @@ impl Document {
             self.last_load = load;
             self.follower.stop(&mut self.link);
             self.graph = PopulationGraph::default();
-            events.push(Event::Opened);
+            if self.link.is_in_front() {
+                events.push(Event::Opened);
+            }
+        }
+        let comments = &self.link.status().version.metadata.comments;
+        if *comments != self.labelled_comments {
+            self.labels = labels::read(comments);
+            self.labelled_comments.clone_from(comments);
         }
         self.editor.note_rule(&self.link.status().rule);
         self.graph.note(self.link.status());

@@ -1,5 +1,5 @@
-//! Turns the pointer and the editing commands into edits. It holds the tool, the drawing state, the
-//! selection and the paste.
+//! Turns the pointer and the editing commands into edits. It holds the tool, the drawing state, the selection and the
+//! floating piece.
 
 use std::hash::{BuildHasher, RandomState};
 
@@ -7,16 +7,16 @@ use num_bigint::BigInt;
 
 use super::action::{Button, Tool};
 use super::event::Event;
+use super::floating::Floating;
 use super::link::SimulationLink;
 use super::selection::Selection;
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::geometry::{Point, Rect};
 use crate::base::random::Random;
-use crate::edit::{Clip, Edit, Ink, PasteMode, Transform};
-use crate::pattern::{Cells, Pattern};
-use crate::platform::task::Task;
+use crate::edit::{self, Clip, Edit, Ink, PasteMode, Piece, PieceChange, Region, Symmetry, SymmetryKind};
+use crate::pattern::{Cells, StateTree};
 use crate::rule::Rule;
-use crate::sim::{Notice, Request};
+use crate::sim::{Notice, Request, SelectionQuery};
 use crate::view::ViewRequest;
 
 /// With smaller cells than this, the pointer is over several at once.
@@ -26,12 +26,11 @@ pub(crate) struct Editor {
     /// The pattern's, as of the last status.
     rule: Rule,
     tool: Tool,
-    /// What the pencil and a random fill put down. Never 0, and always one of the rule's.
+    /// What the drawing tools and a random fill put down. Never 0, and always one of the rule's.
     state: u8,
+    symmetry: Symmetry,
     selection: Selection,
-    /// The paste that follows the pointer.
-    floating: Option<FloatingPaste>,
-    paste_mode: PasteMode,
+    floating: Floating,
     pointer: Option<Point>,
     /// Stands in for the pointer until that has been over the canvas.
     view_centre: Point,
@@ -39,25 +38,23 @@ pub(crate) struct Editor {
     fill_seeds: Random,
 }
 
-struct FloatingPaste {
-    /// In the states of the rule that it came from.
-    original: Clip,
-    source_rule: Rule,
-    /// In the states of the pattern's rule.
-    converted: Clip,
-}
-
 enum Drag {
     Stroke(Ink),
-    Select { corner: Point },
-    Move(Box<MoveDrag>),
-}
-
-struct MoveDrag {
-    grabbed: Point,
-    /// The selection. It has no cells to show until `lifting` has ended.
-    clip: Clip,
-    lifting: Option<Task<Clip>>,
+    Line {
+        start: Point,
+    },
+    Rectangle {
+        corner: Point,
+    },
+    Select {
+        corner: Point,
+    },
+    Lasso(Vec<Point>),
+    /// Of the piece, or of the selection, which its first move lifts.
+    Move {
+        grabbed: Point,
+        is_click: bool,
+    },
 }
 
 impl Editor {
@@ -66,9 +63,9 @@ impl Editor {
             rule,
             tool: Tool::default(),
             state: 1,
+            symmetry: Symmetry::default(),
             selection: Selection::default(),
-            floating: None,
-            paste_mode: PasteMode::default(),
+            floating: Floating::default(),
             pointer: None,
             view_centre: Point::default(),
             drag: None,
@@ -84,28 +81,54 @@ impl Editor {
         self.state
     }
 
+    pub(crate) fn symmetry(&self) -> &Symmetry {
+        &self.symmetry
+    }
+
+    /// A lifted selection stays where its cells came from, until they are put down.
+    pub(crate) fn region(&self) -> Option<&Region> {
+        self.selection.region()
+    }
+
+    /// The rectangle around [`Self::region`].
     pub(crate) fn selection(&self) -> Option<&Rect> {
-        self.selection.rect()
+        self.region().map(|region| &region.rect)
     }
 
-    pub(crate) fn paste_mode(&self) -> PasteMode {
-        self.paste_mode
+    pub(crate) fn piece(&self) -> Option<&Piece> {
+        self.floating.piece()
     }
 
-    pub(crate) fn is_pasting(&self) -> bool {
-        self.floating.is_some()
+    pub(crate) fn is_piece_following_pointer(&self) -> bool {
+        self.floating.follows_pointer()
+    }
+
+    /// The path of the lasso that is being drawn.
+    pub(crate) fn lasso(&self) -> &[Point] {
+        if let Some(Drag::Lasso(path)) = &self.drag { path } else { &[] }
+    }
+
+    /// Whether the primary button would take hold of the piece or the selection.
+    pub(crate) fn can_grab(&self) -> bool {
+        match (self.piece(), self.selection()) {
+            (Some(piece), _) => self.is_piece_following_pointer() || piece.clip.rect.contains(self.pointer()),
+            (None, Some(rect)) => self.tool.selects() && rect.contains(self.pointer()),
+            (None, None) => false,
+        }
     }
 
     /// Whether dragging with the primary button is the camera's business.
     pub(crate) fn primary_button_pans(&self) -> bool {
-        self.tool == Tool::Pan && !self.is_pasting()
+        self.tool == Tool::Pan && !self.can_grab()
     }
 
-    /// The cells that are about to be pasted or dropped, where they would land.
-    pub(crate) fn ghost(&self) -> Option<Clip> {
-        match &self.drag {
-            Some(Drag::Move(drag)) => Some(drag.clip.moved(&(self.pointer() - &drag.grabbed))),
-            _ => self.floating.as_ref().map(|paste| paste.converted.centred_on(self.pointer())),
+    /// The cells that are about to be put down or drawn, where they would land.
+    pub(crate) fn ghost(&self) -> Option<Cells> {
+        match self.dragged_shape() {
+            Some(Cells { tree, anchor }) => {
+                Some(Cells { tree: StateTree::uniform(tree.occupied().clone(), self.state), anchor })
+            }
+            None => self.piece().map(|piece| piece.clip.cells.clone()),
         }
     }
 
@@ -113,8 +136,20 @@ impl Editor {
         self.drag.is_some()
     }
 
+    pub(super) fn is_lifted(&self) -> bool {
+        self.piece().is_some_and(Piece::is_lifted)
+    }
+
+    pub(super) fn piece_revision(&self) -> u64 {
+        self.floating.revision()
+    }
+
+    pub(super) fn knows_piece(&self, link: &SimulationLink) -> bool {
+        self.floating.is_known(link)
+    }
+
     pub(super) fn knows_selection(&self, link: &SimulationLink) -> bool {
-        self.selection.is_known(link)
+        self.selection.is_known(link) && self.knows_piece(link)
     }
 
     pub(super) fn pick_tool(&mut self, tool: Tool) {
@@ -127,7 +162,9 @@ impl Editor {
             self.tool = Tool::Erase;
         } else if u16::from(state) < self.rule.states() {
             self.state = state;
-            self.tool = Tool::Draw;
+            if !matches!(self.tool, Tool::Line | Tool::Rectangle | Tool::Flood) {
+                self.tool = Tool::Draw;
+            }
         }
     }
 
@@ -137,21 +174,25 @@ impl Editor {
         self.state = 1 + (i32::from(self.state) - 1 + step).rem_euclid(occupied_states) as u8;
     }
 
+    /// About the middle of the selection, or else of the view.
+    pub(super) fn set_symmetry(&mut self, kind: SymmetryKind) {
+        let middle = edit::span(&self.view_centre, &self.view_centre);
+        self.symmetry = Symmetry::about(self.selection().unwrap_or(&middle), kind);
+    }
+
+    pub(super) fn set_paste_mode(&mut self, mode: PasteMode) {
+        self.floating.set_mode(mode);
+    }
+
     pub(super) fn note_rule(&mut self, rule: &Rule) {
         if *rule == self.rule {
             return;
         }
+        self.floating.convert(&self.rule, rule);
         self.rule = rule.clone();
         if u16::from(self.state) >= rule.states() {
             self.state = 1;
         }
-        if let Some(paste) = self.floating.take() {
-            self.float_from(paste.original, &paste.source_rule);
-        }
-    }
-
-    pub(super) fn set_paste_mode(&mut self, mode: PasteMode) {
-        self.paste_mode = mode;
     }
 
     pub(super) fn note_view(&mut self, view: &ViewRequest) {
@@ -159,16 +200,12 @@ impl Editor {
         self.view_centre = &view.corner + &Point::new(half(view.width), half(view.height));
     }
 
-    pub(super) fn note_answered_selection(&mut self, rect: Option<Rect>) {
-        self.selection.show(rect);
+    pub(super) fn note_answered_selection(&mut self, region: Option<Region>) {
+        self.selection.show(region);
     }
 
-    pub(super) fn poll(&mut self) {
-        if let Some(Drag::Move(drag)) = &mut self.drag
-            && let Some(Ok(lifted)) = Task::take_finished(&mut drag.lifting)
-        {
-            drag.clip = lifted;
-        }
+    pub(super) fn note_answered_piece(&mut self, piece: Piece) {
+        self.floating.set(piece);
     }
 
     pub(super) fn press(
@@ -179,94 +216,165 @@ impl Editor {
         link: &mut SimulationLink,
         events: &mut Vec<Event>,
     ) {
-        self.release(link);
+        self.end_drag(link);
+        self.floating.follow(&cell);
         self.pointer = Some(cell.clone());
-        if button == Button::Primary
-            && let Some(paste) = self.floating.take()
-        {
-            self.edit(Edit::Paste(paste.converted.centred_on(&cell), self.paste_mode), link);
-            return;
-        }
-        let tool = if button == Button::Secondary { Tool::Draw } else { self.tool };
-        match tool {
-            Tool::Pan => {}
-            Tool::Select => self.begin_selecting_or_moving(cell, link),
-            Tool::Draw | Tool::Erase if cell_pixels < LEAST_DRAWING_PIXELS => {
-                events.push(Notice::warning("too far out to draw: zoom in until a cell is at least one pixel").into());
-            }
-            Tool::Draw => {
-                let state = self.state;
-                self.begin_stroke(Edit::Toggle { cell: cell.clone(), state }, Ink::Like { first: cell, state }, link);
-            }
-            Tool::Erase => {
-                self.begin_stroke(Edit::Line { from: cell.clone(), to: cell, ink: Ink::Dead }, Ink::Dead, link);
-            }
+        if button == Button::Secondary {
+            self.put_down_lifted(link);
+            self.use_tool(Tool::Draw, cell, cell_pixels, link, events);
+        } else if self.is_piece_following_pointer() {
+            self.put_down(link);
+        } else if self.can_grab() {
+            self.drag = Some(Drag::Move { grabbed: cell, is_click: true });
+        } else if self.piece().is_some() {
+            // A click leaves the piece selected, and a drag goes on to select something else.
+            self.put_down(link);
+            self.begin_selecting(cell);
+        } else {
+            self.use_tool(self.tool, cell, cell_pixels, link, events);
         }
     }
 
     pub(super) fn hover(&mut self, to: Point, link: &mut SimulationLink) {
+        self.floating.follow(&to);
         let previous = self.pointer.replace(to.clone());
         let Some(from) = previous.filter(|from| *from != to) else { return };
-        match &self.drag {
-            Some(Drag::Stroke(ink)) => link.send(Request::Edit(Edit::Line { from, to, ink: ink.clone() })),
-            Some(Drag::Select { corner }) => self.selection.show(Some(one_cell(corner).union(&one_cell(&to)))),
-            Some(Drag::Move(_)) | None => {}
+        match &mut self.drag {
+            Some(Drag::Stroke(ink)) => {
+                let cells = self.symmetry.completed(&edit::line(&from, &to, self.rule.shape()));
+                link.send(Request::Edit(Edit::Paint(cells, ink.clone())));
+            }
+            Some(Drag::Select { corner }) => self.selection.show(Some(edit::span(corner, &to).into())),
+            Some(Drag::Lasso(path)) => path.push(to),
+            Some(Drag::Move { .. }) => {
+                // This fails only if nothing is selected, and then nothing can have been grabbed.
+                let _ = self.change_piece(PieceChange::Move(&to - &from), link);
+            }
+            Some(Drag::Line { .. } | Drag::Rectangle { .. }) | None => {}
         }
     }
 
     pub(super) fn release(&mut self, link: &mut SimulationLink) {
-        if let Some(Drag::Move(drag)) = &self.drag
-            && drag.grabbed != *self.pointer()
-        {
-            let edit = Edit::Move { rect: drag.clip.rect.clone(), offset: self.pointer() - &drag.grabbed };
-            self.send_edit(edit, link);
+        if let Some(shape) = self.dragged_shape() {
+            self.edit(Edit::Paint(shape, Ink::State(self.state)), link);
+            return;
         }
-        self.end_drag(link);
+        match &self.drag {
+            Some(Drag::Move { is_click: true, .. }) => self.put_down(link),
+            Some(Drag::Lasso(path)) if path.len() > 2 => self.select(SelectionQuery::Lasso(path.clone()), link),
+            _ => self.end_drag(link),
+        }
     }
 
-    /// What a stroke has drawn stays, and a grabbed selection goes back. No drag outlives a change to the cells.
+    /// What a stroke has drawn stays, and so does a piece where it has got to.
     pub(super) fn end_drag(&mut self, link: &mut SimulationLink) {
         match self.drag.take() {
-            Some(Drag::Stroke(_) | Drag::Move(_)) => link.send(Request::Hold(false)),
-            Some(Drag::Select { .. }) => link.send(self.selection.record()),
-            None => {}
+            Some(Drag::Stroke(_)) => link.send(Request::Hold(false)),
+            Some(Drag::Select { .. } | Drag::Lasso(_)) => link.send(self.selection.record()),
+            Some(Drag::Line { .. } | Drag::Rectangle { .. } | Drag::Move { .. }) | None => {}
+        }
+    }
+
+    /// Gives up the first there is of a drag and a paste, or puts a lifted selection down.
+    pub(super) fn cancel(&mut self, link: &mut SimulationLink) {
+        if let Some(Drag::Move { grabbed, .. }) = &self.drag {
+            self.floating.change(PieceChange::Move(grabbed - self.pointer()), link);
+        }
+        if self.is_dragging() {
+            self.end_drag(link);
+        } else if self.is_lifted() {
+            self.put_down(link);
+        } else {
+            self.floating.take();
         }
     }
 
     pub(super) fn edit(&mut self, edit: Edit, link: &mut SimulationLink) {
         self.end_drag(link);
-        self.send_edit(edit, link);
+        link.send(Request::Edit(edit));
     }
 
     /// Ends any drag, and gives the selection that a command is to act on.
-    pub(super) fn selected(&mut self, link: &mut SimulationLink) -> Result<Rect> {
+    pub(super) fn selected(&mut self, link: &mut SimulationLink) -> Result<Region> {
         self.end_drag(link);
         self.selection.required()
     }
 
-    pub(super) fn edit_selection(&mut self, link: &mut SimulationLink, edit: impl FnOnce(Rect) -> Edit) -> Result<()> {
-        let rect = self.selected(link)?;
-        self.send_edit(edit(rect), link);
-        Ok(())
-    }
-
-    /// Of the paste if there is one, and else of the selection.
-    pub(super) fn transform(&mut self, how: Transform, link: &mut SimulationLink) -> Result<()> {
+    /// Clears the piece if there is one, leaving what is beneath it alone, and else the selection.
+    pub(super) fn clear(&mut self, link: &mut SimulationLink) -> Result<()> {
+        self.end_drag(link);
         match self.floating.take() {
-            Some(paste) => self.float_from(paste.original.transformed(how), &paste.source_rule),
-            None => self.edit_selection(link, |rect| Edit::Transform { rect, how })?,
+            Some(mut piece) if piece.is_lifted() => {
+                piece.clip.cells = Cells::default();
+                piece.mode = PasteMode::Or;
+                self.edit(Edit::PutDown(Box::new(piece)), link);
+            }
+            Some(_) => {}
+            None => self.edit(Edit::ClearInside(self.selection.required()?), link),
         }
         Ok(())
     }
 
+    /// With no piece, it lifts the selection. A piece can be changed while it is being dragged.
+    pub(super) fn change_piece(&mut self, change: PieceChange, link: &mut SimulationLink) -> Result<()> {
+        match &mut self.drag {
+            Some(Drag::Move { is_click, .. }) => *is_click = false,
+            _ => self.end_drag(link),
+        }
+        if self.piece().is_some() {
+            self.floating.change(change, link);
+        } else {
+            self.floating.lift(self.selection.required()?, change, link);
+        }
+        Ok(())
+    }
+
+    /// Advances all but the piece, or else the selection.
+    pub(super) fn advance_others(&mut self, link: &mut SimulationLink) -> Result<()> {
+        if self.is_lifted() {
+            return self.change_piece(PieceChange::AdvanceOthers, link);
+        }
+        self.end_drag(link);
+        let request = match self.piece() {
+            Some(_) => Request::OneGeneration,
+            None => Request::AdvanceOutside(self.selection.required()?),
+        };
+        link.send(request);
+        Ok(())
+    }
+
+    pub(super) fn put_down(&mut self, link: &mut SimulationLink) {
+        self.end_drag(link);
+        self.floating.put_down(link);
+    }
+
+    pub(super) fn put_down_lifted(&mut self, link: &mut SimulationLink) {
+        if self.is_lifted() {
+            self.put_down(link);
+        }
+    }
+
     pub(super) fn fill_at_random(&mut self, density: f64, link: &mut SimulationLink) -> Result<()> {
+        let region = self.selected(link)?;
         let seed = self.fill_seeds.bits();
-        let state = self.state;
-        self.edit_selection(link, |rect| Edit::Fill { rect, density, seed, state })
+        self.edit(Edit::Fill { region, density, seed, state: self.state, symmetry: self.symmetry.kind }, link);
+        Ok(())
     }
 
     pub(super) fn deselect(&mut self, link: &mut SimulationLink) {
         self.selection.set(None, link);
+    }
+
+    pub(super) fn select(&mut self, query: SelectionQuery, link: &mut SimulationLink) {
+        self.reselect(Request::Select(query), link);
+    }
+
+    /// It takes up the select tool, so that the object can be dragged at once.
+    pub(super) fn select_object(&mut self, cell: Point, link: &mut SimulationLink) {
+        if !self.tool.selects() {
+            self.tool = Tool::Select;
+        }
+        self.select(SelectionQuery::Object(cell), link);
     }
 
     /// Sends a request that the simulation answers with the next selection.
@@ -276,70 +384,72 @@ impl Editor {
     }
 
     /// Makes a clip follow the pointer. Its states are those of `source_rule`.
-    pub(super) fn float_from(&mut self, clip: Clip, source_rule: &Rule) {
-        let converted = clip.converted(source_rule, &self.rule);
-        self.floating = Some(FloatingPaste { original: clip, source_rule: source_rule.clone(), converted });
-    }
-
-    pub(super) fn cancel_paste(&mut self) {
-        self.floating = None;
-    }
-
-    /// Floats a pattern's cells, and says if they are meant for another rule.
-    pub(super) fn stamp(&mut self, pattern: &Pattern, events: &mut Vec<Event>) {
-        let Some(clip) = Clip::around(&pattern.cells) else {
-            self.cancel_paste();
-            events.push(Error::invalid("cannot paste: the pattern has no live cells").into());
-            return;
-        };
-        self.float_from(clip, &pattern.rule);
-        let theirs = pattern.rule.without_grid();
-        let ours = self.rule.without_grid();
-        let has_lost_states =
-            self.floating.as_ref().is_some_and(|paste| paste.converted.cells.tree != paste.original.cells.tree);
-        let is_ours_with_history = ours.lives_in_odd_states() && ours.with_marking(None).as_ref() == Ok(&theirs);
-        let text = format!("those cells are meant for {theirs}, and the rule here stays {ours}");
-        if has_lost_states {
-            events.push(Notice::warning(format!("{text}, which lacks some of their states")).into());
-        } else if theirs != ours && !is_ours_with_history {
-            events.push(Notice::info(text).into());
-        }
+    pub(super) fn paste(&mut self, clip: &Clip, source_rule: &Rule, link: &mut SimulationLink) {
+        self.end_drag(link);
+        self.put_down_lifted(link);
+        let pointer = self.pointer().clone();
+        self.floating.paste(clip, source_rule, &self.rule, &pointer);
     }
 
     fn pointer(&self) -> &Point {
         self.pointer.as_ref().unwrap_or(&self.view_centre)
     }
 
-    fn send_edit(&mut self, edit: Edit, link: &mut SimulationLink) {
-        let moved_selection = edit.moved_selection();
-        let mut requests = vec![Request::Edit(edit)];
-        if moved_selection.is_some() {
-            self.selection.show(moved_selection);
-            requests.push(self.selection.record());
+    /// What the line or rectangle that is being dragged would draw.
+    fn dragged_shape(&self) -> Option<Cells> {
+        let shape = match self.drag.as_ref()? {
+            Drag::Line { start } => edit::line(start, self.pointer(), self.rule.shape()),
+            Drag::Rectangle { corner } => edit::rectangle(corner, self.pointer()),
+            _ => return None,
+        };
+        Some(self.symmetry.completed(&shape))
+    }
+
+    fn use_tool(
+        &mut self,
+        tool: Tool,
+        cell: Point,
+        cell_pixels: f64,
+        link: &mut SimulationLink,
+        events: &mut Vec<Event>,
+    ) {
+        let state = self.state;
+        match tool {
+            Tool::Pan => {}
+            Tool::Label => events.push(Event::EditLabel(cell)),
+            Tool::Select | Tool::Lasso => {
+                self.selection.show(None);
+                self.begin_selecting(cell);
+            }
+            _ if cell_pixels < LEAST_DRAWING_PIXELS => {
+                events.push(Notice::warning("too far out to draw: zoom in until a cell is at least one pixel").into());
+            }
+            Tool::Draw => {
+                let first = cell.clone();
+                self.begin_stroke(Ink::Toggle { first, state }, Ink::Like { first: cell, state }, link);
+            }
+            Tool::Erase => self.begin_stroke(Ink::State(0), Ink::State(0), link),
+            Tool::Line => self.drag = Some(Drag::Line { start: cell }),
+            Tool::Rectangle => self.drag = Some(Drag::Rectangle { corner: cell }),
+            Tool::Flood => {
+                let selection = self.region().cloned();
+                self.edit(Edit::Flood { cell, state, selection, symmetry: self.symmetry.clone() }, link);
+            }
         }
-        link.send_together(requests);
     }
 
     /// A run waits for the end of the stroke, or the first cells would be dead before the last were drawn.
-    fn begin_stroke(&mut self, first: Edit, ink: Ink, link: &mut SimulationLink) {
-        link.send_together(vec![Request::Hold(true), Request::Edit(first)]);
+    fn begin_stroke(&mut self, first_ink: Ink, ink: Ink, link: &mut SimulationLink) {
+        let first = self.symmetry.completed(&edit::line(self.pointer(), self.pointer(), self.rule.shape()));
+        link.send_together(vec![Request::Hold(true), Request::Edit(Edit::Paint(first, first_ink))]);
         self.drag = Some(Drag::Stroke(ink));
     }
 
-    fn begin_selecting_or_moving(&mut self, cell: Point, link: &mut SimulationLink) {
-        let Some(rect) = self.selection.rect().filter(|rect| rect.contains(&cell)).cloned() else {
-            self.selection.show(None);
-            self.drag = Some(Drag::Select { corner: cell });
-            return;
+    fn begin_selecting(&mut self, cell: Point) {
+        self.drag = match self.tool {
+            Tool::Select => Some(Drag::Select { corner: cell }),
+            Tool::Lasso => Some(Drag::Lasso(vec![cell])),
+            _ => None,
         };
-        link.send(Request::Hold(true));
-        let clip = Clip { cells: Cells::default(), rect: rect.clone() };
-        let lifting =
-            link.spawn_with_snapshot(Vec::new(), move |snapshot| Ok(Clip::cut(&snapshot.pattern.cells, &rect)));
-        self.drag = Some(Drag::Move(Box::new(MoveDrag { grabbed: cell, clip, lifting: Some(lifting) })));
     }
-}
-
-fn one_cell(cell: &Point) -> Rect {
-    Rect::new(cell.x.clone(), cell.y.clone(), 1, 1)
 }

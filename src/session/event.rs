@@ -4,13 +4,14 @@ use std::path::PathBuf;
 
 use super::action::Answer;
 use crate::base::error::Error;
+use crate::base::geometry::Point;
 use crate::format::BundleChoice;
 use crate::sim::Notice;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Event {
     Notice(Notice),
-    /// The status now describes another pattern, so fit the camera to it.
+    /// The front tab has opened another pattern.
     Opened,
     /// Put this on the system clipboard.
     Copied(String),
@@ -18,6 +19,8 @@ pub(crate) enum Event {
     NeedsSavePath(PathBuf),
     /// A zip archive has several patterns. Offer them, and reply with `Action::OpenFile` or not at all.
     ChoosePattern(BundleChoice),
+    /// Ask for the text of a label at or near this cell. Reply with `Action::SetLabel`, or not at all.
+    EditLabel(Point),
     Quit,
 }
 

@@ -5,8 +5,8 @@ use super::link::{PatternSource, SimulationLink};
 use crate::analysis::{self, Motion};
 use crate::base::budget::Purpose;
 use crate::base::error::{Error, Result};
-use crate::base::geometry::Rect;
 use crate::base::number;
+use crate::edit::Region;
 use crate::engine::Options;
 use crate::pattern::Pattern;
 use crate::platform::control::Control;
@@ -33,7 +33,7 @@ impl Follower {
     }
 
     /// The spaceship is the selection, or else the whole pattern.
-    pub(super) fn toggle(&mut self, selection: Option<Rect>, link: &mut SimulationLink) {
+    pub(super) fn toggle(&mut self, selection: Option<Region>, link: &mut SimulationLink) {
         if self.is_on() {
             self.stop(link);
             return;
@@ -66,12 +66,12 @@ impl Follower {
 
 fn find_spaceship(
     mut pattern: Pattern,
-    selection: Option<Rect>,
+    selection: Option<Region>,
     options: &Options,
     control: &Control,
 ) -> Result<Motion> {
-    if let Some(rect) = &selection {
-        pattern.cells = pattern.cells.inside(rect);
+    if let Some(region) = &selection {
+        pattern.cells = region.inside(&pattern.cells);
     }
     match analysis::motion(&pattern, LONGEST_PERIOD, options, control)? {
         Some(motion) if motion.moves() => Ok(motion),

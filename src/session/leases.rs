@@ -1,4 +1,4 @@
-//! Finds memory for tasks that run engines of their own.
+//! The session's memory budget, shared out among its documents' histories and the tasks that run engines of their own.
 //!
 //! A task waits until the budget has a useful share for it. It then gets its lease, and starts once the engine on
 //! screen has shrunk to make room.
@@ -8,9 +8,12 @@ use std::sync::{Arc, Weak};
 
 use crate::base::budget::{Budget, Lease, Purpose};
 use crate::platform::control::Control;
+use crate::sim::HistoryBudget;
 
 pub(super) struct LeaseQueue {
     budget: Budget,
+    checkpoints: Lease,
+    undo: Lease,
     waiting: Vec<LeaseRequest>,
     /// Those that wait only for the engine to shrink.
     granted: Vec<(LeaseRequest, Lease)>,
@@ -32,7 +35,15 @@ struct LeaseHolder {
 
 impl LeaseQueue {
     pub(super) fn new(budget: Budget) -> Self {
-        Self { budget, waiting: Vec::new(), granted: Vec::new(), started: Vec::new() }
+        let checkpoints = budget.lease(Purpose::Checkpoints);
+        let undo = budget.lease(Purpose::Undo);
+        Self { budget, checkpoints, undo, waiting: Vec::new(), granted: Vec::new(), started: Vec::new() }
+    }
+
+    /// What each of that many documents gets.
+    pub(super) fn history_budget(&self, documents: usize) -> HistoryBudget {
+        let share = |lease: &Lease| lease.bytes() / documents as u64;
+        HistoryBudget { checkpoints: share(&self.checkpoints), undo: share(&self.undo) }
     }
 
     pub(super) fn engine_share(&self) -> u64 {

@@ -3,25 +3,29 @@
 //! Tasks that need something from the simulation start here too: its cells, or memory that its engine must first
 //! give up.
 
+use std::cell::RefCell;
 use std::collections::VecDeque;
+use std::rc::Rc;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::leases::{LeaseQueue, LeaseRequest};
-use crate::base::budget::{Budget, Lease, Purpose};
+use crate::base::budget::{Lease, Purpose};
 use crate::base::error::Result;
-use crate::base::geometry::Rect;
+use crate::edit::{Piece, Region};
 use crate::engine::{EngineKind, Options};
 use crate::pattern::Pattern;
 use crate::platform::driver::Driver;
 use crate::platform::task::{self, Context, Task, Tasks};
-use crate::sim::{HistoryBudget, Input, Notice, Output, Request, ShownFrame, Simulation, Snapshot, Status, Viewing};
+use crate::sim::{Input, Notice, Output, Request, ShownFrame, Simulation, Snapshot, Status, Viewing};
 
 pub(super) struct SimulationLink {
     driver: Driver<ThreadInput, Output>,
     tasks: Tasks,
     options: Options,
-    leases: LeaseQueue,
-    _history_leases: [Lease; 2],
+    /// All documents share it, and the one in front makes room for its leases.
+    leases: Rc<RefCell<LeaseQueue>>,
+    is_in_front: bool,
     /// The engine's share of the budget as it was last told, and the number of that request.
     engine_share: u64,
     share_request: u64,
@@ -44,7 +48,8 @@ enum ThreadInput {
 /// What the link passes on to the rest of the document.
 pub(super) enum Update {
     Notice(Notice),
-    Selection(Option<Rect>),
+    Selection(Option<Region>),
+    Piece(Box<Piece>),
     Status,
 }
 
@@ -66,13 +71,11 @@ impl SimulationLink {
         pattern: Pattern,
         engine: &'static EngineKind,
         options: Options,
-        budget: Budget,
+        leases: Rc<RefCell<LeaseQueue>>,
         tasks: Tasks,
     ) -> Result<Self> {
-        let checkpoints = budget.lease(Purpose::Checkpoints);
-        let undo = budget.lease(Purpose::Undo);
-        let history = HistoryBudget { checkpoints: checkpoints.bytes(), undo: undo.bytes() };
-        let engine_share = budget.engine_share();
+        let history = leases.borrow().history_budget(1);
+        let engine_share = leases.borrow().engine_share();
         let mut simulation = Simulation::start(pattern, engine, options.clone().with_memory(engine_share), history)?;
         let status = simulation.status()?;
         let driver = Driver::start("simulation", tasks.wake(), move |inputs, control| {
@@ -89,8 +92,8 @@ impl SimulationLink {
             driver,
             tasks,
             options,
-            leases: LeaseQueue::new(budget),
-            _history_leases: [checkpoints, undo],
+            leases,
+            is_in_front: true,
             engine_share,
             share_request: 0,
             status,
@@ -104,6 +107,22 @@ impl SimulationLink {
 
     pub(super) fn status(&self) -> &Status {
         &self.status
+    }
+
+    pub(super) fn is_in_front(&self) -> bool {
+        self.is_in_front
+    }
+
+    /// Any run waits, and the engine gives up all its memory.
+    pub(super) fn go_behind(&mut self) {
+        self.is_in_front = false;
+        self.send_together(vec![Request::Hold(true), Request::ReleaseEngine]);
+    }
+
+    pub(super) fn come_to_front(&mut self) {
+        self.is_in_front = true;
+        self.send_engine_share();
+        self.send(Request::Hold(false));
     }
 
     pub(super) fn options(&self) -> &Options {
@@ -192,12 +211,12 @@ impl SimulationLink {
         let control = starter.control();
         let start = move |lease: Arc<Lease>| {
             starter.start(move |context| {
-                // The pattern was asked for before the memory was, so it has come by now.
-                let pattern = pattern.poll().ok_or_else(task::fault)??;
+                // The pattern was asked for before the memory was, so it has come unless another tab made the room.
+                let pattern = pattern.wait(Duration::MAX).ok_or_else(task::fault)??;
                 work(pattern, options.with_memory(lease.bytes()), context)
             });
         };
-        self.leases.push(LeaseRequest { purpose, control, start: Box::new(start) });
+        self.leases.borrow_mut().push(LeaseRequest { purpose, control, start: Box::new(start) });
         self.share_out_memory();
         task
     }
@@ -210,6 +229,7 @@ impl SimulationLink {
             match output {
                 Output::Notice(notice) => updates.push(Update::Notice(notice)),
                 Output::Selection(selection) => updates.push(Update::Selection(selection)),
+                Output::Piece(piece) => updates.push(Update::Piece(piece)),
                 Output::Status(status) => {
                     self.status = *status;
                     updates.push(Update::Status);
@@ -225,8 +245,8 @@ impl SimulationLink {
                 Output::Handled(request) => self.note_handled(request),
             }
         }
-        if self.has_handled(self.share_request) {
-            self.leases.start_granted(overrun);
+        if self.is_in_front && self.has_handled(self.share_request) {
+            self.leases.borrow_mut().start_granted(overrun);
         }
         self.share_out_memory();
         updates
@@ -247,11 +267,18 @@ impl SimulationLink {
     }
 
     fn share_out_memory(&mut self) {
-        let has_granted = self.leases.grant();
-        if has_granted || self.leases.engine_share() != self.engine_share {
-            self.engine_share = self.leases.engine_share();
-            self.send(Request::SetEngineMemory(self.engine_share));
-            self.share_request = self.last_request();
+        if !self.is_in_front {
+            return;
         }
+        let has_granted = self.leases.borrow_mut().grant();
+        if has_granted || self.leases.borrow().engine_share() != self.engine_share {
+            self.send_engine_share();
+        }
+    }
+
+    fn send_engine_share(&mut self) {
+        self.engine_share = self.leases.borrow().engine_share();
+        self.send(Request::SetEngineMemory(self.engine_share));
+        self.share_request = self.last_request();
     }
 }

@@ -1,8 +1,9 @@
-//! Reading a file in the background, to open it.
+//! Reading a file or the clipboard's text in the background, to open it.
 
 use std::cell::Cell;
 use std::path::{Path, PathBuf};
 
+use super::action::DocumentId;
 use super::records::file_name;
 use crate::base::error::Result;
 use crate::format::{self, BundleChoice, Loaded, ReadOptions};
@@ -15,6 +16,8 @@ const PROGRESS_STEP: f64 = 0.01;
 /// Dropping it cancels the reading.
 pub(crate) struct Loader {
     name: String,
+    /// The document whose pattern it is to replace, unless it is for a new tab.
+    pub(super) replaces: Option<DocumentId>,
     task: Task<LoadOutcome, f64>,
 }
 
@@ -27,8 +30,27 @@ pub(super) enum LoadOutcome {
 
 impl Loader {
     /// `path` may be anything that the command line takes as a pattern.
-    pub(super) fn start(path: PathBuf, rule_folders: Vec<PathBuf>, memory: u64, tasks: &Tasks) -> Self {
-        Self { name: file_name(&path), task: tasks.spawn(move |context| load(path, &rule_folders, memory, context)) }
+    pub(super) fn of_file(
+        path: PathBuf,
+        replaces: Option<DocumentId>,
+        rule_folders: Vec<PathBuf>,
+        memory: u64,
+        tasks: &Tasks,
+    ) -> Self {
+        let name = file_name(&path);
+        Self { name, replaces, task: tasks.spawn(move |context| load(path, &rule_folders, memory, context)) }
+    }
+
+    pub(super) fn of_clipboard(text: String, rule_folders: Vec<PathBuf>, memory: u64, tasks: &Tasks) -> Self {
+        let task = tasks.spawn(move |context| {
+            let control = context.control.clone();
+            let options =
+                ReadOptions { rule_folders: &rule_folders, memory: Some(memory), control, ..ReadOptions::default() };
+            let loaded =
+                format::read(text.as_bytes(), &options).map_err(|error| error.at("cannot open the clipboard"))?;
+            Ok(LoadOutcome::Pattern(Box::new(loaded), None))
+        });
+        Self { name: "the clipboard".to_owned(), replaces: None, task }
     }
 
     pub(crate) fn name(&self) -> &str {

@@ -153,6 +153,7 @@ fn select_and_move(launch: Launch, bounds: &Rect) -> Result<Value> {
     window.session.act(Action::Press { cell: grabbed.clone(), button: Button::Primary, cell_pixels: 1.0 });
     window.session.act(Action::Hover(&grabbed + &offset));
     window.session.act(Action::Release);
+    window.session.act(Action::PutDown);
     window.draw_until(|_| true)?;
     let shown = began.elapsed();
 

@@ -5,8 +5,9 @@
 //!
 //! ```text
 //! Session ── settings, clipboard, loader, saver, recovery
-//!    └─ Document ── editor, file records, autosaver, graph, follower, settle watcher
-//!          └─ SimulationLink ══ messages ══ Simulation
+//!    └─ Tabs ── the memory budget
+//!         └─ Document ── editor, file records, autosaver, graph, previewer, and others that watch the run
+//!               └─ SimulationLink ══ messages ══ Simulation
 //! ```
 
 mod action;
@@ -15,14 +16,18 @@ mod clipboard;
 mod dispatch;
 mod document;
 mod editor;
+mod envelope;
 mod event;
+mod floating;
 mod follow;
 mod graph;
+mod labels;
 mod leases;
 mod link;
 mod loader;
 #[cfg(feature = "unstable-internals")]
 pub(crate) mod measure;
+mod preview;
 mod records;
 mod recovery;
 mod saver;
@@ -30,13 +35,16 @@ mod selection;
 mod settings;
 mod settling;
 mod slot;
+mod tabs;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use action::{Action, Answer, Button, Tool};
+pub(crate) use action::{Action, Answer, Button, DocumentId, Tool};
 pub(crate) use dispatch::{Launch, Session};
 pub(crate) use document::Document;
 pub(crate) use event::{Event, Question};
+pub(crate) use labels::Label;
 pub(crate) use link::PatternSource;
+pub(crate) use preview::Previewer;
 pub(crate) use records::file_name;
 pub(crate) use settings::{Setting, ThemeName};

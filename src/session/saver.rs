@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::action::Answer;
 use super::document::Document;
 use super::event::{Event, Question, warn_of};
+use super::labels;
 use super::records::{absolute, file_name};
 use crate::base::error::Result;
 use crate::base::number;
@@ -12,7 +13,7 @@ use crate::format::{self, Format};
 use crate::pattern::Pattern;
 use crate::platform::storage;
 use crate::platform::task::{Task, Tasks};
-use crate::sim::{Notice, Request, Snapshot, Version};
+use crate::sim::{Notice, Snapshot, Version};
 use crate::source::SourceFile;
 
 /// Something that leaves the present pattern.
@@ -20,6 +21,7 @@ pub(super) enum Leaving {
     New,
     /// With the file that saving should write.
     Open(Box<Pattern>, Option<SourceFile>),
+    CloseTab,
     Quit,
 }
 
@@ -94,6 +96,12 @@ impl Saver {
 
     pub(super) fn is_asking(&self) -> bool {
         self.asking.is_some()
+    }
+
+    /// Gives up the save that is being arranged, since another document has come to the front.
+    pub(super) fn cancel(&mut self) {
+        self.asking = None;
+        self.after_save = None;
     }
 
     pub(super) fn question(&self, document: &Document) -> Option<Question> {
@@ -207,7 +215,7 @@ impl Saver {
         let status = document.status();
         let has_run = status.is_running || status.generation != status.last_edited.generation;
         if has_run && (document.has_unsaved_edits() || document.file() == Some(&path)) {
-            document.link.send(Request::Pause);
+            document.pause();
             self.asking = Some(SaveQuestion::Generation(path));
         } else {
             self.write_present(path, document);
@@ -215,7 +223,7 @@ impl Saver {
     }
 
     fn write_present(&mut self, path: PathBuf, document: &mut Document) {
-        self.start_writing(document.link.spawn_with_snapshot(Vec::new(), |snapshot| write(snapshot, path)));
+        self.start_writing(document.spawn_with_snapshot(|snapshot| write(snapshot, path)));
     }
 
     fn write_as_edited(&mut self, path: PathBuf, document: &Document) {
@@ -238,6 +246,6 @@ fn sibling_of(path: &Path) -> PathBuf {
 }
 
 fn write(snapshot: Snapshot, path: PathBuf) -> Result<SavedFile> {
-    let warnings = format::write_file(&snapshot.pattern, &path)?;
+    let warnings = format::write_file(&labels::from_corner(snapshot.pattern), &path)?;
     Ok(SavedFile { path, version: snapshot.version, warnings })
 }

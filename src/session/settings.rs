@@ -36,6 +36,9 @@ pub(crate) struct Settings {
     pub icons: bool,
     /// Whether a hexagonal rule's cells are shown as hexagons.
     pub hexagons: bool,
+    /// The window's width and height in points, as it was last left.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub window_size: Option<[u32; 2]>,
     pub library_folders: Vec<PathBuf>,
     /// The latest first.
     pub recent_files: Vec<PathBuf>,
@@ -53,6 +56,7 @@ impl Default for Settings {
             grid: true,
             icons: true,
             hexagons: false,
+            window_size: None,
             library_folders: Vec::new(),
             recent_files: Vec::new(),
             unknown: Map::new(),
@@ -68,6 +72,7 @@ pub(crate) enum Setting {
     Grid(bool),
     Icons(bool),
     Hexagons(bool),
+    WindowSize([u32; 2]),
     AddLibraryFolder(PathBuf),
     RemoveLibraryFolder(PathBuf),
     RecentFile(PathBuf),
@@ -81,6 +86,7 @@ impl Settings {
             Setting::Grid(is_on) => self.grid = is_on,
             Setting::Icons(is_on) => self.icons = is_on,
             Setting::Hexagons(is_on) => self.hexagons = is_on,
+            Setting::WindowSize(size) => self.window_size = Some(size),
             Setting::AddLibraryFolder(folder) => {
                 let folder = absolute(folder);
                 self.library_folders.retain(|old| *old != folder);
@@ -127,13 +133,16 @@ pub(super) struct FoundSettings {
     /// `None` if there is no file that can be used.
     path: Option<PathBuf>,
     pub warning: Option<Notice>,
+    /// Whether there is no file yet.
+    pub is_first_launch: bool,
 }
 
 impl FoundSettings {
     /// A file whose contents are at fault is set aside.
     pub(super) fn read(path: PathBuf) -> Self {
         let error = match Settings::read(&path) {
-            Ok(settings) => return Self { settings: settings.unwrap_or_default(), path: Some(path), warning: None },
+            Ok(Some(settings)) => return Self { settings, path: Some(path), ..Self::default() },
+            Ok(None) => return Self { path: Some(path), is_first_launch: true, ..Self::default() },
             Err(error) => error,
         };
         if error.kind() != ErrorKind::Io

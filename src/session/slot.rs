@@ -1,4 +1,4 @@
-//! One window's pair of autosave files: a pattern, and a note about it. `docs/stored-data.md` describes them.
+//! One document's pair of autosave files: a pattern, and a note about it. `docs/stored-data.md` describes them.
 //!
 //! A window holds a lock on its note for as long as it lives. The system lets go of the lock however the process
 //! ends, so a note that can be locked has been abandoned. Everything here blocks, and so runs in tasks.
@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::labels;
 use super::records::file_name;
 use crate::base::error::{Error, Result};
 use crate::base::text;
@@ -45,12 +46,12 @@ impl AutosaveSlot {
         Ok(Self { note_file: LockedFile::create(folder, "edits-", ".json")?, note: AutosaveNote::default() })
     }
 
-    /// The latest edits that no living window holds.
-    pub(super) fn find_abandoned(folder: &Path) -> Option<Self> {
+    /// Up to `most` of the edits that no living window holds, the latest first.
+    pub(super) fn find_abandoned(folder: &Path, most: usize) -> Vec<Self> {
         let is_note = |path: &PathBuf| path.extension().is_some_and(|ending| ending == "json");
-        let mut notes: Vec<_> = storage::list(folder).ok()?.filter(is_note).collect();
+        let mut notes: Vec<_> = storage::list(folder).into_iter().flatten().filter(is_note).collect();
         notes.sort_by_cached_key(|note| storage::modified(&pattern_path(note)));
-        notes.into_iter().rev().find_map(Self::claim)
+        notes.into_iter().rev().filter_map(Self::claim).take(most).collect()
     }
 
     fn claim(note_path: PathBuf) -> Option<Self> {
@@ -99,7 +100,7 @@ impl AutosaveSlot {
         };
         // The note is empty meanwhile, so a crash cannot pair these cells with another pattern's file.
         self.note_file.overwrite(&[])?;
-        format::write_self_contained_file(pattern, &pattern_path(self.note_file.path()))?;
+        format::write_self_contained_file(&labels::from_corner(pattern.clone()), &pattern_path(self.note_file.path()))?;
         self.note_file.overwrite(&serde_json::to_vec(&self.note).map_err(Error::invalid)?)
     }
 
@@ -113,7 +114,7 @@ impl AutosaveSlot {
 /// The last resort for edits that cannot be autosaved. Returns the pattern file.
 pub(super) fn write_to_temporary_folder(pattern: &Pattern) -> Result<PathBuf> {
     let path = LockedFile::create(&std::env::temp_dir(), "lifescope-edits-", ".mc")?.path().to_owned();
-    if let Err(error) = format::write_self_contained_file(pattern, &path) {
+    if let Err(error) = format::write_self_contained_file(&labels::from_corner(pattern.clone()), &path) {
         let _ = storage::remove(&path);
         return Err(error);
     }

@@ -1,19 +1,18 @@
 //! The kinds of change that can be undone.
 
-use crate::edit::{Edit, Transform};
+use crate::edit::Edit;
 
 /// Changes of one kind that follow each other directly, such as the lines of a stroke, are undone as one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Change {
     Drawing,
     Clear,
-    Flip,
-    Rotation,
     Fill,
     Move,
     Paste,
     Rule,
-    Metadata,
+    Advance,
+    Generation,
     Opening,
     Reset,
     Run,
@@ -23,13 +22,14 @@ pub(crate) enum Change {
 impl Change {
     pub(super) fn of(edit: &Edit) -> Self {
         match edit {
-            Edit::Toggle { .. } | Edit::Line { .. } => Self::Drawing,
+            Edit::Paint(..) | Edit::Flood { .. } => Self::Drawing,
             Edit::ClearInside(_) | Edit::ClearOutside(_) => Self::Clear,
-            Edit::Transform { how: Transform::FlipLeftRight | Transform::FlipTopBottom, .. } => Self::Flip,
-            Edit::Transform { .. } => Self::Rotation,
             Edit::Fill { .. } => Self::Fill,
-            Edit::Move { .. } => Self::Move,
-            Edit::Paste(..) => Self::Paste,
+            Edit::PutDown(piece) if piece.clip.cells.is_empty() => Self::Clear,
+            Edit::PutDown(piece) if piece.is_lifted() => Self::Move,
+            Edit::PutDown(_) => Self::Paste,
+            Edit::Advanced(_) => Self::Advance,
+            Edit::Generation(_) => Self::Generation,
             Edit::Rule(_) => Self::Rule,
         }
     }
@@ -39,13 +39,12 @@ impl Change {
         match self {
             Self::Drawing => "drawing",
             Self::Clear => "clear",
-            Self::Flip => "flip",
-            Self::Rotation => "rotation",
             Self::Fill => "random fill",
             Self::Move => "move",
             Self::Paste => "paste",
             Self::Rule => "rule change",
-            Self::Metadata => "change of name or comments",
+            Self::Advance => "advance",
+            Self::Generation => "change of generation",
             Self::Opening => "opening",
             Self::Reset => "reset",
             Self::Run => "run",

@@ -198,6 +198,10 @@ impl CurrentPattern {
     /// Drops the engine, so that the next is built with these options. Its share of memory stays as it is.
     pub(super) fn replace_options(&mut self, options: Options) -> Result<()> {
         self.options = options.with_memory(self.options.memory);
+        self.release_engine()
+    }
+
+    pub(super) fn release_engine(&mut self) -> Result<()> {
         self.cells = Whereabouts::Outside { pattern: self.pattern()?, spare: None };
         Ok(())
     }

@@ -11,9 +11,8 @@ use super::status::Version;
 use super::timeline::Timeline;
 use super::undo::{Origin, SavedState, UndoDirection, UndoList};
 use crate::base::error::Result;
-use crate::base::geometry::Rect;
 use crate::base::number;
-use crate::edit::Edit;
+use crate::edit::{Edit, Region};
 use crate::pattern::{Cells, Metadata, Pattern, StateTree};
 use crate::platform::clock::Instant;
 use crate::platform::control::Control;
@@ -26,7 +25,7 @@ const LEAST_WORK_PER_CHECKPOINT: Duration = Duration::from_millis(30);
 const MOST_CELLS_TO_REALIGN: u64 = 1 << 16;
 
 /// The bytes that have been leased for the history.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct HistoryBudget {
     pub checkpoints: u64,
     pub undo: u64,
@@ -39,7 +38,7 @@ pub(super) struct History {
     version: Version,
     origin: Origin,
     /// Stored with each undo step, for the owner to get back.
-    selection: Option<Rect>,
+    selection: Option<Region>,
     last_revision: u64,
     /// Further changes of this kind join the last undo step.
     open_change: Option<Change>,
@@ -76,6 +75,12 @@ impl History {
         self.budget
     }
 
+    pub(super) fn set_budget(&mut self, budget: HistoryBudget, present: &BigUint) {
+        self.budget = budget;
+        self.undo.set_budget(budget.undo);
+        self.timeline.thin_out(budget.checkpoints, present);
+    }
+
     pub(super) fn timeline(&self) -> &Timeline {
         &self.timeline
     }
@@ -93,11 +98,11 @@ impl History {
         self.checkpoint_time
     }
 
-    pub(super) fn selection(&self) -> Option<&Rect> {
+    pub(super) fn selection(&self) -> Option<&Region> {
         self.selection.as_ref()
     }
 
-    pub(super) fn record_selection(&mut self, selection: Option<Rect>) {
+    pub(super) fn record_selection(&mut self, selection: Option<Region>) {
         self.selection = selection;
     }
 
@@ -111,7 +116,7 @@ impl History {
         self.departure = None;
     }
 
-    /// Returns whether the cells or the rule changed.
+    /// Returns whether anything changed.
     pub(super) fn edit(
         &mut self,
         current: &mut CurrentPattern,
@@ -127,26 +132,25 @@ impl History {
         if edited.has_lost_states {
             notices.push(lost_states_notice(&before.rule, &after.rule));
         }
-        if after.rule == before.rule && are_known_equal(&after.cells, &before.cells) {
+        if after.rule == before.rule
+            && after.generation == before.generation
+            && are_known_equal(&after.cells, &before.cells)
+        {
             return Ok(false);
         }
         self.record(current, Change::of(edit), &after.cells.tree)?;
         self.last_revision += 1;
         self.version.revision = self.last_revision;
-        if after.generation == self.origin.pattern.generation {
+        if [&before.generation, &after.generation].contains(&&self.origin.pattern.generation) {
             self.origin = Origin { pattern: after.clone(), revision: self.version.revision };
         }
         self.start_timeline(current, after);
         Ok(true)
     }
 
-    pub(super) fn set_metadata(&mut self, current: &mut CurrentPattern, metadata: Metadata) -> Result<()> {
-        if metadata != self.version.metadata {
-            let cells = current.pattern()?.cells;
-            self.record(current, Change::Metadata, &cells.tree)?;
-            self.version.metadata = metadata;
-        }
-        Ok(())
+    /// Notes are no part of the undo list, so that undoing an earlier edit of the cells leaves them alone.
+    pub(super) fn set_metadata(&mut self, metadata: Metadata) {
+        self.version.metadata = metadata;
     }
 
     pub(super) fn open(&mut self, current: &mut CurrentPattern, pattern: Pattern, load: usize) -> Result<()> {
@@ -192,7 +196,11 @@ impl History {
         // Redoing a run can pass the end of a timeline that was restored from before it.
         self.timeline.extend_to(&state.pattern.generation, current.kind().name);
         self.add_checkpoint(state.pattern.clone());
-        self.version = state.version;
+        if state.version.load == self.version.load {
+            self.version.revision = state.version.revision;
+        } else {
+            self.version = state.version;
+        }
         self.origin = state.origin;
         self.selection = state.selection;
         current.replace(state.pattern);

@@ -5,13 +5,14 @@
 
 use num_bigint::BigUint;
 
+use super::history::HistoryBudget;
 use super::notice::Notice;
 use super::speed::Speed;
 use super::status::{Status, Version};
 use crate::analysis::Motion;
 use crate::base::error::Result;
-use crate::base::geometry::Rect;
-use crate::edit::Edit;
+use crate::base::geometry::Point;
+use crate::edit::{Edit, Piece, PieceChange, Region};
 use crate::engine::EngineKind;
 use crate::pattern::{Metadata, Pattern};
 use crate::rule::Rule;
@@ -48,10 +49,20 @@ pub(crate) enum Request {
     SwitchEngine(&'static EngineKind),
     /// The engine's share of the memory budget. Answered by [`Output::MemoryOverrun`].
     SetEngineMemory(u64),
+    SetHistoryBudget(HistoryBudget),
+    /// Keeps the cells, and drops the engine until it is next needed.
+    ReleaseEngine,
     SetOverlay(bool),
     Follow(Option<Motion>),
 
     Edit(Edit),
+    /// Pauses, and makes a changed piece of a region's cells. The pattern stays as it is, but is shown without them
+    /// until the next edit. Answered by [`Output::Piece`] unless it fails, as is `ChangePiece`.
+    Lift(Region, PieceChange),
+    ChangePiece(Box<Piece>, PieceChange),
+    /// Answered by [`Output::Selection`].
+    PutDown(Box<Piece>),
+    AdvanceOutside(Region),
     SetMetadata(Metadata),
     /// `load` becomes [`Version::load`].
     Open {
@@ -64,11 +75,21 @@ pub(crate) enum Request {
     Redo,
     ForgetUndo,
     /// A selection to store with the undo steps from now on. It is only ever given back, never acted on.
-    RecordSelection(Option<Rect>),
-    /// Finds the bounds of the live cells, of all or of those in a rectangle. Answered by [`Output::Selection`].
-    FindLiveCells(Option<Rect>),
+    RecordSelection(Option<Region>),
+    /// Answered by [`Output::Selection`].
+    Select(SelectionQuery),
     /// Answered by [`Output::Snapshot`].
     Snapshot,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum SelectionQuery {
+    All,
+    /// The occupied cells of a region, with no margins.
+    Shrunk(Region),
+    /// The object at or near a cell.
+    Object(Point),
+    Lasso(Vec<Point>),
 }
 
 #[derive(Clone, Debug)]
@@ -76,7 +97,8 @@ pub(crate) enum Output {
     Notice(Notice),
     Status(Box<Status>),
     Frame(Box<ShownFrame>),
-    Selection(Option<Rect>),
+    Selection(Option<Region>),
+    Piece(Box<Piece>),
     Snapshot {
         request: u64,
         snapshot: Result<Box<Snapshot>>,

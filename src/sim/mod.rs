@@ -8,12 +8,14 @@
 //! | --- | --- |
 //! | `current` | the present generation, in an engine or out of one |
 //! | `history` | the timeline's checkpoints and the undo list |
+//! | `isolation` | a second engine, for a part of the pattern that runs by itself |
 //! | `playback` | whether the pattern runs, how fast, and which generation it is heading for |
 //! | `reporter` | when a frame or a status is worth its time |
 
 mod change;
 mod current;
 mod history;
+mod isolation;
 mod message;
 mod notice;
 mod pace;
@@ -31,7 +33,7 @@ mod timeline;
 mod undo;
 
 pub(crate) use history::HistoryBudget;
-pub(crate) use message::{Input, Output, Request, ShownFrame, Snapshot, StopPoint, Viewing};
+pub(crate) use message::{Input, Output, Request, SelectionQuery, ShownFrame, Snapshot, StopPoint, Viewing};
 pub(crate) use notice::{Notice, Severity};
 pub(crate) use simulation::Simulation;
 pub(crate) use speed::Speed;

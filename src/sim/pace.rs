@@ -1,6 +1,6 @@
 //! The steps that keep a [`Speed`]: their size, and when each is due.
 //!
-//! Every step is a power of two that seldom changes, which suits `hashlife`'s cache and the stride of `tiles`.
+//! Unless the user gives a size, every step is a power of two that seldom changes, which suits `hashlife`'s cache and the stride of `tiles`.
 
 use std::time::Duration;
 
@@ -46,18 +46,24 @@ impl Pace {
         self.speed
     }
 
-    pub(super) fn step_log2(&self) -> u32 {
-        self.step_log2
+    pub(super) fn step_size(&self) -> BigUint {
+        match self.speed {
+            Speed::Strobe { generations, .. } => generations.into(),
+            _ => BigUint::from(1u8) << self.step_log2,
+        }
     }
 
-    pub(super) fn step_size(&self) -> BigUint {
-        BigUint::from(1u8) << self.step_log2
+    /// For how long a strobe's step has been under way, if one is.
+    pub(super) fn time_in_strobe_step(&self) -> Option<Duration> {
+        let step = self.step.as_ref().filter(|_| matches!(self.speed, Speed::Strobe { .. }))?;
+        Some(step.began.elapsed())
     }
 
     pub(super) fn set_speed(&mut self, speed: Speed) {
         self.speed = match speed {
             Speed::Paced(rate) => Speed::Paced(rate.max(1)),
             Speed::Steps(log2) => Speed::Steps(log2.min(MOST_LOG2)),
+            Speed::Strobe { generations, rate } => Speed::Strobe { generations: generations.max(1), rate: rate.max(1) },
             Speed::FlatOut | Speed::Doubling => speed,
         };
         self.step_log2 = match self.speed {
@@ -65,6 +71,7 @@ impl Pace {
             Speed::FlatOut => FLAT_OUT_LEAST_LOG2,
             Speed::Steps(log2) => log2,
             Speed::Doubling => self.step_log2,
+            Speed::Strobe { generations, .. } => generations.ilog2(),
         };
         self.restart();
     }
@@ -73,6 +80,9 @@ impl Pace {
     pub(super) fn faster(&self) -> Speed {
         match self.speed {
             Speed::Paced(rate) => RATES.into_iter().find(|&next| next > rate).map_or(Speed::FlatOut, Speed::Paced),
+            Speed::Strobe { generations, rate } => {
+                Speed::Strobe { generations, rate: RATES.into_iter().find(|&next| next > rate).unwrap_or(rate) }
+            }
             Speed::FlatOut => Speed::Steps(FLAT_OUT_MOST_LOG2 + 1),
             Speed::Steps(_) | Speed::Doubling => Speed::Steps(self.step_log2 + 1),
         }
@@ -80,10 +90,11 @@ impl Pace {
 
     /// The next speed down.
     pub(super) fn slower(&self) -> Speed {
-        let paced_below = |rate| Speed::Paced(RATES.into_iter().rfind(|&next| next < rate).unwrap_or(1));
+        let below = |rate| RATES.into_iter().rfind(|&next| next < rate).unwrap_or(1);
         match self.speed {
-            Speed::Paced(rate) => paced_below(rate),
-            Speed::FlatOut => paced_below(u32::MAX),
+            Speed::Paced(rate) => Speed::Paced(below(rate)),
+            Speed::Strobe { generations, rate } => Speed::Strobe { generations, rate: below(rate) },
+            Speed::FlatOut => Speed::Paced(below(u32::MAX)),
             _ if self.step_log2 > FLAT_OUT_MOST_LOG2 + 1 => Speed::Steps(self.step_log2 - 1),
             _ => Speed::FlatOut,
         }
@@ -115,6 +126,7 @@ impl Pace {
             Speed::Paced(rate) => Duration::from_secs(1 << self.step_log2) / rate,
             Speed::FlatOut | Speed::Steps(_) => Duration::ZERO,
             Speed::Doubling => DOUBLING_INTERVAL,
+            Speed::Strobe { rate, .. } => Duration::from_secs(1) / rate,
         };
         let earliest = now.checked_sub(LONGEST_LAG).unwrap_or(now);
         self.due = (self.due + interval).max(earliest);

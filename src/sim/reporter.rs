@@ -12,8 +12,9 @@ use super::status::Status;
 use super::undo::UndoDirection;
 use crate::analysis::Motion;
 use crate::base::error::Result;
-use crate::pattern::Pattern;
+use crate::pattern::{Cells, Pattern};
 use crate::platform::clock::Instant;
+use crate::view::Frame;
 
 /// A view that has moved is answered after this long, whatever share of the time that takes.
 const LONGEST_VIEW_WAIT: Duration = Duration::from_millis(60);
@@ -25,6 +26,8 @@ const LEAST_WORK_PER_STATUS: Duration = Duration::from_millis(30);
 pub(super) struct Reporter {
     viewing: Option<Viewing>,
     following: Option<Motion>,
+    /// While a selection is lifted, the cells to show in place of the pattern's.
+    beneath: Option<Cells>,
     is_frame_waiting: bool,
     /// What the last frame showed, or `None` if a request may have changed the picture.
     last_frame: Option<Viewing>,
@@ -39,6 +42,7 @@ impl Reporter {
         Self {
             viewing: None,
             following: None,
+            beneath: None,
             is_frame_waiting: false,
             last_frame: None,
             last_status: None,
@@ -53,6 +57,10 @@ impl Reporter {
 
     pub(super) fn follow(&mut self, motion: Option<Motion>) {
         self.following = motion;
+    }
+
+    pub(super) fn show_instead(&mut self, beneath: Option<Cells>) {
+        self.beneath = beneath;
     }
 
     pub(super) fn note_frame_taken(&mut self) {
@@ -77,7 +85,10 @@ impl Reporter {
             view.corner = &view.corner + &motion.drift(&viewing.generation, &generation).cells;
         }
         let began = Instant::now();
-        let frame = current.view(&view)?;
+        let frame = match &self.beneath {
+            Some(cells) => Frame::of_cells(cells, current.rule().grid(), &view),
+            None => current.view(&view)?,
+        };
         self.frames.note_done(began);
         self.last_frame = Some(Viewing { view: viewing.view.clone(), generation: generation.clone() });
         self.is_frame_waiting = true;
@@ -132,7 +143,7 @@ impl Reporter {
             clipped_at,
             is_running: playback.is_running(),
             speed: playback.pace().speed(),
-            step_log2: playback.pace().step_log2(),
+            step: playback.pace().step_size(),
             rate: playback.rate(),
             going_to: playback.seek().map(|seek| seek.progress(current)),
             timeline: timeline.range(),

@@ -6,24 +6,26 @@ use std::time::Duration;
 
 use super::current::CurrentPattern;
 use super::history::{History, HistoryBudget};
-use super::message::{Input, Output, Request, Snapshot};
+use super::isolation::Isolation;
+use super::message::{Input, Output, Request, SelectionQuery, Snapshot};
 use super::notice::Notice;
 use super::playback::Playback;
 use super::reporter::Reporter;
 use super::status::Status;
 use super::undo::UndoDirection;
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::geometry::Rect;
 use crate::base::number;
-use crate::edit::Edit;
+use crate::edit::{Edit, Piece, PieceChange, Region};
 use crate::engine::{EngineKind, Options};
-use crate::pattern::Pattern;
+use crate::pattern::{Blend, Pattern};
 use crate::platform::clock::Instant;
 use crate::platform::control::Control;
 use crate::platform::tick::{NextTick, Tick};
 
 /// A replay is not shown until it has lasted this long, so that a short one does not flash its checkpoint.
 const QUIET_REPLAY: Duration = Duration::from_millis(150);
+/// Nor is the middle of a strobe's step, until the step has lasted this long.
+const QUIET_STROBE_STEP: Duration = Duration::from_millis(500);
 /// A request that needs the cells gives a step or a rewind that was asked for just before it this long to finish.
 const SEEK_GRACE: Duration = Duration::from_millis(50);
 /// After this many failures with no request between them, the simulation waits for one.
@@ -166,11 +168,24 @@ impl Simulation {
 
             Request::SwitchEngine(kind) => self.switch_engine(kind),
             Request::SetEngineMemory(share) => self.set_engine_memory(share)?,
+            Request::SetHistoryBudget(budget) => history.set_budget(budget, current.generation()),
+            Request::ReleaseEngine => {
+                playback.note_engine_change();
+                current.release_engine()?;
+            }
             Request::SetOverlay(is_on) => current.set_overlay(is_on),
             Request::Follow(motion) => reporter.follow(motion),
 
             Request::Edit(edit) => self.edit(&edit)?,
-            Request::SetMetadata(metadata) => history.set_metadata(current, metadata)?,
+            Request::Lift(region, change) => {
+                playback.pause();
+                let Pattern { cells, rule, .. } = current.pattern()?;
+                self.change_piece(Piece::lifted(&cells, &region, &rule), change)?;
+            }
+            Request::ChangePiece(piece, change) => self.change_piece(*piece, change)?,
+            Request::PutDown(piece) => self.put_down(piece)?,
+            Request::AdvanceOutside(region) => self.advance_outside(&region)?,
+            Request::SetMetadata(metadata) => history.set_metadata(metadata),
             Request::Open { pattern, load } => {
                 playback.pause();
                 history.open(current, *pattern, load)?;
@@ -183,7 +198,7 @@ impl Simulation {
             Request::Redo => self.undo_or_redo(UndoDirection::Redo)?,
             Request::ForgetUndo => history.forget_undo(),
             Request::RecordSelection(selection) => history.record_selection(selection),
-            Request::FindLiveCells(within) => self.find_live_cells(within.as_ref())?,
+            Request::Select(query) => self.select(query)?,
             Request::Snapshot => self.send_snapshot(),
         }
         Ok(())
@@ -216,6 +231,7 @@ impl Simulation {
     }
 
     fn edit(&mut self, edit: &Edit) -> Result<()> {
+        self.reporter.show_instead(None);
         let has_changed = self.history.edit(&mut self.current, edit, &mut self.notices)?;
         if has_changed {
             self.playback.interrupt();
@@ -233,15 +249,56 @@ impl Simulation {
         Ok(())
     }
 
-    fn find_live_cells(&mut self, within: Option<&Rect>) -> Result<()> {
-        let cells = self.current.pattern()?.cells;
-        let bounds = match within {
-            Some(rect) => cells.inside(rect).bounds(),
-            None => cells.bounds(),
-        };
-        self.history.record_selection(bounds.clone());
-        self.outputs.push(Output::Selection(bounds));
+    fn change_piece(&mut self, mut piece: Piece, change: PieceChange) -> Result<()> {
+        match change {
+            PieceChange::Move(offset) => piece.move_by(&offset),
+            PieceChange::Transform(how) => piece.transform(how, self.current.rule()),
+            PieceChange::Advance => Isolation::beside(&mut self.current)?.advance_piece(&mut piece)?,
+            PieceChange::Rewind => Isolation::beside(&mut self.current)?.rewind_piece(&mut piece)?,
+            PieceChange::AdvanceOthers => {
+                if let Some(beneath) = &mut piece.beneath {
+                    *beneath = Isolation::beside(&mut self.current)?.advance_in_place(beneath)?;
+                }
+            }
+        }
+        self.reporter.show_instead(piece.beneath.clone());
+        self.outputs.push(Output::Piece(Box::new(piece)));
         Ok(())
+    }
+
+    fn put_down(&mut self, piece: Box<Piece>) -> Result<()> {
+        self.reporter.show_instead(None);
+        let region = piece.region_on(&self.current.pattern()?.cells);
+        self.edit(&Edit::PutDown(piece))?;
+        self.answer_selection(Some(region));
+        Ok(())
+    }
+
+    fn advance_outside(&mut self, region: &Region) -> Result<()> {
+        self.playback.pause();
+        let cells = self.current.pattern()?.cells;
+        let others = Isolation::beside(&mut self.current)?.advance_in_place(&region.outside(&cells))?;
+        self.edit(&Edit::Advanced(others.blended(&region.inside(&cells), Blend::Or)))
+    }
+
+    fn select(&mut self, query: SelectionQuery) -> Result<()> {
+        let cells = self.current.pattern()?.cells;
+        let region = match query {
+            SelectionQuery::All => cells.bounds().map(Region::from),
+            SelectionQuery::Shrunk(region) => {
+                let selected = region.inside(&cells);
+                selected.bounds().map(|rect| Region::isolating(&selected, rect, &region.outside(&cells)))
+            }
+            SelectionQuery::Object(cell) => Isolation::beside(&mut self.current)?.object_at(&cells, &cell)?,
+            SelectionQuery::Lasso(path) => Region::lasso(&path)?,
+        };
+        self.answer_selection(region);
+        Ok(())
+    }
+
+    fn answer_selection(&mut self, region: Option<Region>) {
+        self.history.record_selection(region.clone());
+        self.outputs.push(Output::Selection(region));
     }
 
     fn send_snapshot(&mut self) {
@@ -289,7 +346,8 @@ impl Simulation {
         let is_busy = self.next_work() == NextTick::Now;
         let is_in_short_replay =
             self.playback.seek().is_some_and(|seek| seek.is_replay() && seek.began.elapsed() < QUIET_REPLAY);
-        if is_busy && is_in_short_replay {
+        let is_in_short_step = self.playback.pace().time_in_strobe_step().is_some_and(|time| time < QUIET_STROBE_STEP);
+        if is_busy && (is_in_short_replay || is_in_short_step) {
             return Ok(());
         }
         if let Some(frame) = self.reporter.frame_if_due(&mut self.current, is_busy)? {
@@ -358,8 +416,8 @@ impl Simulation {
 
 /// Whether the request is meant for the generation that the keys before it have asked for.
 fn needs_settled_cells(request: &Request) -> bool {
-    use Request::{Edit, FindLiveCells, Redo, Reset, Snapshot, Undo};
-    matches!(request, Edit(_) | FindLiveCells(_) | Snapshot | Undo | Redo | Reset)
+    use Request::{AdvanceOutside, Edit, Lift, PutDown, Redo, Reset, Select, Snapshot, Undo};
+    matches!(request, Edit(_) | Lift(..) | PutDown(_) | AdvanceOutside(_) | Select(_) | Snapshot | Undo | Redo | Reset)
 }
 
 fn panic_message(panic: &(dyn Any + Send)) -> &str {

@@ -21,6 +21,8 @@ pub(crate) enum Speed {
     Steps(u32),
     /// Steps that double a few times a second.
     Doubling,
+    /// Steps of any size, with only their ends shown, at `rate` steps a second.
+    Strobe { generations: u64, rate: u32 },
 }
 
 impl Default for Speed {
@@ -36,6 +38,7 @@ impl fmt::Display for Speed {
             Self::FlatOut => out.write_str("flat out"),
             Self::Steps(log2) => write!(out, "step 2^{log2}"),
             Self::Doubling => out.write_str("doubling"),
+            Self::Strobe { generations, rate } => write!(out, "{} × {rate}/s", number::short(generations)),
         }
     }
 }

@@ -28,8 +28,8 @@ pub(crate) struct Status {
     pub clipped_at: Option<BigUint>,
     pub is_running: bool,
     pub speed: Speed,
-    /// A step is 2 to this power generations.
-    pub step_log2: u32,
+    /// The generations in a step.
+    pub step: BigUint,
     /// Measured generations a second.
     pub rate: f64,
     pub going_to: Option<GoingTo>,

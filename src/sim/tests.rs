@@ -2,7 +2,7 @@
 
 use super::{HistoryBudget, Input, Output, Request, Simulation, Status, Viewing};
 use crate::base::geometry::{Point, Rect};
-use crate::edit::Edit;
+use crate::edit::{Edit, Region};
 use crate::engine::{Options, registry};
 use crate::pattern::Pattern;
 use crate::platform::control::Control;
@@ -61,7 +61,7 @@ fn messages_alone_run_edit_and_undo_a_pattern() {
     let outputs = request(&mut simulation, [Request::GoTo(50u8.into())]);
     assert_eq!(last_status(&outputs).generation, 50u8.into());
 
-    let rect = Rect::new(-99, -99, 200, 200);
+    let rect = Region::from(Rect::new(-99, -99, 200, 200));
     let clear = Request::Edit(Edit::ClearInside(rect.clone()));
     let outputs = request(&mut simulation, [Request::RecordSelection(Some(rect.clone())), clear]);
     assert_eq!((last_status(&outputs).requests_handled, &last_status(&outputs).population), (3, &0u8.into()));

@@ -137,12 +137,17 @@ impl Timeline {
         let present = pattern.generation.clone();
         let checkpoint = Checkpoint { pattern, bytes, is_pinned: false, ..self.checkpoints[index].clone() };
         self.checkpoints.insert(index + 1, checkpoint);
+        self.thin_out(budget, &present);
+        true
+    }
+
+    /// Drops checkpoints until they fit in `budget` bytes, or only those are left that must stay.
+    pub(super) fn thin_out(&mut self, budget: u64, present: &BigUint) {
         while self.bytes() > budget || self.checkpoints.len() > MOST_CHECKPOINTS {
-            let Some(index) = self.least_useful(&present) else { break };
+            let Some(index) = self.least_useful(present) else { break };
             let dropped = self.checkpoints.remove(index);
             self.checkpoints[index - 1].absorb(&dropped);
         }
-        true
     }
 
     fn forget_clipping_after(&mut self, generation: &BigUint) {

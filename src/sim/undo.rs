@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::change::Change;
 use super::status::Version;
 use super::timeline::Timeline;
-use crate::base::geometry::Rect;
+use crate::edit::Region;
 use crate::pattern::{Node, Pattern, StateTree};
 
 const MOST_STEPS: usize = 4096;
@@ -17,7 +17,7 @@ pub(super) struct SavedState {
     pub pattern: Pattern,
     pub version: Version,
     pub origin: Origin,
-    pub selection: Option<Rect>,
+    pub selection: Option<Region>,
     pub timeline: Timeline,
 }
 
@@ -56,6 +56,11 @@ impl UndoList {
 
     pub(super) fn bytes(&self) -> u64 {
         self.past.iter().chain(&self.future).map(|step| step.bytes).sum()
+    }
+
+    pub(super) fn set_budget(&mut self, budget: u64) {
+        self.budget = budget;
+        self.trim();
     }
 
     pub(super) fn clear(&mut self) {

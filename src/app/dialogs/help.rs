@@ -8,8 +8,13 @@ use crate::engine::registry;
 use crate::render::ThemeColors;
 
 const COLUMN_WIDTH: f32 = 236.0;
-const MOUSE: [(&str, &str); 4] =
-    [("Zoom", "Wheel, pinch"), ("Use the tool", "Left drag"), ("Pan", "Middle drag"), ("Draw", "Right drag")];
+const MOUSE: [(&str, &str); 5] = [
+    ("Zoom", "Wheel, pinch"),
+    ("Use the tool", "Left drag"),
+    ("Pan", "Middle drag"),
+    ("Draw", "Right drag"),
+    ("Select an object", "Double-click"),
+];
 
 struct HelpSection {
     heading: &'static str,

@@ -1,12 +1,12 @@
-//! Dialogs, one at a time: a question from the session, a path, a zip's patterns, go to generation, export and help.
+//! Dialogs, one at a time: a question from the session, a path, a zip's patterns, a line of text, export and help.
 
 mod animation;
 mod browser;
 mod bundle;
 mod chooser;
-mod go_to;
 mod help;
 mod modal;
+mod prompt;
 mod state;
 
 pub(super) use state::{Dialogs, PathPurpose};

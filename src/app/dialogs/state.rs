@@ -9,15 +9,15 @@ use super::animation::AnimationDialog;
 use super::browser::PathKind;
 use super::bundle::BundleDialog;
 use super::chooser::PathChooser;
-use super::go_to::GoToDialog;
 use super::help;
 use super::modal::{self, Decision};
+use super::prompt::{self, PromptDialog};
 use crate::app::appearance;
-use crate::app::command::{Command, DialogKind, PathEntry};
+use crate::app::command::{Command, DialogKind, PathEntry, Prompt};
 use crate::app::export::Export;
 use crate::format::BundleChoice;
 use crate::platform::clock::Instant;
-use crate::session::{Action, Answer, Question, Session};
+use crate::session::{Action, Answer, Label, Question, Session};
 
 const WIDTH: f32 = 360.0;
 /// The longest that typing waits for the text field of a dialog that has just been opened.
@@ -39,7 +39,7 @@ pub(in crate::app) struct Dialogs {
     /// It too is shown in place of `open`.
     bundle: Option<BundleDialog>,
     field_deadline: Option<Instant>,
-    go_to: GoToDialog,
+    prompt: PromptDialog,
     animation: AnimationDialog,
 }
 
@@ -59,10 +59,24 @@ impl Dialogs {
     pub(in crate::app) fn toggle(&mut self, kind: DialogKind) {
         self.open = if self.open == Some(kind) { None } else { Some(kind) };
         self.field_deadline = None;
-        if self.open == Some(DialogKind::GoTo) {
-            self.go_to = GoToDialog::default();
+        if matches!(self.open, Some(DialogKind::Prompt(_))) {
+            self.prompt = PromptDialog::default();
             self.field_deadline = Some(Instant::now() + FIELD_WAIT);
         }
+    }
+
+    /// A cell is `cell_pixels` wide on the screen.
+    pub(in crate::app) fn edit_label(&mut self, label: Label, cell_pixels: f64) {
+        self.open = None;
+        self.toggle(DialogKind::Prompt(Prompt::Label));
+        self.prompt = PromptDialog::for_label(label, cell_pixels);
+    }
+
+    /// Closes whatever would act on the wrong pattern, now that another tab is in front.
+    pub(in crate::app) fn note_tab_change(&mut self) {
+        self.choosing.take_if(|(_, purpose)| matches!(purpose, PathPurpose::Save { .. }));
+        self.open.take_if(|kind| matches!(kind, DialogKind::Prompt(_)));
+        self.field_deadline = None;
     }
 
     /// The path comes later, from [`Self::show`].
@@ -153,7 +167,9 @@ impl Dialogs {
         canvas_size: UVec2,
     ) -> Decision<Command> {
         match kind {
-            DialogKind::GoTo => modal::show(egui, "Go to generation", WIDTH, |ui| self.go_to.show(ui, session)),
+            DialogKind::Prompt(prompt) => {
+                modal::show(egui, prompt::wording(prompt).title, WIDTH, |ui| self.prompt.show(ui, prompt, session))
+            }
             DialogKind::Animation => {
                 modal::show(egui, "Export an animation", WIDTH, |ui| self.animation.show(ui, session, canvas_size))
             }

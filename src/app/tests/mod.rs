@@ -1,5 +1,6 @@
 //! The controls, driven through egui with no window.
 
+mod building;
 mod states;
 
 use std::path::Path;
@@ -379,7 +380,7 @@ fn the_edit_bar_hides_no_row_of_a_fitted_pattern() {
         let navigator = &window.gui.viewport.navigator;
         let bounds = window.session.status().bounds.clone().unwrap();
         let foot = navigator.camera.position_of(&Point::new(bounds.right(), bounds.bottom())).y;
-        let bar = window.egui.memory(|memory| memory.area_rect(egui::Id::unique(("edit bar", false)))).unwrap();
+        let bar = window.egui.memory(|memory| memory.area_rect(egui::Id::unique("edit bar"))).unwrap();
         assert!(foot + f64::from(navigator.corner.y) <= f64::from(bar.top()), "in a window {height} high");
     }
 }

@@ -3,40 +3,64 @@
 use egui::Ui;
 
 use super::context::UiContext;
+use super::icons::Icon;
 use super::widgets::{divider, from_right, menu, menu_with_slider, row};
-use super::{icons, states};
+use super::{edit_bar, icons, states};
 use crate::app::command::{Command, DialogKind, PanelKind};
-use crate::app::keys;
-use crate::base::text::printable;
+use crate::app::keys::{self, Binding};
+use crate::base::number;
+use crate::base::text::{excerpt, printable};
+use crate::edit::SymmetryKind;
 use crate::rule::{CellShape, Family};
 use crate::session::{Action, Setting, ThemeName, Tool, file_name};
 use crate::sim::Speed;
 
 /// In a narrower bar the panels share one menu.
 const PANEL_BUTTONS_WIDTH: f32 = 350.0;
+/// From these widths of the bar, the first four tools have buttons, and then all do.
+const COMMON_TOOLS_WIDTH: f32 = 640.0;
+const ALL_TOOLS_WIDTH: f32 = 1150.0;
+/// The bookmarks' menu lists this many labels.
+const MOST_LISTED_LABELS: usize = 20;
+const TOOLS: [(Binding, Icon, Tool); 9] = [
+    (keys::PAN, icons::PAN, Tool::Pan),
+    (keys::DRAW, icons::DRAW, Tool::Draw),
+    (keys::ERASE, icons::ERASE, Tool::Erase),
+    (keys::SELECT, icons::SELECT, Tool::Select),
+    (keys::LASSO, icons::LASSO, Tool::Lasso),
+    (keys::LINE, icons::LINE, Tool::Line),
+    (keys::RECTANGLE, icons::RECTANGLE, Tool::Rectangle),
+    (keys::FLOOD, icons::FLOOD, Tool::Flood),
+    (keys::LABEL, icons::LABEL, Tool::Label),
+];
 
 pub(in crate::app) fn show(ui: &mut Ui, context: &mut UiContext<'_>) {
+    let document = context.session.document();
+    let tool_buttons = match ui.available_width() {
+        ALL_TOOLS_WIDTH.. => TOOLS.len(),
+        COMMON_TOOLS_WIDTH.. => 4,
+        _ => 0,
+    };
     row(ui, |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         menu(ui, "File", |ui| file(ui, context));
         menu_with_slider(ui, "Edit", |ui| edit(ui, context));
         menu(ui, "View", |ui| view(ui, context));
         menu(ui, "Run", |ui| run(ui, context));
+        menu(ui, "Tools", |ui| tools(ui, context));
         divider(ui, 12.0);
-        for (binding, icon, tool) in [
-            (keys::PAN, icons::PAN, Tool::Pan),
-            (keys::DRAW, icons::DRAW, Tool::Draw),
-            (keys::ERASE, icons::ERASE, Tool::Erase),
-            (keys::SELECT, icons::SELECT, Tool::Select),
-        ] {
-            context.icon_button(ui, &binding, &icon, context.session.document().editor.tool() == tool);
+        for (binding, icon, tool) in &TOOLS[..tool_buttons] {
+            context.icon_button(ui, binding, icon, document.editor.tool() == *tool);
         }
         if context.session.status().rule.states() > 2 {
             states::picker(ui, context);
         }
         divider(ui, 12.0);
         context.icon_button(ui, &keys::FIT, &icons::FIT, context.viewport.navigator.keeps_fitting);
-        context.icon_button(ui, &keys::OVERLAY, &icons::OVERLAY, context.session.document().overlay());
+        if tool_buttons > 0 {
+            context.text_button(ui, &keys::OVERLAY, "Overlay", document.overlay());
+            context.text_button(ui, &keys::PREVIEW, "Preview", document.previewer.is_on());
+        }
         from_right(ui, |ui| panels(ui, context));
     });
 }
@@ -64,17 +88,23 @@ fn panels(ui: &mut Ui, context: &mut UiContext<'_>) {
 }
 
 fn file(ui: &mut Ui, context: &mut UiContext<'_>) {
-    context.menu_items(ui, &[keys::NEW, keys::OPEN, keys::OPEN_TYPED]);
+    context.menu_items(ui, &[keys::NEW, keys::OPEN, keys::OPEN_TYPED, keys::OPEN_CLIPBOARD]);
     let recent = &context.session.settings().recent_files;
     ui.add_enabled_ui(!recent.is_empty(), |ui| {
         ui.menu_button("Open recent", |ui| {
             for path in recent {
-                if ui.button(file_name(path)).on_hover_text(printable(&path.to_string_lossy())).clicked() {
+                let item = ui.button(file_name(path)).on_hover_text(printable(&path.to_string_lossy()));
+                if item.clicked() {
                     context.give(Action::OpenFile(path.clone()));
+                } else if item.middle_clicked() {
+                    context.give(Action::OpenFileInTab(path.clone()));
+                    ui.close();
                 }
             }
         })
     });
+    ui.separator();
+    context.menu_items(ui, &[keys::NEW_TAB, keys::CLOSE_TAB]);
     ui.separator();
     context.menu_items(ui, &[keys::SAVE, keys::SAVE_AS, keys::SAVE_TYPED]);
     ui.separator();
@@ -92,24 +122,27 @@ fn edit(ui: &mut Ui, context: &mut UiContext<'_>) {
     }
     ui.separator();
     let has_selection = editor.selection().is_some();
-    ui.add_enabled_ui(has_selection, |ui| context.menu_items(ui, &[keys::CUT, keys::COPY]));
+    let has_subject = has_selection || editor.piece().is_some();
+    ui.add_enabled_ui(has_subject, |ui| context.menu_items(ui, &[keys::CUT, keys::COPY, keys::CLEAR]));
     context.menu_items(ui, &[keys::PASTE, keys::SELECT_ALL]);
     ui.separator();
-    ui.add_enabled_ui(has_selection || editor.is_pasting(), |ui| {
+    ui.add_enabled_ui(has_subject, |ui| {
         context.menu_items(ui, &[keys::TURN_RIGHT, keys::TURN_LEFT, keys::FLIP_ACROSS, keys::FLIP_DOWN]);
+        context.menu_items(ui, &[keys::ADVANCE_PIECE, keys::REWIND_PIECE]);
     });
+    if let Some(piece) = editor.piece() {
+        ui.menu_button("How it lands", |ui| edit_bar::modes(ui, context, piece.mode));
+        context.menu_items(ui, &[keys::PUT_DOWN]);
+    }
     ui.separator();
-    ui.add_enabled_ui(has_selection, |ui| {
-        context.menu_items(ui, &[keys::CLEAR]);
-        more_for_selection(ui, context);
-    });
+    ui.add_enabled_ui(has_subject, |ui| more_for_selection(ui, context));
     ui.separator();
     let can_have_history = matches!(status.rule.family(), Family::TwoState(_) | Family::Marked(_));
     ui.add_enabled_ui(can_have_history, |ui| context.menu_toggle(ui, &keys::HISTORY, status.rule.marking().is_some()));
 }
 
 pub(super) fn more_for_selection(ui: &mut Ui, context: &mut UiContext<'_>) {
-    context.menu_items(ui, &[keys::CLEAR_OUTSIDE, keys::SHRINK, keys::FILL]);
+    context.menu_items(ui, &[keys::ADVANCE_OUTSIDE, keys::CLEAR_OUTSIDE, keys::SHRINK, keys::FILL]);
     let mut percent = context.fill_density * 100.0;
     ui.horizontal(|ui| {
         ui.add_space(8.0);
@@ -127,6 +160,12 @@ fn view(ui: &mut Ui, context: &mut UiContext<'_>) {
     context.menu_items(ui, &[keys::ZOOM_IN, keys::ZOOM_OUT, keys::FIT]);
     context.menu_toggle(ui, &keys::KEEP_FITTING, context.viewport.navigator.keeps_fitting);
     context.menu_toggle(ui, &keys::FOLLOW, document.follower.is_on());
+    context.menu_items(ui, &[keys::GO_TO_CELL, keys::PREVIOUS_VIEW]);
+    ui.menu_button("Bookmarks", |ui| bookmarks(ui, context));
+    ui.separator();
+    context.menu_toggle(ui, &keys::PREVIEW, document.previewer.is_on());
+    context.menu_toggle(ui, &keys::LANES, document.previewer.shows_lanes());
+    context.menu_toggle(ui, &keys::ENVELOPE, document.envelope.is_on());
     ui.separator();
     context.menu_toggle(ui, &keys::OVERLAY, document.overlay());
     context.menu_toggle(ui, &keys::GRID, settings.grid);
@@ -146,13 +185,66 @@ fn view(ui: &mut Ui, context: &mut UiContext<'_>) {
     context.menu_items(ui, &[keys::FULL_SCREEN, keys::HELP]);
 }
 
+/// Labels are listed too, as the bookmarks that a file keeps.
+fn bookmarks(ui: &mut Ui, context: &mut UiContext<'_>) {
+    ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+    context.menu_items(ui, &[keys::ADD_BOOKMARK]);
+    let bookmarks = &context.viewport.bookmarks;
+    if !bookmarks.is_empty() {
+        context.menu_items(ui, &[keys::NEXT_BOOKMARK]);
+        if ui.selectable_label(false, "Forget them all").clicked() {
+            context.give(Command::ClearBookmarks);
+        }
+        ui.separator();
+    }
+    for (place, view) in bookmarks.iter().enumerate() {
+        let middle = view.cell_at(view.middle());
+        let name = format!("{}   x {}, y {}", place + 1, number::short(&middle.x), number::short(&middle.y));
+        if ui.selectable_label(false, name).clicked() {
+            context.give(Command::GoToBookmark(place));
+        }
+    }
+    for label in context.session.document().labels().iter().take(MOST_LISTED_LABELS) {
+        if ui.selectable_label(false, format!("“{}”", excerpt(&printable(&label.text)))).clicked() {
+            context.give(Command::GoToCell(label.cell.clone()));
+        }
+    }
+}
+
+fn tools(ui: &mut Ui, context: &mut UiContext<'_>) {
+    let editor = &context.session.document().editor;
+    for (binding, _, tool) in &TOOLS {
+        context.menu_toggle(ui, binding, editor.tool() == *tool);
+    }
+    ui.separator();
+    ui.weak(if editor.selection().is_some() { "Symmetry about the selection" } else { "Symmetry about the view" });
+    for (kind, name) in [
+        (SymmetryKind::None, "None"),
+        (SymmetryKind::LeftRight, "Left and right"),
+        (SymmetryKind::TopBottom, "Top and bottom"),
+        (SymmetryKind::Diagonal, "Diagonal"),
+        (SymmetryKind::BothMirrors, "Both axes"),
+        (SymmetryKind::HalfTurn, "Half turn"),
+        (SymmetryKind::QuarterTurn, "Quarter turn"),
+        (SymmetryKind::Full, "All eight ways"),
+    ] {
+        if ui.selectable_label(editor.symmetry().kind == kind, name).clicked() {
+            context.give(Action::SetSymmetry(kind));
+        }
+    }
+}
+
 fn run(ui: &mut Ui, context: &mut UiContext<'_>) {
     let speed = context.session.status().speed;
-    context.menu_items(ui, &[keys::RUN, keys::NEXT, keys::STEP, keys::BACK, keys::GO_TO, keys::RESET]);
+    context.menu_items(
+        ui,
+        &[keys::RUN, keys::NEXT, keys::STEP, keys::BACK, keys::GO_TO, keys::SET_GENERATION, keys::RESET],
+    );
     ui.separator();
     context.menu_items(ui, &[keys::FASTER, keys::SLOWER]);
     context.menu_toggle(ui, &keys::FLAT_OUT, speed == Speed::FlatOut);
     context.menu_toggle(ui, &keys::DOUBLING, speed == Speed::Doubling);
+    context.menu_toggle(ui, &keys::STEP_SIZE, matches!(speed, Speed::Strobe { .. }));
     ui.separator();
     context.menu_toggle(ui, &keys::SETTLE, context.session.document().settle_watcher.is_on());
 }

@@ -21,6 +21,7 @@ use crate::sim::{Notice, Severity};
 
 const MOST_SHOWN: usize = 4;
 const WIDTH: f32 = 300.0;
+const BELOW_PREVIEW_BAR: f32 = 54.0;
 /// Work that is over sooner than this shows no progress.
 const PROGRESS_DELAY: Duration = Duration::from_millis(250);
 
@@ -68,9 +69,10 @@ impl Notices {
         let legend_width = if session.document().overlay() { LEGEND_ROOM.x - 20.0 } else { 0.0 };
         let width = WIDTH.min(canvas.width() - legend_width - 44.0).max(100.0);
         let style = CardStyle { width, colors: appearance::colors(session) };
+        let top = if session.document().previewer.is_on() { BELOW_PREVIEW_BAR } else { 10.0 };
         egui::Area::new(egui::Id::unique("notices"))
             .pivot(Align2::RIGHT_TOP)
-            .fixed_pos(canvas.right_top() + vec2(-10.0, 10.0))
+            .fixed_pos(canvas.right_top() + vec2(-10.0, top))
             .fade_in(false)
             .show(egui, |ui| {
                 if shows_progress {

@@ -69,8 +69,20 @@ impl Outliner<'_> {
         self.painter.add(Shape::closed_line(path.collect(), Stroke::new(1.5, stroke.color)));
     }
 
+    /// A line through the middles of cells, back to the first.
+    pub(super) fn closed_path(&self, cells: &[Point], color: Color32) {
+        let near = self.canvas.expand(self.canvas.size().max_elem());
+        let points = cells.iter().map(|cell| near.clamp(self.middle_of(cell)));
+        self.painter.add(Shape::closed_line(points.collect(), Stroke::new(1.5, color)));
+    }
+
+    pub(super) fn middle_of(&self, cell: &Point) -> Pos2 {
+        let camera = &self.navigator.camera;
+        self.in_points(camera.position_of(cell) + camera.span_of(DVec2::splat(0.5), 0))
+    }
+
     /// From the canvas's pixels to the window's points.
-    fn in_points(&self, pixel: DVec2) -> Pos2 {
+    pub(super) fn in_points(&self, pixel: DVec2) -> Pos2 {
         let Navigator { corner, scale, .. } = self.navigator;
         Pos2::from(((pixel + corner.as_dvec2()) / *scale).as_vec2().to_array())
     }

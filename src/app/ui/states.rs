@@ -19,17 +19,19 @@ const MOST_LISTED: u16 = 32;
 const MOST_IN_COLUMN: u16 = 16;
 const SWATCHES_ACROSS: u16 = 16;
 const SWATCH_SIDE: f32 = 17.0;
-/// The widths of a state's button, with its name and without. They are fixed, so that the bar keeps still.
+/// The widths of a state's button: in the list, and in the bar with its name and without. They are fixed, so that the
+/// bar keeps still.
 const LINE_WIDTH: f32 = 230.0;
+const NAME_WIDTH: f32 = 140.0;
 const NUMBER_WIDTH: f32 = 60.0;
 /// With this much of the top bar left, the picker names its state.
-const ROOM_FOR_NAME: f32 = 700.0;
+const ROOM_FOR_NAME: f32 = 780.0;
 
 /// A button that shows the drawing state, and opens the picker.
 pub(super) fn picker(ui: &mut Ui, context: &mut UiContext<'_>) {
     let state = context.session.document().editor.state();
     let button = if ui.available_width() >= ROOM_FOR_NAME {
-        state_button(ui, context, state, &label(context, state), false, LINE_WIDTH)
+        state_button(ui, context, state, &label(context, state), false, NAME_WIDTH)
     } else {
         state_button(ui, context, state, &state.to_string(), false, NUMBER_WIDTH)
     };

@@ -7,10 +7,14 @@ use super::states;
 use super::widgets::{big_number, from_left, from_right, row};
 use crate::app::{keys, title};
 use crate::base::{number, text};
+use crate::edit::SymmetryKind;
 use crate::render::Camera;
 use crate::rule::CellShape;
+use crate::session::Action;
 
 const GAP: f32 = 12.0;
+/// The envelope is said to lag only once it is this many generations behind.
+const ENVELOPE_LAG: u32 = 100;
 /// A long name must leave room for the pattern's figures.
 const MOST_SHARE_FOR_STATE: f32 = 0.4;
 
@@ -83,6 +87,17 @@ fn figures(ui: &mut Ui, context: &mut UiContext<'_>) {
     }
     if document.settle_watcher.is_on() {
         context.bind(link(ui, RichText::new("stops when settled").color(colors.accent)), &keys::SETTLE);
+    }
+    if let Some(traced) = document.envelope.generation() {
+        let is_behind = traced + ENVELOPE_LAG < status.generation;
+        let text = if is_behind { format!("envelope to gen {}", number::short(traced)) } else { "envelope".to_owned() };
+        context.bind(link(ui, RichText::new(text).color(colors.accent)), &keys::ENVELOPE);
+    }
+    if document.editor.symmetry().kind != SymmetryKind::None {
+        let label = link(ui, RichText::new("symmetric").color(colors.accent));
+        if label.on_hover_text("Drawing is mirrored. Click to stop that.").clicked() {
+            context.give(Action::SetSymmetry(SymmetryKind::None));
+        }
     }
     if document.has_unsaved_edits() {
         context.bind(link(ui, RichText::new("unsaved").weak()), &keys::SAVE);

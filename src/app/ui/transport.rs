@@ -37,11 +37,11 @@ pub(in crate::app) fn show(ui: &mut Ui, context: &mut UiContext<'_>) {
         context.icon_button(ui, &keys::NEXT, &icons::NEXT, false);
         context.icon_button(ui, &keys::STEP, &icons::STEP, false);
         from_right(ui, |ui| {
-            fixed_menu(ui, 124.0, &status.engine_label, |ui| engines(ui, context)).on_hover_text("Engine");
+            fixed_menu(ui, 148.0, &status.engine_label, |ui| engines(ui, context)).on_hover_text("Engine");
             divider(ui, 8.0);
             context.icon_button(ui, &keys::FASTER, &icons::PLUS, false);
             fixed_menu(ui, 92.0, &status.speed.to_string(), |ui| speeds(ui, context))
-                .on_hover_text(speed_hint(status.step_log2));
+                .on_hover_text(speed_hint(&status.step));
             context.icon_button(ui, &keys::SLOWER, &icons::MINUS, false);
             timeline(ui, context);
         });
@@ -54,9 +54,9 @@ fn fixed_menu(ui: &mut Ui, width: f32, label: &str, add: impl FnOnce(&mut Ui)) -
     ui.allocate_ui_with_layout(vec2(width, ROW_HEIGHT), layout, |ui| menu(ui, label, add)).inner
 }
 
-fn speed_hint(step_log2: u32) -> String {
-    let unit = if step_log2 == 0 { "generation" } else { "generations" };
-    format!("Speed. One step is {} {unit}.", number::short(BigUint::from(1u8) << step_log2))
+fn speed_hint(step: &BigUint) -> String {
+    let unit = if step.bits() == 1 { "generation" } else { "generations" };
+    format!("Speed. One step is {} {unit}.", number::short(step))
 }
 
 fn engines(ui: &mut Ui, context: &mut UiContext<'_>) {
@@ -79,6 +79,8 @@ fn speeds(ui: &mut Ui, context: &mut UiContext<'_>) {
             context.give(Action::SetSpeed(speed));
         }
     }
+    ui.separator();
+    context.menu_toggle(ui, &keys::STEP_SIZE, matches!(context.session.status().speed, Speed::Strobe { .. }));
 }
 
 /// A slider over the generations since the last edit, however many they are.

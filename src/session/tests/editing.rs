@@ -66,7 +66,7 @@ fn the_selection_is_cleared_flipped_turned_and_shrunk() {
     for (action, expected) in cases {
         let mut user = User::new(picture(start));
         user.act(action.clone()).says("nothing is selected").shows(&picture(start));
-        user.select((2, 2), (0, 0)).act(action).shows(&picture(expected));
+        user.select((2, 2), (0, 0)).play([action, Action::PutDown]).shows(&picture(expected));
     }
     let mut user = User::new(picture(start));
     assert_eq!(user.select((-5, -5), (3, 9)).editor().selection(), Some(&Rect::new(-5, -5, 9, 15)));
@@ -97,9 +97,9 @@ fn dragging_the_selection_shows_a_ghost_and_moves_it_unless_cancelled() {
     actions.pop();
     // In one burst, so that the press has to wait to learn where the selection is.
     user.play([Action::PickTool(Tool::Select), Action::SelectAll].into_iter().chain(actions.clone()));
-    assert_eq!(user.editor().ghost().unwrap().cells, at(GLIDER, 10, -5));
-    user.play([Action::Cancel, Action::Release]).shows(&picture(GLIDER));
-    user.play(actions).act(Action::Release).shows(&at(GLIDER, 10, -5));
+    assert_eq!(user.editor().ghost().unwrap(), at(GLIDER, 10, -5));
+    user.play([Action::Cancel, Action::Release, Action::PutDown]).shows(&picture(GLIDER));
+    user.play(actions).play([Action::Release, Action::PutDown]).shows(&at(GLIDER, 10, -5));
     assert_eq!((user.editor().selection(), user.editor().ghost()), (Some(&Rect::new(10, -5, 3, 3)), None));
 }
 
@@ -108,11 +108,11 @@ fn cut_gives_rle_that_pastes_back_with_its_margins() {
     let mut user = User::new(at(GLIDER, 40, 40));
     user.act(Action::Copy).says("nothing is selected");
     user.select((39, 39), (43, 43)).act(Action::Cut).shows(&Cells::default());
-    let text = user.event(|event| if let Event::Copied(text) = event { Some(text.clone()) } else { None });
+    let text = user.copied();
     assert_eq!(text, "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n");
     for clipboard in [Ok(text), Ok(" ".into()), Err(crate::Error::invalid("no answer"))] {
         user.play([Action::Hover(Point::new(2, 2)), Action::Paste(clipboard)]);
-        let ghost = user.editor().ghost().unwrap();
+        let ghost = user.editor().piece().unwrap().clip.clone();
         assert_eq!((ghost.cells, ghost.rect), (at(GLIDER, 1, 1), Rect::new(0, 0, 5, 5)));
         assert_eq!(user.act(Action::Cancel).editor().ghost(), None);
     }
@@ -124,7 +124,7 @@ fn cut_gives_rle_that_pastes_back_with_its_margins() {
 fn a_paste_straight_after_a_copy_is_of_that_copy() {
     let mut user = User::new(picture(GLIDER));
     user.play([Action::Hover(Point::new(1, 1)), Action::SelectAll, Action::Copy, Action::Paste(Ok("5o!".into()))]);
-    assert_eq!(user.editor().ghost().unwrap().cells, picture(GLIDER));
+    assert_eq!(user.editor().ghost().unwrap(), picture(GLIDER));
 }
 
 #[test]
@@ -132,7 +132,7 @@ fn a_selection_too_large_for_rle_is_copied_as_macrocell() {
     let huge = Cells::filled(&Rect::new(0, 0, 1u64 << 40, 1u64 << 40));
     let mut user = User::new(picture("o"));
     user.play([Action::Open(huge.clone().into(), None), Action::SelectAll, Action::Copy]).says("macrocell");
-    let text = user.event(|event| if let Event::Copied(text) = event { Some(text.clone()) } else { None });
+    let text = user.copied();
     assert_eq!(crate::format::read_text(&text).unwrap().pattern.population(), huge.population());
 }
 
@@ -142,7 +142,7 @@ fn any_format_pastes_as_a_ghost_that_turns_before_it_lands() {
     for text in ["bo$2bo$3o!", ".O.\n..O\nOOO\n", "#Life 1.06\n1 0\n2 1\n0 2\n1 2\n2 2\n", &long_text] {
         let mut user = User::new(Cells::default());
         user.play([Action::Paste(Ok(text.into())), Action::Hover(Point::new(11, 21))]);
-        assert_eq!(user.editor().ghost().unwrap().cells, at(GLIDER, 10, 20));
+        assert_eq!(user.editor().ghost().unwrap(), at(GLIDER, 10, 20));
         assert!(!user.shows(&Cells::default()).editor().primary_button_pans());
         user.play([Transform::RotateClockwise, Transform::FlipLeftRight].map(Action::Transform));
         user.drag(Button::Primary, &[(1, 1)]).shows(&picture("..o o.o .oo"));
@@ -153,12 +153,14 @@ fn any_format_pastes_as_a_ghost_that_turns_before_it_lands() {
         .says("cannot paste")
         .act(Action::Paste(Ok(String::new())))
         .says("no text");
-    assert!(!user.editor().is_pasting());
+    assert!(user.editor().piece().is_none());
 }
 
 #[test]
-fn pastes_land_in_or_copy_and_xor_modes() {
-    for (mode, expected) in [(PasteMode::Or, "oooo"), (PasteMode::Copy, "o.oo"), (PasteMode::Xor, ".ooo")] {
+fn pastes_land_in_each_mode() {
+    for (mode, expected) in
+        [(PasteMode::Or, "oooo"), (PasteMode::Copy, "o.oo"), (PasteMode::Xor, ".ooo"), (PasteMode::And, "o..o")]
+    {
         let mut user = User::new(picture("oo.o"));
         user.play([Action::SetPasteMode(mode), Action::Stamp(picture("o.o").into())]);
         user.drag(Button::Primary, &[(1, 0)]).shows(&picture(expected));

@@ -218,7 +218,7 @@ fn a_copy_takes_its_states_and_its_rule_to_another_window() {
     let elsewhere = tempfile::NamedTempFile::new().unwrap();
     fs::write(&elsewhere, "x = 2, y = 1, rule = Drift\nAB!").unwrap();
     user.act(Action::OpenFile(elsewhere.path().into())).play([Action::SelectAll, Action::Copy]);
-    let text = user.event(|event| if let Event::Copied(text) = event { Some(text.clone()) } else { None });
+    let text = user.copied();
     let copied = crate::format::read_text(&text).unwrap().pattern;
     assert_eq!((&copied.cells, copied.rule.states()), (&picture("AB"), 3));
 

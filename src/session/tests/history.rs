@@ -3,7 +3,6 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::edit::Transform;
-use crate::pattern::Metadata;
 use crate::sim::Speed;
 
 #[test]
@@ -104,7 +103,15 @@ fn a_stroke_a_step_a_run_a_rule_and_a_load_are_each_undone_as_one() {
 fn undo_and_redo_bring_back_the_selection_even_in_a_burst() {
     let nudge = || Action::MoveSelection(Point::new(10, 0));
     let mut user = User::new(picture(GLIDER));
-    user.play([Action::SelectAll, nudge(), nudge(), Action::Cancel, Action::OneGeneration]);
+    user.play([
+        Action::SelectAll,
+        nudge(),
+        Action::PutDown,
+        nudge(),
+        Action::Cancel,
+        Action::Cancel,
+        Action::OneGeneration,
+    ]);
     for (action, left) in [
         (Action::Undo, None),
         (Action::Undo, Some(10)),
@@ -152,14 +159,19 @@ fn any_step() -> impl Strategy<Value = Vec<Action>> {
         Action::Undo,
         Action::Redo,
         Action::NextEngine,
-        Action::SetMetadata(Metadata { name: Some("renamed".into()), ..Metadata::default() }),
+        Action::MoveSelection(Point::new(3, -1)),
+        Action::AdvancePiece,
+        Action::AdvanceOutside,
+        Action::SelectObject(Point::new(0, 0)),
+        Action::SetGeneration(5u8.into()),
+        Action::Cancel,
         Action::Open(picture(GLIDER).into(), None),
         Action::Answer(Answer::Discard),
     ];
     let with_tool = |tool, path: &[_]| [vec![Action::PickTool(tool)], drag(Button::Primary, path)].concat();
     prop_oneof![
         5 => prop::sample::select(plain.to_vec()).prop_map(|action| vec![action]),
-        3 => (prop::sample::select(vec![Tool::Draw, Tool::Erase, Tool::Select]), path())
+        3 => (prop::sample::select(vec![Tool::Draw, Tool::Erase, Tool::Select, Tool::Lasso, Tool::Line]), path())
             .prop_map(move |(tool, path)| with_tool(tool, &path)),
         1 => prop::sample::select(transforms.to_vec()).prop_map(|how| vec![Action::Transform(how)]),
         1 => prop::sample::select(rules.to_vec()).prop_map(|rule| vec![Action::SetRule(rule.parse().unwrap())]),
@@ -185,6 +197,7 @@ proptest! {
         for actions in steps {
             user.play(actions);
         }
+        user.act(Action::PutDown);
         let (end, mut undone) = (state(&mut user), 0);
         while user.status().undo.is_some() {
             user.act(Action::Undo);

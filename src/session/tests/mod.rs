@@ -5,9 +5,12 @@ mod faults;
 mod files;
 mod history;
 mod memory;
+mod pieces;
 mod running;
 mod states;
 mod stored;
+mod tabs;
+mod tools;
 
 use std::mem::take;
 use std::path::PathBuf;
@@ -194,6 +197,11 @@ impl User {
             user.events.remove(index);
             Some(found)
         })
+    }
+
+    #[track_caller]
+    fn copied(&mut self) -> String {
+        self.event(|event| if let Event::Copied(text) = event { Some(text.clone()) } else { None })
     }
 
     #[track_caller]

@@ -38,7 +38,7 @@ fn doubling_and_go_to_reach_far_generations_on_hashlife() {
     // Replaying those generations falls to an engine that can.
     user.play([Action::PickEngine(engine("tiles")), Action::Scrub(8u8.into())]).shows(&at(GLIDER, 2, 2));
     user.play([Action::SetSpeed(Speed::Steps(70)), Action::SetSpeed(Speed::Doubling)]);
-    user.play([Action::PickEngine(engine("hashlife")), Action::ToggleRunning]).until(|status| status.step_log2 > 70);
+    user.play([Action::PickEngine(engine("hashlife")), Action::ToggleRunning]).until(|status| status.step.bits() > 71);
 }
 
 #[test]

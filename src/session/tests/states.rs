@@ -1,7 +1,7 @@
 //! Editing under rules with more than two states.
 
 use super::*;
-use crate::edit::{Clip, Edit, Transform};
+use crate::edit::{Clip, Piece, Transform};
 use crate::testing::{rule, state_soup};
 use crate::view::StateMix;
 
@@ -40,9 +40,10 @@ fn the_drawing_state_is_always_one_of_the_rules() {
 #[test]
 fn flips_turns_moves_and_copies_keep_states() {
     let mut user = user_with(in_rule("AB C.", "345/2/4"));
-    user.play([Action::SelectAll, Action::Transform(Transform::FlipLeftRight)]).shows(&picture("BA .C"));
-    user.act(Action::Transform(Transform::RotateClockwise)).shows(&picture(".B CA"));
-    user.act(Action::MoveSelection(Point::new(1, 0))).shows(&picture("..B .CA"));
+    user.play([Action::SelectAll, Action::Transform(Transform::FlipLeftRight), Action::PutDown])
+        .shows(&picture("BA .C"));
+    user.play([Action::Transform(Transform::RotateClockwise), Action::PutDown]).shows(&picture(".B CA"));
+    user.play([Action::MoveSelection(Point::new(1, 0)), Action::PutDown]).shows(&picture("..B .CA"));
     user.play([Action::Copy, Action::PasteLastCopy]).drag(Button::Primary, &[(5, 1)]).shows(&picture("..B..B .CA.CA"));
 }
 
@@ -51,7 +52,7 @@ fn cuts_clears_and_each_paste_mode_keep_states_through_undo_and_redo() {
     let start = "ABC CAB";
     let mut user = user_with(in_rule(start, "WireWorld"));
     user.select((0, 0), (2, 0)).act(Action::Cut).shows(&at("CAB", 0, 1));
-    let text = user.event(|event| if let Event::Copied(text) = event { Some(text.clone()) } else { None });
+    let text = user.copied();
     assert!(text.contains("WireWorld") && text.contains("ABC!"), "{text}");
 
     // Read from text, and with its empty middle over an occupied cell.
@@ -103,19 +104,19 @@ fn a_paste_with_history_gives_the_live_cells_that_it_would_without() {
         (PasteMode::Copy, "....D AAAAD BBBBD CCCCD DDDDD"),
     ] {
         let pasted = if mode == PasteMode::Copy { "....D ....D ....D ....D ....D" } else { pasted };
-        let paste = Edit::Paste(Clip::around(&picture(pasted)).unwrap(), mode);
-        let edited = paste.apply(&in_rule(beneath, "LifeHistory"), u64::MAX).unwrap();
-        assert_same_cells(&edited.pattern.cells, &picture(expected), &format!("{mode:?}"));
+        let history = rule("LifeHistory");
+        let piece = Piece::pasted(Clip::around(&picture(pasted)).unwrap(), &history, &history, mode);
+        assert_same_cells(&piece.landed_on(&picture(beneath), &history), &picture(expected), &format!("{mode:?}"));
     }
 }
 
 #[test]
 fn a_paste_never_brings_a_state_that_the_rule_lacks() {
-    let mut user = user_with(Pattern::default());
+    let mut user = user_with(at("o", 50, 50).into());
     user.play([Action::Hover(Point::new(2, 0)), Action::Stamp(in_rule("ABCDE", "LifeHistory"))]);
-    assert_eq!(user.says("lacks some of their states").editor().ghost().unwrap().cells, picture("o.o.o"));
+    assert_eq!(user.says("lacks some of their states").editor().ghost().unwrap(), picture("o.o.o"));
     // The floating cells get their states back with a rule that has them.
-    assert_eq!(user.act(Action::ToggleHistory).editor().ghost().unwrap().cells, picture("ABCDE"));
+    assert_eq!(user.act(Action::ToggleHistory).editor().ghost().unwrap(), picture("ABCDE"));
     let changes = [Action::SetRule(rule("/2/3"))];
     user.play(changes.into_iter().chain(drag(Button::Primary, &[(2, 0)])));
     assert!(user.pattern().state_counts().keys().eq(&[1, 2]));

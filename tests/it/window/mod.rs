@@ -118,9 +118,9 @@ fn the_cell_under_the_pointer_is_drawn_at_each_display_scale() {
 fn a_paused_window_uses_no_cpu() {
     let desktop = Desktop::new();
     let mut app = desktop.launch("");
-    app.until("the showpiece running", |app| app.generation() > Some(10) && app.live_extent().is_some());
+    app.until("the showpiece running", |app| app.generation() > Some(10) && app.shows_cells());
     app.keys("Return").title_shows(" 0 gen/s");
-    // The welcome notice has yet to fade. A window that polled would never see a quiet second.
+    // A window that polled would never see a quiet second.
     app.until("two seconds without work", |app| {
         let before = app.at_rest().cpu_ticks();
         std::thread::sleep(Duration::from_secs(2));
@@ -175,6 +175,30 @@ fn history_is_turned_on_and_states_are_drawn_picked_run_and_saved() {
     let read = |_: &mut App<'_>| std::fs::read_to_string(&file).ok().filter(|text| text.contains("LifeHistory"));
     let saved = app.wait_for("a save", read);
     assert!(saved.contains("10.3C7.C"), "{saved}");
+}
+
+#[test]
+fn a_piece_is_nudged_across_cells_advanced_and_opened_in_another_tab() {
+    let desktop = Desktop::new();
+    let (mut app, scale) = open_ruler(&desktop, 1);
+    let cell = |x, y| scale.middle_of(x, y);
+    app.drag(3, cell(5, 0), cell(8, 0)).title_shows("pop 12 ").keys("F4").drag(1, cell(5, 0), cell(8, 0));
+    // Through the first block, and then on by itself into a bar of two by three.
+    app.keys(&format!("{}ctrl+space Escape", "shift+Left ".repeat(12))).title_shows("gen 0 · pop 14 ");
+    app.keys("ctrl+c")
+        .until("a tab with the copy", |app| app.keys("ctrl+shift+o").at_rest().title().contains("pop 6 "));
+    app.until("the first tab", |app| app.keys("ctrl+w").at_rest().title().contains("Ruler"));
+    app.keys("ctrl+t").title_shows("pop 0 ").keys("ctrl+Tab ctrl+z").title_shows("pop 12 ");
+}
+
+#[test]
+fn the_window_opens_at_the_size_that_it_was_left() {
+    let desktop = Desktop::new();
+    let (mut app, before) = open_ruler(&desktop, 1);
+    app.input("windowsize W 1380 840");
+    let resized = RulerView::measure(&mut app, "the ruler in the new middle", |scale| scale != before);
+    assert!(app.keys("ctrl+q").wait_for("the end", App::exit_status).success());
+    assert_eq!(open_ruler(&desktop, 1).1, resized);
 }
 
 #[test]

@@ -20,7 +20,12 @@ const RULES: [&str; 4] = ["B3/S23", "345/34/6H", "JvN29", "R5,C3,M1,S34..58,B34.
 const KEYS: &str = "Return Return Return space Tab BackSpace BackSpace plus plus minus m shift+m ctrl+r shift+s e shift+e \
     0 1 2 3 4 5 6 7 8 9 bracketleft bracketright Left Right Up Down f shift+f t o g a h F2 F3 F4 F4 F5 ctrl+z ctrl+z \
     ctrl+y ctrl+x ctrl+c ctrl+v ctrl+a Escape s Delete shift+Delete ctrl+5 greater less x y shift+Left shift+Down \
-    l r i p b shift+h shift+h period comma k shift+i shift+g";
+    l r i p b shift+h shift+h period comma k shift+i shift+g \
+    shift+Right shift+Up ctrl+space ctrl+space q shift+space d ctrl+t ctrl+w ctrl+Tab ctrl+Tab ctrl+shift+o v v shift+v u \
+    braceleft braceright F6 F7 F8 F9 ctrl+b shift+j alt+Left";
+
+/// A key that opens a dialog, and what to type there. Should the dialog not come, these keys do no harm.
+const PROMPTS: [[&str; 2]; 3] = [["j", "4 0 comma minus 7"], ["shift+Tab", "3 0"], ["ctrl+shift+g", "0"]];
 
 struct RandomInput {
     random: TestRng,
@@ -37,7 +42,7 @@ impl RandomInput {
     }
 
     fn send(&mut self, app: &mut App<'_>) {
-        match self.below(20) {
+        match self.below(23) {
             0 => {
                 self.size = [480 + self.below(900), 320 + self.below(560)];
                 app.input(&format!("windowsize W {} {}", self.size[0], self.size[1]));
@@ -57,10 +62,20 @@ impl RandomInput {
             }
             // A menu and one of its items. Escape then closes any file dialog before keys can spell a path in it.
             9 => {
-                let x = i64::from(self.below(330));
+                let x = i64::from(self.below(380));
                 let y = i64::from(40 + self.below(300));
                 app.point([x, 16]).input("click 1").point([x + 20, y]).input("click 1");
                 app.keys("--delay 60 Escape Escape");
+            }
+            10 => {
+                app.point(self.place()).input("click --repeat 2 --delay 20 1");
+            }
+            11 => {
+                let [key, text] = PROMPTS[self.below(PROMPTS.len() as u32) as usize];
+                app.keys(&format!("--delay 60 {key} {text} Return"));
+            }
+            12 => {
+                app.keys("n").point(self.place()).input("click 1").keys("--delay 60 z Return F4");
             }
             _ => {
                 let keys: Vec<_> = KEYS.split_whitespace().collect();
@@ -88,7 +103,7 @@ fn reaches_generation(app: &mut App<'_>, keys: &str, generation: u64, patience: 
     while Instant::now() < deadline && app.exit_status().is_none() {
         if Instant::now() >= next_press {
             // Escape closes whatever has the keyboard, and 0 picks `auto`, which runs every rule.
-            app.keys(&format!("--delay 60 Escape Escape Escape 0 {keys}"));
+            app.keys(&format!("--delay 60 Escape Escape Escape Escape 0 {keys}"));
             next_press = Instant::now() + Duration::from_secs(5);
         }
         if app.generation() == Some(generation) && app.title().contains(" 0 gen/s") {

@@ -1,0 +1,182 @@
+//! Looking ahead of the scene, with any floating piece in it, whenever either changes.
+
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+
+use super::editor::Editor;
+use super::link::{PatternSource, SimulationLink};
+use crate::analysis::forecast::{self, Forecast, Lane, Outcome};
+use crate::base::budget::Purpose;
+use crate::base::error::Result;
+use crate::edit::{Edit, Piece};
+use crate::engine::Options;
+use crate::pattern::Pattern;
+use crate::platform::task::{Context, Task};
+
+const USUAL_GENERATIONS: u64 = 128;
+
+pub(crate) struct Previewer {
+    is_on: bool,
+    /// Whether lanes are wanted even without the preview.
+    shows_lanes: bool,
+    generations: u64,
+    /// What `task` was started for.
+    subject: Option<PreviewSubject>,
+    task: Option<Task<Option<Outcome>, PreviewProgress>>,
+    /// These stay until the next come, so that the picture does not blink at each nudge.
+    forecast: Option<Arc<Forecast>>,
+    lanes: Arc<[Lane]>,
+    outcome: Option<Result<Outcome>>,
+}
+
+#[derive(Clone, PartialEq)]
+struct PreviewSubject {
+    load: usize,
+    timeline: u64,
+    piece_revision: u64,
+    /// The present generation and how far to look from it. `None` asks only for lanes, which outlast a run.
+    span: Option<(BigUint, u64)>,
+}
+
+#[derive(Clone, Default)]
+struct PreviewProgress {
+    forecast: Option<Arc<Forecast>>,
+    lanes: Option<Arc<[Lane]>>,
+}
+
+impl Default for Previewer {
+    fn default() -> Self {
+        Self {
+            is_on: false,
+            shows_lanes: false,
+            generations: USUAL_GENERATIONS,
+            subject: None,
+            task: None,
+            forecast: None,
+            lanes: Arc::default(),
+            outcome: None,
+        }
+    }
+}
+
+impl Previewer {
+    pub(crate) const MOST_GENERATIONS: u64 = 1 << 20;
+
+    pub(crate) fn is_on(&self) -> bool {
+        self.is_on
+    }
+
+    pub(crate) fn shows_lanes(&self) -> bool {
+        self.shows_lanes
+    }
+
+    pub(crate) fn generations(&self) -> u64 {
+        self.generations
+    }
+
+    /// There is none while the pattern runs.
+    pub(crate) fn forecast(&self) -> Option<&Forecast> {
+        self.forecast.as_deref()
+    }
+
+    pub(crate) fn lanes(&self) -> &[Lane] {
+        &self.lanes
+    }
+
+    /// Never that of an earlier scene.
+    pub(crate) fn outcome(&self) -> Option<&Result<Outcome>> {
+        self.outcome.as_ref()
+    }
+
+    pub(super) fn toggle(&mut self) {
+        self.is_on = !self.is_on;
+    }
+
+    pub(super) fn toggle_lanes(&mut self) {
+        self.shows_lanes = !self.shows_lanes;
+    }
+
+    pub(super) fn set_generations(&mut self, generations: u64) {
+        self.is_on = true;
+        self.generations = generations.clamp(1, Self::MOST_GENERATIONS);
+    }
+
+    pub(super) fn poll(&mut self, editor: &Editor, link: &mut SimulationLink) {
+        self.collect();
+        if !editor.knows_piece(link) {
+            return;
+        }
+        let subject = self.subject_now(editor, link);
+        if subject == self.subject {
+            return;
+        }
+        let load_of = |subject: &Option<PreviewSubject>| subject.as_ref().map(|subject| subject.load);
+        if load_of(&subject) != load_of(&self.subject) {
+            self.lanes = Arc::default();
+            self.forecast = None;
+        }
+        self.task = None;
+        self.outcome = None;
+        self.subject = subject;
+        let Some(subject) = &self.subject else { return };
+        let generations = subject.span.as_ref().map(|(_, generations)| *generations);
+        if generations.is_none() {
+            self.forecast = None;
+        }
+        let piece = editor.piece().cloned();
+        self.task =
+            Some(link.spawn_with_lease(Purpose::Lookahead, PatternSource::Present, move |scene, options, task| {
+                look(scene, piece, generations, &options, task)
+            }));
+    }
+
+    fn subject_now(&self, editor: &Editor, link: &SimulationLink) -> Option<PreviewSubject> {
+        let status = link.status();
+        let is_still = !status.is_running && status.going_to.is_none();
+        (self.is_on || self.shows_lanes).then(|| PreviewSubject {
+            load: status.version.load,
+            timeline: status.timeline_id,
+            piece_revision: editor.piece_revision(),
+            span: (self.is_on && is_still).then(|| (status.generation.clone(), self.generations)),
+        })
+    }
+
+    fn collect(&mut self) {
+        let Some(task) = &self.task else { return };
+        let ended = task.poll();
+        let PreviewProgress { forecast, lanes } = task.progress().unwrap_or_default();
+        if forecast.is_some() || ended.is_some() {
+            self.forecast = forecast;
+        }
+        if lanes.is_some() || ended.is_some() {
+            self.lanes = lanes.unwrap_or_default();
+        }
+        if let Some(outcome) = ended {
+            self.outcome = outcome.transpose();
+            self.task = None;
+        }
+    }
+}
+
+/// The quickest part comes first.
+fn look(
+    mut scene: Pattern,
+    piece: Option<Piece>,
+    generations: Option<u64>,
+    options: &Options,
+    task: &Context<PreviewProgress>,
+) -> Result<Option<Outcome>> {
+    let options = &options.clone().with_threads(1);
+    if let Some(piece) = piece {
+        scene = Edit::PutDown(Box::new(piece)).apply(&scene, options.memory)?.pattern;
+    }
+    let mut progress = PreviewProgress::default();
+    if let Some(generations) = generations {
+        progress.forecast = Some(Arc::new(forecast::look_ahead(&scene, generations, options, &task.control)?));
+        task.report(progress.clone());
+    }
+    progress.lanes = Some(forecast::lanes(&scene, options, &task.control)?.into());
+    task.report(progress);
+    generations.map(|generations| forecast::outcome(&scene, generations, options, &task.control)).transpose()
+}
