@@ -7,12 +7,14 @@ use super::theme::ThemeColors;
 use crate::view::MarkKind;
 
 const WIDTH: f32 = 204.0;
-const KEYS: [(MarkKind, &str); 8] = [
+const KEYS: [(MarkKind, &str); 10] = [
     (MarkKind::Chunk, "chunk"),
     (MarkKind::Hit, "hit"),
     (MarkKind::Miss, "miss"),
     (MarkKind::Asleep, "asleep"),
     (MarkKind::Awake, "awake"),
+    (MarkKind::Ships, "ships going one way"),
+    (MarkKind::Rest, "all else"),
     (MarkKind::Examined, "examined"),
     (MarkKind::Count(4), "neighbour count"),
     (MarkKind::BoardEdge, "board's edge"),
@@ -66,6 +68,7 @@ fn key_group(kind: MarkKind) -> MarkKind {
     match kind {
         MarkKind::Miss => MarkKind::Hit,
         MarkKind::Awake => MarkKind::Asleep,
+        MarkKind::Rest => MarkKind::Ships,
         MarkKind::Count(_) => MarkKind::Count(1),
         other => other,
     }

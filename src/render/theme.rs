@@ -212,8 +212,8 @@ impl ThemeColors {
     /// A mark's colour, and how strongly it tints what is under it. Work done is stronger, so hue is not the only cue.
     pub(super) fn mark(&self, kind: MarkKind) -> (Color32, f32) {
         match kind {
-            MarkKind::Chunk | MarkKind::Hit | MarkKind::Asleep => (self.saved, 0.13),
-            MarkKind::Miss | MarkKind::Awake | MarkKind::Examined => (self.worked, 0.24),
+            MarkKind::Chunk | MarkKind::Hit | MarkKind::Asleep | MarkKind::Ships => (self.saved, 0.13),
+            MarkKind::Miss | MarkKind::Awake | MarkKind::Examined | MarkKind::Rest => (self.worked, 0.24),
             MarkKind::Count(count) => (self.worked, 0.045 * f32::from(count)),
             MarkKind::BoardEdge => (self.worked, 1.0),
             MarkKind::GridEdge => (self.faint, 1.0),

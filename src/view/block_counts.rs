@@ -2,7 +2,8 @@
 
 use crate::pattern::Leaf;
 
-/// Writes the populations of the blocks of side 2^level, for a level from 1 to 4, into rows that are `stride` apart.
+/// Adds the populations of the blocks of side 2^level, for a level from 1 to 4, to rows that are `stride` apart. Leaves
+/// that are added in one place must share no cell.
 #[inline]
 pub(super) fn count_blocks(leaf: &Leaf, level: u32, out: &mut [u8], stride: usize) {
     // A word holds four rows. These are the sums of two cells, and of four, along a row.
@@ -17,14 +18,14 @@ pub(super) fn count_blocks(leaf: &Leaf, level: u32, out: &mut [u8], stride: usiz
                 let odd = add_fields(two_rows >> 2 & 0x3333_3333, 16, 0xffff);
                 let even_then_odd = spread_nibbles(even | odd << 16);
                 let counts = spread_bytes(even_then_odd & 0xffff_ffff) | spread_bytes(even_then_odd >> 32) << 8;
-                out[y * stride..][..8].copy_from_slice(&counts.to_le_bytes());
+                add_bytes(&mut out[y * stride..], counts.to_le_bytes());
             }
         }
         2 => {
             for (y, &four_rows) in fours.iter().enumerate() {
                 let two_rows = spread_nibbles(add_fields(four_rows, 32, 0xffff_ffff));
                 let counts = add_fields(two_rows, 32, 0xffff_ffff) as u32;
-                out[y * stride..][..4].copy_from_slice(&counts.to_le_bytes());
+                add_bytes(&mut out[y * stride..], counts.to_le_bytes());
             }
         }
         3 => {
@@ -32,10 +33,17 @@ pub(super) fn count_blocks(leaf: &Leaf, level: u32, out: &mut [u8], stride: usiz
                 let four_rows = add_fields(fours[2 * y] + fours[2 * y + 1], 4, 0x0f0f_0f0f_0f0f_0f0f);
                 let two_rows = add_fields(four_rows, 32, 0xffff_ffff);
                 let counts = add_fields(two_rows, 16, 0xffff) as u16;
-                out[y * stride..][..2].copy_from_slice(&counts.to_le_bytes());
+                add_bytes(&mut out[y * stride..], counts.to_le_bytes());
             }
         }
-        _ => out[0] = leaf.population().min(255) as u8,
+        _ => out[0] = out[0].saturating_add(leaf.population().min(255) as u8),
+    }
+}
+
+#[inline]
+fn add_bytes<const N: usize>(out: &mut [u8], counts: [u8; N]) {
+    for (sum, count) in out[..N].iter_mut().zip(counts) {
+        *sum = sum.wrapping_add(count);
     }
 }
 

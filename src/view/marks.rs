@@ -13,6 +13,9 @@ pub(crate) enum MarkKind {
     Miss,
     Awake,
     Asleep,
+    /// A node of the ships that go one way, which are run apart from the rest.
+    Ships,
+    Rest,
     /// A cell whose neighbours were counted.
     Examined,
     /// A cell's stored neighbour count, 1 to 8. Dropped rather than merged.
@@ -38,8 +41,16 @@ const LEAST_PIXELS: f32 = 6.0;
 /// Merged marks are at least this many pixels across.
 const MERGED_PIXELS: f32 = 10.0;
 /// On a tie the last wins, so those that mean work come last.
-const MERGED_KINDS: [MarkKind; 6] =
-    [MarkKind::Chunk, MarkKind::Asleep, MarkKind::Hit, MarkKind::Examined, MarkKind::Awake, MarkKind::Miss];
+const MERGED_KINDS: [MarkKind; 8] = [
+    MarkKind::Chunk,
+    MarkKind::Asleep,
+    MarkKind::Hit,
+    MarkKind::Ships,
+    MarkKind::Rest,
+    MarkKind::Examined,
+    MarkKind::Awake,
+    MarkKind::Miss,
+];
 
 pub(super) struct Marks {
     texel_pixels: f32,
