@@ -182,7 +182,10 @@ impl Gui {
                     session.act(Action::Cancel);
                 }
             },
-            Command::Paste => self.clipboard.read(PasteTarget::Canvas),
+            Command::Paste => {
+                session.act(Action::ExpectPaste);
+                self.clipboard.read(PasteTarget::Canvas);
+            }
             Command::OpenClipboard => self.clipboard.read(PasteTarget::NewTab),
             Command::PickPointedState => match self.viewport.pointed_state() {
                 Some(state) => session.act(Action::PickState(state)),

@@ -150,7 +150,7 @@ table! {
         NEW_TAB: "Ctrl+T", "New tab" => Action::NewTab;
         CLOSE_TAB: "Ctrl+W", "Close tab" => Action::CloseTab;
         NEXT_TAB: "Ctrl+Tab Ctrl+PageDown", "Next tab" => Action::NextTab;
-        PREVIOUS_TAB: "Ctrl+PageUp Ctrl+Shift+Tab", "Previous" => Action::PreviousTab;
+        PREVIOUS_TAB: "Ctrl+PageUp Ctrl+Shift+Tab", "Previous tab" => Action::PreviousTab;
         OPEN_CLIPBOARD: "Ctrl+Shift+O", "Open clipboard" => Command::OpenClipboard;
     }
     "File" {

@@ -13,7 +13,6 @@ pub(crate) fn available() -> usize {
     thread::available_parallelism().map_or(1, NonZero::get)
 }
 
-#[cfg(any(feature = "unstable-internals", all(feature = "graphics", target_os = "linux")))]
 pub(crate) fn sleep(time: std::time::Duration) {
     thread::sleep(time);
 }

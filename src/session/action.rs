@@ -88,6 +88,8 @@ pub(crate) enum Action {
     PutDown,
     /// Copies a pattern that need not be open, with its rule, name and comments.
     CopyPattern(Pattern),
+    /// Keeps a place for a `Paste` whose text is still being fetched, so that keys meant for it do not overtake it.
+    ExpectPaste,
     /// The system clipboard's text, or why it cannot be read.
     Paste(Result<String>),
     PasteLastCopy,

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::mem::take;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::action::{Action, Answer, DocumentId};
@@ -23,10 +23,14 @@ use crate::pattern::Pattern;
 use crate::platform::folders::Folders;
 use crate::platform::storage::Forbidden;
 use crate::platform::task::{self, Context, Task, Tasks, Wake};
+use crate::platform::threads;
 use crate::rule::RuleSources;
 use crate::sim::Status;
 use crate::source::SourceFile;
 use crate::view::ViewRequest;
+
+/// Later actions wait this long for the system clipboard, which another program may never answer for.
+const PASTE_WAIT: Duration = Duration::from_secs(2);
 
 /// What a session starts from. It starts paused, with the overlay off.
 pub(crate) struct Launch {
@@ -52,6 +56,8 @@ pub(crate) struct Session {
     tasks: Tasks,
     settings: SettingsStore,
     clipboard: Clipboard,
+    /// Ends when it is time to stop waiting for an expected paste.
+    paste_timer: Option<Task<()>>,
     rule_folders: Vec<PathBuf>,
     loader: Option<Loader>,
     saver: Saver,
@@ -85,6 +91,7 @@ impl Session {
             events,
             settings: SettingsStore::new(settings, &tasks),
             clipboard: Clipboard::new(rule_folders.clone(), &tasks),
+            paste_timer: None,
             rule_folders,
             loader: None,
             saver: Saver::new(&tasks),
@@ -151,7 +158,9 @@ impl Session {
 
     /// What to offer in a "save as" dialog.
     pub(crate) fn suggested_path(&self) -> PathBuf {
-        let recent = self.settings().recent_files.first().map(PathBuf::as_path);
+        // A file in another tab is more likely a source of parts than a place for one's own work.
+        let is_open = |path: &Path| self.documents().iter().any(|document| document.file() == Some(path));
+        let recent = self.settings().recent_files.iter().map(PathBuf::as_path).find(|path| !is_open(path));
         self.document().record().suggested_path(self.status(), recent)
     }
 
@@ -162,15 +171,19 @@ impl Session {
     }
 
     /// Actions take effect in order. Call [`Self::poll`] afterwards.
-    pub(crate) fn act(&mut self, mut action: Action) {
+    pub(crate) fn act(&mut self, action: Action) {
         let _no_storage = Forbidden::on_this_thread();
-        let is_copy_queued =
-            self.queue.iter().any(|queued| matches!(queued, Action::Copy | Action::Cut | Action::CopyPattern(_)));
-        if matches!(action, Action::Paste(_)) && (is_copy_queued || self.clipboard.is_copying()) {
-            // The system clipboard still holds what was there before the copy.
-            action = Action::PasteLastCopy;
+        match action {
+            Action::Paste(text) => self.queue_paste(text),
+            Action::ExpectPaste => {
+                self.paste_timer = Some(self.tasks.spawn(|_| {
+                    threads::sleep(PASTE_WAIT);
+                    Ok(())
+                }));
+                self.queue.push_back(action);
+            }
+            _ => self.queue.push_back(action),
         }
-        self.queue.push_back(action);
         self.run_queue();
     }
 
@@ -179,6 +192,7 @@ impl Session {
         let _no_storage = Forbidden::on_this_thread();
         self.tabs.poll(&mut self.events);
         self.clipboard.poll(self.tabs.front_mut(), &mut self.events);
+        Task::take_finished(&mut self.paste_timer);
         self.poll_files();
         self.run_queue();
         self.tabs.front_mut().update_previews(&mut self.events);
@@ -229,6 +243,20 @@ impl Session {
 
     fn is_up_to_date(&self) -> bool {
         self.documents().iter().all(Document::is_up_to_date)
+    }
+
+    fn queue_paste(&mut self, text: Result<String>) {
+        let kept_place = self.queue.iter().position(|queued| matches!(queued, Action::ExpectPaste));
+        let mut earlier = self.queue.iter().take(kept_place.unwrap_or(usize::MAX));
+        let is_copy_queued =
+            earlier.any(|queued| matches!(queued, Action::Copy | Action::Cut | Action::CopyPattern(_)));
+        // The system clipboard then still holds what was there before the copy.
+        let paste =
+            if is_copy_queued || self.clipboard.is_copying() { Action::PasteLastCopy } else { Action::Paste(text) };
+        match kept_place {
+            Some(place) => self.queue[place] = paste,
+            None => self.queue.push_back(paste),
+        }
     }
 
     fn poll_files(&mut self) {
@@ -313,6 +341,7 @@ impl Session {
         let is_behind = !self.document().is_up_to_date();
         match action {
             Action::Cancel => is_behind && !self.can_cancel_at_once(),
+            Action::ExpectPaste => self.paste_timer.is_some(),
             Action::PasteLastCopy => self.clipboard.is_copying(),
             Action::NewTab | Action::ShowTab(_) | Action::NextTab | Action::PreviousTab | Action::OpenInTab(_) => {
                 self.saver.is_writing()

@@ -273,7 +273,7 @@ impl Document {
             Action::NewTab | Action::CloseTab | Action::ShowTab(_) | Action::NextTab | Action::PreviousTab => {}
             Action::OpenInTab(_) | Action::OpenFileInTab(_) | Action::OpenClipboard(_) => {}
             Action::New | Action::Open(..) | Action::OpenFile(_) | Action::Save | Action::SaveAs { .. } => {}
-            Action::Quit | Action::Answer(_) | Action::Set(_) => {}
+            Action::ExpectPaste | Action::Quit | Action::Answer(_) | Action::Set(_) => {}
         }
         Ok(())
     }
@@ -394,6 +394,10 @@ impl Document {
 
     /// Replaces the pattern, as a step that can be undone.
     pub(super) fn open(&mut self, pattern: Pattern, file: Option<SourceFile>) {
+        // The pencil that an empty tab starts with would deface the pattern at the first attempt to pan.
+        if self.status().bounds.is_none() && !pattern.cells.is_empty() && self.editor.tool() == Tool::Draw {
+            self.editor.pick_tool(Tool::Pan);
+        }
         let pattern = labels::on_plane(pattern);
         let saved = Version::unedited(&pattern, self.records.len());
         self.load(pattern, FileRecord { file, is_chosen: false, saved: Some(saved) });

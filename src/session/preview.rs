@@ -161,22 +161,30 @@ impl Previewer {
 
 /// The quickest part comes first.
 fn look(
-    mut scene: Pattern,
+    present: Pattern,
     piece: Option<Piece>,
     generations: Option<u64>,
     options: &Options,
     task: &Context<PreviewProgress>,
 ) -> Result<Option<Outcome>> {
     let options = &options.clone().with_threads(1);
+    let mut scene = present.clone();
+    let mut parts = vec![present.cells.clone()];
     if let Some(piece) = piece {
-        scene = Edit::PutDown(Box::new(piece)).apply(&scene, options.memory)?.pattern;
+        parts = vec![piece.beneath.clone().unwrap_or_else(|| present.cells.clone()), piece.clip.cells.clone()];
+        scene = Edit::PutDown(Box::new(piece)).apply(&present, options.memory)?.pattern;
     }
     let mut progress = PreviewProgress::default();
     if let Some(generations) = generations {
         progress.forecast = Some(Arc::new(forecast::look_ahead(&scene, generations, options, &task.control)?));
         task.report(progress.clone());
     }
-    progress.lanes = Some(forecast::lanes(&scene, options, &task.control)?.into());
+    // The piece and the rest are taken apart, or a lane would vanish just as a piece was being lined up on it.
+    let mut lanes = Vec::new();
+    for cells in parts {
+        lanes.extend(forecast::lanes(&Pattern { cells, ..present.clone() }, options, &task.control)?);
+    }
+    progress.lanes = Some(lanes.into());
     task.report(progress);
     generations.map(|generations| forecast::outcome(&scene, generations, options, &task.control)).transpose()
 }

@@ -19,7 +19,8 @@ use crate::rule::Rule;
 /// The simulation does nothing else meanwhile, so it gives up after this long.
 const PATIENCE: Duration = Duration::from_secs(3);
 const LONGEST_REWOUND_PERIOD: u32 = 1024;
-const LONGEST_OBJECT_PERIOD: u32 = 256;
+/// Most objects have short periods, so every cluster gets a short run before any gets a long one.
+const OBJECT_PERIODS: [u32; 3] = [32, 64, 256];
 const CONFIRMING_PERIODS: u64 = 4;
 /// Cells this near to each other can share a neighbour.
 const LEAST_GAP: i64 = 2;
@@ -87,10 +88,12 @@ impl Isolation {
             OBJECT_GAPS.into_iter().map_while(|gap| vicinity.cluster(start, gap, MOST_OBJECT_CELLS)).collect();
         clusters.dedup();
         // One that cannot be run is simply not known to return.
-        let returns = |cluster: &Cells| {
-            matches!(self.first_return(&live.blended(cluster, Blend::And), LONGEST_OBJECT_PERIOD), Ok(Some(_)))
+        let returns = |cluster: &Cells, period| {
+            matches!(self.first_return(&live.blended(cluster, Blend::And), period), Ok(Some(_)))
         };
-        let object = clusters.into_iter().find(returns).or_else(|| vicinity.cluster(start, LEAST_GAP, usize::MAX));
+        let returning =
+            OBJECT_PERIODS.into_iter().find_map(|period| clusters.iter().find(|cluster| returns(cluster, period)));
+        let object = returning.cloned().or_else(|| vicinity.cluster(start, LEAST_GAP, usize::MAX));
         Ok(object.and_then(|object| {
             Some(Region::isolating(&object, object.bounds()?, &live.blended(&object, Blend::Subtract)))
         }))

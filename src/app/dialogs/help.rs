@@ -8,6 +8,8 @@ use crate::engine::registry;
 use crate::render::ThemeColors;
 
 const COLUMN_WIDTH: f32 = 236.0;
+/// A longer line gives only its first chord.
+const MOST_LINE_CHARS: usize = 32;
 const MOUSE: [(&str, &str); 5] = [
     ("Zoom", "Wheel, pinch"),
     ("Use the tool", "Left drag"),
@@ -76,8 +78,10 @@ fn sections() -> Vec<HelpSection> {
 /// One line for the bindings that share a label, as the four arrows do.
 fn line_of(bindings: &[Binding]) -> HelpLine {
     let first = &bindings[0];
+    let all_keys = first.chords().collect::<Vec<_>>().join("  ");
     let keys = match bindings.len() {
-        1 => first.chords().collect::<Vec<_>>().join("  "),
+        1 if first.label.len() + all_keys.len() <= MOST_LINE_CHARS => all_keys,
+        1 => first.shortcut(),
         _ => first.shortcut().replace("Left", "Arrows"),
     };
     HelpLine { label: first.label, keys }

@@ -8,7 +8,7 @@ use super::widgets::{divider, floating_frame, from_left, from_right, row};
 use crate::app::keys;
 use crate::session::{Action, Previewer};
 
-const WIDTH: f32 = 640.0;
+const WIDTH: f32 = 800.0;
 
 pub(super) fn show(ui: &Ui, context: &mut UiContext<'_>, canvas: egui::Rect) {
     let previewer = &context.session.document().previewer;

@@ -72,6 +72,15 @@ fn a_nudged_paste_stays_where_it_is_until_it_is_dragged_clicked_or_cancelled() {
 }
 
 #[test]
+fn keys_after_a_paste_wait_for_its_text_but_not_for_ever() {
+    let mut user = User::new(picture("o"));
+    user.play([Action::SelectAll, Action::Hover(Point::new(5, 5))]);
+    user.play([Action::ExpectPaste, nudge(1, 0), Action::PutDown, Action::Paste(Ok("o!".into()))]);
+    user.shows(&both(&picture("o"), &at("o", 6, 5)));
+    user.play([Action::ExpectPaste, Action::ClearInside]).shows(&picture("o"));
+}
+
+#[test]
 fn a_piece_and_the_rest_are_advanced_apart_and_the_generation_stays() {
     let glider = |generations| reference(&picture(GLIDER).into(), generations).cells;
     let scene = |first, second| both(&glider(first), &glider(second).moved(&Point::new(20, 0)));
@@ -143,6 +152,7 @@ fn the_preview_follows_the_piece_and_says_what_the_scene_comes_to() {
         let forecast = user.document().previewer.forecast().unwrap();
         assert_eq!(forecast.future.cells, reference(&scene.into(), 40).cells);
         assert!(!outcome(&user).contains("going south-east"));
+        assert_eq!(user.document().previewer.lanes().len(), 1);
     }
     user.shows(&picture(GLIDER)).act(Action::TogglePreview);
     assert!(user.document().previewer.forecast().is_none() && user.document().previewer.lanes().is_empty());

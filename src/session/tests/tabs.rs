@@ -32,6 +32,14 @@ fn each_tab_has_its_own_cells_history_and_selection() {
 }
 
 #[test]
+fn a_file_opened_for_parts_is_not_drawn_on_or_saved_beside_by_accident() {
+    let mut user = User::new(named("Mine", "o"));
+    user.play([Action::NewTab, Action::Open(picture(GLIDER).into(), Some(PathBuf::from("/parts/all.rle").into()))]);
+    assert_eq!(user.editor().tool(), Tool::Pan);
+    assert_eq!(user.act(Action::NextTab).session.suggested_path(), PathBuf::from("Mine.rle"));
+}
+
+#[test]
 fn closing_and_quitting_ask_about_each_tab_with_unsaved_edits() {
     let mut user = User::new(named("First", "o"));
     user.draw(&[(1, 1)]).act(Action::OpenInTab(named("Second", "o"))).draw(&[(2, 2)]);
