@@ -67,7 +67,8 @@ fn cases() -> Vec<Case> {
 }
 
 fn runs_life(engine: &str) -> bool {
-    ["cell-list", "hash-map", "dynamic-array", "chunk-memo", "tiles", "hashlife", "gpu", "auto"].contains(&engine)
+    ["cell-list", "hash-map", "dynamic-array", "chunk-memo", "tiles", "hashlife", "streamlife", "gpu", "auto"]
+        .contains(&engine)
         || FINITE.contains(&engine)
 }
 
@@ -296,7 +297,7 @@ fn a_glider_becomes_a_block_in_a_boards_corner_and_escapes_elsewhere() {
 fn a_trillion_cells_are_refused_unexpanded_and_the_old_engine_carries_on() {
     let full = Pattern::from(Cells::filled(&Rect::new(0, 0, 1 << 20, 1 << 20)));
     let mut universe = Universe::with_engine(&full, "hashlife", &Options::default()).unwrap();
-    for kind in life_engines().filter(|kind| !["hashlife", "auto"].contains(&kind.name)) {
+    for kind in life_engines().filter(|kind| !["hashlife", "streamlife", "auto"].contains(&kind.name)) {
         let refusal = universe.switch(kind).expect_err(kind.name);
         assert!(matches!(refusal.kind(), ErrorKind::OutOfMemory | ErrorKind::Limit), "{}: {refusal}", kind.name);
     }
@@ -322,7 +323,9 @@ fn memory_runs_out_at_a_whole_generation_and_a_larger_budget_carries_on() {
         match failure {
             Some(failure) => assert_eq!(failure.kind(), ErrorKind::OutOfMemory, "{}: {failure}", kind.name),
             // These share the copies, or hold one rectangle that the copies do not outgrow.
-            None => assert!(["hashlife", "auto", "gpu"].contains(&kind.name), "{} never ran out", kind.name),
+            None => {
+                assert!(["hashlife", "streamlife", "auto", "gpu"].contains(&kind.name), "{} never ran out", kind.name)
+            }
         }
         let mut unhindered = Universe::with_engine(&pattern, "hashlife", &options()).unwrap();
         unhindered.advance(universe.generation().clone()).unwrap();

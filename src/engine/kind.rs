@@ -30,6 +30,8 @@ pub(crate) struct Capabilities {
     /// It fills its budget with results that can be computed again. They make it faster as it runs, are worth keeping
     /// through an edit, and are dropped when the budget is lowered.
     pub has_cache: bool,
+    /// Set for a *specialist*, which wins only on patterns that pass this quick test, and is slow to start even there.
+    pub suits: Option<fn(Setup<'_>) -> bool>,
     pub leaf_cost: LeafCost,
     /// It keeps the cells on a board of fixed size, whose edge can clip the pattern.
     pub has_finite_board: bool,
@@ -45,6 +47,7 @@ impl Capabilities {
         role: Role::Other,
         jumps: false,
         has_cache: false,
+        suits: None,
         leaf_cost: LeafCost::PACKED,
         has_finite_board: false,
         delegates_grids: false,
@@ -101,6 +104,10 @@ impl EngineKind {
     pub(super) fn is_fast_for(&self, rule: &Rule) -> bool {
         let delegates = self.capabilities.delegates_grids && rule.grid().is_some();
         self.capabilities.role == Role::Fast && !delegates && self.check_rule(rule).is_ok()
+    }
+
+    pub(super) fn is_specialist(&self) -> bool {
+        self.capabilities.suits.is_some()
     }
 
     pub(super) fn needs_device(&self) -> bool {

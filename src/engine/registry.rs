@@ -21,6 +21,7 @@ pub(crate) const ENGINES: &[&EngineKind] = &[
     &blocks::RUNNING_SUMS,
     &blocks::DIAGRAM,
     &changes::KIND,
+    &hashlife::STREAMLIFE,
     DEFAULT,
 ];
 
@@ -53,10 +54,11 @@ pub(super) fn start(kind: &EngineKind, setup: Setup<'_>) -> Result<Box<dyn Engin
     kind.start(setup)
 }
 
-/// The engines to try, in order, after `failed` has panicked or lost its device: the fast ones that need no device,
+/// The engines to try, in order, after `failed` has panicked or lost its device: the fast, general ones that need no device,
 /// with `failed` itself last.
 pub(crate) fn replacements_for(failed: &EngineKind) -> Vec<&'static EngineKind> {
-    let is_replacement = |kind: &&EngineKind| kind.capabilities.role == Role::Fast && !kind.needs_device();
+    let is_replacement =
+        |kind: &&EngineKind| kind.capabilities.role == Role::Fast && !kind.needs_device() && !kind.is_specialist();
     let mut kinds: Vec<_> = ENGINES.iter().copied().filter(is_replacement).collect();
     kinds.sort_by_key(|&kind| kind == failed);
     kinds

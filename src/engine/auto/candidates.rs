@@ -1,5 +1,6 @@
 //! Which engines `auto` may use, and in what order, judging only by what they declare.
 
+use crate::engine::interface::Setup;
 use crate::engine::kind::{EngineKind, LeafCost};
 use crate::engine::options::Options;
 use crate::pattern::{Node, StateTree};
@@ -12,13 +13,21 @@ const FEW_LEAVES: u64 = 1 << 14;
 pub(super) struct Candidates {
     on_cpu: Vec<&'static EngineKind>,
     on_device: Vec<&'static EngineKind>,
+    specialists: Vec<&'static EngineKind>,
 }
 
 impl Candidates {
     pub(super) fn new(registry: &[&'static EngineKind], rule: &Rule) -> Self {
         let able = registry.iter().copied().filter(|kind| kind.is_fast_for(rule));
-        let (on_device, on_cpu) = able.partition(|kind| kind.needs_device());
-        Self { on_cpu, on_device }
+        let (specialists, general): (Vec<_>, Vec<_>) = able.partition(|kind| kind.is_specialist());
+        let (on_device, on_cpu) = general.into_iter().partition(|kind| kind.needs_device());
+        Self { on_cpu, on_device, specialists }
+    }
+
+    /// The specialists that suit these cells.
+    pub(super) fn specialists_for(&self, setup: Setup<'_>) -> Vec<&'static EngineKind> {
+        let suits = |kind: &&EngineKind| kind.capabilities.suits.is_some_and(|suits| suits(setup));
+        self.specialists.iter().copied().filter(suits).collect()
     }
 
     pub(super) fn on_cpu(&self) -> &[&'static EngineKind] {

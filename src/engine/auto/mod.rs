@@ -52,6 +52,8 @@ const SLICE: Duration = Duration::from_millis(4);
 /// About how long it takes to move a leaf from one engine to another, with two states and with more.
 const LEAF_LOAD_TIME: Duration = Duration::from_nanos(400);
 const STATE_LEAF_LOAD_TIME: Duration = Duration::from_nanos(1200);
+/// How long a specialist may need for each leaf before it shows its speed.
+const SPECIALIST_LEAF_TIME: Duration = Duration::from_micros(80);
 /// A leader with a cache would fill any budget, so one part in this many is kept back for trials.
 const TRIAL_RESERVE_DIVISOR: u64 = 8;
 
@@ -64,6 +66,8 @@ pub(super) struct Auto {
     idle: Option<TimedEngine>,
     /// The rivals that are still to be tried in this round, the next one last.
     untried: Vec<&'static EngineKind>,
+    /// Those that suited the cells at the last trial.
+    specialists: Vec<&'static EngineKind>,
     fastest_loser: Option<MeasuredRival>,
     schedule: TrialSchedule,
     /// The generation at which the leader took over from an engine that had run out of memory.
@@ -93,6 +97,7 @@ impl Auto {
             challenger: None,
             idle: None,
             untried: Vec::new(),
+            specialists: Vec::new(),
             fastest_loser: None,
             schedule: TrialSchedule::default(),
             fell_back_at: None,
@@ -185,7 +190,7 @@ impl Auto {
         let started = Instant::now();
         let outcome = match self.challenger.take() {
             Some(challenger) => self.run_challenger(challenger, goal, longest_step, control),
-            None => self.start_trial()?,
+            None => self.start_trial(goal)?,
         };
         match outcome {
             TrialOutcome::Undecided => {}
@@ -196,7 +201,7 @@ impl Auto {
         Ok(())
     }
 
-    fn start_trial(&mut self) -> Result<TrialOutcome> {
+    fn start_trial(&mut self, goal: &BigUint) -> Result<TrialOutcome> {
         let Some(kind) = self.next_challenger() else { return Ok(TrialOutcome::Lost) };
         let leaves = self.leader.estimate_leaves()?;
         if !self.has_room_for(kind, leaves) {
@@ -211,11 +216,25 @@ impl Auto {
         if self.schedule.is_saving() {
             return Ok(TrialOutcome::Undecided);
         }
-        self.untried.pop();
         let tree = self.leader.engine.snapshot()?;
+        let kind = self.put_new_specialist_first(&tree).unwrap_or(kind);
+        self.untried.pop();
         self.challenger = self.load_challenger(kind, &tree);
         self.schedule.begin_trial();
+        if kind.is_specialist() {
+            self.schedule.lend(SPECIALIST_LEAF_TIME.mul_f64(tree.leaf_count() as f64), self.leader.seconds_to(goal));
+        }
         Ok(if self.challenger.is_some() { TrialOutcome::Undecided } else { TrialOutcome::Lost })
+    }
+
+    /// Looks at the leader's cells. A specialist that they have come to suit is returned, and goes before the other rivals.
+    fn put_new_specialist_first(&mut self, tree: &StateTree) -> Option<&'static EngineKind> {
+        let suited = self.candidates.specialists_for(self.setup(tree));
+        let new = suited.iter().copied().find(|kind| !self.specialists.contains(kind) && *kind != self.leader.kind);
+        self.specialists = suited;
+        self.untried.push(new?);
+        self.schedule.set_rivals_waiting(true);
+        new
     }
 
     fn has_room_for(&self, kind: &EngineKind, leaves: u64) -> bool {
@@ -240,7 +259,7 @@ impl Auto {
     /// A graphics device is considered only once the run has gone on for a while, and only if the leader's memory tells
     /// the pattern's size, which a cache would hide.
     fn rivals(&self) -> Vec<&'static EngineKind> {
-        let mut kinds = self.candidates.on_cpu().to_vec();
+        let mut kinds = [self.candidates.on_cpu(), &self.specialists].concat();
         if self.schedule.is_long_run() && !self.leader.has_cache() {
             kinds.extend(self.candidates.worth_a_device(self.leader.memory(), &self.options));
         }

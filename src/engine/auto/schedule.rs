@@ -59,6 +59,9 @@ pub(super) struct TrialSchedule {
     /// `spent` when the present trial's challenger was ready.
     trial_start: Option<Duration>,
     rounds: u32,
+    /// All that has been lent, and the part of it that lengthens the present trial.
+    lent: Duration,
+    extension: Duration,
     /// Whether the present trial, or the next, is followed by another in its round.
     has_rivals_waiting: bool,
     /// The most that all trials may take, whatever they have earned.
@@ -108,6 +111,14 @@ impl TrialSchedule {
         self.trial_start = None;
     }
 
+    /// Lengthens the present trial with time that has not been earned, up to `most` over the whole run. That is held to
+    /// the least share of the `seconds_left` that the leader needs.
+    pub(super) fn lend(&mut self, most: Duration, seconds_left: f64) {
+        let affordable = Duration::try_from_secs_f64(LEAST_SHARE * seconds_left).unwrap_or(Duration::MAX);
+        self.extension = most.min(affordable).saturating_sub(self.lent);
+        self.lent += self.extension;
+    }
+
     /// Says whether the trial that is about to start is not the last of its round.
     pub(super) fn set_rivals_waiting(&mut self, are_waiting: bool) {
         self.has_rivals_waiting = are_waiting;
@@ -126,6 +137,7 @@ impl TrialSchedule {
 
     /// The next round waits a while, so that one that ends early is not followed at once by another.
     pub(super) fn end_trial(&mut self) {
+        self.extension = Duration::ZERO;
         if !self.has_rivals_waiting {
             self.waived += self.trial_length().saturating_sub(self.trial_time()) / 2;
             self.rounds += 1;
@@ -168,7 +180,7 @@ impl TrialSchedule {
     }
 
     fn affords(&self, cost: Duration) -> bool {
-        let is_earned = (self.spent + self.waived).saturating_add(cost) < self.earned + CREDIT;
+        let is_earned = (self.spent + self.waived).saturating_add(cost) < self.earned + self.lent + CREDIT;
         is_earned && self.limit.is_none_or(|limit| self.spent.saturating_add(cost) < limit)
     }
 
@@ -178,6 +190,6 @@ impl TrialSchedule {
 
     fn trial_length(&self) -> Duration {
         let length = FIRST_TRIAL.saturating_mul(2u32.saturating_pow(self.rounds)).min(LONGEST_TRIAL);
-        if self.has_rivals_waiting { length / BRIEF_TRIAL_DIVISOR } else { length }
+        self.extension + if self.has_rivals_waiting { length / BRIEF_TRIAL_DIVISOR } else { length }
     }
 }

@@ -64,7 +64,7 @@ fn switching_at_any_generation_changes_nothing() {
             // The challenger starts here, falls behind, and is brought up to date when it takes over.
             let before = auto.leader.kind;
             auto.schedule = TrialSchedule::default();
-            assert_eq!(auto.start_trial(), Ok(TrialOutcome::Undecided));
+            assert_eq!(auto.start_trial(&(BigUint::from(1u8) << 40)), Ok(TrialOutcome::Undecided));
             generation += step;
             auto.leader.run(&generation.into(), RunAs::Leader, &Control::default()).unwrap();
             auto.promote_challenger().unwrap();
@@ -80,7 +80,7 @@ fn every_rival_in_a_multi_state_rule_gets_its_turn_and_changes_nothing() {
     let mut auto = auto_among(ENGINES, &pattern, &Options::default());
     let mut leaders = vec![auto.leader.kind.name];
     for generation in [3u64, 11, 12] {
-        assert_eq!(auto.start_trial(), Ok(TrialOutcome::Undecided));
+        assert_eq!(auto.start_trial(&(BigUint::from(1u8) << 40)), Ok(TrialOutcome::Undecided));
         auto.leader.run(&generation.into(), RunAs::Leader, &Control::default()).unwrap();
         auto.promote_challenger().unwrap();
         leaders.push(auto.leader.kind.name);
@@ -197,12 +197,12 @@ fn switching_between_cancelled_odd_steps_in_a_small_budget_changes_nothing() {
 fn a_lower_budget_takes_the_challenger_first_and_then_the_leaders_cache() {
     let pattern = soup(64, 64, "B03/S23", 3);
     let mut auto = auto_among(&[&hashlife::KIND, &tiles::KIND], &pattern, &Options::default().with_threads(1));
-    auto.start_trial().unwrap();
+    auto.start_trial(&(BigUint::from(1u8) << 40)).unwrap();
     auto.promote_challenger().unwrap();
     auto.leader.run(&1001u32.into(), RunAs::Leader, &Control::default()).unwrap();
     let cells: Cells = auto.snapshot().unwrap().into();
     auto.schedule = TrialSchedule::default();
-    auto.start_trial().unwrap();
+    auto.start_trial(&(BigUint::from(1u8) << 40)).unwrap();
     let with_cache = auto.leader.memory();
     assert!(auto.leader.has_cache() && auto.stats().memory > with_cache);
 
@@ -293,4 +293,41 @@ fn a_made_up_engine_that_jumps_wins_a_long_run() {
     let progress = auto.advance(&1_000_000_000_000u64.into(), &Control::default().within(Duration::from_secs(60)));
     assert_eq!(progress.generations, 1_000_000_000_000u64.into());
     assert!(auto.leader.kind.capabilities.jumps, "{}", auto.leader.kind.name);
+}
+
+#[test]
+fn a_specialist_is_tried_first_once_the_cells_suit_it_and_otherwise_never() {
+    const SPECIALIST: EngineKind = EngineKind {
+        name: "specialist",
+        capabilities: Capabilities { suits: Some(|setup| setup.tree.leaf_count() > 9), ..hashlife::KIND.capabilities },
+        ..hashlife::KIND
+    };
+    let far = BigUint::from(1u8) << 40;
+    for (side, expected) in [(9, ["hashlife"; 4]), (90, ["specialist", "hashlife", "hashlife", "specialist"])] {
+        let pattern = soup(side, side, "B3/S23", 0);
+        let mut auto = auto_among(&[&SPECIALIST, &tiles::KIND, &hashlife::KIND], &pattern, &Options::default());
+        for name in expected {
+            while auto.challenger.is_none() {
+                auto.schedule.add_leader_time(Duration::from_secs(1), false);
+                auto.start_trial(&far).unwrap();
+            }
+            assert_eq!(auto.challenger.as_ref().unwrap().kind.name, name);
+            auto.end_trial();
+        }
+    }
+}
+
+#[test]
+fn time_is_lent_to_a_trial_only_in_a_long_run_and_only_once() {
+    let second = Duration::from_secs(1);
+    for (seconds_left, outcome) in [(1.0, TrialOutcome::Lost), (100.0, TrialOutcome::Undecided)] {
+        let mut schedule = TrialSchedule::default();
+        for outcome in [outcome, TrialOutcome::Lost] {
+            schedule.add_trial_time(Duration::ZERO);
+            schedule.lend(second, seconds_left);
+            schedule.add_trial_time(second / 2);
+            assert_eq!(schedule.judge(1.0, 0.0), outcome);
+            schedule.end_trial();
+        }
+    }
 }

@@ -1,4 +1,4 @@
-//! The steps of the recursion, each done for a *batch* of nodes of one level.
+//! Taking nodes apart and putting their results together, for a *batch* of nodes of one level.
 //!
 //! Nearly every lookup misses the cache, and those for one node depend on each other. Those for different nodes do not,
 //! so a batch starts all of its fetches before it waits for any.
@@ -9,10 +9,21 @@ use crate::engine::node_store::{Interner, MOST_KEYS, NodeId, Nodes, StoreFull};
 /// The most nodes in a batch. Each needs up to five lookups at once.
 pub(super) const WIDEST_BATCH: usize = MOST_KEYS / 5;
 
+/// A way to make squares of results.
+#[derive(Clone, Copy)]
+pub(super) enum Combination {
+    /// Of each nine, the four overlapping squares.
+    Overlapping,
+    /// Of each nine, the square in their middle.
+    Middle,
+    /// Of each four, one square.
+    Joined,
+}
+
 /// What one step works in. No step calls another, so a thread needs only one of these.
 pub(super) struct BatchScratch<L> {
     keys: [[NodeId; 4]; MOST_KEYS],
-    leaves: [L; 4 * WIDEST_BATCH],
+    pub leaves: [L; 4 * WIDEST_BATCH],
     ids: [NodeId; MOST_KEYS],
 }
 
@@ -34,106 +45,112 @@ impl<L: QuadLeaf> BatchScratch<L> {
         nines: &mut Vec<NodeId>,
     ) -> Result<(), StoreFull> {
         let nodes = interner.nodes();
-        for (&id, between) in batch.iter().zip(self.keys.as_chunks_mut().0) {
-            let grid = grandchildren(nodes, nodes.branch(id).children());
-            *between = [quad(&grid, 1, 0), quad(&grid, 0, 1), quad(&grid, 1, 1), quad(&grid, 2, 1), quad(&grid, 1, 2)];
+        prefetch_children(nodes, batch, L::BASE_LEVEL + 1);
+        for (&id, keys) in batch.iter().zip(self.keys.as_chunks_mut().0) {
+            *keys = between(nodes, id);
         }
-        interner.intern_all(&self.keys[..5 * batch.len()], &mut self.ids)?;
-        for (&id, &[north, west, middle, east, south]) in batch.iter().zip(self.ids.as_chunks().0) {
+        let inner = self.intern_keys(interner, 5 * batch.len())?;
+        for (&id, &[north, west, middle, east, south]) in batch.iter().zip(inner.as_chunks().0) {
             let [nw, ne, sw, se] = nodes.branch(id).children();
             nines.extend([nw, north, ne, west, middle, east, sw, south, se]);
         }
         Ok(())
     }
 
-    /// For each nine quarters, the four overlapping squares of their results.
+    /// Makes squares of the results of `parts`, which are of `level`.
     #[inline(never)]
-    pub(super) fn squares_of_results<const SHARED: bool>(
+    pub(super) fn combine<const SHARED: bool>(
         &mut self,
         interner: &mut Interner<'_, L, SHARED>,
-        nines: &[NodeId],
+        how: Combination,
+        parts: &[NodeId],
+        level: u32,
+        result_of: impl Fn(NodeId) -> NodeId + Copy,
     ) -> Result<&[NodeId], StoreFull> {
-        let count = self.gather_squares(interner.nodes(), nines);
+        let count = match how {
+            Combination::Overlapping => self.set_overlapping_keys(parts, result_of),
+            Combination::Middle => {
+                for &part in parts {
+                    prefetch(interner.nodes(), result_of(part), level - 1);
+                }
+                let squares = self.set_overlapping_keys(parts, result_of);
+                self.intern_centers(interner, squares, level)?;
+                self.keys[..squares / 4].copy_from_slice(self.ids[..squares].as_chunks().0);
+                squares / 4
+            }
+            Combination::Joined => {
+                for (key, four) in self.keys.iter_mut().zip(parts.as_chunks().0) {
+                    *key = results(four, result_of);
+                }
+                parts.len() / 4
+            }
+        };
+        self.intern_keys(interner, count)
+    }
+
+    /// The ids of the first `count` leaves.
+    pub(super) fn intern_leaves<const SHARED: bool>(
+        &mut self,
+        interner: &mut Interner<'_, L, SHARED>,
+        count: usize,
+    ) -> Result<&[NodeId], StoreFull> {
+        interner.intern_all(&self.leaves[..count], &mut self.ids)?;
+        Ok(&self.ids[..count])
+    }
+
+    fn intern_keys<const SHARED: bool>(
+        &mut self,
+        interner: &mut Interner<'_, L, SHARED>,
+        count: usize,
+    ) -> Result<&[NodeId], StoreFull> {
         interner.intern_all(&self.keys[..count], &mut self.ids)?;
         Ok(&self.ids[..count])
     }
 
-    /// For each nine quarters, the middle of their results. Those are nodes of `level`.
-    #[inline(never)]
-    pub(super) fn middles_of_results<const SHARED: bool>(
+    /// Interns the central halves of the first `count` keys, which are squares of `level`.
+    fn intern_centers<const SHARED: bool>(
         &mut self,
         interner: &mut Interner<'_, L, SHARED>,
-        nines: &[NodeId],
+        count: usize,
         level: u32,
     ) -> Result<&[NodeId], StoreFull> {
         let nodes = interner.nodes();
-        for &id in nines {
-            prefetch::<L>(nodes, nodes.branch(id).any_result(), level);
-        }
-        let count = self.gather_squares(nodes, nines);
-        if level == L::LEVEL {
+        if level == L::BASE_LEVEL {
             for (center, &square) in self.leaves.iter_mut().zip(&self.keys[..count]) {
                 *center = L::center(leaves(nodes, square));
             }
-            interner.intern_all(&self.leaves[..count], &mut self.ids)?;
-        } else {
-            for square in &mut self.keys[..count] {
-                *square = quad(&grandchildren(nodes, *square), 1, 1);
-            }
-            interner.intern_all(&self.keys[..count], &mut self.ids)?;
+            return self.intern_leaves(interner, count);
         }
-        let joined = count / 4;
-        self.keys[..joined].copy_from_slice(&self.ids.as_chunks().0[..joined]);
-        interner.intern_all(&self.keys[..joined], &mut self.ids)?;
-        Ok(&self.ids[..joined])
+        for square in &mut self.keys[..count] {
+            *square = quad(&grandchildren(nodes, *square), 1, 1);
+        }
+        self.intern_keys(interner, count)
     }
 
-    /// For each four squares, their results joined.
-    #[inline(never)]
-    pub(super) fn joined_results<const SHARED: bool>(
-        &mut self,
-        interner: &mut Interner<'_, L, SHARED>,
-        fours: &[NodeId],
-    ) -> Result<&[NodeId], StoreFull> {
-        let fours = fours.as_chunks().0;
-        for (key, four) in self.keys.iter_mut().zip(fours) {
-            *key = results_of(interner.nodes(), four);
-        }
-        interner.intern_all(&self.keys[..fours.len()], &mut self.ids)?;
-        Ok(&self.ids[..fours.len()])
-    }
-
-    /// The results of nodes of the base level, which `advance` computes from their leaves.
-    #[inline(never)]
-    pub(super) fn stepped<const SHARED: bool>(
-        &mut self,
-        interner: &mut Interner<'_, L, SHARED>,
-        batch: &[NodeId],
-        mut advance: impl FnMut([&L; 4], &mut L),
-    ) -> Result<&[NodeId], StoreFull> {
-        let nodes = interner.nodes();
-        for (&id, result) in batch.iter().zip(&mut self.leaves) {
-            advance(leaves(nodes, nodes.branch(id).children()), result);
-        }
-        interner.intern_all(&self.leaves[..batch.len()], &mut self.ids)?;
-        Ok(&self.ids[..batch.len()])
-    }
-
-    /// Returns how many keys it has filled.
+    /// Returns how many keys it has set.
     #[inline(always)]
-    fn gather_squares(&mut self, nodes: &Nodes<L>, nines: &[NodeId]) -> usize {
-        let nines = nines.as_chunks::<9>().0;
+    fn set_overlapping_keys(&mut self, parts: &[NodeId], result_of: impl Fn(NodeId) -> NodeId + Copy) -> usize {
+        let nines = parts.as_chunks::<9>().0;
         for (squares, nine) in self.keys.as_chunks_mut().0.iter_mut().zip(nines) {
-            let grid = results_of(nodes, nine);
+            let grid = results(nine, result_of);
             *squares = [quad(&grid, 0, 0), quad(&grid, 1, 0), quad(&grid, 0, 1), quad(&grid, 1, 1)];
         }
         4 * nines.len()
     }
 }
 
-/// Starts fetching a node of `level`.
+/// Starts fetching the children of some nodes of `level`.
 #[inline(always)]
-pub(super) fn prefetch<L: QuadLeaf>(nodes: &Nodes<L>, id: NodeId, level: u32) {
+pub(super) fn prefetch_children<L: QuadLeaf>(nodes: &Nodes<L>, batch: &[NodeId], level: u32) {
+    for &id in batch {
+        for child in nodes.branch(id).children() {
+            prefetch(nodes, child, level - 1);
+        }
+    }
+}
+
+#[inline(always)]
+fn prefetch<L: QuadLeaf>(nodes: &Nodes<L>, id: NodeId, level: u32) {
     if level == L::LEVEL {
         nodes.prefetch_leaf(id);
     } else {
@@ -141,18 +158,24 @@ pub(super) fn prefetch<L: QuadLeaf>(nodes: &Nodes<L>, id: NodeId, level: u32) {
     }
 }
 
-/// The results must be known. The empty node's is never stored, and is empty.
 #[inline(always)]
-fn results_of<L: QuadLeaf, const N: usize>(nodes: &Nodes<L>, ids: &[NodeId; N]) -> [NodeId; N] {
+fn results<const N: usize>(parts: &[NodeId; N], result_of: impl Fn(NodeId) -> NodeId) -> [NodeId; N] {
     let mut results = [NodeId::EMPTY; N];
     for at in 0..N {
-        results[at] = nodes.branch(ids[at]).any_result();
+        results[at] = result_of(parts[at]);
     }
     results
 }
 
+/// The contents of the five quarters that overlap two or four of a node's children.
 #[inline(always)]
-fn leaves<L: QuadLeaf>(nodes: &Nodes<L>, [nw, ne, sw, se]: [NodeId; 4]) -> [&L; 4] {
+pub(super) fn between<L: QuadLeaf>(nodes: &Nodes<L>, id: NodeId) -> [[NodeId; 4]; 5] {
+    let grid = grandchildren(nodes, nodes.branch(id).children());
+    [quad(&grid, 1, 0), quad(&grid, 0, 1), quad(&grid, 1, 1), quad(&grid, 2, 1), quad(&grid, 1, 2)]
+}
+
+#[inline(always)]
+pub(super) fn leaves<L: QuadLeaf>(nodes: &Nodes<L>, [nw, ne, sw, se]: [NodeId; 4]) -> [&L; 4] {
     [nodes.leaf(nw), nodes.leaf(ne), nodes.leaf(sw), nodes.leaf(se)]
 }
 

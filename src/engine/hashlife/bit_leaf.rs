@@ -14,14 +14,31 @@ use crate::pattern::{Leaf, Node, StateLeaf, StateTree, Tree};
 pub(super) struct BitSquare([[u32; 4]; 8]);
 
 impl BitSquare {
-    fn from_quadrants(quadrants: [&Leaf; 4]) -> Self {
-        let [nw, ne, sw, se] = quadrants;
+    /// The nodes must be leaves.
+    pub(super) fn from_quadrants(quadrants: [&Node; 4]) -> Self {
+        let [nw, ne, sw, se] = quadrants.map(Node::leaf);
         let mut square = Self::EMPTY;
         for y in 0..16 {
             square.0[y % 8][y / 8] = u32::from(nw.0[y]) | u32::from(ne.0[y]) << 16;
             square.0[y % 8][y / 8 + 2] = u32::from(sw.0[y]) | u32::from(se.0[y]) << 16;
         }
         square
+    }
+
+    /// Four squares as one of the kernel's windows.
+    #[inline(always)]
+    #[allow(clippy::needless_range_loop, reason = "iterator adapters would not be compiled for the instruction set")]
+    pub(super) fn window<V: Lanes>([nw, ne, sw, se]: [&Self; 4]) -> [V; 8] {
+        let mut cells = [V::splat(0); 8];
+        for v in 0..8 {
+            cells[v] = V::from_quarters([&nw.0[v], &ne.0[v], &sw.0[v], &se.0[v]]);
+        }
+        cells
+    }
+
+    #[inline(always)]
+    pub(super) fn set_row(&mut self, y: usize, cells: u32) {
+        self.0[y % 8][y / 8] = cells;
     }
 
     #[inline]
@@ -106,12 +123,7 @@ impl KernelTask for BaseCase<'_> {
     #[inline(always)]
     #[allow(clippy::needless_range_loop, reason = "iterator adapters would not be compiled for the instruction set")]
     fn run<V: Lanes, L: Logic>(self, logic: &mut L) {
-        let [nw, ne, sw, se] = self.quadrants;
-        let mut cells = [V::splat(0); 8];
-        for v in 0..8 {
-            cells[v] = V::from_quarters([&nw.0[v], &ne.0[v], &sw.0[v], &se.0[v]]);
-        }
-        let cells = logic.advance(cells, self.generations, self.is_odd);
+        let cells = logic.advance(BitSquare::window::<V>(self.quadrants), self.generations, self.is_odd);
         for v in 0..8 {
             self.result.0[v] = cells[v].middle();
         }
@@ -150,8 +162,7 @@ fn import_node(
 /// Out of line, to keep the square out of every frame of the recursion.
 #[inline(never)]
 fn import_leaf(store: &mut NodeStore<BitSquare>, node: &Node) -> Result<NodeId, StoreFull> {
-    let quadrants = node.children().each_ref().map(Node::leaf);
-    store.intern_or_grow(&BitSquare::from_quadrants(quadrants))
+    store.intern_or_grow(&BitSquare::from_quadrants(node.children().each_ref()))
 }
 
 fn export_node(nodes: &Nodes<BitSquare>, id: NodeId, exported: &mut FxHashMap<NodeId, Node>) -> Node {

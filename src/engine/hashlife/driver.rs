@@ -3,10 +3,12 @@
 use num_bigint::BigUint;
 
 use super::batch::WIDEST_BATCH;
-use super::jump::{FinishedJump, Halt, Jump};
+use super::halves::halves;
+use super::jump::{FinishedJump, Jump};
 use super::leaf::QuadLeaf;
 use super::read::StoredTree;
 use super::root::Root;
+use super::steps::{Halt, JumpSteps};
 use super::thrash::{RunPosition, ThrashWatch, Thrashing};
 use super::threads::JumpThreads;
 use crate::base::budget;
@@ -15,15 +17,15 @@ use crate::base::geometry::Rect;
 use crate::engine::interface::{Engine, Progress, Setup};
 use crate::engine::node_store::{Maintenance, NodeStore, Survivors};
 use crate::engine::stats::{Figure, Stats, Work};
-use crate::pattern::{StateTree, bounds_of};
+use crate::pattern::{Blend, StateTree, bounds_of};
 use crate::platform::control::Control;
 use crate::view::{Canvas, MarkKind};
 
 /// A batch may have a node for each this many bytes of the budget.
 const BUDGET_PER_BATCH_NODE: u64 = 512 << 10;
 
-pub(super) struct HashLife<L: QuadLeaf> {
-    store: NodeStore<L>,
+pub(super) struct HashLife<S: JumpSteps> {
+    store: NodeStore<S::Leaf>,
     root: Root,
     /// Whether the generation is odd, under a rule where that matters.
     is_odd: bool,
@@ -31,7 +33,7 @@ pub(super) struct HashLife<L: QuadLeaf> {
     alternates: bool,
     /// Whether the population is of the odd states only.
     lives_in_odd_states: bool,
-    threads: JumpThreads<L>,
+    threads: JumpThreads<S>,
     /// The power of two of the jump that is under way.
     unfinished: Option<u32>,
     /// Set when a jump found the store full, until it starts to grow or collect.
@@ -63,11 +65,11 @@ struct LastJump {
     misses: u64,
 }
 
-impl<L: QuadLeaf> HashLife<L> {
-    pub(super) fn new(setup: Setup<'_>, kernel: L::Kernel) -> Result<Self> {
+impl<S: JumpSteps> HashLife<S> {
+    pub(super) fn new(setup: Setup<'_>, kernel: <S::Leaf as QuadLeaf>::Kernel) -> Result<Self> {
         let mut engine = Self {
             store: NodeStore::new(setup.options.memory)?,
-            root: Root::empty(L::LEVEL),
+            root: Root::empty(S::Leaf::LEVEL),
             is_odd: false,
             alternates: setup.rule.alternates(),
             lives_in_odd_states: setup.rule.lives_in_odd_states(),
@@ -236,8 +238,8 @@ impl<L: QuadLeaf> HashLife<L> {
             Some(Thrashing::InSpace) => self.adapt_jumps(false),
             Some(Thrashing::InTime) => {
                 self.abandon_jump();
-                let what = "hashlife keeps recomputing what it has no room to remember: this run";
-                Err(budget::exceeded(what, self.store.budget()))
+                let what = format!("{} keeps recomputing what it has no room to remember: this run", S::NAME);
+                Err(budget::exceeded(&what, self.store.budget()))
             }
         }
     }
@@ -245,25 +247,30 @@ impl<L: QuadLeaf> HashLife<L> {
     /// Adds a tree beside the present one. If it does not fit, tries once more with nothing cached.
     fn import(&mut self, tree: &StateTree) -> Result<Option<Root>> {
         self.finish_making_room()?;
-        if let Ok(root) = L::import(&mut self.store, tree) {
+        if let Ok(root) = S::Leaf::import(&mut self.store, tree) {
             return Ok(Some(root));
         }
         let survivors = Survivors { keeps_cache: false, ..self.survivors() };
         self.store.start_collection(survivors);
         self.finish_making_room()?;
-        Ok(L::import(&mut self.store, tree).ok())
+        Ok(S::Leaf::import(&mut self.store, tree).ok())
     }
 
-    fn tree(&self, root: Root) -> StoredTree<'_, L> {
+    fn tree(&self, root: Root) -> StoredTree<'_, S::Leaf> {
         StoredTree::new(self.store.nodes(), root)
     }
 
+    /// The present cells: all but the ships, and the ships.
+    fn halves(&self) -> [Root; 2] {
+        halves(self.store.nodes(), self.root.id).map(|id| Root { id, level: self.root.level })
+    }
+
     fn out_of_memory(&self) -> Error {
-        budget::exceeded("the pattern, in hashlife,", self.store.budget())
+        budget::exceeded(&format!("the pattern, in {},", S::NAME), self.store.budget())
     }
 }
 
-impl<L: QuadLeaf> Engine for HashLife<L> {
+impl<S: JumpSteps> Engine for HashLife<S> {
     fn advance(&mut self, generations: &BigUint, control: &Control) -> Progress {
         let mut left = generations.clone();
         // Short jumps come first: the pattern is smaller then, and an interrupted call resumes with the same jump.
@@ -291,35 +298,44 @@ impl<L: QuadLeaf> Engine for HashLife<L> {
     }
 
     fn snapshot(&mut self) -> Result<StateTree> {
-        Ok(L::export(self.store.nodes(), self.root))
+        let [rest, ships] = self.halves().map(|half| S::Leaf::export(self.store.nodes(), half));
+        Ok(if S::HAS_SHIPS { rest.occupied().blended(ships.occupied(), Blend::Or).into() } else { rest })
     }
 
     fn population(&mut self) -> Result<BigUint> {
-        let tree = self.tree(self.root);
-        Ok(if self.lives_in_odd_states { tree.odd_population() } else { tree.population() })
+        let count = |half| {
+            let tree = self.tree(half);
+            if self.lives_in_odd_states { tree.odd_population() } else { tree.population() }
+        };
+        Ok(self.halves().into_iter().map(count).sum())
     }
 
     fn bounds(&mut self) -> Result<Option<Rect>> {
-        Ok(bounds_of(&self.tree(self.root)))
+        let bounds = self.halves().into_iter().filter_map(|half| bounds_of(&self.tree(half)));
+        Ok(bounds.reduce(|rest, ships| rest.union(&ships)))
     }
 
     fn paint(&mut self, canvas: &mut Canvas) -> Result<()> {
-        let present = self.tree(self.root);
-        if L::HAS_STATES {
-            canvas.add_state_tree(&present);
+        let [rest, ships] = self.halves().map(|half| self.tree(half));
+        if S::Leaf::HAS_STATES {
+            canvas.add_state_tree(&rest);
         } else {
-            canvas.add_tree(&present);
+            canvas.add_tree(&rest);
+            canvas.add_tree(&ships);
         }
         if !canvas.wants_marks() {
             return Ok(());
         }
-        if let Some(LastJump { from: Some(from), serial, .. }) = self.last_jump {
+        if S::HAS_SHIPS {
+            canvas.mark_tree(&rest, S::Leaf::LEVEL, |_, _| MarkKind::Rest);
+            canvas.mark_tree(&ships, S::Leaf::LEVEL, |_, _| MarkKind::Ships);
+        } else if let Some(LastJump { from: Some(from), serial, .. }) = self.last_jump {
             let nodes = self.store.nodes();
-            canvas.mark_tree(&self.tree(from), L::BASE_LEVEL, |node, _| {
+            canvas.mark_tree(&self.tree(from), S::Leaf::BASE_LEVEL, |node, _| {
                 if nodes.branch(node.id).was_computed_in(serial) { MarkKind::Miss } else { MarkKind::Hit }
             });
         } else {
-            canvas.mark_tree(&present, L::BASE_LEVEL, |_, _| MarkKind::Chunk);
+            canvas.mark_tree(&rest, S::Leaf::BASE_LEVEL, |_, _| MarkKind::Chunk);
         }
         Ok(())
     }
@@ -390,10 +406,11 @@ mod tests {
     use super::*;
     use crate::engine::Options;
     use crate::engine::hashlife::bit_leaf::BitSquare;
+    use crate::engine::hashlife::steps::HashLifeSteps;
     use crate::kernel::Kernel;
     use crate::testing::picture;
 
-    fn blinker(options: &Options) -> HashLife<BitSquare> {
+    fn blinker(options: &Options) -> HashLife<HashLifeSteps<BitSquare>> {
         let setup = Setup { tree: &picture("ooo").tree, rule: &Default::default(), is_odd: false, options };
         HashLife::new(setup, Kernel::new(setup.two_state_rule().unwrap(), options.simd)).unwrap()
     }

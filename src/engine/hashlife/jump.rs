@@ -9,31 +9,20 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::batch::{BatchScratch, WIDEST_BATCH, grandchildren, prefetch, quad};
+use super::batch::{Combination, WIDEST_BATCH};
+use super::halves::{halves, join};
 use super::leaf::QuadLeaf;
+use super::padding::{padded, without_padding};
 use super::root::Root;
-use crate::engine::node_store::{Interner, NodeId, Nodes, ResultStep, StoreFull};
+use super::steps::{Halt, JumpSteps};
+use crate::engine::node_store::{Interner, NodeId, Nodes, ResultStep};
 use crate::platform::control::Control;
-
-/// Why a jump unwound.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Halt {
-    Full,
-    Stopped,
-}
-
-impl From<StoreFull> for Halt {
-    fn from(_: StoreFull) -> Self {
-        Self::Full
-    }
-}
 
 /// What a thread keeps from one attempt at a jump to the next. It is aligned so that threads share no cache line.
 #[repr(align(128))]
-pub(super) struct JumpWorker<L: QuadLeaf> {
-    kernel: L::Kernel,
+pub(super) struct JumpWorker<S> {
+    steps: Box<S>,
     index: usize,
-    scratch: Box<BatchScratch<L>>,
     /// The branches whose results the thread is waiting for, or was when it last unwound.
     pub pins: Vec<NodeId>,
     /// Results that it found remembered, in the present jump.
@@ -44,10 +33,9 @@ pub(super) struct JumpWorker<L: QuadLeaf> {
     pub finished_level: u32,
 }
 
-impl<L: QuadLeaf> JumpWorker<L> {
-    pub(super) fn new(kernel: L::Kernel, index: usize) -> Self {
-        let scratch = Box::new(BatchScratch::new());
-        Self { kernel, index, scratch, pins: Vec::new(), hits: 0, misses: 0, finished_level: 0 }
+impl<S> JumpWorker<S> {
+    pub(super) fn new(steps: S, index: usize) -> Self {
+        Self { steps: Box::new(steps), index, pins: Vec::new(), hits: 0, misses: 0, finished_level: 0 }
     }
 }
 
@@ -88,19 +76,19 @@ impl<'a> Jump<'a> {
     }
 
     /// Also stops once the jump has computed `most_misses` results.
-    pub(super) fn run_alone<L: QuadLeaf>(
+    pub(super) fn run_alone<S: JumpSteps>(
         &self,
-        interner: Interner<'_, L, false>,
-        worker: &mut JumpWorker<L>,
+        interner: Interner<'_, S::Leaf, false>,
+        worker: &mut JumpWorker<S>,
         most_misses: u64,
     ) -> Result<FinishedJump, Halt> {
         Recursion::new(self, interner, worker, most_misses).run()
     }
 
-    pub(super) fn run_shared<L: QuadLeaf>(
+    pub(super) fn run_shared<S: JumpSteps>(
         &self,
-        interner: Interner<'_, L, true>,
-        worker: &mut JumpWorker<L>,
+        interner: Interner<'_, S::Leaf, true>,
+        worker: &mut JumpWorker<S>,
     ) -> Result<FinishedJump, Halt> {
         let outcome = Recursion::new(self, interner, worker, u64::MAX).run();
         self.is_over.store(true, Ordering::Relaxed);
@@ -109,23 +97,23 @@ impl<'a> Jump<'a> {
 }
 
 /// One thread's part in a jump.
-struct Recursion<'a, L: QuadLeaf, const SHARED: bool> {
+struct Recursion<'a, S: JumpSteps, const SHARED: bool> {
     jump: &'a Jump<'a>,
-    interner: Interner<'a, L, SHARED>,
-    worker: &'a mut JumpWorker<L>,
+    interner: Interner<'a, S::Leaf, SHARED>,
+    worker: &'a mut JumpWorker<S>,
     /// The count of misses at which to check again whether to stop.
     next_poll: u64,
     most_misses: u64,
 }
 
-impl<'a, L: QuadLeaf, const SHARED: bool> Recursion<'a, L, SHARED> {
+impl<'a, S: JumpSteps, const SHARED: bool> Recursion<'a, S, SHARED> {
     /// Results computed between looks at the clock, and at whether another thread has ended the jump.
     const POLL_MISSES: u64 = if SHARED { 64 } else { 1024 };
 
     fn new(
         jump: &'a Jump<'a>,
-        interner: Interner<'a, L, SHARED>,
-        worker: &'a mut JumpWorker<L>,
+        interner: Interner<'a, S::Leaf, SHARED>,
+        worker: &'a mut JumpWorker<S>,
         most_misses: u64,
     ) -> Self {
         let next_poll = worker.misses + Self::POLL_MISSES;
@@ -133,50 +121,18 @@ impl<'a, L: QuadLeaf, const SHARED: bool> Recursion<'a, L, SHARED> {
     }
 
     fn run(&mut self) -> Result<FinishedJump, Halt> {
-        let from = self.padded_root()?;
+        // A result is only the central half of its node, and the pattern may spread by a cell each generation.
+        let level = self.jump.root.level.max(self.jump.power + 1) + 2;
+        let from = padded(&mut self.interner, self.jump.root, level)?;
         let pins_before = self.worker.pins.len();
         self.worker.pins.push(from.id);
-        self.resolve(pins_before..pins_before + 1, from.level)?;
-        let id = self.nodes().branch(from.id).any_result();
-        let to = self.without_padding(Root { id, level: from.level - 1 })?;
-        Ok(FinishedJump { from, to })
-    }
-
-    /// A result is only the central half of its node, and the pattern may spread by a cell each generation.
-    fn padded_root(&mut self) -> Result<Root, StoreFull> {
-        const EMPTY: NodeId = NodeId::EMPTY;
-        let mut root = self.jump.root;
-        let level = root.level.max(self.jump.power + 1) + 2;
-        while root.level < level {
-            let [nw, ne, sw, se] = self.nodes().branch(root.id).children();
-            let mut quadrants = [EMPTY; 4];
-            let padded = [
-                [EMPTY, EMPTY, EMPTY, nw],
-                [EMPTY, EMPTY, ne, EMPTY],
-                [EMPTY, sw, EMPTY, EMPTY],
-                [se, EMPTY, EMPTY, EMPTY],
-            ];
-            self.interner.intern_all(&padded, &mut quadrants)?;
-            root = Root { id: self.interner.intern(&quadrants)?, level: root.level + 1 };
-        }
-        Ok(root)
-    }
-
-    /// Takes the central half for as long as that holds every cell.
-    fn without_padding(&mut self, mut root: Root) -> Result<Root, StoreFull> {
-        const BORDER: [usize; 12] = [0, 1, 2, 3, 4, 7, 8, 11, 12, 13, 14, 15];
-        while root.level > Root::least_level(L::LEVEL) {
-            let grid = grandchildren(self.nodes(), self.nodes().branch(root.id).children());
-            if BORDER.iter().any(|&at| !grid[at].is_empty()) {
-                break;
-            }
-            root = Root { id: self.interner.intern(&quad(&grid, 1, 1))?, level: root.level - 1 };
-        }
-        Ok(root)
+        self.resolve(pins_before..pins_before + 1, level)?;
+        let result = Root { id: self.nodes().branch(from.id).any_result(), level: level - 1 };
+        Ok(FinishedJump { from, to: without_padding(&mut self.interner, result)? })
     }
 
     #[inline(always)]
-    fn nodes(&self) -> &'a Nodes<L> {
+    fn nodes(&self) -> &'a Nodes<S::Leaf> {
         self.interner.nodes()
     }
 
@@ -260,46 +216,90 @@ impl<'a, L: QuadLeaf, const SHARED: bool> Recursion<'a, L, SHARED> {
     /// Computes and remembers the results of a batch. If it unwinds, what it was working on is left pinned.
     #[inline(never)]
     fn compute(&mut self, batch: &[NodeId], level: u32) -> Result<(), Halt> {
-        let nodes = self.nodes();
-        for &id in batch {
-            for child in nodes.branch(id).children() {
-                prefetch(nodes, child, level - 1);
+        if !S::HAS_SHIPS {
+            return self.compute_whole(batch, level);
+        }
+        // The squares whose halves are apart go to the end.
+        let mut sorted = [NodeId::EMPTY; WIDEST_BATCH];
+        let mut first_apart = batch.len();
+        let mut whole_count = 0;
+        for &square in batch {
+            if self.worker.steps.are_halves_apart(&mut self.interner, square, level, self.jump.control)? {
+                first_apart -= 1;
+                sorted[first_apart] = square;
+            } else {
+                sorted[whole_count] = square;
+                whole_count += 1;
             }
         }
+        // In this order, since a half may be in the batch too, where it is claimed.
+        let (whole, apart) = sorted[..batch.len()].split_at(whole_count);
+        if !whole.is_empty() {
+            self.compute_whole(whole, level)?;
+        }
+        if apart.is_empty() { Ok(()) } else { self.compute_apart(apart, level) }
+    }
+
+    #[inline(always)]
+    fn compute_whole(&mut self, batch: &[NodeId], level: u32) -> Result<(), Halt> {
+        let nodes = self.nodes();
         let step = self.step(level);
         let Jump { power, is_odd, serial, .. } = *self.jump;
         let pins_before = self.worker.pins.len();
 
-        let results = if level == L::BASE_LEVEL {
-            let JumpWorker { kernel, scratch, .. } = &mut *self.worker;
-            let generations = 1 << power.min(level - 2);
-            let advance =
-                |quadrants: [&L; 4], result: &mut L| L::advance(kernel, quadrants, generations, is_odd, result);
-            scratch.stepped(&mut self.interner, batch, advance)?
+        let results = if level == S::Leaf::BASE_LEVEL {
+            self.worker.steps.step(&mut self.interner, batch, 1 << power.min(level - 2), is_odd)?
         } else {
             self.poll()?;
-            self.worker.scratch.add_quarters(&mut self.interner, batch, &mut self.worker.pins)?;
-            let nines = pins_before..self.worker.pins.len();
-            self.resolve(nines.clone(), level - 1)?;
-            if power < level - 2 {
-                self.worker.scratch.middles_of_results(&mut self.interner, &self.worker.pins[nines], level - 2)?
-            } else {
+            self.worker.steps.add_quarters(&mut self.interner, batch, &mut self.worker.pins)?;
+            let mut parts = pins_before..self.worker.pins.len();
+            self.resolve(parts.clone(), level - 1)?;
+            let mut how = Combination::Middle;
+            if power >= level - 2 {
+                let JumpWorker { steps, pins, .. } = &mut *self.worker;
                 let squares =
-                    self.worker.scratch.squares_of_results(&mut self.interner, &self.worker.pins[nines.clone()])?;
-                self.worker.pins.extend_from_slice(squares);
-                let fours = nines.end..self.worker.pins.len();
-                self.resolve(fours.clone(), level - 1)?;
-                self.worker.scratch.joined_results(&mut self.interner, &self.worker.pins[fours])?
+                    steps.combine(&mut self.interner, Combination::Overlapping, &pins[parts.clone()], level - 1)?;
+                pins.extend_from_slice(squares);
+                parts = parts.end..pins.len();
+                self.resolve(parts.clone(), level - 1)?;
+                how = Combination::Joined;
             }
+            self.worker.steps.combine(&mut self.interner, how, &self.worker.pins[parts], level - 1)?
         };
 
         for (&id, &result) in batch.iter().zip(results) {
             nodes.branch(id).remember(step, result, serial);
         }
+        self.finish(batch, level, pins_before);
+        Ok(())
+    }
+
+    /// Advances each half as a square by itself, so that its result serves wherever the other half is.
+    fn compute_apart(&mut self, batch: &[NodeId], level: u32) -> Result<(), Halt> {
+        let nodes = self.nodes();
+        let pins_before = self.worker.pins.len();
+        for &square in batch {
+            let [rest, ships] = halves(nodes, square);
+            let ships_alone = join(&mut self.interner, [NodeId::EMPTY, ships])?;
+            self.worker.pins.extend([rest, ships_alone]);
+        }
+        self.resolve(pins_before..self.worker.pins.len(), level)?;
+        for (&square, parts) in batch.iter().zip(self.worker.pins[pins_before..].as_chunks::<2>().0) {
+            let [[rest, from_rest], [from_ships, ships]] =
+                parts.map(|part| halves(nodes, nodes.branch(part).any_result()));
+            assert!(from_rest.is_empty() && from_ships.is_empty(), "a half that follows a course stays that half");
+            let result = join(&mut self.interner, [rest, ships])?;
+            nodes.branch(square).remember(self.step(level), result, self.jump.serial);
+        }
+        self.finish(batch, level, pins_before);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn finish(&mut self, batch: &[NodeId], level: u32, pins_before: usize) {
         self.worker.misses += batch.len() as u64;
         self.worker.finished_level = self.worker.finished_level.max(level);
         self.worker.pins.truncate(pins_before);
-        Ok(())
     }
 
     #[inline(always)]

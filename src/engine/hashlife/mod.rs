@@ -25,12 +25,16 @@ mod batch;
 mod bit_leaf;
 mod byte_leaf;
 mod driver;
+mod halves;
 mod jump;
 mod leaf;
+mod padding;
 mod read;
 mod root;
 #[cfg(test)]
 mod state_tests;
+mod steps;
+mod streamlife;
 #[cfg(test)]
 mod tests;
 mod thrash;
@@ -46,6 +50,8 @@ use crate::rule::Rule;
 use bit_leaf::BitSquare;
 use byte_leaf::ByteSquare;
 use driver::HashLife;
+use steps::{HashLifeSteps, JumpSteps};
+use streamlife::StreamLifeSteps;
 
 pub(super) const KIND: EngineKind = EngineKind {
     name: "hashlife",
@@ -62,6 +68,26 @@ pub(super) const KIND: EngineKind = EngineKind {
     build,
 };
 
+pub(super) const STREAMLIFE: EngineKind = EngineKind {
+    name: StreamLifeSteps::NAME,
+    key: None,
+    summary: "HashLife on two trees, so that streams of ships that pass in opposite directions are advanced apart.",
+    runs: |rule| has_empty_background(rule).and(rule_support::unbounded(rule)),
+    capabilities: Capabilities { suits: Some(streamlife::has_opposite_streams), ..KIND.capabilities },
+    build: |setup| {
+        let kernel = Kernel::new(setup.two_state_rule()?, setup.options.simd);
+        Ok(Box::new(HashLife::<StreamLifeSteps>::new(setup, kernel)?))
+    },
+};
+
+fn has_empty_background(rule: &Rule) -> Result<(), &'static str> {
+    if rule.two_state().is_some() && !rule.alternates() {
+        Ok(())
+    } else {
+        Err("two-state rules with a steady background")
+    }
+}
+
 fn has_kernel(rule: &Rule) -> Result<(), &'static str> {
     if rule.two_state().is_some() || rule.family().has_diagram() {
         Ok(())
@@ -73,7 +99,7 @@ fn has_kernel(rule: &Rule) -> Result<(), &'static str> {
 fn build(setup: Setup<'_>) -> Result<Box<dyn Engine>> {
     let simd = setup.options.simd;
     Ok(match setup.rule.family().diagram() {
-        Some(diagram) => Box::new(HashLife::<ByteSquare>::new(setup, ByteKernel::new(diagram, simd))?),
-        None => Box::new(HashLife::<BitSquare>::new(setup, Kernel::new(setup.two_state_rule()?, simd))?),
+        Some(diagram) => Box::new(HashLife::<HashLifeSteps<ByteSquare>>::new(setup, ByteKernel::new(diagram, simd))?),
+        None => Box::new(HashLife::<HashLifeSteps<BitSquare>>::new(setup, Kernel::new(setup.two_state_rule()?, simd))?),
     })
 }

@@ -3,8 +3,9 @@
 use parking_lot::Mutex;
 use rayon::ThreadPool;
 
-use super::jump::{FinishedJump, Halt, Jump, JumpWorker};
+use super::jump::{FinishedJump, Jump, JumpWorker};
 use super::leaf::QuadLeaf;
+use super::steps::{Halt, JumpSteps};
 use crate::engine::node_store::{NodeId, NodeStore};
 use crate::platform::threads::{LazyPool, on_deep_stack};
 
@@ -15,18 +16,18 @@ const SHALLOW_LEVEL: u32 = 192;
 /// Each thread holds free ids that the others cannot use, so a budget supports one for every this many bytes.
 const THREAD_BYTES: u64 = 32 << 10;
 
-pub(super) struct JumpThreads<L: QuadLeaf> {
-    kernel: L::Kernel,
+pub(super) struct JumpThreads<S: JumpSteps> {
+    kernel: <S::Leaf as QuadLeaf>::Kernel,
     /// The threads asked for. A small budget supports fewer.
     most: usize,
     /// One for each thread.
-    workers: Vec<JumpWorker<L>>,
+    workers: Vec<JumpWorker<S>>,
     pool: LazyPool,
 }
 
-impl<L: QuadLeaf> JumpThreads<L> {
+impl<S: JumpSteps> JumpThreads<S> {
     /// There are none until [`Self::fit_to_budget`] is called.
-    pub(super) fn new(kernel: L::Kernel, most: usize) -> Self {
+    pub(super) fn new(kernel: <S::Leaf as QuadLeaf>::Kernel, most: usize) -> Self {
         Self { kernel, most, workers: Vec::new(), pool: LazyPool::new(1) }
     }
 
@@ -38,21 +39,21 @@ impl<L: QuadLeaf> JumpThreads<L> {
         (budget / THREAD_BYTES).max(1).min(self.most as u64) as usize
     }
 
-    pub(super) fn fit_to_budget(&mut self, store: &mut NodeStore<L>) {
+    pub(super) fn fit_to_budget(&mut self, store: &mut NodeStore<S::Leaf>) {
         let threads = self.supported_by(store.budget());
         if threads == self.workers.len() {
             return;
         }
         self.workers.truncate(threads);
         for index in self.workers.len()..threads {
-            self.workers.push(JumpWorker::new(self.kernel.clone(), index));
+            self.workers.push(JumpWorker::new(S::new(self.kernel.clone()), index));
         }
         self.pool = LazyPool::new(threads);
         store.set_threads(threads);
     }
 
     /// A jump starts on the calling thread, and moves to the pool once it has proved large.
-    pub(super) fn run(&mut self, jump: &Jump<'_>, store: &mut NodeStore<L>) -> Result<FinishedJump, Halt> {
+    pub(super) fn run(&mut self, jump: &Jump<'_>, store: &mut NodeStore<S::Leaf>) -> Result<FinishedJump, Halt> {
         let solo_misses = if self.pool.threads() > 1 { SOLO_MISSES } else { u64::MAX };
         if self.workers[0].misses >= solo_misses
             && let Some(pool) = self.pool.get()
@@ -104,11 +105,11 @@ impl<L: QuadLeaf> JumpThreads<L> {
 }
 
 /// Runs the jump on every thread of the pool, each with its own worker.
-fn run_in_pool<L: QuadLeaf>(
+fn run_in_pool<S: JumpSteps>(
     pool: &ThreadPool,
     jump: &Jump<'_>,
-    store: &mut NodeStore<L>,
-    workers: &mut [JumpWorker<L>],
+    store: &mut NodeStore<S::Leaf>,
+    workers: &mut [JumpWorker<S>],
 ) -> Result<FinishedJump, Halt> {
     // A broadcast cannot move a value to each thread, so each takes its own from here.
     let inputs: Vec<_> = store.shared_interners().into_iter().zip(workers).map(Some).map(Mutex::new).collect();

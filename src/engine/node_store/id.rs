@@ -23,6 +23,10 @@ impl NodeId {
     /// The empty node of every level. It can be read as a branch or as a leaf.
     pub(crate) const EMPTY: Self = Self(0);
 
+    /// No node is ever given this id, though it reads as the empty leaf. As a child, it tells a branch that an engine
+    /// uses for something else from every square of cells.
+    pub(crate) const TAG: Self = Self(LEAF_BIT);
+
     #[inline(always)]
     pub(crate) fn is_empty(self) -> bool {
         self == Self::EMPTY

@@ -188,7 +188,7 @@ impl<L: LeafCells> NodeStore<L> {
         id: NodeId,
         copies: &mut FxHashMap<NodeId, NodeId>,
     ) -> Result<NodeId, StoreFull> {
-        if id.is_empty() {
+        if id.is_empty() || id == NodeId::TAG {
             return Ok(id);
         }
         if id.is_leaf() {

@@ -46,6 +46,7 @@ impl EmbeddedRules {
                 let line_ends = line.number.saturating_sub(rule.last_line).max(1);
                 rule.text.extend(std::iter::repeat_n('\n', line_ends as usize));
                 rule.last_line = line.number;
+                rule.text.push_str(line.indentation);
             }
             rule.text.push_str(line.text);
         }

@@ -28,6 +28,12 @@ fn a_rule_may_follow_the_cells_and_is_saved_with_them() {
 }
 
 #[test]
+fn an_embedded_rule_keeps_its_indentation() {
+    let pattern = loaded(&format!("{CELLS}{DRIFT}@NOTES\n  a picture\n   of it\n")).pattern;
+    assert!(to_text(&pattern, Format::Rle).unwrap().contains("\n  a picture\n   of it\n"));
+}
+
+#[test]
 fn a_rule_is_found_wherever_a_post_has_it() {
     let quoted = format!("{CELLS}{DRIFT}").replace('\n', "\n> ");
     for text in [
