@@ -37,8 +37,6 @@ mod tests;
 mod wording;
 
 pub(crate) use activity::Activity;
-#[cfg(feature = "graphics")]
-pub(crate) use census::Census;
 pub(crate) use growth::Emitter;
 pub(crate) use identity::{GaveUp, Identity, Verdict};
 pub(crate) use motion::{Drift, Motion};

@@ -26,6 +26,8 @@ pub(super) fn joined(items: &[String]) -> String {
 /// `1 loaf`, `2 loaves`, or `2 of block on table` for a name that has no plain plural.
 pub(super) fn counted(count: u64, name: &str) -> String {
     let number = grouped(count);
+    // The common eater's number would read as a second count.
+    let name = if name == "eater 1" { "eater" } else { name };
     let is_phrase = [" on ", " with ", " and "].iter().any(|word| name.contains(word));
     let takes_s = name.ends_with(|last: char| last.is_ascii_lowercase() && !"sxhy".contains(last));
     match name.strip_suffix("loaf") {

@@ -7,7 +7,7 @@ use glam::DVec2;
 use crate::base::error::Error;
 use crate::base::geometry::{Point, Rect};
 use crate::bench::Results;
-use crate::export::Animation;
+use crate::export::{Animation, Framing};
 use crate::session::Action;
 use crate::sim::Notice;
 
@@ -21,6 +21,7 @@ pub(super) enum Command {
     Scroll(DVec2),
     Fit,
     KeepFitting,
+    FitTo(Rect),
     /// Moves the camera, unless it already shows the rectangle well.
     Reveal(Rect),
     GoToCell(Point),
@@ -38,6 +39,7 @@ pub(super) enum Command {
     ToggleFullScreen,
     TogglePanel(PanelKind),
     ToggleDialog(DialogKind),
+    StartTour,
     Escape,
     Paste,
     OpenClipboard,
@@ -49,7 +51,8 @@ pub(super) enum Command {
     SaveAs(PathEntry),
     AddLibraryFolder,
     ExportPicture,
-    ExportAnimation(Animation),
+    /// An animation, or else a picture.
+    Export(Framing, Option<Animation>),
     ExportRaceSamples(Arc<Results>),
     ExportRacePlot(Arc<Results>),
     Notify(Notice),
@@ -68,7 +71,7 @@ pub(super) enum PanelKind {
 pub(super) enum DialogKind {
     Help,
     Prompt(Prompt),
-    Animation,
+    Export,
 }
 
 /// What a dialog with one line of text asks for.

@@ -14,12 +14,12 @@ use crate::base::budget::Purpose;
 use crate::base::error::{Error, Result};
 use crate::bench::{PlotFile, Results};
 use crate::engine::{EngineKind, Options};
-use crate::export::{self, Animation, ExportProgress, Framing, ImageSpec};
+use crate::export::{Animation, ExportProgress, Framing, ImageSpec, ShadedPicture};
 use crate::pattern::Pattern;
 use crate::platform::device::Gpu;
 use crate::platform::storage;
 use crate::platform::task::{Context, Task};
-use crate::render::{Appearance, Camera};
+use crate::render::Appearance;
 use crate::session::{PatternSource, Session};
 use crate::sim::Notice;
 
@@ -37,48 +37,65 @@ type WriteFile = Box<dyn FnOnce(&Path) -> Result<()> + Send>;
 
 enum ExportContent {
     Ready(WriteFile),
-    /// It runs an engine, so it needs the cells and a lease of memory.
-    Animation(Task<Pattern>, Box<CanvasAnimation>),
+    /// It needs a lease of memory.
+    Picture(Box<ShadedPicture>),
+    /// It runs an engine, so it needs the cells as well.
+    Drawing(Task<Pattern>, Box<PatternDrawing>),
 }
 
-struct CanvasAnimation {
-    animation: Animation,
+/// A picture or an animation that is drawn afresh from the cells.
+struct PatternDrawing {
+    animation: Option<Animation>,
     engine: &'static EngineKind,
     look: Appearance,
     scale: f32,
-    camera: Camera,
-    /// The generation that the camera was showing.
+    framing: Framing,
+    /// The generation that the canvas was showing.
     shown: BigUint,
 }
 
 impl Export {
     /// The canvas as it is now.
     pub(super) fn picture(session: &Session, viewport: &Viewport) -> Self {
-        let options = session.options().clone();
-        let look = appearance::of(session);
-        let legend = appearance::legend(session);
-        let shading = Arc::clone(viewport.scene.shading());
-        let camera = viewport.navigator.camera.clone();
-        let scale = viewport.navigator.scale as f32;
-        Self::ready("Export a picture", name_with_ending(session, "png"), move |path| {
-            export::save_picture(&device(&options)?, look, scale, &shading, &camera, legend.as_ref(), path)
-        })
+        let picture = ShadedPicture {
+            look: appearance::of(session),
+            scale: viewport.navigator.scale as f32,
+            shading: Arc::clone(viewport.scene.shading()),
+            camera: viewport.navigator.camera.clone(),
+            legend: appearance::legend(session),
+        };
+        Self {
+            title: "Export a picture",
+            suggested_name: name_with_ending(session, "png"),
+            content: ExportContent::Picture(Box::new(picture)),
+        }
     }
 
-    /// The canvas from now on.
-    pub(super) fn animation(animation: Animation, session: &mut Session, viewport: &Viewport) -> Self {
-        let canvas = CanvasAnimation {
+    /// The pattern as it is now, or with an `animation` from now on.
+    pub(super) fn framed(
+        framing: Framing,
+        animation: Option<Animation>,
+        session: &mut Session,
+        viewport: &Viewport,
+    ) -> Self {
+        let is_canvas = matches!(&framing, Framing::Fixed(camera) if *camera == viewport.navigator.camera);
+        let (title, ending) = match animation {
+            Some(_) => ("Export an animation", "gif"),
+            None if is_canvas => return Self::picture(session, viewport),
+            None => ("Export a picture", "png"),
+        };
+        let drawing = PatternDrawing {
             animation,
             engine: session.status().engine,
             look: appearance::of(session),
             scale: viewport.navigator.scale as f32,
-            camera: viewport.navigator.camera.clone(),
+            framing,
             shown: viewport.scene.generation().clone(),
         };
         Self {
-            title: "Export an animation",
-            suggested_name: name_with_ending(session, "gif"),
-            content: ExportContent::Animation(session.snapshot(), Box::new(canvas)),
+            title,
+            suggested_name: name_with_ending(session, ending),
+            content: ExportContent::Drawing(session.snapshot(), Box::new(drawing)),
         }
     }
 
@@ -99,25 +116,32 @@ impl Export {
     }
 }
 
-impl CanvasAnimation {
+impl PatternDrawing {
     fn write(mut self, pattern: Pattern, options: Options, path: &Path, context: &Context<ExportStatus>) -> Result<()> {
         let gpu = device(&options)?;
-        if let Some(motion) = self.animation.motion {
+        if let Some(motion) = self.animation.as_ref().and_then(|animation| animation.motion)
+            && let Framing::Fixed(camera) = &mut self.framing
+        {
             let drift = motion.drift(&self.shown, &pattern.generation);
-            self.camera.travel(&drift.cells, DVec2::from(drift.fraction));
+            camera.travel(&drift.cells, DVec2::from(drift.fraction));
         }
         let spec = ImageSpec {
             pattern,
             engine: self.engine,
             options,
             skip: BigUint::ZERO,
-            framing: Framing::Fixed(self.camera),
+            framing: self.framing,
             look: self.look,
             legend: true,
             scale: self.scale,
         };
         let mut report = |progress| context.report(ExportStatus { path: path.to_owned(), progress: Some(progress) });
-        spec.start(&gpu, &self.animation.step, &context.control, &mut report)?.save_gif(&self.animation, path)
+        match &self.animation {
+            Some(animation) => {
+                spec.start(&gpu, &animation.step, &context.control, &mut report)?.save_gif(animation, path)
+            }
+            None => spec.start(&gpu, &1u8.into(), &context.control, &mut report)?.save_png(path),
+        }
     }
 }
 
@@ -183,18 +207,23 @@ impl Exports {
                 write(&path)?;
                 Ok(path)
             }),
-            ExportContent::Animation(cells, canvas) => {
+            ExportContent::Picture(picture) => {
+                let no_cells = PatternSource::Given(Box::default());
+                session.spawn_with_lease(Purpose::Export, no_cells, move |_, options, context| {
+                    let path = complete_path(typed, &suggested_name, context);
+                    picture.save_png(&device(&options)?, &path, &context.control)?;
+                    Ok(path)
+                })
+            }
+            ExportContent::Drawing(cells, drawing) => {
                 let Some(pattern) = cells.poll() else {
-                    self.add(
-                        Export { title, suggested_name, content: ExportContent::Animation(cells, canvas) },
-                        chosen,
-                    );
+                    self.add(Export { title, suggested_name, content: ExportContent::Drawing(cells, drawing) }, chosen);
                     return Ok(());
                 };
                 let source = PatternSource::Given(Box::new(pattern?));
                 session.spawn_with_lease(Purpose::Export, source, move |pattern, options, context| {
                     let path = complete_path(typed, &suggested_name, context);
-                    canvas.write(pattern, options, &path, context)?;
+                    drawing.write(pattern, options, &path, context)?;
                     Ok(path)
                 })
             }

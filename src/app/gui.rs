@@ -70,6 +70,10 @@ impl Gui {
         self.notices.add(notice);
     }
 
+    pub(super) fn panel_wants_key(&self, chord: &str) -> bool {
+        self.panels.wants_key(chord)
+    }
+
     pub(super) fn take_window_requests(&mut self) -> Vec<WindowRequest> {
         take(&mut self.window_requests)
     }
@@ -138,8 +142,8 @@ impl Gui {
 
         ui::canvas::show(ui, &mut self.ui_context(session, &mut commands), canvas, self.panels.highlights());
         self.notices.show(&egui, canvas, session, &self.exports, &mut commands);
-        let canvas_size = self.viewport.navigator.camera.size();
-        if let Some((purpose, path)) = self.dialogs.show(&egui, session, canvas_size, &mut commands) {
+        if let Some((purpose, path)) = self.dialogs.show(&egui, session, &self.viewport.navigator.camera, &mut commands)
+        {
             self.use_path(purpose, path, session);
         }
         commands
@@ -157,6 +161,10 @@ impl Gui {
             Command::Scroll(share) => navigator.scroll(share),
             Command::Fit => navigator.fit(&appearance::fit_target(session)),
             Command::KeepFitting => navigator.toggle_keep_fitting(&appearance::fit_target(session)),
+            Command::FitTo(rect) => {
+                navigator.hold_still();
+                navigator.fit(&rect);
+            }
             Command::Reveal(rect) => navigator.reveal(&rect),
             Command::GoToCell(cell) => navigator.go_to_cell(cell),
             Command::PreviousView => navigator.go_back(),
@@ -175,6 +183,7 @@ impl Gui {
             Command::ToggleFullScreen => self.window_requests.push(WindowRequest::ToggleFullScreen),
             Command::TogglePanel(kind) => self.panels.toggle(kind),
             Command::ToggleDialog(kind) => self.dialogs.toggle(kind),
+            Command::StartTour => self.panels.start_tour(),
             Command::Escape => match self.dialogs.open() {
                 Some(kind) => self.dialogs.toggle(kind),
                 None => {
@@ -201,8 +210,8 @@ impl Gui {
                 self.dialogs.choose_path(PathPurpose::LibraryFolder, PathEntry::SystemDialog, session);
             }
             Command::ExportPicture => self.choose_export_path(Export::picture(session, &self.viewport), session),
-            Command::ExportAnimation(animation) => {
-                self.choose_export_path(Export::animation(animation, session, &self.viewport), session);
+            Command::Export(framing, animation) => {
+                self.choose_export_path(Export::framed(framing, animation, session, &self.viewport), session);
             }
             Command::ExportRaceSamples(results) => self.choose_export_path(Export::race_samples(results), session),
             Command::ExportRacePlot(results) => self.choose_export_path(Export::race_plot(results), session),

@@ -161,7 +161,7 @@ table! {
         SAVE_AS: "Ctrl+Shift+S", "Save as…" => Command::SaveAs(PathEntry::SystemDialog);
         SAVE_TYPED: "Ctrl+Shift+L", "Save by path…" => Command::SaveAs(PathEntry::Typed);
         PICTURE: "Ctrl+E", "Export PNG…" => Command::ExportPicture;
-        ANIMATION: "Ctrl+Shift+E", "Export GIF…" => Command::ToggleDialog(DialogKind::Animation);
+        ANIMATION: "Ctrl+Shift+E", "Export GIF or crop…" => Command::ToggleDialog(DialogKind::Export);
         QUIT: "Ctrl+Q", "Quit" => Action::Quit;
     }
     "Panels" {
@@ -170,6 +170,7 @@ table! {
         IDENTIFY: "I", "Identify" => Command::TogglePanel(PanelKind::Identify);
         GRAPH: "P", "Population graph" => Command::TogglePanel(PanelKind::Graph);
         RACE: "B", "Race the engines" => Command::TogglePanel(PanelKind::Race);
+        TOUR: "Shift+F1", "Tour of the engines" => Command::StartTour;
     }
 }
 

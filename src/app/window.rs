@@ -201,7 +201,7 @@ impl MainWindow {
             Some(Command::Act(action @ (Action::Save | Action::Quit))) if !is_asking && !key.repeat => {
                 self.session.act(action);
             }
-            _ if is_typing || is_asking => return false,
+            _ if is_typing || is_asking || self.gui.panel_wants_key(&chord) => return false,
             Some(Command::Escape) if egui.any_popup_open() => return false,
             Some(command) if !key.repeat || command.repeats() => self.gui.perform(command, &mut self.session),
             _ => {}

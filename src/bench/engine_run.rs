@@ -5,7 +5,7 @@ use std::time::Duration;
 use num_bigint::BigUint;
 
 use crate::base::error::Error;
-use crate::engine::EngineKind;
+use crate::engine::{EngineKind, Work};
 
 pub(super) const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
 
@@ -37,13 +37,24 @@ pub(crate) struct EngineRun {
     pub adapter: Option<String>,
     /// The engine that `auto` was using at the end.
     pub choice: Option<&'static str>,
+    /// Of its latest step.
+    #[cfg_attr(not(feature = "graphics"), allow(dead_code))]
+    pub work: Work,
     /// `None` while it runs.
     pub ending: Option<Ending>,
 }
 
 impl EngineRun {
     pub(super) fn new(engine: &'static EngineKind) -> Self {
-        Self { engine, samples: Vec::new(), clipped_at: None, adapter: None, choice: None, ending: None }
+        Self {
+            engine,
+            samples: Vec::new(),
+            clipped_at: None,
+            adapter: None,
+            choice: None,
+            work: Work::default(),
+            ending: None,
+        }
     }
 
     pub(crate) fn seconds(&self) -> f64 {

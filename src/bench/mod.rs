@@ -6,6 +6,8 @@
 mod agreement;
 mod chart;
 mod engine_run;
+#[cfg(feature = "graphics")]
+mod explanation;
 mod figures;
 mod goal;
 mod plot;
@@ -22,6 +24,8 @@ pub(crate) use chart::{Chart, ChartAxis, Curve};
 pub(crate) use engine_run::Ending;
 #[cfg(test)]
 pub(crate) use engine_run::EngineRun;
+#[cfg(feature = "graphics")]
+pub(crate) use explanation::{compact, why_clipped_rank_last, why_it_won};
 pub(crate) use goal::Goal;
 pub(crate) use plot::PlotFile;
 pub(crate) use race::Race;

@@ -71,6 +71,13 @@ impl Results {
         if let Some(generation) = &run.clipped_at {
             remarks.push(format!("touched its edge at generation {}", number::short(generation)));
         }
+        remarks.extend(self.other_remarks(run));
+        remarks
+    }
+
+    /// [`Self::remarks`], but for the one about a board's edge.
+    pub(crate) fn other_remarks(&self, run: &EngineRun) -> Vec<String> {
+        let mut remarks = Vec::new();
         if let Some(choice) = run.choice {
             remarks.push(format!("using {choice}"));
         }

@@ -82,6 +82,7 @@ impl TimedRunner {
         run.clipped_at = self.universe.clipped_at();
         run.adapter = stats.adapter;
         run.choice = stats.choice;
+        run.work = stats.work;
         Ok(())
     }
 

@@ -4,6 +4,7 @@
 //! [`Framing`] and draws off screen. All the engines of one export keep within its `options.memory` together.
 
 mod animation;
+mod crop;
 mod exporter;
 mod framing;
 mod legend;
@@ -14,8 +15,9 @@ mod run;
 mod tests;
 
 pub(crate) use animation::Animation;
+pub(crate) use crop::{cropped, resized};
 pub(crate) use exporter::ImageSpec;
 pub(crate) use framing::{Framing, fit_target};
 pub(crate) use legend::legend;
-pub(crate) use picture::save_picture;
+pub(crate) use picture::ShadedPicture;
 pub(crate) use progress::ExportProgress;

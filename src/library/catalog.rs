@@ -1,6 +1,5 @@
 //! The built-in patterns. Each is a file in `patterns/` that opens with its title, discoverer and description.
 
-use super::query::Query;
 use crate::format;
 use crate::pattern::Pattern;
 
@@ -112,10 +111,6 @@ impl Entry {
 
     pub(crate) fn pattern(&self) -> Pattern {
         format::read_text(self.rle).expect("the tests read every built-in pattern").pattern
-    }
-
-    pub(crate) fn matches(&self, query: &Query) -> bool {
-        query.matches(&[self.name, self.title, self.category.label(), self.discoverer, self.description])
     }
 }
 

@@ -1,40 +1,34 @@
-//! Listing the pattern files in a folder.
+//! Listing the files in a folder.
 
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use super::query::Query;
 use crate::base::error::Result;
 use crate::base::text::{printable, strip_suffix_ignoring_case};
 use crate::format::READ_ENDINGS;
 use crate::platform::control::Control;
-use crate::platform::folders::installed_golly;
 use crate::platform::storage::{self, EntryKind};
 
 /// Directory entries that one listing looks at, in case the folder is a whole disk.
 const MOST_ENTRIES: usize = 100_000;
 
 #[derive(Clone, Debug)]
-pub(crate) struct PatternFile {
+pub(super) struct ListedFile {
     pub path: PathBuf,
-    /// The file's name without its endings.
+    /// The file's name, without its endings if it is a pattern's.
     pub name: String,
-    /// The folders that lead to it from the listed one, such as `Life/Guns`.
-    pub place: String,
-}
-
-impl PatternFile {
-    pub(crate) fn matches(&self, query: &Query) -> bool {
-        query.matches(&[&self.name, &self.place])
-    }
+    /// The folders that lead to it from the listed one, such as `Life` and `Guns`.
+    pub place: Vec<String>,
+    /// Why it cannot be opened, if its name tells.
+    pub refusal: Option<&'static str>,
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Listing {
-    /// By place, then name.
-    pub files: Vec<PatternFile>,
+pub(super) struct Listing {
+    /// By place, then with patterns first, then by name.
+    pub files: Vec<ListedFile>,
     /// Whether the folder held too much to look through.
     pub is_partial: bool,
 }
@@ -42,22 +36,17 @@ pub(crate) struct Listing {
 /// A folder that has yet to be listed.
 struct PendingFolder {
     path: PathBuf,
-    /// As in [`PatternFile::place`].
-    place: String,
+    /// As in [`ListedFile::place`].
+    place: Vec<String>,
 }
 
-/// The pattern files in `folder` and below it. Hidden files, and inner folders that cannot be read, are left out.
-pub(crate) fn list(folder: &Path, control: &Control) -> Result<Listing> {
+/// The files in `folder` and below it. Hidden files, and inner folders that cannot be read, are left out.
+pub(super) fn list(folder: &Path, control: &Control) -> Result<Listing> {
     if let Err(error) = storage::list(folder) {
         return Err(error.at(format!("cannot read {}", folder.display())));
     }
-    let top = PendingFolder { path: folder.to_owned(), place: String::new() };
+    let top = PendingFolder { path: folder.to_owned(), place: Vec::new() };
     Ok(walk([top].into(), MOST_ENTRIES, control))
-}
-
-/// Golly's patterns, if it is installed in one of the usual places.
-pub(crate) fn list_golly(control: &Control) -> Option<Listing> {
-    list(&installed_golly()?.join("Patterns"), control).ok()
 }
 
 /// Breadth first, so that a partial listing has the files nearest the top.
@@ -84,17 +73,31 @@ fn walk(mut pending: VecDeque<PendingFolder>, mut entries_left: usize, control: 
             }
             let kind = storage::kind_of(&path);
             if kind == EntryKind::Folder {
-                let place = if folder.place.is_empty() { name } else { format!("{}/{name}", folder.place) };
-                pending.push_back(PendingFolder { path, place });
-            } else if kind == EntryKind::File
-                && let Some(stem) = pattern_stem(&name)
-            {
-                listing.files.push(PatternFile { path, name: stem.to_owned(), place: folder.place.clone() });
+                pending.push_back(PendingFolder { path, place: [&folder.place[..], &[name]].concat() });
+            } else if kind == EntryKind::File {
+                let (name, refusal) = match pattern_stem(&name) {
+                    Some(stem) => (stem.to_owned(), None),
+                    None => (name, Some(refusal(&path))),
+                };
+                listing.files.push(ListedFile { path, name, place: folder.place.clone(), refusal });
             }
         }
     }
-    listing.files.sort_by_cached_key(|file| (file.place.to_lowercase(), file.name.to_lowercase(), file.path.clone()));
+    listing.files.sort_by_cached_key(|file| {
+        let place: Vec<_> = file.place.iter().map(|folder| (folder.to_lowercase(), folder.clone())).collect();
+        (place, file.refusal.is_some(), file.name.to_lowercase(), file.path.clone())
+    });
     listing
+}
+
+/// For a file that does not have a pattern's ending.
+fn refusal(path: &Path) -> &'static str {
+    match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+        "lua" | "py" | "pl" => "A script, which the library does not run.",
+        "rule" | "table" | "tree" => "A rule, not a pattern. To use it, type its name in the Pattern panel.",
+        "rle3" => "A three-dimensional pattern, which Lifescope does not read.",
+        _ => "Its name does not end as a pattern file's does. If it is one, use File > Open.",
+    }
 }
 
 /// The name without its endings, if those are a pattern file's.
@@ -120,23 +123,29 @@ mod tests {
     }
 
     #[test]
-    fn pattern_files_are_listed_once_and_in_order() {
+    fn files_are_listed_once_and_in_order() {
         let files = ["b.RLE", "A.v2.cells", "guns/p30/gun.mc.gz", "notes.pdf", "old.tar.gz", ".git/hidden.rle"];
         let folder = folder_with(&files);
         #[cfg(unix)]
         std::os::unix::fs::symlink(folder.path(), folder.path().join("guns/circle")).unwrap();
         let listing = list(folder.path(), &Control::default()).unwrap();
-        let found: Vec<_> = listing.files.iter().map(|file| (file.place.as_str(), file.name.as_str())).collect();
-        assert_eq!(found, [("", "A.v2"), ("", "b"), ("guns/p30", "gun")]);
+        let found = listing.files.iter().map(|file| (file.place.join("/"), file.name.as_str(), file.refusal.is_none()));
+        let expected = [
+            ("", "A.v2", true),
+            ("", "b", true),
+            ("", "notes.pdf", false),
+            ("", "old.tar.gz", false),
+            ("guns/p30", "gun", true),
+        ];
+        assert_eq!(found.collect::<Vec<_>>(), expected.map(|(place, name, opens)| (place.to_owned(), name, opens)));
         assert!(!listing.is_partial);
-        assert!(listing.files[2].matches(&Query::new("P30 gun")) && !listing.files[1].matches(&Query::new("gun")));
     }
 
     #[test]
     fn a_missing_folder_is_named_and_a_vast_one_is_cut_short() {
         let folder = folder_with(&["a.rle", "b.rle", "c.rle"]);
         assert!(list(&folder.path().join("gone"), &Control::default()).unwrap_err().to_string().contains("gone"));
-        let top = PendingFolder { path: folder.path().to_owned(), place: String::new() };
+        let top = PendingFolder { path: folder.path().to_owned(), place: Vec::new() };
         let listing = walk([top].into(), 2, &Control::default());
         assert_eq!((listing.files.len(), listing.is_partial), (2, true));
     }

@@ -1,10 +1,14 @@
-//! Patterns to start from: the built-in classics, and the files in users' folders.
+//! Patterns to start from: the built-in classics, the files in users' folders, and the Life Lexicon, as one [`tree`].
 
 mod catalog;
-pub(crate) mod folders;
+mod folders;
+mod item;
+mod lexicon;
 mod query;
 #[cfg(test)]
 mod tests;
+mod tree;
 
-pub(crate) use catalog::{Category, ENTRIES, SHOWPIECE, find};
-pub(crate) use query::Query;
+pub(crate) use catalog::{ENTRIES, SHOWPIECE, find};
+pub(crate) use item::{LibraryItem, LibrarySource};
+pub(crate) use tree::{LibraryFolder, LibraryNode, LibraryRow, matching_rows, tree_rows};

@@ -5,13 +5,29 @@ pub(crate) struct Query {
     words: Vec<String>,
 }
 
+/// Texts, made ready to be searched again and again.
+#[derive(Debug)]
+pub(super) struct SearchText(String);
+
 impl Query {
     pub(crate) fn new(text: &str) -> Self {
         Self { words: text.split_whitespace().map(normalized).collect() }
     }
 
-    pub(crate) fn matches(&self, texts: &[&str]) -> bool {
-        self.words.iter().all(|word| texts.iter().any(|text| normalized(text).contains(word)))
+    pub(super) fn matches(&self, text: &SearchText) -> bool {
+        self.words.iter().all(|word| text.0.contains(word))
+    }
+
+    /// Least for a title that is the query, and then for one that contains it.
+    pub(super) fn rank(&self, title: &str) -> u8 {
+        let title = SearchText::new([title]);
+        if title.0.replace(' ', "") == self.words.concat() { 0 } else { 2 - u8::from(self.matches(&title)) }
+    }
+}
+
+impl SearchText {
+    pub(super) fn new<'a>(texts: impl IntoIterator<Item = &'a str>) -> Self {
+        Self(texts.into_iter().map(normalized).collect::<Vec<_>>().join(" "))
     }
 }
 

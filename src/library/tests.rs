@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use super::catalog::Entry;
+use super::catalog::{Category, Entry};
 use super::*;
 use crate::Universe;
 use crate::analysis::{IdentifyOptions, Verdict, identify};
@@ -229,8 +229,12 @@ fn every_file_is_built_in_and_is_found_by_name() {
 #[test]
 fn a_search_needs_every_word_somewhere() {
     let names = |text| {
-        let query = Query::new(text);
-        ENTRIES.iter().filter(|entry| entry.matches(&query)).map(|entry| entry.name).collect::<Vec<_>>()
+        let rows = matching_rows(&[LibraryFolder::built_in().into()], text);
+        let name = |row: &LibraryRow| match &row.node {
+            LibraryNode::Item(item) if let LibrarySource::BuiltIn(index) = item.source => ENTRIES[index].name,
+            other => panic!("{other:?}"),
+        };
+        rows.iter().map(name).collect::<Vec<_>>()
     };
     assert_eq!(names("GOSPER guns 46"), ["new-gun"]);
     assert_eq!(names("koks"), ["galaxy"]);

@@ -248,7 +248,8 @@ fn a_sweep_covers_what_its_rectangle_passes_over_and_little_else() {
 
 #[test]
 fn names_take_plurals() {
-    let names = ["glider", "bi-loaf", "block on table", "bookends", "eater 1"];
-    let plurals = ["2 gliders", "2 bi-loaves", "2 of block on table", "2 of bookends", "2 of eater 1"];
+    let names = ["glider", "bi-loaf", "block on table", "bookends", "eater 2"];
+    let plurals = ["2 gliders", "2 bi-loaves", "2 of block on table", "2 of bookends", "2 of eater 2"];
     assert_eq!(names.map(|name| counted(2, name)), plurals);
+    assert_eq!(counted(1, "eater 1"), "1 eater");
 }

@@ -1,9 +1,9 @@
 //! Dialogs, one at a time: a question from the session, a path, a zip's patterns, a line of text, export and help.
 
-mod animation;
 mod browser;
 mod bundle;
 mod chooser;
+mod export;
 mod help;
 mod modal;
 mod prompt;

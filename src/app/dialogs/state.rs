@@ -3,12 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use glam::UVec2;
-
-use super::animation::AnimationDialog;
 use super::browser::PathKind;
 use super::bundle::BundleDialog;
 use super::chooser::PathChooser;
+use super::export::ExportDialog;
 use super::help;
 use super::modal::{self, Decision};
 use super::prompt::{self, PromptDialog};
@@ -17,9 +15,11 @@ use crate::app::command::{Command, DialogKind, PathEntry, Prompt};
 use crate::app::export::Export;
 use crate::format::BundleChoice;
 use crate::platform::clock::Instant;
+use crate::render::Camera;
 use crate::session::{Action, Answer, Label, Question, Session};
 
 const WIDTH: f32 = 360.0;
+const EXPORT_WIDTH: f32 = 400.0;
 /// The longest that typing waits for the text field of a dialog that has just been opened.
 const FIELD_WAIT: Duration = Duration::from_secs(2);
 
@@ -40,7 +40,7 @@ pub(in crate::app) struct Dialogs {
     bundle: Option<BundleDialog>,
     field_deadline: Option<Instant>,
     prompt: PromptDialog,
-    animation: AnimationDialog,
+    export: ExportDialog,
 }
 
 impl Dialogs {
@@ -122,7 +122,7 @@ impl Dialogs {
         &mut self,
         egui: &egui::Context,
         session: &Session,
-        canvas_size: UVec2,
+        canvas: &Camera,
         commands: &mut Vec<Command>,
     ) -> Option<(PathPurpose, Option<PathBuf>)> {
         if let Some(question) = session.question() {
@@ -148,7 +148,7 @@ impl Dialogs {
             self.bundle = None;
             egui.request_repaint();
         } else if let Some(kind) = self.open {
-            match self.show_open(kind, egui, session, canvas_size) {
+            match self.show_open(kind, egui, session, canvas) {
                 Decision::Pending => return None,
                 Decision::Made(command) => commands.push(command),
                 Decision::Cancelled => {}
@@ -164,15 +164,13 @@ impl Dialogs {
         kind: DialogKind,
         egui: &egui::Context,
         session: &Session,
-        canvas_size: UVec2,
+        canvas: &Camera,
     ) -> Decision<Command> {
         match kind {
             DialogKind::Prompt(prompt) => {
                 modal::show(egui, prompt::wording(prompt).title, WIDTH, |ui| self.prompt.show(ui, prompt, session))
             }
-            DialogKind::Animation => {
-                modal::show(egui, "Export an animation", WIDTH, |ui| self.animation.show(ui, session, canvas_size))
-            }
+            DialogKind::Export => modal::show(egui, "Export", EXPORT_WIDTH, |ui| self.export.show(ui, session, canvas)),
             DialogKind::Help => modal::show(egui, "Keys", help::width(egui.content_rect().width()), |ui| {
                 help::show(ui, appearance::colors(session));
                 Decision::Pending

@@ -36,6 +36,12 @@ pub(super) fn picture_pixels(ui: &Ui, height: f32) -> u32 {
     ((picture_side(height) - PADDING) * ui.pixels_per_point()).round() as u32
 }
 
+/// Where a row has its thumbnail.
+pub(super) fn picture_frame(row: Rect) -> Rect {
+    let side = picture_side(row.height());
+    Rect::from_center_size(row.left_center() + vec2(PADDING + side / 2.0, 0.0), Vec2::splat(side))
+}
+
 fn picture_side(height: f32) -> f32 {
     (height - 2.0 * PADDING).min(LARGEST_PICTURE)
 }
@@ -48,6 +54,14 @@ pub(super) fn text(ui: &mut Ui, text: RichText, rows: usize) {
     job.wrap.max_rows = rows;
     job.wrap.break_anywhere = rows == 1;
     ui.add(Label::new(ui.painter().layout_job(job)));
+}
+
+/// Fills a row that is chosen or pointed at.
+pub(super) fn highlight(ui: &Ui, row: &Response, is_chosen: bool, colors: &ThemeColors) {
+    if is_chosen || row.contains_pointer() || row.has_focus() {
+        let fill = if is_chosen { colors.accent.gamma_multiply(0.2) } else { colors.text.gamma_multiply(0.06) };
+        ui.painter().rect_filled(row.rect, ROUNDING, fill);
+    }
 }
 
 impl Card<'_> {
@@ -73,13 +87,8 @@ impl Card<'_> {
     ) -> Response {
         let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), self.height), Sense::click());
         response.widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, true, self.is_chosen, self.title));
-        if self.is_chosen || response.contains_pointer() || response.has_focus() {
-            let fill =
-                if self.is_chosen { colors.accent.gamma_multiply(0.2) } else { colors.text.gamma_multiply(0.06) };
-            ui.painter().rect_filled(rect, ROUNDING, fill);
-        }
-        let side = picture_side(self.height);
-        let frame = Rect::from_center_size(rect.left_center() + vec2(PADDING + side / 2.0, 0.0), Vec2::splat(side));
+        highlight(ui, &response, self.is_chosen, colors);
+        let frame = picture_frame(rect);
         ui.painter().rect_filled(frame, ROUNDING, colors.canvas);
         if let Some(picture) = self.picture {
             egui::Image::new(picture).tint(tint).paint_at(ui, frame.shrink(PADDING / 2.0));

@@ -1,26 +1,26 @@
-//! What identify has found: its verdict, and a census whose objects can be outlined on the canvas.
+//! What identify has found: its verdict and figures, and the objects, which can be outlined on the canvas.
 
-use egui::{Button, Label, RichText, TextureHandle, Ui};
+use egui::{Button, Label, RichText, Ui};
 use num_bigint::BigUint;
-use rustc_hash::FxHashMap;
 
-use super::card::{self, Card};
 use super::context::PanelContext;
-use super::thumbnail::thumbnail;
-use crate::analysis::{Census, Identity, Verdict};
+use super::object_list::{ObjectList, capitalized};
+use super::period_map::PeriodMap;
+use crate::analysis::{Identity, Verdict};
 use crate::app::command::Command;
 use crate::app::ui::widgets::{from_left, from_right};
 use crate::base::geometry::Rect;
 use crate::base::number::{grouped, short};
-use crate::render::ThemeColors;
+use crate::rule::Rule;
 use crate::session::Action;
 
-const ROW_HEIGHT: f32 = 44.0;
+/// The most of the panel that the verdict takes from a list of objects.
+const VERDICT_SHARE: f32 = 0.68;
 
 pub(super) struct Findings {
     identity: Identity,
-    /// By census row.
-    thumbnails: FxHashMap<usize, TextureHandle>,
+    period_map: Option<PeriodMap>,
+    objects: ObjectList,
     chosen_row: Option<usize>,
     /// Where the chosen row's objects are, at `highlighted_generation`.
     highlights: Vec<Rect>,
@@ -28,10 +28,15 @@ pub(super) struct Findings {
 }
 
 impl Findings {
-    pub(super) fn new(identity: Identity) -> Self {
+    /// For a pattern in `rule`. With much to show, this is no work for the window's thread.
+    pub(super) fn new(identity: Identity, rule: &Rule) -> Self {
+        let roles = identity.activity.as_ref().and_then(|activity| activity.roles.as_ref());
+        // Objects are found only among the live cells, and on the plane.
+        let object_rule = rule.with_marking(None).unwrap_or_else(|_| rule.clone()).without_grid();
         Self {
+            period_map: roles.and_then(|roles| roles.period_map.as_ref()).and_then(PeriodMap::new),
+            objects: ObjectList::new(&identity, &object_rule),
             identity,
-            thumbnails: FxHashMap::default(),
             chosen_row: None,
             highlights: Vec::new(),
             highlighted_generation: None,
@@ -47,42 +52,85 @@ impl Findings {
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
+        let share = if self.objects.is_empty() { 1.0 } else { VERDICT_SHARE };
+        let area = egui::ScrollArea::vertical().id_salt("verdict").auto_shrink([false, true]);
+        area.max_height(ui.available_height() * share).show(ui, |ui| {
+            self.show_verdict(ui, context);
+            self.show_figures(ui);
+            if let Some(map) = &mut self.period_map {
+                map.show(ui, context.colors);
+            }
+            self.show_buttons(ui, context);
+        });
+        if !self.objects.is_empty() {
+            self.show_objects(ui, context);
+            self.update_highlights(context);
+        }
+    }
+
+    fn show_verdict(&self, ui: &mut Ui, context: &PanelContext<'_>) {
         if let Verdict::Periodic { name: Some(name), .. } = self.identity.verdict {
             ui.label(RichText::new(capitalized(name)).heading().color(context.colors.accent));
         }
         ui.label(RichText::new(self.identity.summary() + ".").color(context.colors.text));
         if let Some(left_out) = self.identity.left_out {
-            ui.label(RichText::new(format!("{}.", left_out.explanation())).color(context.colors.faint));
+            ui.weak(format!("{}.", left_out.explanation()));
         }
-        let Some(settled) = self.identity.settled_at() else { return };
-        if let Verdict::Periodic { motion, apgcode, .. } = &self.identity.verdict {
-            if let Some(apgcode) = apgcode {
-                code_line(ui, apgcode);
+        if let Verdict::Periodic { apgcode: Some(apgcode), .. } = &self.identity.verdict {
+            code_line(ui, apgcode);
+        }
+    }
+
+    fn show_figures(&self, ui: &mut Ui) {
+        let mut figures = self.identity.figures();
+        // The map's legend has them.
+        figures.retain(|&(name, _)| name != "periods");
+        if figures.is_empty() {
+            return;
+        }
+        egui::Grid::new("figures").num_columns(2).spacing([16.0, 0.0]).show(ui, |ui| {
+            for (name, value) in figures {
+                let label = ui.weak(capitalized(name));
+                if let Some(meaning) = meaning(name) {
+                    label.on_hover_text(meaning);
+                }
+                ui.label(value);
+                ui.end_row();
             }
+        });
+    }
+
+    fn show_buttons(&self, ui: &mut Ui, context: &mut PanelContext<'_>) {
+        if matches!(self.identity.verdict, Verdict::Periodic { motion, .. } if motion.moves()) {
             let is_following = context.session.document().follower.motion().is_some();
-            let follow = Button::selectable(is_following, "Follow with the camera").frame_when_inactive(true);
-            if motion.moves() && ui.add(follow).clicked() {
+            if ui.add(Button::selectable(is_following, "Follow with the camera").frame_when_inactive(true)).clicked() {
                 context.give(Action::ToggleFollow);
             }
         }
-        if settled > self.identity.start && ui.button(format!("Go to generation {}", short(&settled))).clicked() {
-            context.give(Action::GoTo(settled.clone()));
+        if let Some(settled) = self.identity.settled_at()
+            && settled > self.identity.start
+            && ui.button(format!("Go to generation {}", short(&settled))).clicked()
+        {
+            context.give(Action::GoTo(settled));
         }
-        self.show_census(ui, context, &settled);
-        self.update_highlights(context, settled);
     }
 
-    fn show_census(&mut self, ui: &mut Ui, context: &PanelContext<'_>, settled: &BigUint) {
-        let Some(census) = self.identity.parts() else { return };
+    fn show_objects(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
         ui.separator();
+        let Some(census) = self.identity.parts() else {
+            ui.weak("Each period adds:");
+            self.objects.show(ui, context, None);
+            return;
+        };
+        let is_early = self.identity.settled_at().is_some_and(|settled| context.session.status().generation < settled);
         let hint = match self.chosen_row {
-            Some(_) if context.session.status().generation < *settled => "Outlined where they will be.",
+            Some(_) if is_early => "Outlined where they will be.",
             Some(_) => "Outlined on the canvas.",
             None => "Choose a row to outline them.",
         };
         let objects = if census.total() == 1 { "object" } else { "objects" };
-        ui.label(RichText::new(format!("{} {objects}. {hint}", grouped(census.total()))).color(context.colors.faint));
-        if let Some(clicked) = rows(ui, context.colors, census, &mut self.thumbnails, self.chosen_row) {
+        ui.weak(format!("{} {objects}. {hint}", grouped(census.total())));
+        if let Some(clicked) = self.objects.show(ui, context, self.chosen_row) {
             self.chosen_row = if self.chosen_row == Some(clicked) { None } else { Some(clicked) };
             self.highlights.clear();
             self.highlighted_generation = None;
@@ -91,8 +139,9 @@ impl Findings {
     }
 
     /// Keeps the outlines on the chosen row's objects as they move, and shows them when the row is first chosen.
-    fn update_highlights(&mut self, context: &mut PanelContext<'_>, settled: BigUint) {
+    fn update_highlights(&mut self, context: &mut PanelContext<'_>) {
         let (Some(census), Some(index)) = (self.identity.parts(), self.chosen_row) else { return };
+        let Some(settled) = self.identity.settled_at() else { return };
         let row = &census.rows[index];
         let present = context.session.status().generation.clone();
         let generation = if row.motion().moves() { present.max(settled) } else { settled };
@@ -109,6 +158,17 @@ impl Findings {
     }
 }
 
+/// Of one of [`Identity::figures`], for a learner.
+fn meaning(figure: &str) -> Option<&'static str> {
+    match figure {
+        "cells" => Some("The least and the greatest population"),
+        "heat" => Some("How many cells change in a generation, on average"),
+        "rotor" => Some("The cells that change at some time"),
+        "stator" => Some("The cells that are alive and never change"),
+        _ => None,
+    }
+}
+
 /// A code, cut to the panel's width, with a button that copies all of it.
 fn code_line(ui: &mut Ui, apgcode: &str) {
     ui.horizontal(|ui| {
@@ -120,42 +180,4 @@ fn code_line(ui: &mut Ui, apgcode: &str) {
             from_left(ui, |ui| ui.add(code));
         });
     });
-}
-
-/// The census as a list. Returns the row that was clicked.
-fn rows(
-    ui: &mut Ui,
-    colors: &ThemeColors,
-    census: &Census,
-    thumbnails: &mut FxHashMap<usize, TextureHandle>,
-    chosen_row: Option<usize>,
-) -> Option<usize> {
-    let mut clicked = None;
-    card::list(ui, "census", ROW_HEIGHT, census.rows.len(), |ui, visible| {
-        thumbnails.retain(|index, _| visible.contains(index));
-        for index in visible {
-            let row = &census.rows[index];
-            let side = card::picture_pixels(ui, ROW_HEIGHT);
-            let picture = thumbnails.entry(index).or_insert_with(|| thumbnail(ui.ctx(), &row.sample(), side));
-            let title = capitalized(&row.label());
-            let is_chosen = chosen_row == Some(index);
-            let card = Card { height: ROW_HEIGHT, picture: Some(picture), title: &title, is_chosen };
-            let count = |ui: &mut Ui| {
-                ui.label(RichText::new(grouped(row.count())).color(colors.accent));
-            };
-            let code = |ui: &mut Ui| {
-                card::text(ui, RichText::new(&row.apgcode).monospace().small().color(colors.faint), 1);
-            };
-            if card.show(ui, colors, count, code).clicked() {
-                clicked = Some(index);
-            }
-        }
-    });
-    clicked
-}
-
-/// Leaves `x66` and `c/4` as they are.
-fn capitalized(name: &str) -> String {
-    let is_word = name.chars().take(2).all(|c| c.is_ascii_lowercase());
-    if is_word { name[..1].to_ascii_uppercase() + &name[1..] } else { name.to_owned() }
 }

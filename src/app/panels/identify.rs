@@ -1,8 +1,8 @@
-//! The identify panel: what the pattern or the selection is, kept up to date as it is edited.
+//! The identify panel: what the selection is, or else the whole pattern, kept up to date as either changes.
 
 use std::time::Duration;
 
-use egui::{RichText, Ui};
+use egui::Ui;
 use num_bigint::BigUint;
 
 use super::context::PanelContext;
@@ -12,6 +12,7 @@ use crate::base::budget::Purpose;
 use crate::base::error::Error;
 use crate::base::geometry::Rect;
 use crate::base::number::short;
+use crate::edit::Region;
 use crate::platform::task::Task;
 use crate::session::{PatternSource, Session};
 
@@ -21,7 +22,7 @@ const FURTHER: u64 = 1000;
 
 #[derive(Default)]
 pub(super) struct IdentifyPanel {
-    wants_selection: bool,
+    ignores_selection: bool,
     /// What `stage` is about.
     subject: Option<Subject>,
     max_generations: u64,
@@ -31,7 +32,9 @@ pub(super) struct IdentifyPanel {
 #[derive(Clone, PartialEq)]
 struct Subject {
     timeline: u64,
-    selection: Option<Rect>,
+    selection: Option<Region>,
+    /// The generation at which the selection is taken. It moves on at each pause.
+    generation: Option<BigUint>,
 }
 
 #[derive(Default)]
@@ -41,7 +44,7 @@ enum IdentifyStage {
     Due,
     /// The task's progress is the number of generations that it has looked at.
     Searching {
-        task: Task<Identity, u64>,
+        task: Task<Findings, u64>,
         start: BigUint,
     },
     Found(Box<Findings>),
@@ -57,20 +60,12 @@ impl IdentifyPanel {
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
-        ui.horizontal(|ui| {
-            ui.selectable_value(&mut self.wants_selection, false, "Whole pattern");
-            ui.selectable_value(&mut self.wants_selection, true, "Selection");
-        });
+        self.subject_row(ui, context.session);
         ui.separator();
-        let selection = if self.wants_selection { context.session.document().editor.selection() } else { None };
-        let subject = Subject { timeline: context.session.status().timeline_id, selection: selection.cloned() };
+        let subject = self.present_subject(context.session);
         if self.subject.as_ref() != Some(&subject) {
             self.subject = Some(subject.clone());
             self.restart(IdentifyOptions::DEFAULT_GENERATIONS);
-        }
-        if self.wants_selection && subject.selection.is_none() {
-            ui.label(RichText::new("Drag a rectangle with the select tool (F4).").color(context.colors.faint));
-            return;
         }
 
         // A stroke or a drag changes the subject in every frame, so wait for its end.
@@ -82,12 +77,39 @@ impl IdentifyPanel {
         self.show_stage(ui, context);
     }
 
+    fn subject_row(&mut self, ui: &mut Ui, session: &Session) {
+        let has_selection = session.document().editor.selection().is_some();
+        // Each new selection is followed.
+        self.ignores_selection &= has_selection;
+        let is_whole = self.ignores_selection || !has_selection;
+        ui.horizontal(|ui| {
+            if ui.selectable_label(is_whole, "Whole pattern").clicked() {
+                self.ignores_selection = true;
+            }
+            let button = ui.add_enabled(has_selection, egui::Button::selectable(!is_whole, "Selection"));
+            if button.on_disabled_hover_text("Select something (F4), and it is identified by itself").clicked() {
+                self.ignores_selection = false;
+            }
+        });
+    }
+
+    fn present_subject(&self, session: &Session) -> Subject {
+        let status = session.status();
+        let selection = session.document().editor.region().filter(|_| !self.ignores_selection).cloned();
+        let generation = match &self.subject {
+            _ if selection.is_none() => None,
+            Some(subject) if status.is_running && subject.selection == selection => subject.generation.clone(),
+            _ => Some(status.generation.clone()),
+        };
+        Subject { timeline: status.timeline_id, selection, generation }
+    }
+
     fn restart(&mut self, max_generations: u64) {
         self.max_generations = max_generations;
         self.stage = IdentifyStage::Due;
     }
 
-    fn start(&mut self, session: &mut Session, selection: Option<Rect>) {
+    fn start(&mut self, session: &mut Session, selection: Option<Region>) {
         let max_generations = self.max_generations;
         let status = session.status();
         let is_in_reach = status.generation <= &status.last_edited.generation + max_generations;
@@ -98,11 +120,12 @@ impl IdentifyPanel {
             (PatternSource::Present, status.generation.clone())
         };
         let task = session.spawn_with_lease(Purpose::Identify, source, move |mut pattern, options, task| {
-            if let Some(rect) = selection {
-                pattern.cells = pattern.cells.inside(&rect);
+            if let Some(region) = selection {
+                pattern.cells = region.inside(&pattern.cells);
             }
             let options = IdentifyOptions { max_generations, ..IdentifyOptions::new(&options) };
-            identify(&pattern, &options, &task.control, &mut |looked| task.report_quietly(looked))
+            let identity = identify(&pattern, &options, &task.control, &mut |looked| task.report_quietly(looked))?;
+            Ok(Findings::new(identity, &pattern.rule))
         });
         self.stage = IdentifyStage::Searching { task, start };
     }
@@ -111,7 +134,7 @@ impl IdentifyPanel {
         let IdentifyStage::Searching { task, .. } = &self.stage else { return };
         match task.poll() {
             None => {}
-            Some(Ok(identity)) => self.stage = IdentifyStage::Found(Box::new(Findings::new(identity))),
+            Some(Ok(findings)) => self.stage = IdentifyStage::Found(Box::new(findings)),
             Some(Err(error)) => self.stage = IdentifyStage::Failed(error),
         }
     }
@@ -129,7 +152,8 @@ impl IdentifyPanel {
                 if ui.button("Cancel").clicked() {
                     let verdict = Verdict::Unknown { looked, reason: GaveUp::Cancelled };
                     let identity = Identity::new(verdict, start.clone());
-                    self.stage = IdentifyStage::Found(Box::new(Findings::new(identity)));
+                    self.stage =
+                        IdentifyStage::Found(Box::new(Findings::new(identity, &context.session.status().rule)));
                 }
             }
             IdentifyStage::Failed(error) => {

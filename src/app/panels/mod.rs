@@ -1,18 +1,23 @@
-//! The side panels, one at a time: library, pattern, identify, graph and race.
+//! The side panels, one at a time: library, pattern, identify, graph and race. Also the guided tour, under the canvas.
 
 mod axis;
 mod card;
+mod comments;
 mod context;
 mod findings;
 mod graph;
 mod identify;
 mod library;
+mod object_list;
 mod pattern;
-mod previews;
+mod period_map;
 mod race;
+mod race_plot;
+mod ranking;
 mod rule_field;
-mod standings;
 mod state;
 mod thumbnail;
+mod tour;
+mod tour_steps;
 
 pub(super) use state::Panels;

@@ -4,12 +4,15 @@ use std::fmt::Display;
 
 use egui::{Response, TextEdit, Ui};
 
+use super::comments::CommentsField;
 use super::context::PanelContext;
 use super::rule_field::RuleField;
-use crate::app::ui::widgets::big_number;
+use crate::app::ui::widgets::{big_number, row};
 use crate::base::text::printable;
 use crate::pattern::Metadata;
 use crate::session::{Action, Document};
+
+const LABEL_WIDTH: f32 = 52.0;
 
 #[derive(Default)]
 pub(super) struct PatternPanel {
@@ -23,7 +26,7 @@ struct MetadataFields {
     filled_from: Option<Metadata>,
     name: String,
     author: String,
-    comments: String,
+    comments: CommentsField,
     has_focus: bool,
 }
 
@@ -50,28 +53,31 @@ impl MetadataFields {
         if !self.has_focus && self.filled_from.as_ref() != Some(metadata) {
             self.name = metadata.name.clone().unwrap_or_default();
             self.author = metadata.author.clone().unwrap_or_default();
-            self.comments = metadata.comments.join("\n");
+            self.comments.text = metadata.comments.join("\n");
             self.filled_from = Some(metadata.clone());
         }
         let fields = [
             labelled(ui, "Name", TextEdit::singleline(&mut self.name)),
             labelled(ui, "Author", TextEdit::singleline(&mut self.author)),
-            labelled(ui, "Comments", TextEdit::multiline(&mut self.comments).desired_rows(8)),
+            self.comments.show(ui, context.colors),
         ];
         self.has_focus = fields.iter().any(Response::has_focus);
         if fields.iter().any(Response::changed) {
             context.give(Action::SetMetadata(Metadata {
                 name: Some(self.name.clone()),
                 author: Some(self.author.clone()),
-                comments: self.comments.lines().map(str::to_owned).collect(),
+                comments: self.comments.text.lines().map(str::to_owned).collect(),
             }));
         }
     }
 }
 
 fn labelled(ui: &mut Ui, label: &str, field: TextEdit<'_>) -> Response {
-    ui.weak(label);
-    ui.add(field.desired_width(f32::INFINITY))
+    row(ui, |ui| {
+        let label = ui.weak(label);
+        ui.add_space((LABEL_WIDTH - label.rect.width()).max(0.0));
+        ui.add(field.desired_width(f32::INFINITY))
+    })
 }
 
 fn facts(ui: &mut Ui, document: &Document) {

@@ -6,11 +6,11 @@ use std::time::Duration;
 use egui::Ui;
 
 use super::context::PanelContext;
-use super::standings;
+use super::{race_plot, ranking};
 use crate::app::command::Command;
 use crate::base::budget::Purpose;
 use crate::base::error::Result;
-use crate::bench::{Goal, Race, Results};
+use crate::bench::{Chart, Goal, Race, Results};
 use crate::engine::EngineKind;
 use crate::engine::registry::ENGINES;
 use crate::platform::clock::Instant;
@@ -20,6 +20,8 @@ use crate::session::{Action, PatternSource, Session};
 
 /// Drawing takes processor time from the race, so the curves grow no more often than this.
 const REFRESH: Duration = Duration::from_millis(100);
+/// In a narrower panel the buttons go below the settings.
+const ONE_ROW_WIDTH: f32 = 470.0;
 
 pub(super) struct RacePanel {
     /// For each engine of the registry, whether it takes part.
@@ -57,23 +59,33 @@ impl RacePanel {
         }
         self.suit(&context.session.status().rule);
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            ui.add_enabled_ui(!self.is_racing(), |ui| self.settings(ui, &context.session.status().rule));
-            let goal = self.goal();
+            let is_wide = ui.available_width() >= ONE_ROW_WIDTH;
+            if !is_wide {
+                ui.horizontal(|ui| self.settings(ui, &context.session.status().rule));
+            }
             ui.horizontal(|ui| {
+                if is_wide {
+                    self.settings(ui, &context.session.status().rule);
+                }
                 if self.is_racing() {
                     self.progress(ui, context);
                 } else {
-                    self.buttons(ui, context, goal.clone().ok());
+                    self.buttons(ui, context, self.goal().ok());
                 }
             });
-            if let Err(error) = goal {
+            if let Err(error) = self.goal() {
                 ui.colored_label(context.colors.error, error.to_string());
             }
             ui.add_space(4.0);
             match &self.results {
-                Some(results) => standings::show(ui, results, context.colors),
+                Some(results) => {
+                    let chart = Chart::new(results);
+                    race_plot::show(ui, &chart, context.colors);
+                    ranking::show(ui, results, &chart.curves, !self.is_racing(), context.colors);
+                }
                 None => {
-                    let about = "The engines take turns on the present cells, while the pattern itself is paused.";
+                    let about = "The engines take turns on the present cells, while the pattern itself is paused. \
+                                 Then their work is set side by side, to show why one won.";
                     ui.colored_label(context.colors.faint, about);
                 }
             }
@@ -147,7 +159,7 @@ impl RacePanel {
 
     fn settings(&mut self, ui: &mut Ui, rule: &Rule) {
         let count = self.chosen_engines().len();
-        ui.horizontal(|ui| {
+        ui.add_enabled_ui(!self.is_racing(), |ui| {
             let close = egui::PopupCloseBehavior::CloseOnClickOutside;
             let engines = egui::ComboBox::from_id_salt("engines").close_behavior(close).width(0.0).height(400.0);
             engines.selected_text(format!("{count} engine{}", if count == 1 { "" } else { "s" })).show_ui(ui, |ui| {
@@ -193,12 +205,14 @@ impl RacePanel {
             ui.ctx().request_repaint();
         }
         let Some(results) = &self.results else { return };
-        if ui.button("Export CSV…").clicked() {
-            context.give(Command::ExportRaceSamples(Arc::clone(results)));
-        }
-        if ui.button("Save plot…").on_hover_text("As SVG or PNG").clicked() {
-            context.give(Command::ExportRacePlot(Arc::clone(results)));
-        }
+        ui.menu_button("Save", |ui| {
+            if ui.button("Samples as CSV…").clicked() {
+                context.give(Command::ExportRaceSamples(Arc::clone(results)));
+            }
+            if ui.button("Plot as SVG or PNG…").clicked() {
+                context.give(Command::ExportRacePlot(Arc::clone(results)));
+            }
+        });
     }
 }
 

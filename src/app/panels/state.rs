@@ -8,6 +8,7 @@ use super::identify::IdentifyPanel;
 use super::library::LibraryPanel;
 use super::pattern::PatternPanel;
 use super::race::RacePanel;
+use super::tour::{Tour, TourEnding};
 use crate::app::appearance;
 use crate::app::command::{Command, PanelKind};
 use crate::app::ui::widgets;
@@ -16,7 +17,9 @@ use crate::session::Session;
 
 const LEAST_WIDTH: f32 = 300.0;
 const USUAL_WIDTH: f32 = 340.0;
-const MOST_WIDTH: f32 = 640.0;
+/// For the race's plot and table, and for comments of 72 columns.
+const WIDE_WIDTH: f32 = 570.0;
+const MOST_WIDTH: f32 = 800.0;
 const MOST_SHARE_OF_WINDOW: f32 = 0.6;
 
 #[derive(Default)]
@@ -27,6 +30,7 @@ pub(in crate::app) struct Panels {
     identify: IdentifyPanel,
     graph: GraphPanel,
     race: RacePanel,
+    tour: Option<Tour>,
 }
 
 impl Panels {
@@ -38,8 +42,22 @@ impl Panels {
     pub(in crate::app) fn toggle(&mut self, kind: PanelKind) {
         self.open = if self.open == Some(kind) { None } else { Some(kind) };
         self.identify = IdentifyPanel::default();
+        self.library.close();
         self.race.cancel();
         self.discard_typing();
+    }
+
+    /// The tour wants the canvas to itself.
+    pub(in crate::app) fn start_tour(&mut self) {
+        if let Some(kind) = self.open {
+            self.toggle(kind);
+        }
+        self.tour = Some(Tour::default());
+    }
+
+    /// Whether the open panel has a use for this key, ahead of the table of keys.
+    pub(in crate::app) fn wants_key(&self, chord: &str) -> bool {
+        self.open == Some(PanelKind::Library) && self.library.wants_key(chord)
     }
 
     /// Forgets a rule that has been typed and not put in force.
@@ -47,9 +65,9 @@ impl Panels {
         self.pattern.discard_typing();
     }
 
-    /// Forgets all but which panel is open, and with that every texture.
+    /// Forgets all but the tour and which panel is open, and with that every texture.
     pub(in crate::app) fn reset(&mut self) {
-        *self = Self { open: self.open, ..Self::default() };
+        *self = Self { open: self.open, tour: self.tour.take(), ..Self::default() };
     }
 
     /// What the open panel wants outlined on the canvas.
@@ -58,11 +76,25 @@ impl Panels {
     }
 
     pub(in crate::app) fn show(&mut self, ui: &mut Ui, session: &mut Session, commands: &mut Vec<Command>) {
-        let Some(kind) = self.open else { return };
         let context = &mut PanelContext { colors: appearance::colors(session), session, commands };
+        if let Some(kind) = self.open {
+            self.show_side(kind, ui, context);
+        }
+        let Some(ending) = self.tour.as_mut().and_then(|tour| tour.show(ui, context)) else { return };
+        self.tour = None;
+        if ending == TourEnding::Race && self.open != Some(PanelKind::Race) {
+            context.give(Command::TogglePanel(PanelKind::Race));
+        }
+    }
+
+    fn show_side(&mut self, kind: PanelKind, ui: &mut Ui, context: &mut PanelContext<'_>) {
         let most_width = (ui.available_width() * MOST_SHARE_OF_WINDOW).clamp(LEAST_WIDTH, MOST_WIDTH);
-        let panel = Panel::right("panel")
-            .default_size(USUAL_WIDTH)
+        // The wide panels share one width, and the others another.
+        let is_wide = matches!(kind, PanelKind::Race | PanelKind::Pattern);
+        let usual_width =
+            if is_wide { (ui.available_width() / 2.0).clamp(LEAST_WIDTH, WIDE_WIDTH) } else { USUAL_WIDTH };
+        let panel = Panel::right(("panel", is_wide))
+            .default_size(usual_width)
             .size_range(LEAST_WIDTH..=most_width)
             .frame(egui::Frame::new().inner_margin(10));
         panel.show(ui, |ui| {

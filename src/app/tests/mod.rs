@@ -1,6 +1,7 @@
 //! The controls, driven through egui with no window.
 
 mod building;
+mod panels;
 mod states;
 
 use std::path::Path;
@@ -18,7 +19,7 @@ use super::outage::Outage;
 use super::start::Start;
 use crate::base::geometry::Point;
 use crate::engine::{Options, registry};
-use crate::export::Animation;
+use crate::export::{Animation, Framing};
 use crate::platform::device::{Gpu, GpuSlot};
 use crate::session::{Action, Session};
 use crate::testing::rule;
@@ -198,6 +199,11 @@ impl TestWindow {
         self.gui.handle_mouse(&moved, &self.egui, &mut self.session);
     }
 
+    fn export_of_canvas(&mut self, animation: Animation) -> Export {
+        let framing = Framing::Fixed(self.gui.viewport.navigator.camera.clone());
+        Export::framed(framing, Some(animation), &mut self.session, &self.gui.viewport)
+    }
+
     fn population(&self) -> u32 {
         (&self.session.status().population).try_into().unwrap()
     }
@@ -233,7 +239,7 @@ fn nothing_holds_a_lost_device_when_the_next_is_opened() {
         follow: false,
         motion: None,
     };
-    let animation = Export::animation(animation, &mut window.session, &window.gui.viewport);
+    let animation = window.export_of_canvas(animation);
     window.gui.exports.add(animation, folder.path().join("long.gif"));
     window.until("the export", |window, _| {
         window.gui.exports.running().iter().any(|export| export.status().progress.is_some())
@@ -340,7 +346,7 @@ fn an_exported_animation_starts_with_the_exported_picture() {
         motion: None,
     };
     let picture = Export::picture(&window.session, &window.gui.viewport);
-    let animation = Export::animation(animation, &mut window.session, &window.gui.viewport);
+    let animation = window.export_of_canvas(animation);
     for export in [picture, animation] {
         window.gui.exports.add(export, folder.path().join("out"));
     }

@@ -32,6 +32,11 @@ pub(super) fn show(ui: &Ui, context: &mut UiContext<'_>, canvas: egui::Rect) {
             }
             ui.weak("This is Conway's Game of Life. Scroll to zoom, drag to pan, and right-drag to draw.");
             row(ui, |ui| {
+                let tour = ui.add(egui::Button::new("Take the tour").selected(true));
+                if tour.clicked() {
+                    context.give(Command::CloseCaption);
+                }
+                context.bind(tour, &keys::TOUR);
                 context.bind(ui.button("More patterns"), &keys::LIBRARY);
                 context.bind(ui.button("Keys"), &keys::HELP);
             });

@@ -182,7 +182,7 @@ fn view(ui: &mut Ui, context: &mut UiContext<'_>) {
         }
     }
     ui.separator();
-    context.menu_items(ui, &[keys::FULL_SCREEN, keys::HELP]);
+    context.menu_items(ui, &[keys::FULL_SCREEN, keys::HELP, keys::TOUR]);
 }
 
 /// Labels are listed too, as the bookmarks that a file keeps.

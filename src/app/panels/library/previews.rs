@@ -7,11 +7,10 @@ use std::time::Duration;
 use egui::TextureHandle;
 use rustc_hash::FxHashMap;
 
-use super::thumbnail::colored_thumbnail;
+use crate::app::panels::thumbnail::colored_thumbnail;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::number::{grouped, short};
-use crate::format::{self, BundleChoice, ReadOptions};
-use crate::library::ENTRIES;
+use crate::library::LibrarySource;
 use crate::pattern::Pattern;
 use crate::platform::control::Control;
 use crate::platform::task::{Task, Tasks};
@@ -23,39 +22,20 @@ const MOST_LOADING: usize = 2;
 /// Past this many, those out of view are forgotten.
 const MOST_KEPT: usize = 256;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) enum LibrarySource {
-    /// A place in [`ENTRIES`].
-    BuiltIn(usize),
-    File(PathBuf),
-}
-
-impl LibrarySource {
-    pub(super) fn load(&self, rule_folders: &[PathBuf], control: &Control) -> Result<Pattern> {
-        match self {
-            Self::BuiltIn(index) => Ok(ENTRIES[*index].pattern()),
-            Self::File(path) => {
-                let options = ReadOptions { rule_folders, control: control.clone(), ..ReadOptions::default() };
-                Ok(format::read_file(path, &options)?.pattern)
-            }
-        }
-    }
-
-    /// The patterns to choose from, if this is a zip archive that has several.
-    fn choice(&self, control: &Control) -> Option<BundleChoice> {
-        match self {
-            Self::BuiltIn(_) => None,
-            Self::File(path) => format::choice_in(path, control),
-        }
-    }
-}
-
 pub(super) struct Preview {
     pub picture: Option<TextureHandle>,
     /// The population, the rule and the first comment; or why there is no picture.
     pub description: String,
-    /// Whether it is a zip archive with several patterns. The picture is then the first one's.
-    pub is_bundle: bool,
+    pub kind: PreviewKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum PreviewKind {
+    /// Perhaps one that is too large for a picture.
+    Pattern,
+    /// A zip archive with several patterns. The picture is the first one's.
+    Bundle,
+    Unreadable,
 }
 
 /// All that a preview depends on, apart from its pattern.
@@ -133,7 +113,7 @@ impl Preview {
                 return Ok(Self {
                     picture: Some(picture(&pattern)),
                     description: describe(&pattern),
-                    is_bundle: false,
+                    kind: PreviewKind::Pattern,
                 });
             }
             Err(error) => error,
@@ -144,19 +124,21 @@ impl Preview {
         Ok(Self {
             picture: first.ok().as_ref().map(picture),
             description: format!("A zip archive of {} patterns.", grouped(choice.names.len())),
-            is_bundle: true,
+            kind: PreviewKind::Bundle,
         })
     }
 
     fn failed(source: &LibrarySource, error: &Error) -> Self {
+        if error.kind() == ErrorKind::Interrupted {
+            return Self { picture: None, description: "Too large for a preview.".into(), kind: PreviewKind::Pattern };
+        }
         let message = error.to_string();
         let cause = match source {
-            _ if error.kind() == ErrorKind::Interrupted => "Too large for a preview.",
             // The row already names the file.
             LibrarySource::File(path) => message.strip_prefix(&format!("{}: ", path.display())).unwrap_or(&message),
-            LibrarySource::BuiltIn(_) => &message,
+            _ => &message,
         };
-        Self { picture: None, description: cause.to_owned(), is_bundle: false }
+        Self { picture: None, description: cause.to_owned(), kind: PreviewKind::Unreadable }
     }
 }
 
@@ -201,6 +183,7 @@ mod tests {
         let [built_in, good, bad] = visible.each_ref().map(|source| previews.get(source).unwrap());
         assert_eq!([built_in, good, bad].map(|preview| preview.picture.is_some()), [true, true, false]);
         assert_eq!(good.description, "3 cells, B3/S23. A row.");
+        assert_eq!(bad.kind, PreviewKind::Unreadable);
         assert!(bad.description.starts_with("line 1: "), "{}", bad.description);
     }
 
@@ -220,7 +203,7 @@ mod tests {
         let found = visible.each_ref().map(|source| previews.get(source).unwrap());
         assert!(found.iter().all(|preview| preview.picture.is_some()));
         assert_eq!(
-            found.map(|preview| (preview.description.trim(), preview.is_bundle)),
+            found.map(|preview| (preview.description.trim(), preview.kind == PreviewKind::Bundle)),
             [("2 cells, Still.", false), ("2 cells, Still.", false), ("A zip archive of 2 patterns.", true)]
         );
     }
