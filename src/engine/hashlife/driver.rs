@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 
 use super::batch::WIDEST_BATCH;
 use super::halves::halves;
-use super::jump::{FinishedJump, Jump};
+use super::jump::{FinishedJump, Jump, JumpRoom};
 use super::leaf::QuadLeaf;
 use super::read::StoredTree;
 use super::root::Root;
@@ -116,7 +116,8 @@ impl<S: JumpSteps> HashLife<S> {
             self.begin_jump(power);
         }
         self.threads.clear_pins();
-        let jump = Jump::new(self.root, power, self.is_odd, self.serial, self.batch_width(), control);
+        let room = JumpRoom { batch_width: self.batch_width(), has_collected: self.has_jump_collected };
+        let jump = Jump::new(self.root, power, self.is_odd, self.serial, room, control);
         match self.threads.run(&jump, &mut self.store) {
             Ok(finished) => {
                 self.finish_jump(power, finished);
@@ -133,7 +134,7 @@ impl<S: JumpSteps> HashLife<S> {
         self.unfinished = Some(power);
         self.serial = self.serial.wrapping_add(1);
         self.has_jump_collected = false;
-        self.threads.clear_counts();
+        self.threads.begin_jump();
     }
 
     fn finish_jump(&mut self, power: u32, finished: FinishedJump) {

@@ -31,11 +31,21 @@ pub(super) struct JumpWorker<S> {
     pub misses: u64,
     /// The highest level at which it has finished results, since this was last cleared.
     pub finished_level: u32,
+    /// From this level up, the present jump has no room to find out whether halves are apart, and takes them not to be.
+    pub untested_level: u32,
 }
 
 impl<S> JumpWorker<S> {
     pub(super) fn new(steps: S, index: usize) -> Self {
-        Self { steps: Box::new(steps), index, pins: Vec::new(), hits: 0, misses: 0, finished_level: 0 }
+        Self {
+            steps: Box::new(steps),
+            index,
+            pins: Vec::new(),
+            hits: 0,
+            misses: 0,
+            finished_level: 0,
+            untested_level: u32::MAX,
+        }
     }
 }
 
@@ -45,10 +55,18 @@ pub(super) struct Jump<'a> {
     power: u32,
     is_odd: bool,
     serial: u32,
-    batch_width: usize,
+    room: JumpRoom,
     control: &'a Control,
     /// Set by the first thread to finish or unwind, which stops the others.
     is_over: AtomicBool,
+}
+
+/// How much work in progress the store can take.
+#[derive(Clone, Copy)]
+pub(super) struct JumpRoom {
+    pub batch_width: usize,
+    /// Whether this jump has already filled the whole budget.
+    pub has_collected: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -59,15 +77,8 @@ pub(super) struct FinishedJump {
 }
 
 impl<'a> Jump<'a> {
-    pub(super) fn new(
-        root: Root,
-        power: u32,
-        is_odd: bool,
-        serial: u32,
-        batch_width: usize,
-        control: &'a Control,
-    ) -> Self {
-        Self { root, power, is_odd, serial, batch_width, control, is_over: AtomicBool::new(false) }
+    pub(super) fn new(root: Root, power: u32, is_odd: bool, serial: u32, room: JumpRoom, control: &'a Control) -> Self {
+        Self { root, power, is_odd, serial, room, control, is_over: AtomicBool::new(false) }
     }
 
     /// About how deep the recursion goes.
@@ -160,7 +171,7 @@ impl<'a, S: JumpSteps, const SHARED: bool> Recursion<'a, S, SHARED> {
     fn resolve_unclaimed(&mut self, mut wanted: Range<usize>, level: u32) -> Result<(), Halt> {
         let nodes = self.nodes();
         let step = self.step(level);
-        let width = self.jump.batch_width;
+        let width = self.jump.room.batch_width;
         let mut claimed = [NodeId::EMPTY; WIDEST_BATCH];
         while !wanted.is_empty() {
             let mut count = 0;
@@ -196,7 +207,7 @@ impl<'a, S: JumpSteps, const SHARED: bool> Recursion<'a, S, SHARED> {
         let mut unfinished = [NodeId::EMPTY; WIDEST_BATCH];
         while !wanted.is_empty() {
             let mut count = 0;
-            while count < self.jump.batch_width
+            while count < self.jump.room.batch_width
                 && let Some(at) = wanted.next()
             {
                 let id = self.worker.pins[at];
@@ -224,7 +235,7 @@ impl<'a, S: JumpSteps, const SHARED: bool> Recursion<'a, S, SHARED> {
         let mut first_apart = batch.len();
         let mut whole_count = 0;
         for &square in batch {
-            if self.worker.steps.are_halves_apart(&mut self.interner, square, level, self.jump.control)? {
+            if self.are_halves_apart(square, level)? {
                 first_apart -= 1;
                 sorted[first_apart] = square;
             } else {
@@ -238,6 +249,18 @@ impl<'a, S: JumpSteps, const SHARED: bool> Recursion<'a, S, SHARED> {
             self.compute_whole(whole, level)?;
         }
         if apart.is_empty() { Ok(()) } else { self.compute_apart(apart, level) }
+    }
+
+    /// A collection drops the nodes that this test makes, so one that fills the store would only start again.
+    fn are_halves_apart(&mut self, square: NodeId, level: u32) -> Result<bool, Halt> {
+        if level >= self.worker.untested_level {
+            return Ok(false);
+        }
+        let outcome = self.worker.steps.are_halves_apart(&mut self.interner, square, level, self.jump.control);
+        if outcome == Err(Halt::Full) && self.jump.room.has_collected {
+            self.worker.untested_level = level;
+        }
+        outcome
     }
 
     #[inline(always)]

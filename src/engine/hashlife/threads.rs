@@ -72,10 +72,11 @@ impl<S: JumpSteps> JumpThreads<S> {
         self.workers.iter().map(|worker| worker.misses).sum()
     }
 
-    pub(super) fn clear_counts(&mut self) {
+    pub(super) fn begin_jump(&mut self) {
         for worker in &mut self.workers {
             worker.hits = 0;
             worker.misses = 0;
+            worker.untested_level = u32::MAX;
         }
     }
 

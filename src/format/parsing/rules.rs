@@ -91,7 +91,11 @@ impl FileRules {
     pub(crate) fn state_meaning(&self) -> StateMeaning {
         let runs_in_two_states = self.rule().is_ok_and(|rule| rule.two_state().is_some());
         let Some(stated) = &self.stated else {
-            return if runs_in_two_states { StateMeaning::Known(2) } else { StateMeaning::Unchecked };
+            return match self.chosen.as_ref().map(|chosen| self.parsed(chosen)) {
+                Some(Ok(RuleWithStates { rule, states })) if *states > rule.states() => StateMeaning::OddAlive(*states),
+                _ if runs_in_two_states => StateMeaning::Known(2),
+                _ => StateMeaning::Unchecked,
+            };
         };
         let Ok(RuleWithStates { rule, states }) = self.parsed(stated) else { return StateMeaning::Unchecked };
         let was_reduced = *states > rule.states();

@@ -52,6 +52,20 @@ fn a_rule_is_found_wherever_a_post_has_it() {
 }
 
 #[test]
+fn a_file_in_a_given_folder_wins_over_a_preset_of_its_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let options = ReadOptions { rule_folders: &[folder.path().to_owned()], ..ReadOptions::default() };
+    let rule_of = |name: &str| {
+        let text = format!("x = 1, y = 1, rule = {name}\no!");
+        read(text.as_bytes(), &options).map(|loaded| loaded.pattern.rule.to_string())
+    };
+    assert_eq!(rule_of("Maze").unwrap(), "B3/S12345");
+    std::fs::write(folder.path().join("Maze.rule"), DRIFT).unwrap();
+    assert_eq!(rule_of("Maze").unwrap(), "Maze");
+    assert!(rule_of("Maze.rule").unwrap_err().to_string().contains("as in 'Maze'"));
+}
+
+#[test]
 fn an_embedded_rule_wins_over_a_folder_and_only_it_is_saved() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("Drift.rule"), DRIFT.replace("w,w", "w,e")).unwrap();

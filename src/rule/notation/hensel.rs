@@ -82,6 +82,9 @@ pub(super) fn parse(count: usize, text: &str) -> Result<u16, String> {
     }
     let mut set = 0;
     for typed in listed.chars() {
+        if matches!(typed, 'h' | 'v') {
+            return Err(format!("'{typed}' names a neighbourhood, and goes at the very end, as in 34/2/4H"));
+        }
         let Some((bit, _)) = letters(count).find(|&(_, letter)| letter == typed) else {
             return Err(format!("'{typed}' is not one of the letters for {count} neighbours"));
         };

@@ -75,6 +75,13 @@ fn parse_name(name: &str, text: &str, search: Option<RuleSearch>) -> Result<(Rul
     {
         return Ok((RuleBody::table(name, rule.into()), None));
     }
+    // Golly knows none of our presets' names, so a file that the user has pointed to is what is meant.
+    if let Some(search) = &search
+        && names::find(name).is_some()
+        && let Some(rule) = search.in_given_folders()?
+    {
+        return Ok((RuleBody::table(name, rule.into()), None));
+    }
     let fault = match parse_marked(spelling, names::find) {
         Ok(named) => return Ok(named),
         Err(fault) => fault,
@@ -82,6 +89,13 @@ fn parse_name(name: &str, text: &str, search: Option<RuleSearch>) -> Result<(Rul
     let Some(search) = search else { return Err(describe(fault, text)) };
     if let Some(rule) = search.in_folders()? {
         return Ok((RuleBody::table(name, rule.into()), None));
+    }
+    if let Some(bare) = strip_suffix_ignoring_case(name, ".rule") {
+        let advice = format!(
+            "a rule file is named without its folder or ending, as in '{}'",
+            excerpt(bare.rsplit(['/', '\\']).next().unwrap_or(bare))
+        );
+        return Err(malformed(text, advice));
     }
     // Someone who mistypes B3/S23 needs no list of folders.
     let may_mean_a_file = matches!(fault, BodyError::UnknownName)

@@ -18,7 +18,7 @@ const LONGEST_NAME: usize = 240;
 pub(crate) struct RuleSources {
     /// Those that came with a pattern, embedded or in a zip. They are tried first.
     pub supplied: Vec<SuppliedRule>,
-    /// Only these can change a built-in table, so with none, reading its name touches no storage.
+    /// Only these can change a built-in table or replace a preset, so with none, reading its name touches no storage.
     pub folders: Vec<PathBuf>,
 }
 
@@ -53,6 +53,16 @@ impl<'a> RuleSearch<'a> {
             Some(file) if file.definition().is_some() => self.assemble(vec![file]).map(Some),
             _ => Ok(None),
         }
+    }
+
+    /// The rule, if one of the folders that were named for this pattern has its table or tree.
+    pub(in crate::rule) fn in_given_folders(&self) -> Result<Option<TableRule>> {
+        for path in files_named(self.name, &self.sources.folders) {
+            if RuleFile::read(&path)?.definition().is_some() {
+                return self.in_folders();
+            }
+        }
+        Ok(None)
     }
 
     /// What any files of this name make of a built-in table, and what that is called. Golly's folders are not searched.

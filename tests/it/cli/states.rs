@@ -104,3 +104,9 @@ fn a_zips_patterns_are_listed_and_it_is_never_written_over() {
     outputs(lifescope().args(["run", listed[0], "-o"]).arg(&path), 1);
     assert_eq!(fs::read(&path).unwrap(), original);
 }
+
+#[test]
+fn a_chosen_history_rule_gives_the_live_cells_of_a_file_that_names_no_rule() {
+    let output = lifescope().args(["run", "-", "--rule", "LifeHistory", "-o", "-"]).write_stdin(".A$2.C$3AB!").output();
+    assert!(String::from_utf8(output.unwrap().stdout).unwrap().ends_with("rule = B3/S23\nbo$2bo$3o!\n"));
+}

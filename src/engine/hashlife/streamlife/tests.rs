@@ -1,10 +1,14 @@
+use std::time::Duration;
+
 use super::has_opposite_streams;
+use crate::base::error::ErrorKind;
 use crate::base::geometry::Point;
 use crate::base::random::Random;
 use crate::engine::fast_tests::{check, count, every_path, random_rule, start};
 use crate::engine::interface::Setup;
 use crate::engine::{Options, Universe};
 use crate::pattern::{Cells, Pattern};
+use crate::platform::control::Control;
 use crate::testing::{assert_same_cells, picture, reference, soup};
 
 /// A ship, and the same going the other way, with the step from one to the next in a stream.
@@ -104,6 +108,26 @@ fn threads_collections_and_a_lower_budget_change_nothing() {
         universe.advance(512u32).unwrap();
         assert_agrees_with_tiles(&mut universe, &pattern, &format!("offset {offset}, {threads} threads"));
     }
+}
+
+/// Some of these budgets hold the pattern, but not all that it takes to prove its halves apart.
+#[test]
+fn any_budget_gives_a_result_or_an_error() {
+    let pattern = streams(&AXES[0], 300, 40, &mut Random::new(6));
+    let mut finished = 0;
+    for kibibytes in (256..=768).step_by(32) {
+        let options = Options::default().with_memory(kibibytes << 10).with_threads(1);
+        let mut universe = start(&pattern, "streamlife", &options);
+        match universe.advance_toward(&20u8.into(), &Control::default().within(Duration::from_secs(60))) {
+            Ok(_) => {
+                assert_eq!(*universe.generation(), 20u8.into(), "stuck in {kibibytes} KiB");
+                finished += 1;
+            }
+            Err(error) => assert_eq!(error.kind(), ErrorKind::OutOfMemory),
+        }
+        assert_agrees_with_tiles(&mut universe, &pattern, &format!("{kibibytes} KiB"));
+    }
+    assert!(finished > 8, "{finished}");
 }
 
 #[test]

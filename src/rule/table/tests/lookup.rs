@@ -25,7 +25,7 @@ fn sources(supplied: &[(&str, &str)], folders: &[&Path]) -> RuleSources {
 }
 
 #[test]
-fn notations_win_then_supplied_rules_then_our_names_then_folders_in_order() {
+fn notations_win_then_supplied_rules_then_folders_in_order() {
     let names = ["B3_S23", "Life", "LifeHistory", "Maze", "WireWorld", "Mine", "B3_S23-x", "R2D2", "StarWarsHistory"];
     let [nine, ten, eleven] = [9, 10, 11].map(with_states);
     let first = folder_with(&names.map(|name| (name, &*ten)));
@@ -34,7 +34,7 @@ fn notations_win_then_supplied_rules_then_our_names_then_folders_in_order() {
     let states =
         |sources: RuleSources| names.map(|name| Rule::parse_in(&name.replace('_', "/"), &sources).unwrap().states());
     assert_eq!(states(sources(&names.map(|name| (name, &*nine)), &folders)), [2, 2, 7, 9, 9, 9, 9, 9, 9]);
-    assert_eq!(states(sources(&[], &folders)), [2, 2, 7, 2, 10, 10, 10, 10, 10]);
+    assert_eq!(states(sources(&[], &folders)), [2, 2, 7, 10, 10, 10, 10, 10, 10]);
 }
 
 #[test]
