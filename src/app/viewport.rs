@@ -119,7 +119,9 @@ impl Viewport {
         }
         self.navigator.animate(seconds);
         self.mouse.hover(&self.navigator, session);
-        session.set_view(self.navigator.camera.request(session.document().overlay()));
+        let camera = &self.navigator.camera;
+        session.set_view_centre(camera.cell_at(camera.middle()));
+        session.set_view(camera.request(session.document().overlay()));
     }
 
     /// The state that is drawn under the pointer.

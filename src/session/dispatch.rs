@@ -17,6 +17,7 @@ use super::settings::{FoundSettings, Setting, Settings, SettingsStore};
 use super::tabs::{MOST_TABS, Tabs};
 use crate::base::budget::Purpose;
 use crate::base::error::{Error, Result};
+use crate::base::geometry::Point;
 use crate::engine::{EngineKind, Options};
 use crate::format::ReadOptions;
 use crate::pattern::Pattern;
@@ -203,6 +204,11 @@ impl Session {
     /// Says what to show. Call it with each redraw; an unchanged view costs nothing.
     pub(crate) fn set_view(&mut self, view: ViewRequest) {
         self.tabs.front_mut().set_view(view);
+    }
+
+    /// Says which cell is in the middle of the canvas. A view's margins are uneven, so it cannot tell.
+    pub(crate) fn set_view_centre(&mut self, cell: Point) {
+        self.tabs.front_mut().editor.note_view_centre(cell);
     }
 
     /// The newest frame, once. Call it only to draw: no other is made until this one has been taken.

@@ -422,7 +422,6 @@ impl Document {
     }
 
     pub(super) fn set_view(&mut self, view: ViewRequest) {
-        self.editor.note_view(&view);
         self.link.set_view(Viewing { view, generation: self.shown_generation.clone() });
     }
 

@@ -3,8 +3,6 @@
 
 use std::hash::{BuildHasher, RandomState};
 
-use num_bigint::BigInt;
-
 use super::action::{Button, Tool};
 use super::event::Event;
 use super::floating::Floating;
@@ -17,7 +15,6 @@ use crate::edit::{self, Clip, Edit, Ink, PasteMode, Piece, PieceChange, Region, 
 use crate::pattern::{Cells, StateTree};
 use crate::rule::Rule;
 use crate::sim::{Notice, Request, SelectionQuery};
-use crate::view::ViewRequest;
 
 /// With smaller cells than this, the pointer is over several at once.
 const LEAST_DRAWING_PIXELS: f64 = 0.999;
@@ -195,9 +192,8 @@ impl Editor {
         }
     }
 
-    pub(super) fn note_view(&mut self, view: &ViewRequest) {
-        let half = |texels: u32| BigInt::from(texels / 2) << view.level;
-        self.view_centre = &view.corner + &Point::new(half(view.width), half(view.height));
+    pub(super) fn note_view_centre(&mut self, cell: Point) {
+        self.view_centre = cell;
     }
 
     pub(super) fn note_answered_selection(&mut self, region: Option<Region>) {

@@ -19,6 +19,7 @@ use crate::rule::Rule;
 use crate::view::{Frame, ViewRequest};
 
 #[derive(Clone, Debug)]
+#[allow(clippy::large_enum_variant, reason = "a tick takes only a few inputs, so a box would save nothing")]
 pub(crate) enum Input {
     Request(Request),
     /// What to make frames of, from now on.

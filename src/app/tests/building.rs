@@ -57,3 +57,13 @@ fn a_label_is_written_and_reworded_with_the_label_tool() {
     }
     assert_eq!(window.session.document().labels().len(), 1);
 }
+
+#[test]
+fn with_no_selection_a_symmetry_is_about_the_middle_of_the_canvas() {
+    let mut window = TestWindow::new("pulsar");
+    for text in ["Tools", "Half turn"] {
+        window.click(window.find(text).unwrap().center());
+    }
+    window.right_click(window.pixel_in(-2, 0, [0.5, 0.5]));
+    window.until_state(14, 12, 1);
+}

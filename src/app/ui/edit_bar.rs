@@ -8,7 +8,7 @@ use super::{icons, menus};
 use crate::app::keys;
 use crate::base::geometry::Rect;
 use crate::base::{number, text};
-use crate::edit::{PasteMode, Piece};
+use crate::edit::Piece;
 use crate::session::Action;
 
 /// On a narrower canvas, in points, it would cover the panel. All of it is in the Edit menu too.
@@ -43,21 +43,6 @@ pub(super) fn show(ui: &Ui, context: &mut UiContext<'_>, canvas: egui::Rect) {
     });
 }
 
-/// The ways in which a piece can land.
-pub(super) fn modes(ui: &mut Ui, context: &mut UiContext<'_>, chosen: PasteMode) {
-    for (mode, meaning) in [
-        (PasteMode::Or, "adds its cells"),
-        (PasteMode::Copy, "replaces the whole rectangle"),
-        (PasteMode::Xor, "toggles the cells beneath"),
-        (PasteMode::And, "keeps only the cells beneath its own"),
-    ] {
-        if ui.add(egui::Button::selectable(mode == chosen, format!("{mode:?}")).shortcut_text(meaning)).clicked() {
-            context.give(Action::SetPasteMode(mode));
-            ui.close();
-        }
-    }
-}
-
 fn for_selection(ui: &mut Ui, context: &mut UiContext<'_>, rect: &Rect) {
     divider(ui, GAP);
     ui.weak(format!("{} × {}", number::short(&rect.width), number::short(&rect.height)));
@@ -81,7 +66,7 @@ fn for_piece(ui: &mut Ui, context: &mut UiContext<'_>, piece: &Piece, has_nudges
         context.icon_button(ui, &keys::NUDGE_RIGHT, &icons::RIGHT, false);
         divider(ui, GAP);
     }
-    menu(ui, &format!("{:?}", piece.mode), |ui| modes(ui, context, piece.mode)).on_hover_text("How it lands");
+    menu(ui, &format!("{:?}", piece.mode), |ui| menus::modes(ui, context, piece.mode)).on_hover_text("How it lands");
     if let Some(rule) = document.rule_on_offer()
         && ui.button(format!("Switch to {}", text::excerpt(&rule.to_string()))).clicked()
     {

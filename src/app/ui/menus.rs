@@ -5,12 +5,12 @@ use egui::Ui;
 use super::context::UiContext;
 use super::icons::Icon;
 use super::widgets::{divider, from_right, menu, menu_with_slider, row};
-use super::{edit_bar, icons, states};
+use super::{icons, states};
 use crate::app::command::{Command, DialogKind, PanelKind};
 use crate::app::keys::{self, Binding};
 use crate::base::number;
 use crate::base::text::{excerpt, printable};
-use crate::edit::SymmetryKind;
+use crate::edit::{PasteMode, SymmetryKind};
 use crate::rule::{CellShape, Family};
 use crate::session::{Action, Setting, ThemeName, Tool, file_name};
 use crate::sim::Speed;
@@ -131,7 +131,7 @@ fn edit(ui: &mut Ui, context: &mut UiContext<'_>) {
         context.menu_items(ui, &[keys::ADVANCE_PIECE, keys::REWIND_PIECE]);
     });
     if let Some(piece) = editor.piece() {
-        ui.menu_button("How it lands", |ui| edit_bar::modes(ui, context, piece.mode));
+        ui.menu_button("How it lands", |ui| modes(ui, context, piece.mode));
         context.menu_items(ui, &[keys::PUT_DOWN]);
     }
     ui.separator();
@@ -139,6 +139,21 @@ fn edit(ui: &mut Ui, context: &mut UiContext<'_>) {
     ui.separator();
     let can_have_history = matches!(status.rule.family(), Family::TwoState(_) | Family::Marked(_));
     ui.add_enabled_ui(can_have_history, |ui| context.menu_toggle(ui, &keys::HISTORY, status.rule.marking().is_some()));
+}
+
+/// The ways in which a piece can land.
+pub(super) fn modes(ui: &mut Ui, context: &mut UiContext<'_>, chosen: PasteMode) {
+    for (mode, meaning) in [
+        (PasteMode::Or, "adds its cells"),
+        (PasteMode::Copy, "replaces the whole rectangle"),
+        (PasteMode::Xor, "toggles the cells beneath"),
+        (PasteMode::And, "keeps only the cells beneath its own"),
+    ] {
+        if ui.add(egui::Button::selectable(mode == chosen, format!("{mode:?}")).shortcut_text(meaning)).clicked() {
+            context.give(Action::SetPasteMode(mode));
+            ui.close();
+        }
+    }
 }
 
 pub(super) fn more_for_selection(ui: &mut Ui, context: &mut UiContext<'_>) {

@@ -185,9 +185,9 @@ fn a_piece_is_nudged_across_cells_advanced_and_opened_in_another_tab() {
     app.drag(3, cell(5, 0), cell(8, 0)).title_shows("pop 12 ").keys("F4").drag(1, cell(5, 0), cell(8, 0));
     // Through the first block, and then on by itself into a bar of two by three.
     app.keys(&format!("{}ctrl+space Escape", "shift+Left ".repeat(12))).title_shows("gen 0 · pop 14 ");
-    app.keys("ctrl+c")
-        .until("a tab with the copy", |app| app.keys("ctrl+shift+o").at_rest().title().contains("pop 6 "));
-    app.until("the first tab", |app| app.keys("ctrl+w").at_rest().title().contains("Ruler"));
+    let read_clipboard = || desktop.tool("xclip", "-selection clipboard -out").output().unwrap().stdout;
+    app.keys("ctrl+c").until("the copy", |_| !read_clipboard().is_empty());
+    app.keys("ctrl+shift+o").title_shows("pop 6 ").keys("ctrl+w").title_shows("Ruler");
     app.keys("ctrl+t").title_shows("pop 0 ").keys("ctrl+Tab ctrl+z").title_shows("pop 12 ");
 }
 

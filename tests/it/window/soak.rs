@@ -22,7 +22,7 @@ const KEYS: &str = "Return Return Return space Tab BackSpace BackSpace plus plus
     ctrl+y ctrl+x ctrl+c ctrl+v ctrl+a Escape s Delete shift+Delete ctrl+5 greater less x y shift+Left shift+Down \
     l r i p b shift+h shift+h period comma k shift+i shift+g \
     shift+Right shift+Up ctrl+space ctrl+space q shift+space d ctrl+t ctrl+w ctrl+Tab ctrl+Tab ctrl+shift+o v v shift+v u \
-    braceleft braceright F6 F7 F8 F9 ctrl+b shift+j alt+Left";
+    braceleft braceright F6 F7 F8 F9 ctrl+b shift+j alt+Left shift+F1";
 
 /// A key that opens a dialog, and what to type there. Should the dialog not come, these keys do no harm.
 const PROMPTS: [[&str; 2]; 3] = [["j", "4 0 comma minus 7"], ["shift+Tab", "3 0"], ["ctrl+shift+g", "0"]];
