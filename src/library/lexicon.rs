@@ -64,7 +64,7 @@ impl LexiconTerm {
         let mut drawings = Vec::new();
         for part in parts {
             let (drawing, rest) = part.split_once("</a>")?;
-            drawings.push(drawing.trim().lines().map(str::trim).collect::<Vec<_>>().join("\n"));
+            drawings.push(readable(drawing));
             prose += rest;
         }
         let text = plain_text(&prose);
@@ -97,6 +97,13 @@ impl LexiconTerm {
     }
 }
 
+/// A drawing as the readers take it. In a grid of dots, a small letter is a live cell that the definition refers to.
+fn readable(drawing: &str) -> String {
+    let text = drawing.trim().lines().map(str::trim).collect::<Vec<_>>().join("\n");
+    let is_grid = text.chars().all(|c| matches!(c, '.' | 'O' | '\n' | 'a'..='z'));
+    if is_grid { text.replace(|c: char| c.is_ascii_lowercase(), "O") } else { text }
+}
+
 fn plain_text(html: &str) -> String {
     let mut pieces = html.split('<');
     let mut text = pieces.next().unwrap_or_default().to_owned();
@@ -123,7 +130,7 @@ pub(super) mod tests {
 <p><a name=row>:</a><b>row</b> (p2) Three <a href="lex_c.htm#cell">cells</a>, so
 2<sup>1</sup> &lt; n &amp;lt; 4.
 <center><table><tr><td><pre><a href="lexpatt:">
-OOO
+OaO
 </a></pre></td></tr></table></center>
 Or, beside a square:
 <center><table><tr><td><pre><a href="lexpatt:">
