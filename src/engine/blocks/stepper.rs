@@ -27,7 +27,7 @@ pub(super) struct BlockStepper {
 }
 
 enum BlockKernel {
-    Sums(SumKernel, Arc<RangeRule>),
+    Sums(Box<SumKernel>, Arc<RangeRule>),
     Diagram(ByteKernel),
 }
 
@@ -41,7 +41,7 @@ impl BlockStepper {
                 spread: Some(kernel.spread() as i64),
                 margin: kernel.margin().map(|margin| margin as i64),
                 costs: kernel.costs(),
-                kernel: BlockKernel::Sums(kernel, Arc::clone(range_rule)),
+                kernel: BlockKernel::Sums(Box::new(kernel), Arc::clone(range_rule)),
             });
         }
         let diagram = rule.family().diagram()?;

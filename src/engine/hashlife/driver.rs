@@ -240,7 +240,7 @@ impl<S: JumpSteps> HashLife<S> {
             Some(Thrashing::InTime) => {
                 self.abandon_jump();
                 let what = format!("{} keeps recomputing what it has no room to remember: this run", S::NAME);
-                Err(budget::exceeded(&what, self.store.budget()))
+                Err(budget::exceeded(what, self.store.budget()))
             }
         }
     }
@@ -267,7 +267,7 @@ impl<S: JumpSteps> HashLife<S> {
     }
 
     fn out_of_memory(&self) -> Error {
-        budget::exceeded(&format!("the pattern, in {},", S::NAME), self.store.budget())
+        budget::exceeded(format!("the pattern, in {},", S::NAME), self.store.budget())
     }
 }
 

@@ -95,12 +95,10 @@ impl KernelTask for SortedStep<'_> {
     #[inline(always)]
     fn run<V: Lanes, L: Logic>(self, logic: &mut L) {
         let mut start = [V::splat(0); 8];
-        for half in [self.rest, self.ships] {
-            if let Some(quadrants) = half {
-                let cells = BitSquare::window::<V>(quadrants);
-                for v in 0..8 {
-                    start[v] = start[v].or(cells[v]);
-                }
+        for quadrants in [self.rest, self.ships].into_iter().flatten() {
+            let cells = BitSquare::window::<V>(quadrants);
+            for v in 0..8 {
+                start[v] = start[v].or(cells[v]);
             }
         }
         let later = logic.advance(start, PERIOD, false);
