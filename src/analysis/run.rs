@@ -16,7 +16,7 @@ use crate::platform::control::Control;
 use crate::rule::Family;
 
 /// A pattern is followed until it has this many cells, or twice as many as at its start if that is more.
-const MOST_POPULATION: u64 = 1 << 21;
+pub(super) const MOST_POPULATION: u64 = 1 << 21;
 /// The largest tree whose cells are listed one by one. It leaves room for arithmetic on their positions.
 const MOST_LISTED_LEVEL: u32 = 58;
 
@@ -35,7 +35,7 @@ pub(super) struct AnalysisRun<'a> {
     pub farthest: Time,
     /// The cell of the plane that machine coordinates start from.
     pub anchor: Point,
-    most_population: BigUint,
+    pub most_population: BigUint,
     period_unit: u64,
 }
 

@@ -18,7 +18,7 @@ use super::marks::without_marks;
 use super::motion::Motion;
 use super::orbit::OrbitFinder;
 use super::prediction::Prediction;
-use super::run::{AnalysisRun, Time, is_dead};
+use super::run::{AnalysisRun, MOST_POPULATION, Time, is_dead};
 use super::separate::{Ash, Recording};
 use crate::base::error::{ErrorKind, Result};
 use crate::engine::{EngineKind, Options, registry};
@@ -48,6 +48,8 @@ const REMEMBERED_PROBES: usize = 3;
 pub(crate) struct IdentifyOptions {
     /// The longest lifespan, and the longest period of any one object, to look for.
     pub max_generations: u64,
+    /// A pattern is followed until it has this many cells, or twice as many as at its start if that is more.
+    pub max_population: u64,
     pub engine: &'static EngineKind,
     pub options: Options,
 }
@@ -56,7 +58,12 @@ impl IdentifyOptions {
     pub(crate) const DEFAULT_GENERATIONS: u64 = 1_000_000;
 
     pub(crate) fn new(options: &Options) -> Self {
-        Self { max_generations: Self::DEFAULT_GENERATIONS, engine: registry::DEFAULT, options: options.clone() }
+        Self {
+            max_generations: Self::DEFAULT_GENERATIONS,
+            max_population: MOST_POPULATION,
+            engine: registry::DEFAULT,
+            options: options.clone(),
+        }
     }
 
     /// How much of the longest search `generations` are, from 0 to 1.
@@ -88,6 +95,7 @@ pub(crate) fn identify(
         growth: GrowthSearch::new(pattern, rule.as_ref(), &settings.options, most_cells),
         checkpoints: VecDeque::new(),
     };
+    search.run.most_population = (pattern.population() * 2u8).max(settings.max_population.into());
     match search.find_identity() {
         Err(error) if error.kind() == ErrorKind::Interrupted => Ok(search.unknown(GaveUp::Cancelled)),
         Err(error) if error.kind() == ErrorKind::OutOfMemory => Ok(search.unknown(GaveUp::OutOfMemory)),

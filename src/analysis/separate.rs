@@ -66,6 +66,18 @@ impl Recording {
         Ok(object.map(|object| Ash { found: self.time, objects: vec![object], ..Ash::default() }))
     }
 
+    /// The cells of each group on the unbounded plane, whether or not it returns.
+    pub(super) fn groups(mut self, control: &Control) -> Result<Vec<Vec<Cell>>> {
+        let live = Bitmap::of(&self.cells)?;
+        let mut groups = Vec::new();
+        for seed in self.cells.cells()? {
+            if self.envelope.remove(seed) {
+                groups.push(flood_fill(seed, &live, &mut self.envelope, None, control)?);
+            }
+        }
+        Ok(groups)
+    }
+
     /// The objects; `None` if, on the unbounded plane, some group does not return within the window.
     pub(super) fn separate(&self, grid: Option<Grid>, finder: &mut OrbitFinder<'_>) -> Result<Option<Ash>> {
         let live = Bitmap::of(&self.cells)?;

@@ -34,7 +34,8 @@ pub(super) struct Args {
 pub(super) fn execute(args: Args) -> Result<()> {
     let pattern = load::pattern(&args.pattern, &args.common)?.pattern;
     let max_generations = saturating_u64(&args.max_gens);
-    let search = IdentifyOptions { max_generations, engine: args.engine.kind(), options: args.common.options() };
+    let search =
+        IdentifyOptions { max_generations, engine: args.engine.kind(), ..IdentifyOptions::new(&args.common.options()) };
     let identity = identify_with_progress(&pattern, &search)?;
     console::print(if args.json { json(&identity, &pattern.rule).to_string() } else { text(&identity) })?;
     match identity.verdict {

@@ -68,7 +68,8 @@ pub(super) fn execute(args: Args) -> Result<()> {
     let control = console::interrupt();
     let mut identity = None;
     if args.stop_when_settled {
-        let search = IdentifyOptions { max_generations: saturating_u64(&gens), engine, options: options.clone() };
+        let search =
+            IdentifyOptions { max_generations: saturating_u64(&gens), engine, ..IdentifyOptions::new(&options) };
         identity = Some(identify_with_progress(&pattern, &search)?);
     }
     let settled_at = identity.as_ref().and_then(Identity::settled_at);
