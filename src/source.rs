@@ -1,4 +1,4 @@
-//! What a PATTERN argument names: a file, standard input, a built-in pattern, an apgcode or a soup.
+//! What a PATTERN argument names: a file, standard input, a built-in pattern, an apgcode, a soup or a seed.
 
 use std::path::{Path, PathBuf};
 
@@ -10,6 +10,7 @@ use crate::format::{self, BundledPath, Loaded, ReadOptions, apgcode};
 use crate::library;
 use crate::pattern::{Cells, Pattern, Tree};
 use crate::platform::storage::{self, EntryKind};
+use crate::search::SoupSymmetry;
 
 const DEFAULT_SEED: u64 = 1;
 
@@ -78,6 +79,9 @@ pub(crate) fn load_with(argument: &Path, options: &ReadOptions<'_>) -> Result<Lo
         let (pattern, frame) = soup(parameters, options.memory)?;
         return with_chosen_rule(pattern, Some(frame), options);
     }
+    if let Some(parameters) = strip_prefix_ignoring_case(&name, "seed:") {
+        return with_chosen_rule(search_soup(parameters)?, None, options);
+    }
     if let Some(pattern) = library::find(&name) {
         return with_chosen_rule(pattern, None, options);
     }
@@ -127,6 +131,15 @@ fn soup(parameters: &str, memory: Option<u64>) -> Result<(Pattern, Rect)> {
     let mut pattern = Pattern::from(Cells::from(Tree::soup(width, height, 0.5, seed)?));
     pattern.metadata.name = Some(format!("soup:{width}x{height}:{seed}"));
     Ok((pattern, Rect::new(0, 0, width, height)))
+}
+
+/// The soup that a search makes from `SYMMETRY:TEXT`.
+fn search_soup(parameters: &str) -> Result<Pattern> {
+    let Some((symmetry, seed)) = parameters.split_once(':') else {
+        return Err(Error::invalid(format!("'seed:{parameters}' needs a symmetry and a seed, as in seed:C1:k_abc17")));
+    };
+    // No search has a space in its seeds, so one at either end came with copying.
+    Ok(symmetry.parse::<SoupSymmetry>()?.pattern(seed.trim()))
 }
 
 fn not_found(argument: &Path) -> Error {

@@ -14,7 +14,7 @@ use crate::base::error::Result;
 use crate::engine::{EngineKind, Options};
 use crate::pattern::Pattern;
 use crate::platform::control::Control;
-use crate::rule::Rule;
+use crate::rule::{Rule, Transition};
 
 /// Finds the periods, parts and codes of groups of cells, in one two-state rule on the unbounded plane.
 pub(crate) struct ObjectAnalyzer {
@@ -37,10 +37,10 @@ impl Periodic {
 }
 
 impl ObjectAnalyzer {
-    /// `None` unless the rule has two states on the 3x3 neighbourhood.
-    pub(crate) fn new(rule: &Rule) -> Option<Self> {
-        let cell_rule = CellRule::new(rule.two_state()?);
-        Some(Self { encoder: ApgcodeEncoder::new(rule, &cell_rule), rule: cell_rule })
+    /// `transition` is the rule's own.
+    pub(crate) fn new(rule: &Rule, transition: Transition) -> Self {
+        let cell_rule = CellRule::new(transition);
+        Self { encoder: ApgcodeEncoder::new(rule, &cell_rule), rule: cell_rule }
     }
 
     /// `None` if these cells of an even generation do not return within `longest_period` generations.

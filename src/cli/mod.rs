@@ -3,14 +3,17 @@
 mod bench;
 mod console;
 mod destination;
+mod haul_report;
 mod identify;
 mod list;
 mod load;
+mod merge;
 mod options;
 mod progress;
 mod render;
 mod run;
 mod run_report;
+mod search;
 mod window;
 
 use std::io::{self, Write};
@@ -24,6 +27,7 @@ use crate::base::text::printable;
 use crate::engine::registry;
 use crate::platform::{signals, streams};
 use crate::rule::PRESETS;
+use crate::search::SoupSymmetry;
 
 #[derive(Parser)]
 #[command(name = "lifescope", version, about, args_conflicts_with_subcommands = true)]
@@ -44,6 +48,10 @@ enum CliCommand {
     Bench(bench::Args),
     /// Say what a pattern is, or becomes
     Identify(identify::Args),
+    /// Run random soups, and count the objects that they leave
+    Search(search::Args),
+    /// Add the hauls of several searches together
+    Merge(merge::Args),
     /// List the engines
     Engines,
     /// List the built-in patterns
@@ -66,6 +74,8 @@ pub fn main() -> ExitCode {
         Some(CliCommand::Render(args)) => render::execute(args),
         Some(CliCommand::Bench(args)) => bench::execute(args),
         Some(CliCommand::Identify(args)) => identify::execute(args),
+        Some(CliCommand::Search(args)) => search::execute(args),
+        Some(CliCommand::Merge(args)) => merge::execute(args),
         Some(CliCommand::Engines) => list::engines(),
         Some(CliCommand::Patterns) => list::patterns(),
         Some(CliCommand::Completions { shell }) => completions(shell),
@@ -85,8 +95,8 @@ fn exit_with_parse_error(error: &clap::Error) -> ! {
         && let Some(word) = error.get(ContextKind::InvalidSubcommand)
     {
         console::exit_with_usage_error(&format!(
-            "unexpected '{}': the window takes one PATTERN, and a command (run, render, bench, identify, engines or \
-             patterns) must be the first argument",
+            "unexpected '{}': the window takes one PATTERN, and a command (run, render, bench, identify, search, \
+             merge, engines or patterns) must be the first argument",
             printable(&word.to_string())
         ));
     }
@@ -115,6 +125,7 @@ fn completions(shell: clap_complete::Shell) -> Result<()> {
     let with_choices = |arg: clap::Arg| match arg.get_id().as_str() {
         "engine" | "engines" => arg.value_parser(Vec::from_iter(registry::ENGINES.iter().map(|kind| kind.name))),
         "rule" => arg.value_parser(Vec::from_iter(PRESETS.iter().map(|preset| preset.rule))),
+        "symmetry" => arg.value_parser(Vec::from_iter(SoupSymmetry::all().map(SoupSymmetry::name))),
         "simd" => arg.value_parser(["scalar", "avx2", "avx512"]),
         _ => arg,
     };

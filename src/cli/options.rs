@@ -2,12 +2,18 @@
 
 use std::path::PathBuf;
 
+use clap::builder::RangedI64ValueParser;
+
 use crate::base::{limits, number};
 use crate::engine::{EngineKind, Options, registry};
 use crate::kernel::Simd;
 
-pub(super) const PATTERN_HELP: &str =
-    "A file, ZIP/NAME for one in a zip, - for standard input, a built-in name, an apgcode, or soup:WxH[:SEED]";
+pub(super) const PATTERN_HELP: &str = "A file, ZIP/NAME for one in a zip, - for standard input, a built-in name, an apgcode, \
+     soup:WxH[:SEED], or seed:SYMMETRY:TEXT for a soup of a search";
+
+pub(super) fn thread_count() -> RangedI64ValueParser<u32> {
+    clap::value_parser!(u32).range(1..=limits::THREADS as i64)
+}
 
 #[derive(clap::Args)]
 pub(super) struct EngineArg {
@@ -34,7 +40,7 @@ pub(super) struct CommonArgs {
     #[arg(long, help_heading = "Engine")]
     pub keep_states: bool,
     /// Use at most N threads [default: every core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=limits::THREADS as i64), help_heading = "Engine")]
+    #[arg(long, value_name = "N", value_parser = thread_count(), help_heading = "Engine")]
     threads: Option<u32>,
     /// The memory budget, such as 512MiB [default: a third of the machine's]
     #[arg(long, value_name = "SIZE", value_parser = number::parse_bytes, help_heading = "Engine")]

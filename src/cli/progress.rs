@@ -1,9 +1,11 @@
 //! The progress bar.
 
+use std::fmt::Display;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
+use super::console;
 use crate::platform::clock::Instant;
 
 /// A progress bar on standard error. It shows only on a terminal, after a moment, and is erased when dropped.
@@ -32,6 +34,11 @@ impl ProgressDisplay {
             self.bar.set_position((share * Self::STEPS as f64) as u64);
             self.bar.set_message(message());
         }
+    }
+
+    /// Writes a line to standard error, above the bar.
+    pub(super) fn tell(&self, text: impl Display) {
+        self.bar.suspend(|| console::tell(text));
     }
 
     /// Erases the bar for good.

@@ -11,6 +11,7 @@ pub(crate) trait Gates: Copy {
     fn xor(self, other: Self) -> Self;
     /// `self & !other`.
     fn without(self, other: Self) -> Self;
+    /// A shift by 64, either way, gives zero.
     fn shift_left(self, bits: u32) -> Self;
     fn shift_right(self, bits: u32) -> Self;
     /// Wrapping, in each word.

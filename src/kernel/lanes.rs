@@ -20,7 +20,7 @@ pub(crate) trait Lanes: Gates {
     /// As many lanes as the processor takes at once.
     type Register: Slide;
     /// A [`window`](super::window) in `n` registers, where lane `l` of register `r` holds row `nl + r`.
-    type Column: AsMut<[Self::Register]>;
+    type Column: Copy + AsMut<[Self::Register]>;
 
     fn to_column(window: [Self; 8]) -> Self::Column;
     fn from_column(column: Self::Column) -> [Self; 8];

@@ -15,4 +15,10 @@ pub(crate) trait Logic {
 
     /// Steps a [`window`](super::window). After n generations, the cells within n of its edge are unspecified.
     fn advance<V: Lanes>(&mut self, cells: [V; 8], generations: u32, is_odd: bool) -> [V; 8];
+
+    /// The same, for a caller that steps again and again and so keeps the window as a column.
+    #[inline(always)]
+    fn advance_column<V: Lanes>(&mut self, column: &mut V::Column, generations: u32, is_odd: bool) {
+        *column = V::to_column(self.advance(V::from_column(*column), generations, is_odd));
+    }
 }

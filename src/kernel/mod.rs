@@ -29,6 +29,7 @@ mod window;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
+pub(crate) use gates::Gates;
 pub(crate) use lanes::{Block, Lanes};
 pub(crate) use logic::Logic;
 pub(crate) use planes::{BitPlane, PlaneKernel, PlaneLayout, PlaneShape, WindowShape};

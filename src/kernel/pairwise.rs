@@ -33,11 +33,17 @@ impl<P: Pairwise> Logic for P {
         next
     }
 
-    /// Goes down a column and digests each row just before its use, so that the live values fit in AVX2's sixteen
-    /// registers.
     #[inline(always)]
     fn advance<V: Lanes>(&mut self, cells: [V; 8], generations: u32, is_odd: bool) -> [V; 8] {
         let mut column = V::to_column(cells);
+        self.advance_column::<V>(&mut column, generations, is_odd);
+        V::from_column(column)
+    }
+
+    /// Goes down a column and digests each row just before its use, so that the live values fit in AVX2's sixteen
+    /// registers.
+    #[inline(always)]
+    fn advance_column<V: Lanes>(&mut self, column: &mut V::Column, generations: u32, is_odd: bool) {
         let rows = column.as_mut();
         let end = rows.len();
         for generation in 0..generations {
@@ -57,6 +63,5 @@ impl<P: Pairwise> Logic for P {
             }
             [rows[end - 2], rows[end - 1]] = self.next_pair([above, upper, last, after_last], is_odd);
         }
-        V::from_column(column)
     }
 }

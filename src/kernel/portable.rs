@@ -19,8 +19,11 @@ pub(super) fn run<T: KernelTask, L: Logic>(task: T, logic: &mut L) -> T::Output 
 macro_rules! each_lane {
     ($lane:ident => $word:expr) => {{
         let mut words = Self::splat(0);
-        for $lane in 0..words.0.len() {
+        // In the tests' build a `for` here would be a call for each step, and make the kernel many times slower.
+        let mut $lane = 0;
+        while $lane < words.0.len() {
             words.0[$lane] = $word;
+            $lane += 1;
         }
         words
     }};
@@ -64,12 +67,12 @@ impl<const N: usize> Gates for Words<N> {
 
     #[inline(always)]
     fn shift_left(self, bits: u32) -> Self {
-        each_lane!(lane => self.0[lane] << bits)
+        each_lane!(lane => self.0[lane].unbounded_shl(bits))
     }
 
     #[inline(always)]
     fn shift_right(self, bits: u32) -> Self {
-        each_lane!(lane => self.0[lane] >> bits)
+        each_lane!(lane => self.0[lane].unbounded_shr(bits))
     }
 }
 

@@ -1,5 +1,4 @@
 use super::circuit::Circuit;
-use super::gates::Gates;
 use super::table::LookupTable;
 use super::totalistic::Life;
 use super::*;

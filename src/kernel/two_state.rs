@@ -37,6 +37,10 @@ impl Kernel {
         Self { simd, logic }
     }
 
+    pub(crate) fn simd(&self) -> Simd {
+        self.simd
+    }
+
     #[inline]
     pub(crate) fn run<T: KernelTask>(&mut self, task: T) -> T::Output {
         match &mut self.logic {

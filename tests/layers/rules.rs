@@ -21,6 +21,7 @@ const LAYERS: &[&[&str]] = &[
     &["engine"],
     &["render"],
     &["analysis", "bench", "library"],
+    &["search"],
     &["source"],
     &["export"],
     &["sim"],

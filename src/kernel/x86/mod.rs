@@ -163,8 +163,11 @@ macro_rules! each {
     ($intrinsic:ident, $a:expr, $b:expr) => {{
         let mut a = $a;
         let b = $b;
-        for index in 0..a.0.len() {
+        // In the tests' build a `for` here would be a call for each step, and make the kernel many times slower.
+        let mut index = 0;
+        while index < a.0.len() {
             a.0[index] = $intrinsic(a.0[index], b.0[index]);
+            index += 1;
         }
         a
     }};

@@ -1,0 +1,119 @@
+//! The census of a range of soups.
+
+use std::fmt::Write;
+use std::ops::Range;
+
+use super::board::{BoardOutcome, SoupBoard};
+use super::catalog::{CodeId, ObjectCatalog, SoupObjects};
+use super::definition::Search;
+use super::engines::SoupEngines;
+use super::growth::GrowthNamer;
+use super::hard_soup::{self, SoupEnding, SoupLimit};
+use super::haul::{Haul, MOST_SAMPLES, Seed, Sightings};
+use super::records;
+use super::soup::{SoupRow, cells_of};
+use crate::analysis::ObjectAnalyzer;
+use crate::base::error::{ErrorKind, Result};
+use crate::kernel::{Kernel, Simd};
+use crate::pattern::{Cells, Pattern};
+use crate::platform::control::Control;
+use crate::rule::Rule;
+
+/// Takes censuses of one search's soups. Keeping it from one range to the next saves time, and changes no result.
+pub(crate) struct Searcher {
+    search: Search,
+    keeps_records: bool,
+    board: SoupBoard,
+    namer: GrowthNamer,
+    /// Of the latest soup.
+    found: SoupObjects,
+}
+
+impl Searcher {
+    pub(crate) fn new(search: &Search, simd: Simd) -> Result<Self> {
+        let analyzer = || ObjectAnalyzer::new(&search.rule, search.transition);
+        Ok(Self {
+            search: search.clone(),
+            keeps_records: search.rule == Rule::default(),
+            board: SoupBoard::new(Kernel::new(search.transition, simd), ObjectCatalog::new(analyzer())),
+            namer: GrowthNamer::new(SoupEngines::new(simd)?, analyzer()),
+            found: SoupObjects::default(),
+        })
+    }
+
+    /// The haul of those soups or, if `control` stops it, of as many as were finished.
+    pub(crate) fn census(&mut self, soups: Range<u64>, control: &Control) -> Result<Haul> {
+        let mut haul = Haul::new(&self.search);
+        let mut sightings_by_id = Vec::<Sightings>::new();
+        let mut text = self.search.prefix.to_string();
+        let mut rows = Vec::new();
+        let mut end = soups.start;
+        for number in soups.clone() {
+            text.truncate(self.search.prefix.len());
+            write!(text, "{number}").ok();
+            self.search.symmetry.fill(&text, &mut rows);
+            let limit = match control.check().and_then(|()| self.run_soup(&rows, control)) {
+                Ok(limit) => limit,
+                Err(error) if error.kind() == ErrorKind::Interrupted => break,
+                Err(error) => return Err(error.at(format!("seed:{}:{text}", self.search.symmetry))),
+            };
+            let seed = || Seed { prefix: self.search.prefix.clone(), number };
+            for &id in &self.found.codes {
+                if sightings_by_id.len() <= id as usize {
+                    sightings_by_id.resize_with(id as usize + 1, Sightings::default);
+                }
+                let Sightings { count, samples } = &mut sightings_by_id[id as usize];
+                *count += 1;
+                if samples.len() < MOST_SAMPLES && samples.last().is_none_or(|last| last.number != number) {
+                    samples.push(seed());
+                }
+            }
+            if let Some(limit) = limit {
+                haul.add_unfinished(limit, &Sightings { count: 1, samples: vec![seed()] });
+            }
+            end = number + 1;
+        }
+
+        for (id, sightings) in sightings_by_id.iter().enumerate() {
+            if sightings.count > 0 {
+                haul.add_sightings(self.board.catalog.code(id as CodeId), sightings);
+            }
+        }
+        haul.add_soups(&self.search.prefix, soups.start..end);
+        Ok(haul)
+    }
+
+    /// Leaves the soup's codes in `found`, and returns the limit that it met, if any.
+    pub(super) fn run_soup(&mut self, soup: &[SoupRow], control: &Control) -> Result<Option<SoupLimit>> {
+        let ending = match self.board.run(soup, &mut self.found, control)? {
+            BoardOutcome::Settled { generation } => SoupEnding::Settled { generation },
+            BoardOutcome::Hard { generation, cells } => {
+                let pattern = self.pattern(cells, generation);
+                hard_soup::finish(pattern, &mut self.namer, &mut self.board.catalog, &mut self.found, control)?
+            }
+        };
+        match ending {
+            SoupEnding::GaveUp(limit) => return Ok(Some(limit)),
+            SoupEnding::Settled { generation }
+                if self.keeps_records && records::is_candidate(&self.found, generation) =>
+            {
+                for code in records::codes(&self.pattern(cells_of(soup), 0), generation, &self.namer.engines, control)?
+                {
+                    self.found.codes.push(self.board.catalog.id(&code));
+                }
+            }
+            SoupEnding::Settled { .. } | SoupEnding::Grows => {}
+        }
+        Ok(None)
+    }
+
+    /// The codes of the latest soup.
+    #[cfg(test)]
+    pub(super) fn found(&self) -> impl Iterator<Item = &str> {
+        self.found.codes.iter().map(|&id| self.board.catalog.code(id))
+    }
+
+    fn pattern(&self, cells: Cells, generation: u64) -> Pattern {
+        Pattern { rule: self.search.rule.clone(), generation: generation.into(), ..Pattern::from(cells) }
+    }
+}
