@@ -13,9 +13,9 @@ use crate::platform::control::Control;
 /// apgsearch spells no phase whose bounds, with a margin of one cell, hold more cells than this.
 const MOST_SPELLED_AREA: i64 = 40_000;
 const LONGEST_SPELLING: usize = 1280;
-/// The shapes are forgotten once there are this many, so memory does not grow with the length of a search.
-const MOST_SHAPES: usize = 100_000;
-const MOST_REMEMBERED_PHASES: usize = 1000;
+/// What is remembered is forgotten once there is this much, so memory does not grow with the length of a search.
+const MOST_CLUSTERS: usize = 100_000;
+const MOST_OBJECT_CELLS: usize = 1 << 20;
 
 /// A code's number in a catalog.
 pub(super) type CodeId = u32;
@@ -59,12 +59,13 @@ pub(super) struct ObjectCatalog {
     clusters: FxHashMap<Box<[u64]>, GroupContents>,
     /// By an object's sorted cells, relative to the first.
     objects: FxHashMap<Vec<Cell>, CodeId>,
+    object_cells: usize,
 }
 
 impl ObjectCatalog {
     pub(super) fn new(analyzer: ObjectAnalyzer) -> Self {
         let (codes, ids, clusters, objects) = Default::default();
-        Self { analyzer, codes, ids, clusters, objects }
+        Self { analyzer, codes, ids, clusters, objects, object_cells: 0 }
     }
 
     pub(super) fn code(&self, id: CodeId) -> &str {
@@ -105,7 +106,7 @@ impl ObjectCatalog {
     fn learn(&mut self, cluster: &ClusterShape, longest: u64, control: &Control) -> Result<Option<&GroupContents>> {
         let Some(group) = self.analyzer.follow(&cluster.cells(), longest, control)? else { return Ok(None) };
         let contents = self.contents(&group, control)?;
-        if self.clusters.len() >= MOST_SHAPES {
+        if self.clusters.len() >= MOST_CLUSTERS {
             self.clusters.clear();
         }
         Ok(Some(self.clusters.entry(cluster.rows().into()).or_insert(contents)))
@@ -146,11 +147,13 @@ impl ObjectCatalog {
             unreachable!("each object returns when the group that it is part of does")
         };
         let id = self.id(&self.code_of(&object));
-        if self.objects.len() >= MOST_SHAPES {
+        if self.object_cells >= MOST_OBJECT_CELLS {
             self.objects.clear();
+            self.object_cells = 0;
         }
         // An oscillator of a long period is costly to name, and seldom turns up twice in the same phase.
-        for phase in object.phases().iter().step_by(self.analyzer.phase_step()).take(MOST_REMEMBERED_PHASES) {
+        for phase in object.phases().iter().step_by(self.analyzer.phase_step()) {
+            self.object_cells += phase.len();
             self.objects.insert(relative_to_first(phase), id);
         }
         Ok(id)

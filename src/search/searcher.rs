@@ -3,6 +3,8 @@
 use std::fmt::Write;
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
 use super::board::{BoardOutcome, SoupBoard};
 use super::catalog::{CodeId, ObjectCatalog, SoupObjects};
 use super::definition::Search;
@@ -44,7 +46,7 @@ impl Searcher {
     /// The haul of those soups or, if `control` stops it, of as many as were finished.
     pub(crate) fn census(&mut self, soups: Range<u64>, control: &Control) -> Result<Haul> {
         let mut haul = Haul::new(&self.search);
-        let mut sightings_by_id = Vec::<Sightings>::new();
+        let mut sightings_by_id = FxHashMap::<CodeId, Sightings>::default();
         let mut text = self.search.prefix.to_string();
         let mut rows = Vec::new();
         let mut end = soups.start;
@@ -59,10 +61,7 @@ impl Searcher {
             };
             let seed = || Seed { prefix: self.search.prefix.clone(), number };
             for &id in &self.found.codes {
-                if sightings_by_id.len() <= id as usize {
-                    sightings_by_id.resize_with(id as usize + 1, Sightings::default);
-                }
-                let Sightings { count, samples } = &mut sightings_by_id[id as usize];
+                let Sightings { count, samples } = sightings_by_id.entry(id).or_default();
                 *count += 1;
                 if samples.len() < MOST_SAMPLES && samples.last().is_none_or(|last| last.number != number) {
                     samples.push(seed());
@@ -74,10 +73,8 @@ impl Searcher {
             end = number + 1;
         }
 
-        for (id, sightings) in sightings_by_id.iter().enumerate() {
-            if sightings.count > 0 {
-                haul.add_sightings(self.board.catalog.code(id as CodeId), sightings);
-            }
+        for (&id, sightings) in &sightings_by_id {
+            haul.add_sightings(self.board.catalog.code(id), sightings);
         }
         haul.add_soups(&self.search.prefix, soups.start..end);
         Ok(haul)
