@@ -8,6 +8,7 @@ use crate::base::error::Error;
 use crate::base::geometry::{Point, Rect};
 use crate::bench::Results;
 use crate::export::{Animation, Framing};
+use crate::search::Haul;
 use crate::session::Action;
 use crate::sim::Notice;
 
@@ -55,6 +56,8 @@ pub(super) enum Command {
     Export(Framing, Option<Animation>),
     ExportRaceSamples(Arc<Results>),
     ExportRacePlot(Arc<Results>),
+    OpenHaul,
+    ExportHaul(Arc<Haul>),
     Notify(Notice),
 }
 
@@ -65,6 +68,7 @@ pub(super) enum PanelKind {
     Identify,
     Graph,
     Race,
+    Search,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -127,6 +131,7 @@ impl PanelKind {
             Self::Identify => "Identify",
             Self::Graph => "Graph",
             Self::Race => "Race",
+            Self::Search => "Search",
         }
     }
 }

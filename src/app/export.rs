@@ -1,4 +1,4 @@
-//! Files written in the background: pictures of the canvas, and a race's results.
+//! Files written in the background: pictures of the canvas, a race's results and a search's haul.
 
 use std::mem::take;
 use std::path::{Path, PathBuf};
@@ -20,6 +20,7 @@ use crate::platform::device::Gpu;
 use crate::platform::storage;
 use crate::platform::task::{Context, Task};
 use crate::render::Appearance;
+use crate::search::{Haul, save_haul};
 use crate::session::{PatternSource, Session};
 use crate::sim::Notice;
 
@@ -105,6 +106,10 @@ impl Export {
 
     pub(super) fn race_plot(results: Arc<Results>) -> Self {
         Self::ready("Save the plot", "race.svg".into(), move |path| PlotFile::new(path.into())?.save(&results))
+    }
+
+    pub(super) fn haul(haul: Arc<Haul>) -> Self {
+        Self::ready("Save the haul", "haul.txt".into(), move |path| save_haul(&haul, path))
     }
 
     fn ready(

@@ -215,6 +215,8 @@ impl Gui {
             }
             Command::ExportRaceSamples(results) => self.choose_export_path(Export::race_samples(results), session),
             Command::ExportRacePlot(results) => self.choose_export_path(Export::race_plot(results), session),
+            Command::OpenHaul => self.dialogs.choose_path(PathPurpose::Haul, PathEntry::SystemDialog, session),
+            Command::ExportHaul(haul) => self.choose_export_path(Export::haul(haul), session),
             Command::Notify(notice) => self.notify(notice),
         }
     }
@@ -299,6 +301,7 @@ impl Gui {
             (PathPurpose::Save { .. }, Some(path)) => session.act(Action::SaveAs { path, may_replace: true }),
             (PathPurpose::Save { .. }, None) => session.act(Action::Answer(Answer::Cancel)),
             (PathPurpose::LibraryFolder, Some(path)) => session.act(Action::Set(Setting::AddLibraryFolder(path))),
+            (PathPurpose::Haul, Some(path)) => self.panels.open_haul(path, session),
             (PathPurpose::Export(export), Some(path)) => self.exports.add(export, path),
             (_, None) => {}
         }

@@ -170,6 +170,7 @@ table! {
         IDENTIFY: "I", "Identify" => Command::TogglePanel(PanelKind::Identify);
         GRAPH: "P", "Population graph" => Command::TogglePanel(PanelKind::Graph);
         RACE: "B", "Race the engines" => Command::TogglePanel(PanelKind::Race);
+        SEARCH: "Shift+B", "Search soups" => Command::TogglePanel(PanelKind::Search);
         TOUR: "Shift+F1", "Tour of the engines" => Command::StartTour;
     }
 }

@@ -28,6 +28,7 @@ pub(in crate::app) enum PathPurpose {
     Open,
     Save { suggested_name: String },
     LibraryFolder,
+    Haul,
     Export(Export),
 }
 
@@ -87,6 +88,7 @@ impl Dialogs {
                 ("Save as .rle, .mc, .cells or .lif", PathKind::Save(suggested_name.clone()))
             }
             PathPurpose::LibraryFolder => ("Add a folder to the library", PathKind::Folder),
+            PathPurpose::Haul => ("Open a haul", PathKind::Open),
             PathPurpose::Export(export) => (export.title, PathKind::Save(export.suggested_name.clone())),
         };
         let folder = session.suggested_path().parent().map(Path::to_owned);

@@ -1,4 +1,4 @@
-//! The side panels, one at a time: library, pattern, identify, graph and race. Also the guided tour, under the canvas.
+//! The side panels, one at a time: library, pattern, identify, graph, race and search. Also the guided tour, under the canvas.
 
 mod axis;
 mod card;
@@ -15,6 +15,7 @@ mod race;
 mod race_plot;
 mod ranking;
 mod rule_field;
+mod search;
 mod state;
 mod thumbnail;
 mod tour;

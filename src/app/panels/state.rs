@@ -1,5 +1,8 @@
 //! Which panel is open.
 
+use std::mem::take;
+use std::path::PathBuf;
+
 use egui::{Panel, Ui};
 
 use super::context::PanelContext;
@@ -8,6 +11,7 @@ use super::identify::IdentifyPanel;
 use super::library::LibraryPanel;
 use super::pattern::PatternPanel;
 use super::race::RacePanel;
+use super::search::SearchPanel;
 use super::tour::{Tour, TourEnding};
 use crate::app::appearance;
 use crate::app::command::{Command, PanelKind};
@@ -30,6 +34,7 @@ pub(in crate::app) struct Panels {
     identify: IdentifyPanel,
     graph: GraphPanel,
     race: RacePanel,
+    search: SearchPanel,
     tour: Option<Tour>,
 }
 
@@ -44,7 +49,12 @@ impl Panels {
         self.identify = IdentifyPanel::default();
         self.library.close();
         self.race.cancel();
+        self.search.stop();
         self.discard_typing();
+    }
+
+    pub(in crate::app) fn open_haul(&mut self, path: PathBuf, session: &Session) {
+        self.search.open_haul(path, session);
     }
 
     /// The tour wants the canvas to itself.
@@ -65,9 +75,10 @@ impl Panels {
         self.pattern.discard_typing();
     }
 
-    /// Forgets all but the tour and which panel is open, and with that every texture.
+    /// Forgets all but the tour, the haul and which panel is open, and with that every texture.
     pub(in crate::app) fn reset(&mut self) {
-        *self = Self { open: self.open, tour: self.tour.take(), ..Self::default() };
+        self.search.forget_device();
+        *self = Self { open: self.open, tour: self.tour.take(), search: take(&mut self.search), ..Self::default() };
     }
 
     /// What the open panel wants outlined on the canvas.
@@ -107,6 +118,7 @@ impl Panels {
                 PanelKind::Identify => self.identify.show(ui, context),
                 PanelKind::Graph => self.graph.show(ui, context),
                 PanelKind::Race => self.race.show(ui, context),
+                PanelKind::Search => self.search.show(ui, context),
             });
             ui.take_available_space();
         });

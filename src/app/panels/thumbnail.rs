@@ -5,6 +5,7 @@ use std::sync::Arc;
 use egui::{Color32, ColorImage, TextureHandle, TextureOptions};
 use glam::{DVec2, UVec2};
 
+use crate::base::geometry::Rect;
 use crate::pattern::{Cells, Pattern};
 use crate::render::{Camera, Shading, StatePalette, Theme};
 use crate::rule::CellShape;
@@ -12,7 +13,12 @@ use crate::view::Frame;
 
 /// A square picture of the occupied cells, white on transparent, to be tinted.
 pub(super) fn thumbnail(ctx: &egui::Context, cells: &Cells, side_pixels: u32) -> TextureHandle {
-    let image = picture(cells, side_pixels.max(1), Shading::new, |_| Color32::WHITE);
+    thumbnail_of_area(ctx, cells, &area_of(cells), side_pixels)
+}
+
+/// As [`thumbnail`], but fitted to `area`, so that the frames of an animation line up.
+pub(super) fn thumbnail_of_area(ctx: &egui::Context, cells: &Cells, area: &Rect, side_pixels: u32) -> TextureHandle {
+    let image = picture(cells, area, side_pixels.max(1), Shading::new, |_| Color32::WHITE);
     ctx.load_texture("thumbnail", image, TextureOptions::LINEAR)
 }
 
@@ -28,13 +34,28 @@ pub(super) fn colored_thumbnail(
 
 fn colored_picture(pattern: &Pattern, theme: Theme, side: u32) -> ColorImage {
     let palette = Arc::new(StatePalette::new(&pattern.rule));
-    picture(&pattern.cells, side, |frame| Shading::with_states(frame, &palette), |state| palette.color(state, theme))
+    picture(
+        &pattern.cells,
+        &area_of(&pattern.cells),
+        side,
+        |frame| Shading::with_states(frame, &palette),
+        |state| palette.color(state, theme),
+    )
 }
 
-fn picture(cells: &Cells, side: u32, shade: impl Fn(&Frame) -> Shading, color: impl Fn(u8) -> Color32) -> ColorImage {
+fn area_of(cells: &Cells) -> Rect {
+    cells.bounds().unwrap_or_else(|| Rect::new(0, 0, 1, 1))
+}
+
+fn picture(
+    cells: &Cells,
+    area: &Rect,
+    side: u32,
+    shade: impl Fn(&Frame) -> Shading,
+    color: impl Fn(u8) -> Color32,
+) -> ColorImage {
     let mut image = ColorImage::filled([side as usize; 2], Color32::TRANSPARENT);
-    let Some(bounds) = cells.bounds() else { return image };
-    let camera = Camera::fitted(&bounds, UVec2::splat(side), (f64::from(side) / 6.0).max(1.0), CellShape::Square);
+    let camera = Camera::fitted(area, UVec2::splat(side), (f64::from(side) / 6.0).max(1.0), CellShape::Square);
     let frame = Frame::of_cells(cells, None, &camera.request(false));
     let origin = camera.position_of(&frame.origin);
     let pixels = camera.pixels_across(frame.level);

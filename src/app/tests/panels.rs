@@ -169,6 +169,18 @@ fn the_tour_runs_each_engine_with_its_overlay_and_ends_at_a_race_that_says_why()
 }
 
 #[test]
+fn a_search_shows_ships_whose_soups_open() {
+    let mut window = TestWindow::new("block");
+    window.press("Shift+B");
+    window.click_text("▶ Start");
+    window.until_words("Period 4, c/4 diagonal");
+    window.click_text("■ Stop");
+    window.until_words("▶ Continue");
+    window.click_text("Soup");
+    window.until("the soup", |window, _| window.population() > 80);
+}
+
+#[test]
 fn an_export_is_cropped_to_the_selection_at_the_width_asked_for() {
     let folder = tempfile::tempdir().unwrap();
     let mut window = TestWindow::new("gosper-gun");

@@ -16,7 +16,7 @@ use crate::session::{Action, Setting, ThemeName, Tool, file_name};
 use crate::sim::Speed;
 
 /// In a narrower bar the panels share one menu.
-const PANEL_BUTTONS_WIDTH: f32 = 350.0;
+const PANEL_BUTTONS_WIDTH: f32 = 410.0;
 /// From these widths of the bar, the first four tools have buttons, and then all do.
 const COMMON_TOOLS_WIDTH: f32 = 640.0;
 const ALL_TOOLS_WIDTH: f32 = 1150.0;
@@ -72,6 +72,7 @@ fn panels(ui: &mut Ui, context: &mut UiContext<'_>) {
         (keys::IDENTIFY, PanelKind::Identify),
         (keys::GRAPH, PanelKind::Graph),
         (keys::RACE, PanelKind::Race),
+        (keys::SEARCH, PanelKind::Search),
     ];
     if ui.available_width() < PANEL_BUTTONS_WIDTH {
         menu(ui, "Panels", |ui| {

@@ -1,0 +1,8 @@
+//! The search panel: soups of the present rule run in a task, and what they leave fills a gallery.
+
+mod animations;
+mod gallery;
+mod panel;
+mod report;
+
+pub(super) use panel::SearchPanel;
