@@ -157,6 +157,20 @@ mod tests {
     }
 
     #[test]
+    fn an_engine_that_has_finished_no_generation_shows_no_work() {
+        let race = Race {
+            pattern: library::find("block").unwrap(),
+            engines: vec![registry::find("hash-map").unwrap()],
+            goal: Goal::Generations(4u8.into()),
+            options: Options::default(),
+        };
+        let mut lookups = Vec::new();
+        race.run(&Control::default(), |results| lookups.push(results.runs[0].work.lookups));
+        lookups.dedup();
+        assert_eq!(lookups, [None, Some(96.0)]);
+    }
+
+    #[test]
     fn figures_stay_short() {
         let figures = [0.0, 1e-40, 0.003, 0.25, 3.0, 9.96, 999.6, 1234.0, 3.5e7, 2e15];
         assert_eq!(figures.map(compact), ["0", "1e-40", "0.003", "0.25", "3", "10", "1k", "1.2k", "35M", "2e15"]);

@@ -82,7 +82,10 @@ impl TimedRunner {
         run.clipped_at = self.universe.clipped_at();
         run.adapter = stats.adapter;
         run.choice = stats.choice;
-        run.work = stats.work;
+        // Before its first generation an engine would seem to need no work at all.
+        if *self.universe.generation() > self.start {
+            run.work = stats.work;
+        }
         Ok(())
     }
 

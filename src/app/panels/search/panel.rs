@@ -165,7 +165,8 @@ fn searched_rule(session: &Session) -> Rule {
 
 fn totals(ui: &mut Ui, report: &HaulReport, is_running: bool) {
     let haul = &report.haul;
-    ui.add(egui::Label::new(format!("{} soups of {}, {}", grouped(haul.soups()), haul.rule, haul.symmetry)).truncate());
+    let soups = format!("{} soup{}", grouped(haul.soups()), if haul.soups() == 1 { "" } else { "s" });
+    ui.add(egui::Label::new(format!("{soups} of {}, {}", haul.rule, haul.symmetry)).truncate());
     let mut details = format!("{} objects", grouped(haul.objects()));
     if let Some(rate) = report.rate.filter(|_| is_running) {
         details += &format!(", {} soups a second", grouped(rate.round()));

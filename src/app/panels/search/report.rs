@@ -61,8 +61,9 @@ impl HaulReport {
         let (began, soups_before) = (Instant::now(), haul.soups());
         let rate = |haul: &Haul| Some((haul.soups() - soups_before) as f64 / began.elapsed().as_secs_f64().max(1e-3));
         let mut report_due = began;
-        let outcome = search::run(search, 0..MOST_SOUPS, &mut haul, options, &task.control, &mut |haul, _| {
-            if Instant::now() >= report_due {
+        let outcome = search::run(search, 0..MOST_SOUPS, &mut haul, options, &task.control, &mut |haul, new_codes| {
+            // The next call may be a long time coming, if the next soup is a hard one.
+            if Instant::now() >= report_due || new_codes.iter().any(|code| search::is_notable(code)) {
                 task.report(reporter.report(haul, rate(haul)));
                 report_due = Instant::now() + REPORT_INTERVAL;
             }
