@@ -39,8 +39,7 @@ mod tests;
 
 pub(crate) use definition::{MOST_SOUPS, Search, check_prefix, random_prefix};
 pub(crate) use describe::{Describer, Description, is_notable};
-pub(crate) use hard_soup::SoupLimit;
-pub(crate) use haul::{Haul, Seed, Sightings};
+pub(crate) use haul::{Haul, Seed};
 pub(crate) use haul_text::{load_haul, read_haul, save_haul, write_haul};
 pub(crate) use runner::run;
 pub(crate) use soup::SoupSymmetry;

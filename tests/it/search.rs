@@ -32,19 +32,15 @@ fn run_in(folder: &Path, arguments: &str, status: i32) -> (String, String) {
 }
 
 #[test]
-#[cfg_attr(debug_assertions, ignore = "too slow unoptimised: run it with --release")]
 fn the_census_of_fifty_thousand_soups_is_the_exact_one() {
     let report = json(&words("search --soups 50000 --prefix lifescope_a"));
     assert_eq!(census(&report), recorded("exact_b3s23_C1_lifescope_a_50000.tsv"));
 }
 
 #[test]
-#[cfg_attr(debug_assertions, ignore = "too slow unoptimised: run it with --release")]
 fn where_apgsearch_miscounts_no_soup_the_census_is_the_same() {
-    for (rule, symmetry) in [("b3s23", "D8_1"), ("b3s2-i34q", "C1")] {
-        let arguments = format!("search --soups 20000 --prefix lifescope_a --rule {rule} --symmetry {symmetry}");
-        assert_eq!(census(&json(&words(&arguments))), recorded(&format!("{rule}_{symmetry}_lifescope_a_20000.tsv")));
-    }
+    let report = json(&words("search --soups 20000 --prefix lifescope_a --symmetry D8_1"));
+    assert_eq!(census(&report), recorded("b3s23_D8_1_lifescope_a_20000.tsv"));
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::base::error::Result;
+use crate::search::haul::{Seed, Sightings};
 use crate::search::{read_haul, write_haul};
 
 const STORED: &str = include_str!("../../../tests/soups/format-1.haul");
@@ -30,8 +31,8 @@ fn gaps_prefixes_and_unfinished_soups_survive_the_text() {
         let mut merged = haul(&search(rule, "D2_+1", "b:é"), 0..2);
         merged.add(&haul(&search(rule, "D2_+1", "a"), 5..6)).unwrap();
         merged.add(&haul(&search(rule, "D2_+1", "a"), 8..9)).unwrap();
-        let seed = crate::search::Seed { prefix: "a".into(), number: 8 };
-        merged.add_unfinished(SoupLimit::Population, &crate::search::Sightings { count: 1, samples: vec![seed] });
+        let seed = Seed { prefix: "a".into(), number: 8 };
+        merged.add_unfinished(SoupLimit::Population, &Sightings { count: 1, samples: vec![seed] });
         assert_eq!(read(&text(&merged)).unwrap(), merged, "{rule}");
     }
 }

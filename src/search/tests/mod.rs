@@ -5,9 +5,10 @@ mod special_codes;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use super::hard_soup::SoupLimit;
 use super::searcher::Searcher;
 use super::soup::SoupRow;
-use super::{Haul, Search, SoupLimit};
+use super::{Haul, Search};
 use crate::kernel::Simd;
 use crate::pattern::Cells;
 use crate::platform::control::Control;

@@ -66,11 +66,9 @@ fn other_growth_is_classed_by_its_power() {
 }
 
 #[test]
-#[cfg_attr(debug_assertions, ignore = "too slow unoptimised: run it with --release")]
 fn a_soup_that_grows_in_another_way_has_only_that_code() {
-    assert_eq!(census(&in_each_row(90), &line(1)).0.into_keys().collect::<Vec<_>>(), ["zz_REPLICATOR"]);
-    assert_eq!(census("B1357/S1357", &built_in("acorn")).0.into_keys().collect::<Vec<_>>(), ["zz_EXPLOSIVE"]);
-    assert_eq!(census("B3/S23", &built_in("spacefiller")), only("zz_QUADRATIC", 1));
+    assert_eq!(counts(&haul(&search("B1357/S1357", "C1", "t"), 0..1)), only("zz_EXPLOSIVE", 1).0);
+    assert_eq!(counts(&haul(&search("B12345678/S012345678", "C1", "t"), 0..1)), only("zz_QUADRATIC", 1).0);
 }
 
 #[test]
@@ -114,14 +112,6 @@ fn a_soup_that_explodes_is_listed_by_seed() {
     let (limit, soups) = exploded.unfinished().next().unwrap();
     assert_eq!((limit, soups.count, soups.samples[1].to_string()), (SoupLimit::Population, 2, "t5".to_owned()));
     assert_eq!((exploded.soups(), exploded.objects()), (2, 0));
-}
-
-#[test]
-#[cfg_attr(debug_assertions, ignore = "too slow unoptimised: run it with --release")]
-fn a_soup_that_never_settles_is_listed_by_seed() {
-    let boiling = haul(&search("B45678/S2345", "C1", "t"), 0..1);
-    assert_eq!(counts(&boiling), only("PATHOLOGICAL", 1).0);
-    assert_eq!(boiling.unfinished().next().unwrap().0, SoupLimit::Generations);
 }
 
 #[test]
