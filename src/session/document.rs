@@ -375,6 +375,7 @@ impl Document {
     pub(super) fn go_behind(&mut self) {
         self.editor.end_drag(&mut self.link);
         self.put_down_lifted();
+        self.previewer.suspend();
         self.link.go_behind();
     }
 

@@ -15,6 +15,7 @@ use crate::base::error::Result;
 use crate::edit::{Piece, Region};
 use crate::engine::{EngineKind, Options};
 use crate::pattern::Pattern;
+use crate::platform::control::Control;
 use crate::platform::driver::Driver;
 use crate::platform::task::{self, Context, Task, Tasks};
 use crate::sim::{Input, Notice, Output, Request, ShownFrame, Simulation, Snapshot, Status, Viewing};
@@ -219,6 +220,20 @@ impl SimulationLink {
         self.leases.borrow_mut().push(LeaseRequest { purpose, control, start: Box::new(start) });
         self.share_out_memory();
         task
+    }
+
+    /// Gives a lease once there is room for it, for an owner whose tasks must start at once.
+    pub(super) fn reserve(&mut self, purpose: Purpose) -> Task<Arc<Lease>> {
+        let (task, starter) = self.tasks.prepare();
+        let start = Box::new(move |lease| starter.finish(Ok(lease)));
+        // The lease outlives this task, so the task's end must not count as a sign that the memory is coming back.
+        self.leases.borrow_mut().push(LeaseRequest { purpose, control: Control::default(), start });
+        self.share_out_memory();
+        task
+    }
+
+    pub(super) fn tasks(&self) -> &Tasks {
+        &self.tasks
     }
 
     /// Takes in the simulation's messages, and shares out the memory of any leases that have ended.

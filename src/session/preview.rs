@@ -1,13 +1,16 @@
 //! Looking ahead of the scene, with any floating piece in it, whenever either changes.
+//!
+//! It keeps its lease and its copy of the pattern from one nudge to the next. Each would take a word with the
+//! simulation, whose answer is collected only after the frame that is being drawn.
 
 use std::sync::Arc;
 
 use num_bigint::BigUint;
 
 use super::editor::Editor;
-use super::link::{PatternSource, SimulationLink};
+use super::link::SimulationLink;
 use crate::analysis::forecast::{self, Forecast, Lane, Outcome};
-use crate::base::budget::Purpose;
+use crate::base::budget::{Lease, Purpose};
 use crate::base::error::Result;
 use crate::edit::{Edit, Piece};
 use crate::engine::Options;
@@ -21,8 +24,12 @@ pub(crate) struct Previewer {
     /// Whether lanes are wanted even without the preview.
     shows_lanes: bool,
     generations: u64,
-    /// What `task` was started for.
+    lease: Awaited<Arc<Lease>>,
+    /// The pattern as of `subject`.
+    present: Awaited<Pattern>,
     subject: Option<PreviewSubject>,
+    /// Whether `task` has yet to be started for `subject`.
+    is_due: bool,
     task: Option<Task<Option<Outcome>, PreviewProgress>>,
     /// These stay until the next come, so that the picture does not blink at each nudge.
     forecast: Option<Arc<Forecast>>,
@@ -45,13 +52,34 @@ struct PreviewProgress {
     lanes: Option<Arc<[Lane]>>,
 }
 
+enum Awaited<T> {
+    Unasked,
+    Asked(Task<T>),
+    Answered(Result<T>),
+}
+
+impl<T: Clone> Awaited<T> {
+    fn get(&mut self, ask: impl FnOnce() -> Task<T>) -> Option<Result<T>> {
+        if matches!(self, Self::Unasked) {
+            *self = Self::Asked(ask());
+        }
+        if let Self::Asked(task) = self {
+            *self = Self::Answered(task.poll()?);
+        }
+        if let Self::Answered(answer) = self { Some(answer.clone()) } else { None }
+    }
+}
+
 impl Default for Previewer {
     fn default() -> Self {
         Self {
             is_on: false,
             shows_lanes: false,
             generations: USUAL_GENERATIONS,
+            lease: Awaited::Unasked,
+            present: Awaited::Unasked,
             subject: None,
+            is_due: false,
             task: None,
             forecast: None,
             lanes: Arc::default(),
@@ -102,33 +130,58 @@ impl Previewer {
         self.generations = generations.clamp(1, Self::MOST_GENERATIONS);
     }
 
+    /// Gives back its memory. The next poll starts afresh.
+    pub(super) fn suspend(&mut self) {
+        self.change_subject(None);
+    }
+
     pub(super) fn poll(&mut self, editor: &Editor, link: &mut SimulationLink) {
         self.collect();
         if !editor.knows_piece(link) {
             return;
         }
         let subject = self.subject_now(editor, link);
-        if subject == self.subject {
-            return;
+        if subject != self.subject {
+            self.change_subject(subject);
         }
-        let load_of = |subject: &Option<PreviewSubject>| subject.as_ref().map(|subject| subject.load);
-        if load_of(&subject) != load_of(&self.subject) {
-            self.lanes = Arc::default();
-            self.forecast = None;
+        if self.is_due {
+            self.start(editor.piece(), link);
         }
+    }
+
+    fn change_subject(&mut self, subject: Option<PreviewSubject>) {
+        let old = std::mem::replace(&mut self.subject, subject);
         self.task = None;
         self.outcome = None;
-        self.subject = subject;
-        let Some(subject) = &self.subject else { return };
-        let generations = subject.span.as_ref().map(|(_, generations)| *generations);
-        if generations.is_none() {
+        self.is_due = self.subject.is_some();
+        let Some((old, new)) = old.zip(self.subject.as_ref()).filter(|(old, new)| old.load == new.load) else {
+            self.lease = Awaited::Unasked;
+            self.present = Awaited::Unasked;
+            self.lanes = Arc::default();
+            self.forecast = None;
+            return;
+        };
+        if new.span.is_none() {
             self.forecast = None;
         }
-        let piece = editor.piece().cloned();
-        self.task =
-            Some(link.spawn_with_lease(Purpose::Lookahead, PatternSource::Present, move |scene, options, task| {
-                look(scene, piece, generations, &options, task)
-            }));
+        if new.span.is_none() || (old.timeline, &old.span) != (new.timeline, &new.span) {
+            self.present = Awaited::Unasked;
+        }
+    }
+
+    fn start(&mut self, piece: Option<&Piece>, link: &mut SimulationLink) {
+        let present = self.present.get(|| link.fetch_pattern());
+        let lease = self.lease.get(|| link.reserve(Purpose::Lookahead));
+        let (Some(present), Some(lease), Some(subject)) = (present, lease, &self.subject) else { return };
+        let generations = subject.span.as_ref().map(|(_, generations)| *generations);
+        let piece = piece.cloned();
+        let options = link.options().clone();
+        self.is_due = false;
+        self.task = Some(link.tasks().spawn(move |task| {
+            let lease = lease?;
+            // The other half is for the task before, which takes a moment to stop.
+            look(present?, piece, generations, &options.with_memory(lease.bytes() / 2).with_threads(1), task)
+        }));
     }
 
     fn subject_now(&self, editor: &Editor, link: &SimulationLink) -> Option<PreviewSubject> {
@@ -167,7 +220,6 @@ fn look(
     options: &Options,
     task: &Context<PreviewProgress>,
 ) -> Result<Option<Outcome>> {
-    let options = &options.clone().with_threads(1);
     let mut scene = present.clone();
     let mut parts = vec![present.cells.clone()];
     if let Some(piece) = piece {

@@ -30,7 +30,7 @@ pub(super) fn show(ui: &Ui, context: &mut UiContext<'_>, canvas: egui::Rect) {
             if let Some(comment) = document.status().version.metadata.comments.first() {
                 ui.add(Label::new(comment).wrap());
             }
-            ui.weak("This is Conway's Game of Life. Scroll to zoom, drag to pan, and right-drag to draw.");
+            ui.weak("Scroll to zoom, drag to pan, and right-drag to draw.");
             row(ui, |ui| {
                 let tour = ui.add(egui::Button::new("Take the tour").selected(true));
                 if tour.clicked() {

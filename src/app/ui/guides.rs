@@ -13,26 +13,32 @@ use crate::session::Label;
 
 /// More than these would hide the cells, and slow the frames.
 const MOST_LANES: usize = 200;
+/// Any more are shown by their middle lines alone, which is clearer, and far quicker on a software driver.
+const MOST_BANDS: usize = 8;
 const MOST_LABELS: usize = 500;
 const LABEL_WIDTH: f32 = 320.0;
 
 pub(super) fn lanes(outliner: &Outliner<'_>, lanes: &[Lane], color: Color32) {
     let camera = &outliner.navigator.camera;
-    let stroke = Stroke::new(1.0, color.gamma_multiply(0.55));
-    let mut drawn = 0;
-    for lane in lanes {
-        let origin = camera.position_of(&lane.origin);
+    let line_from = |lane: &Lane, start: DVec2| {
         let direction = camera.span_of(lane.direction.into(), 0).normalize_or_zero();
-        let edges = lane.edges.map(|edge| visible_part(outliner, origin + camera.span_of(edge.into(), 0), direction));
+        visible_part(outliner, camera.position_of(&lane.origin) + camera.span_of(start, 0), direction)
+    };
+    let stroke = Stroke::new(1.0, color.gamma_multiply(0.5));
+    if lanes.len() > MOST_BANDS {
+        let middle_line = |lane: &Lane| line_from(lane, DVec2::from(lane.edges[0]).midpoint(lane.edges[1].into()));
+        for line in lanes.iter().filter_map(middle_line).take(MOST_LANES) {
+            outliner.painter.line_segment(line, stroke);
+        }
+        return;
+    }
+    for lane in lanes {
+        let edges = lane.edges.map(|edge| line_from(lane, edge.into()));
         if let [Some([a, b]), Some([c, d])] = edges {
             outliner.painter.add(Shape::convex_polygon(vec![a, b, d, c], color.gamma_multiply(0.07), Stroke::NONE));
         }
         for &edge in edges.iter().flatten() {
             outliner.painter.line_segment(edge, stroke);
-            drawn += 1;
-        }
-        if drawn >= 2 * MOST_LANES {
-            return;
         }
     }
 }

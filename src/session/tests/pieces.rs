@@ -154,7 +154,9 @@ fn the_preview_follows_the_piece_and_says_what_the_scene_comes_to() {
         assert!(!outcome(&user).contains("going south-east"));
         assert_eq!(user.document().previewer.lanes().len(), 1);
     }
-    user.shows(&picture(GLIDER)).act(Action::TogglePreview);
+    user.play([Action::Cancel, Action::NewTab]).act(Action::NextTab).go_to(4);
+    assert_eq!(user.document().previewer.forecast().unwrap().future.cells, at(GLIDER, 11, 11));
+    user.act(Action::TogglePreview);
     assert!(user.document().previewer.forecast().is_none() && user.document().previewer.lanes().is_empty());
 }
 
