@@ -4,6 +4,7 @@
 //! simulation, whose answer is collected only after the frame that is being drawn.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use num_bigint::BigUint;
 
@@ -14,10 +15,13 @@ use crate::base::budget::{Lease, Purpose};
 use crate::base::error::Result;
 use crate::edit::{Edit, Piece};
 use crate::engine::Options;
-use crate::pattern::Pattern;
+use crate::pattern::{Cells, Pattern};
 use crate::platform::task::{Context, Task};
+use crate::platform::threads;
 
 const USUAL_GENERATIONS: u64 = 128;
+/// The outcome can take a core for a long time, so it lets the picture be drawn first.
+const OUTCOME_DELAY: Duration = Duration::from_millis(120);
 
 pub(crate) struct Previewer {
     is_on: bool,
@@ -34,6 +38,7 @@ pub(crate) struct Previewer {
     /// These stay until the next come, so that the picture does not blink at each nudge.
     forecast: Option<Arc<Forecast>>,
     lanes: Arc<[Lane]>,
+    fixed_lanes: Option<Arc<FixedLanes>>,
     outcome: Option<Result<Outcome>>,
 }
 
@@ -50,6 +55,13 @@ struct PreviewSubject {
 struct PreviewProgress {
     forecast: Option<Arc<Forecast>>,
     lanes: Option<Arc<[Lane]>>,
+    fixed_lanes: Option<Arc<FixedLanes>>,
+}
+
+/// The lanes of all but the piece, which a nudge leaves as they are.
+struct FixedLanes {
+    cells: Cells,
+    lanes: Vec<Lane>,
 }
 
 enum Awaited<T> {
@@ -83,6 +95,7 @@ impl Default for Previewer {
             task: None,
             forecast: None,
             lanes: Arc::default(),
+            fixed_lanes: None,
             outcome: None,
         }
     }
@@ -170,17 +183,22 @@ impl Previewer {
     }
 
     fn start(&mut self, piece: Option<&Piece>, link: &mut SimulationLink) {
+        if matches!(self.present, Awaited::Unasked) {
+            // The rule may be another one now.
+            self.fixed_lanes = None;
+        }
         let present = self.present.get(|| link.fetch_pattern());
         let lease = self.lease.get(|| link.reserve(Purpose::Lookahead));
         let (Some(present), Some(lease), Some(subject)) = (present, lease, &self.subject) else { return };
         let generations = subject.span.as_ref().map(|(_, generations)| *generations);
         let piece = piece.cloned();
+        let known = self.fixed_lanes.clone();
         let options = link.options().clone();
         self.is_due = false;
         self.task = Some(link.tasks().spawn(move |task| {
             let lease = lease?;
             // The other half is for the task before, which takes a moment to stop.
-            look(present?, piece, generations, &options.with_memory(lease.bytes() / 2).with_threads(1), task)
+            look(present?, piece, known, generations, &options.with_memory(lease.bytes() / 2).with_threads(1), task)
         }));
     }
 
@@ -198,7 +216,8 @@ impl Previewer {
     fn collect(&mut self) {
         let Some(task) = &self.task else { return };
         let ended = task.poll();
-        let PreviewProgress { forecast, lanes } = task.progress().unwrap_or_default();
+        let PreviewProgress { forecast, lanes, fixed_lanes } = task.progress().unwrap_or_default();
+        self.fixed_lanes = fixed_lanes.or(self.fixed_lanes.take());
         if forecast.is_some() || ended.is_some() {
             self.forecast = forecast;
         }
@@ -216,27 +235,40 @@ impl Previewer {
 fn look(
     present: Pattern,
     piece: Option<Piece>,
+    known: Option<Arc<FixedLanes>>,
     generations: Option<u64>,
     options: &Options,
     task: &Context<PreviewProgress>,
 ) -> Result<Option<Outcome>> {
     let mut scene = present.clone();
-    let mut parts = vec![present.cells.clone()];
-    if let Some(piece) = piece {
-        parts = vec![piece.beneath.clone().unwrap_or_else(|| present.cells.clone()), piece.clip.cells.clone()];
-        scene = Edit::PutDown(Box::new(piece)).apply(&present, options.memory)?.pattern;
+    let mut fixed = present.cells.clone();
+    if let Some(piece) = &piece {
+        fixed = piece.beneath.clone().unwrap_or(fixed);
+        scene = Edit::PutDown(Box::new(piece.clone())).apply(&present, options.memory)?.pattern;
     }
     let mut progress = PreviewProgress::default();
     if let Some(generations) = generations {
         progress.forecast = Some(Arc::new(forecast::look_ahead(&scene, generations, options, &task.control)?));
-        task.report(progress.clone());
     }
+
     // The piece and the rest are taken apart, or a lane would vanish just as a piece was being lined up on it.
-    let mut lanes = Vec::new();
-    for cells in parts {
-        lanes.extend(forecast::lanes(&Pattern { cells, ..present.clone() }, options, &task.control)?);
+    let lanes_of = |cells| forecast::lanes(&Pattern { cells, ..present.clone() }, options, &task.control);
+    let fixed_lanes = match known.filter(|known| known.cells == fixed) {
+        Some(known) => known,
+        None => {
+            task.report(progress.clone());
+            Arc::new(FixedLanes { lanes: lanes_of(fixed.clone())?, cells: fixed })
+        }
+    };
+    let mut lanes = fixed_lanes.lanes.clone();
+    if let Some(piece) = piece {
+        lanes.extend(lanes_of(piece.clip.cells)?);
     }
     progress.lanes = Some(lanes.into());
+    progress.fixed_lanes = Some(fixed_lanes);
     task.report(progress);
-    generations.map(|generations| forecast::outcome(&scene, generations, options, &task.control)).transpose()
+
+    let Some(generations) = generations else { return Ok(None) };
+    threads::sleep(OUTCOME_DELAY);
+    forecast::outcome(&scene, generations, options, &task.control).map(Some)
 }
