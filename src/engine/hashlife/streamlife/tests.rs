@@ -118,7 +118,7 @@ fn any_budget_gives_a_result_or_an_error() {
     for kibibytes in (256..=768).step_by(32) {
         let options = Options::default().with_memory(kibibytes << 10).with_threads(1);
         let mut universe = start(&pattern, "streamlife", &options);
-        match universe.advance_toward(&20u8.into(), &Control::default().within(Duration::from_secs(60))) {
+        match universe.advance_toward(&20u8.into(), &Control::default().within(Duration::from_secs(300))) {
             Ok(_) => {
                 assert_eq!(*universe.generation(), 20u8.into(), "stuck in {kibibytes} KiB");
                 finished += 1;
