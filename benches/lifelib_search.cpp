@@ -12,6 +12,10 @@
 //
 // The rule is the one that lifelib's headers were generated for: B3/S23 as installed. For another without B0, run
 // `python -c "import lifelib; lifelib.set_rules('b36s23')"` on a private copy of the package, and compile against that.
+// A Generations rule also needs -DLAYERS=N: 2 for three states, and otherwise 2 more than the bits of the states less 3.
+#ifndef LAYERS
+#define LAYERS 1
+#endif
 #ifdef __AVX512F__
 #define LONG_TILES 1  // Tells hashsoup.h to centre the soup in the taller tile.
 #endif
@@ -32,7 +36,7 @@ using Planes = std::vector<apg::bitworld>;
 using Series = std::vector<int>;
 
 using ShortTiles = apg::upattern<apg::VTile28, 28, 28>;
-using AnyRuleTiles = apg::upattern<apg::UTile<2, 1>, 16>;
+using AnyRuleTiles = apg::upattern<apg::UTile<LAYERS + 1, LAYERS>, 16>;
 #ifdef LONG_TILES
 using LifeTiles = apg::upattern<apg::VTile44, 28, 44>;
 #else
@@ -66,7 +70,8 @@ static std::string short_md5(const std::string &text) {
 template <class Tiles> static Series populations(apg::pattern start, size_t length) {
     Series series(length);
     for (int parity : {0, 1}) {
-        Planes planes{start[parity].flatlayer(0)};
+        Planes planes;
+        for (int layer = 0; layer < LAYERS; layer++) planes.push_back(start[parity].flatlayer(layer));
         Tiles tiles;
         tiles.insertPattern(planes);
         for (size_t time = parity; time < length; time += 2, tiles.advance(0, 0, 2)) series[time] = tiles.totalPopulation();
@@ -165,12 +170,12 @@ template <class Tiles> static int wait_for_repeat(Tiles &tiles) {
 }
 
 template <class Tiles> class Search {
-    apg::lifetree<uint32_t, 1> tree{100};
+    apg::lifetree<uint32_t, LAYERS> tree{100};
     const bool patient;
 
     // As in apgsearch, this way leaves out the gliders that were removed earlier.
     void count_slowly(Tiles &tiles, Counts &found) {
-        Planes planes(2);
+        Planes planes(LAYERS + 1);
         tiles.extractPattern(planes);
         classifier.census(found, planes, name_growth<Tiles>, true);
     }
@@ -207,7 +212,7 @@ template <class Tiles> class Search {
     }
 
   public:
-    apg::classifier classifier{&tree, RULE};
+    apg::base_classifier<LAYERS> classifier{&tree, RULE};
 
     explicit Search(bool patient) : patient(patient) {}
 
@@ -305,12 +310,15 @@ int main(int argc, char **argv) {
         std::cerr << "usage: lifelib-search PREFIX COUNT [SYMMETRY] [--first N] [--each] [--patient] [--cells]\n";
         return 2;
     }
-    if (!std::regex_match(RULE, std::regex("b([1-8][-a-z1-8]*)?s[-a-z0-8]*"))) {
-        std::cerr << RULE << " is not a two-state B/S or Hensel rule without B0\n";
+    if (!std::regex_match(RULE, std::regex("(g[0-9]+)?b([1-8][-a-z1-8]*)?s[-a-z0-8]*"))) {
+        std::cerr << RULE << " is not a B/S, Hensel or Generations rule without B0\n";
         return 2;
     }
+#if LAYERS == 1
     if (IS_LIFE) run<LifeTiles>(options);
     else if (std::regex_match(RULE, std::regex("b[1-8]*s[0-8]*"))) run<ShortTiles>(options);
-    else run<AnyRuleTiles>(options);
+    else
+#endif
+        run<AnyRuleTiles>(options);
     return 0;
 }

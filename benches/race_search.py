@@ -8,6 +8,7 @@ soup in which the two still differ is listed.
 """
 
 import argparse
+import re
 import shutil
 import sys
 from collections import Counter
@@ -41,6 +42,12 @@ WORKLOADS = [
 ]
 
 
+def layers(rule: str) -> int:
+    """The bits that lifelib keeps for each cell."""
+    generations = re.match(r"g(\d+)", rule)
+    return 2 + (int(generations[1]) - 3).bit_length() if generations else 1
+
+
 def stand_in(rule: str) -> Path:
     """Each rule has its own copy of lifelib, which generates the rule's code into its package."""
     folder = CACHE / "lifelib-for-search" / rule
@@ -52,7 +59,8 @@ def stand_in(rule: str) -> Path:
         call(sys.executable, "-m", "pip", "install", "--no-deps", "--target", folder, "python-lifelib==2.5.6")
         generate = "import sys; sys.path.insert(0, sys.argv[1]); import lifelib; lifelib.set_rules(sys.argv[2])"
         call(sys.executable, "-c", generate, folder, rule)
-        call("g++", "-O3", "-march=native", "-std=c++14", "-w", f"-I{folder}/lifelib", source, "-o", program)
+        flags = ("-O3", "-march=native", "-std=c++14", "-w", f"-DLAYERS={layers(rule)}", f"-I{folder}/lifelib")
+        call("g++", *flags, source, "-o", program)
     return program
 
 

@@ -91,7 +91,8 @@ pub(crate) fn load_with(argument: &Path, options: &ReadOptions<'_>) -> Result<Lo
         return format::read(code_and_rule.as_bytes(), options).map_err(|error| error.at(&name));
     }
     if apgcode::is_apgcode(&name) && argument.extension().is_none() {
-        let mut pattern = Pattern::from(apgcode::decode(&name)?);
+        let rule = options.chosen_rule(None)?.unwrap_or_default();
+        let mut pattern = Pattern { cells: apgcode::decode_in(&name, &rule)?, rule, ..Pattern::default() };
         pattern.metadata.name = Some(name.to_ascii_lowercase());
         return with_chosen_rule(pattern, None, options);
     }

@@ -10,7 +10,7 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
-use super::cell_rule::Cell;
+use super::cell_rule::{Cell, tree_of};
 use super::motion::Motion;
 use super::orbit::Object;
 use super::primes::prime_factors;
@@ -101,14 +101,14 @@ impl Activity {
         let mut roles = CellRoles { period_map: Some(BTreeMap::new()), ..CellRoles::default() };
         let mut cycles = Vec::new();
         for (period, objects) in by_period {
-            let phase = |age| objects.iter().flat_map(|object| object.cells_at(age)).collect::<Tree>();
-            let mut recorder = ChangeRecorder::new(phase(0).into(), true, most_changes);
+            let phase = |age| tree_of(objects.iter().flat_map(|object| object.cells_at(age)));
+            let mut recorder = ChangeRecorder::new(phase(0), true, most_changes);
             let mut populations = Vec::new();
             for age in 1..=period as i64 {
                 control.check()?;
                 let cells = phase(age);
-                populations.push(cells.root().population() as i64);
-                recorder.add(cells.into());
+                populations.push(cells.occupied().root().population() as i64);
+                recorder.add(cells);
             }
             heat += recorder.heat();
             roles.add(recorder.roles(anchor));

@@ -1,6 +1,6 @@
 //! Catagolue's canonical codes for objects, and the names that people know them by.
 
-use super::cell_rule::{Cell, CellRule, area_of};
+use super::cell_rule::{Cell, CellRule, StateCell, area_of, positions};
 use super::motion::Motion;
 use crate::format::apgcode::wechsler;
 use crate::rule::{Rule, Transition};
@@ -17,18 +17,24 @@ type Symmetry = [i64; 4];
 pub(super) struct ApgcodeEncoder {
     symmetries: Vec<Symmetry>,
     period_unit: usize,
+    states: u16,
     is_life: bool,
 }
 
 impl ApgcodeEncoder {
     pub(super) fn new(rule: &Rule, cell_rule: &CellRule) -> Self {
         let is_life = rule.without_grid() == Rule::default();
-        Self { symmetries: symmetries(cell_rule), period_unit: cell_rule.period_unit(), is_life }
+        Self {
+            symmetries: symmetries(cell_rule),
+            period_unit: cell_rule.period_unit(),
+            states: cell_rule.states,
+            is_life,
+        }
     }
 
     /// The shortest encoding of any phase in any orientation, and of those the first in ASCII order. `phases` start at
     /// an even generation.
-    pub(super) fn code(&self, phases: &[Vec<Cell>], motion: Motion) -> String {
+    pub(super) fn code(&self, phases: &[Vec<StateCell>], motion: Motion) -> String {
         let population = phases.first().map_or(0, Vec::len);
         let cells_in_all: usize = phases.iter().map(Vec::len).sum();
         if cells_in_all > MOST_CELLS_IN_ALL || !phases.iter().all(|phase| is_small(phase)) {
@@ -37,8 +43,8 @@ impl ApgcodeEncoder {
         let mut best: Option<String> = None;
         for phase in phases.iter().step_by(self.period_unit) {
             for &symmetry in &self.symmetries {
-                let image: Vec<_> = phase.iter().map(|&cell| apply(symmetry, cell)).collect();
-                let encoding = wechsler(&image);
+                let image: Vec<_> = phase.iter().map(|&(cell, state)| (apply(symmetry, cell), state)).collect();
+                let encoding = wechsler(&image, self.states);
                 if best.as_ref().is_none_or(|best| (encoding.len(), &encoding) < (best.len(), best)) {
                     best = Some(encoding);
                 }
@@ -56,8 +62,8 @@ impl ApgcodeEncoder {
     }
 }
 
-fn is_small(phase: &[Cell]) -> bool {
-    let side = area_of(phase.iter().copied()).map_or(0, |area| area.width().max(area.height()));
+fn is_small(phase: &[StateCell]) -> bool {
+    let side = area_of(positions(phase)).map_or(0, |area| area.width().max(area.height()));
     phase.len() <= MOST_CELLS && side <= MOST_CELLS as i64
 }
 

@@ -7,7 +7,7 @@ use num_integer::Integer;
 use rustc_hash::FxHashMap;
 
 use super::apgcode::ApgcodeEncoder;
-use super::cell_rule::area_of;
+use super::cell_rule::{area_of, tree_of};
 use super::motion::Motion;
 use super::orbit::{Object, OrbitFinder};
 use super::separate::Ash;
@@ -62,7 +62,7 @@ impl CensusRow {
     #[cfg_attr(not(feature = "graphics"), allow(dead_code))]
     pub(crate) fn sample(&self) -> Cells {
         match self.objects[0].orbit.phases.iter().min_by_key(|phase| phase.len()) {
-            Some(phase) => phase.iter().copied().collect(),
+            Some(phase) => tree_of(phase.iter().copied()).into(),
             None => Cells::default(),
         }
     }
@@ -130,7 +130,7 @@ impl Census {
             return Some(Rect::from(object.area()));
         }
         let (periods, phase) = age.div_mod_floor(&motion.period.into());
-        let area = area_of(object.cells_at(i64::try_from(phase).ok()?))?;
+        let area = area_of(object.cells_at(i64::try_from(phase).ok()?).map(|(cell, _)| cell))?;
         let rect = Rect::from(area).moved(&Point::new(&periods * motion.dx, &periods * motion.dy));
         match self.grid {
             None => Some(rect),

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::cell_rule::{Cell, CellRule};
+use super::cell_rule::{CellRule, StateCell};
 use super::motion::Motion;
 use super::orbit::Object;
 use crate::base::error::Result;
@@ -108,11 +108,11 @@ fn close_passes(motion: Motion, meetings: &[Meeting<'_>], ages: &Range<i64>) -> 
 /// Whether the objects together step from `age` to the next exactly as each would alone.
 fn step_independently(objects: &[&Object], age: i64, rule: &CellRule) -> bool {
     let now = sorted_cells(objects, age);
-    let overlaps = now.windows(2).any(|pair| pair[0] == pair[1]);
+    let overlaps = now.windows(2).any(|pair| pair[0].0 == pair[1].0);
     !overlaps && rule.step(&now, age % 2 != 0) == sorted_cells(objects, age + 1)
 }
 
-fn sorted_cells(objects: &[&Object], age: i64) -> Vec<Cell> {
+fn sorted_cells(objects: &[&Object], age: i64) -> Vec<StateCell> {
     let mut cells: Vec<_> = objects.iter().flat_map(|object| object.cells_at(age)).collect();
     cells.sort_unstable();
     cells

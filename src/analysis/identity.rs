@@ -28,7 +28,7 @@ pub(crate) struct Identity {
 pub(crate) enum LeftOut {
     /// The marks of a History or Super pattern.
     Marks,
-    /// The separate objects of a pattern whose rule is not a two-state one on the 3x3 neighbourhood.
+    /// The separate objects of a pattern whose rule is not a two-state or Generations one on the 3x3 neighbourhood.
     Objects,
 }
 

@@ -9,8 +9,8 @@
 //! A pattern that keeps rising in population goes to [`growth`], which has a proof of its own. What returns as a whole
 //! has its [`activity`] measured. A [`forecast`] puts all this to use for a scene that is being built.
 //!
-//! Only two-state 3x3 patterns are taken apart. In other rules the whole pattern must return, state for state, or
-//! grow.
+//! Only patterns in two-state and Generations rules on the 3x3 neighbourhood are taken apart. In other rules the whole
+//! pattern must return, state for state, or grow.
 
 mod activity;
 mod apgcode;
@@ -38,6 +38,7 @@ mod tests;
 mod wording;
 
 pub(crate) use activity::Activity;
+pub(crate) use cell_rule::{StateCell, cells_in, moved, positions, tree_of};
 pub(crate) use growth::Emitter;
 pub(crate) use identity::{GaveUp, Identity, Verdict};
 pub(crate) use motion::{Drift, Motion};

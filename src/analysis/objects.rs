@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::apgcode::ApgcodeEncoder;
 use super::bitmap::Bitmap;
-use super::cell_rule::{Cell, CellRule};
+use super::cell_rule::{CellRule, StateCell};
 use super::motion::Motion;
 use super::orbit::{Orbit, OrbitFinder};
 use super::run::AnalysisRun;
@@ -14,9 +14,9 @@ use crate::base::error::Result;
 use crate::engine::{EngineKind, Options};
 use crate::pattern::Pattern;
 use crate::platform::control::Control;
-use crate::rule::{Rule, Transition};
+use crate::rule::Rule;
 
-/// Finds the periods, parts and codes of groups of cells, in one two-state rule on the unbounded plane.
+/// Finds the periods, parts and codes of groups of cells, in one rule on the unbounded plane.
 pub(crate) struct ObjectAnalyzer {
     rule: CellRule,
     encoder: ApgcodeEncoder,
@@ -31,26 +31,31 @@ impl Periodic {
     }
 
     /// The first is an even generation.
-    pub(crate) fn phases(&self) -> &[Vec<Cell>] {
+    pub(crate) fn phases(&self) -> &[Vec<StateCell>] {
         &self.0.phases
     }
 }
 
 impl ObjectAnalyzer {
-    /// `transition` is the rule's own.
-    pub(crate) fn new(rule: &Rule, transition: Transition) -> Self {
-        let cell_rule = CellRule::new(transition);
-        Self { encoder: ApgcodeEncoder::new(rule, &cell_rule), rule: cell_rule }
+    /// `None` if patterns in the rule are not taken apart.
+    pub(crate) fn new(rule: &Rule) -> Option<Self> {
+        let cell_rule = CellRule::of(rule)?;
+        Some(Self { encoder: ApgcodeEncoder::new(rule, &cell_rule), rule: cell_rule })
     }
 
     /// `None` if these cells of an even generation do not return within `longest_period` generations.
-    pub(crate) fn follow(&self, cells: &[Cell], longest_period: u64, control: &Control) -> Result<Option<Periodic>> {
+    pub(crate) fn follow(
+        &self,
+        cells: &[StateCell],
+        longest_period: u64,
+        control: &Control,
+    ) -> Result<Option<Periodic>> {
         let object = OrbitFinder::new(&self.rule, control).object(cells, longest_period)?;
         Ok(object.map(|object| Periodic(object.orbit)))
     }
 
     /// The first phase of each part, where there are as many parts as can each run alone.
-    pub(crate) fn split(&self, group: &Periodic, control: &Control) -> Result<Vec<Vec<Cell>>> {
+    pub(crate) fn split(&self, group: &Periodic, control: &Control) -> Result<Vec<Vec<StateCell>>> {
         split(&group.0, &self.rule, control)
     }
 
@@ -60,7 +65,7 @@ impl ObjectAnalyzer {
     }
 
     /// The best apgcode that one phase gives, in any orientation.
-    pub(crate) fn code_of_phase(&self, phase: &Vec<Cell>, motion: Motion) -> String {
+    pub(crate) fn code_of_phase(&self, phase: &Vec<StateCell>, motion: Motion) -> String {
         self.encoder.code(std::slice::from_ref(phase), motion)
     }
 
@@ -76,7 +81,7 @@ pub(crate) fn independent_groups(
     engine: &'static EngineKind,
     options: &Options,
     control: &Control,
-) -> Result<Vec<Vec<Cell>>> {
+) -> Result<Vec<Vec<StateCell>>> {
     let mut no_progress = |_| {};
     let mut run = AnalysisRun::start(pattern, engine, options, control, &mut no_progress)?;
     let (recording, _) = Recording::take(&mut run, window, Bitmap::default())?;

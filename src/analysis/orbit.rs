@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::cell_rule::{Cell, CellRule, area_of};
+use super::cell_rule::{Cell, CellRule, StateCell, area_of, moved, positions};
 use super::motion::Motion;
 use crate::base::error::Result;
 use crate::base::geometry::Area;
@@ -17,20 +17,20 @@ const MOST_CELLS: usize = 1 << 21;
 #[derive(Debug)]
 pub(super) struct Orbit {
     /// Each is sorted, and the first is an even generation.
-    pub phases: Vec<Vec<Cell>>,
+    pub phases: Vec<Vec<StateCell>>,
     pub motion: Motion,
     /// Around all the phases.
     pub area: Area,
 }
 
 impl Orbit {
-    pub(super) fn new(phases: Vec<Vec<Cell>>, motion: Motion) -> Self {
-        let area = area_of(phases.iter().flatten().copied()).unwrap_or(Area::new(0, 0, 0, 0));
+    pub(super) fn new(phases: Vec<Vec<StateCell>>, motion: Motion) -> Self {
+        let area = area_of(positions(phases.iter().flatten())).unwrap_or(Area::new(0, 0, 0, 0));
         Self { phases, motion, area }
     }
 
     /// `shape` is sorted, and starts with the cell at the origin.
-    fn find(shape: &[Cell], longest_period: u64, rule: &CellRule, control: &Control) -> Result<Option<Self>> {
+    fn find(shape: &[StateCell], longest_period: u64, rule: &CellRule, control: &Control) -> Result<Option<Self>> {
         let mut phases = vec![shape.to_vec()];
         let mut cells_in_all = shape.len();
         while phases.len() as u64 <= longest_period && cells_in_all <= MOST_CELLS {
@@ -38,8 +38,8 @@ impl Orbit {
             let period = phases.len();
             let last = period - 1;
             let next = rule.step(&phases[last], last % 2 == 1);
-            let Some(&(dx, dy)) = next.first() else { break };
-            let next_shape = next.iter().map(|&(x, y)| (x - dx, y - dy));
+            let Some(&((dx, dy), _)) = next.first() else { break };
+            let next_shape = next.iter().map(|&cell| moved(cell, (-dx, -dy)));
             if period % rule.period_unit() == 0 && next_shape.eq(shape.iter().copied()) {
                 return Ok(Some(Self::new(phases, Motion { period: period as u64, dx, dy })));
             }
@@ -60,18 +60,18 @@ pub(super) struct Object {
 
 impl Object {
     /// Cells that have no orbit of their own, taken as they stand.
-    pub(super) fn motionless(cells: Vec<Cell>) -> Self {
+    pub(super) fn motionless(cells: Vec<StateCell>) -> Self {
         Self { orbit: Arc::new(Orbit::new(vec![cells], Motion::STILL)), origin: (0, 0) }
     }
 
     /// The cells `age` generations after the object was found, or before if it had always been alone.
-    pub(super) fn cells_at(&self, age: i64) -> impl Iterator<Item = Cell> {
+    pub(super) fn cells_at(&self, age: i64) -> impl Iterator<Item = StateCell> {
         let Motion { period, dx, dy } = self.orbit.motion;
         let periods = age.div_euclid(period as i64);
         let phase = age.rem_euclid(period as i64);
         let left = self.origin.0 + periods * dx;
         let top = self.origin.1 + periods * dy;
-        self.orbit.phases[phase as usize].iter().map(move |&(x, y)| (left + x, top + y))
+        self.orbit.phases[phase as usize].iter().map(move |&cell| moved(cell, (left, top)))
     }
 
     /// Around its first period.
@@ -85,7 +85,7 @@ impl Object {
 pub(super) struct OrbitFinder<'a> {
     pub rule: &'a CellRule,
     pub control: &'a Control,
-    known: FxHashMap<Vec<Cell>, Arc<Orbit>>,
+    known: FxHashMap<Vec<StateCell>, Arc<Orbit>>,
 }
 
 impl<'a> OrbitFinder<'a> {
@@ -94,9 +94,9 @@ impl<'a> OrbitFinder<'a> {
     }
 
     /// The object that cells of an even generation make, if they return within `longest_period` generations.
-    pub(super) fn object(&mut self, cells: &[Cell], longest_period: u64) -> Result<Option<Object>> {
-        let Some(&origin) = cells.iter().min() else { return Ok(None) };
-        let mut shape: Vec<_> = cells.iter().map(|&(x, y)| (x - origin.0, y - origin.1)).collect();
+    pub(super) fn object(&mut self, cells: &[StateCell], longest_period: u64) -> Result<Option<Object>> {
+        let Some(origin) = positions(cells).min() else { return Ok(None) };
+        let mut shape: Vec<_> = cells.iter().map(|&cell| moved(cell, (-origin.0, -origin.1))).collect();
         shape.sort_unstable();
         if let Some(orbit) = self.known.get(&shape) {
             return Ok((orbit.motion.period <= longest_period).then(|| Object { orbit: Arc::clone(orbit), origin }));

@@ -95,9 +95,7 @@ impl Prediction {
     fn matches(&self, run: &mut AnalysisRun<'_>, pattern: &Pattern) -> Result<bool> {
         let time = run.time_of(&pattern.generation);
         match self {
-            Self::Objects(ash) => {
-                Ok(pattern.cells == Cells { tree: ash.tree_at(time).into(), anchor: run.anchor.clone() })
-            }
+            Self::Objects(ash) => Ok(pattern.cells == Cells { tree: ash.tree_at(time), anchor: run.anchor.clone() }),
             Self::Recurs(motion) => {
                 run.load(pattern)?;
                 run.advance_to(time + motion.period)?;

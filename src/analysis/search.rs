@@ -9,7 +9,7 @@ use std::ops::RangeInclusive;
 use super::activity::Activity;
 use super::apgcode::{self, ApgcodeEncoder};
 use super::bitmap::Bitmap;
-use super::cell_rule::CellRule;
+use super::cell_rule::{CellRule, cells_in};
 use super::census::Census;
 use super::escape;
 use super::growth::{Growth, GrowthSearch};
@@ -84,7 +84,7 @@ pub(crate) fn identify(
     if let Some(live_cells) = without_marks(pattern)? {
         return Ok(Identity { left_out: Some(LeftOut::Marks), ..identify(&live_cells, settings, control, progress)? });
     }
-    let rule = pattern.rule.two_state().map(CellRule::new);
+    let rule = CellRule::of(&pattern.rule);
     let most_cells = MOST_SEPARATED_CELLS.min(settings.options.memory / BYTES_PER_SEPARATED_CELL);
     let mut search = IdentitySearch {
         run: AnalysisRun::start(pattern, settings.engine, &settings.options, control, progress)?,
@@ -399,13 +399,13 @@ impl IdentitySearch<'_> {
         let mut cells_in_all = 0;
         for time in first_even..first_even + motion.period {
             self.run.advance_to(time)?;
-            let tree = self.run.tree()?;
-            let population = tree.root().population();
+            let tree = self.run.states()?;
+            let population = tree.occupied().root().population();
             if population > apgcode::MOST_CELLS as u64 || cells_in_all > apgcode::MOST_CELLS_IN_ALL {
                 return Ok(oversized);
             }
-            let Ok(cells) = tree.cells() else { return Ok(oversized) };
-            phases.push(cells.collect());
+            let Ok(cells) = cells_in(&tree) else { return Ok(oversized) };
+            phases.push(cells);
             cells_in_all += population as usize;
         }
         Ok(encoder.code(&phases, motion))

@@ -1,11 +1,12 @@
 //! Taking pseudo-objects apart, as Catagolue does.
 //!
 //! Cells that touch, or that give birth to each other, form an *island*. Two islands belong to one object only if one
-//! needs the other to prevent a birth. So a bi-block is two blocks, while a block on a table stays whole.
+//! needs the other to prevent a birth. So a bi-block is two blocks, while a block on a table stays whole. A dying
+//! cell causes no birth, but is part of the island that it touches.
 
 use rustc_hash::FxHashMap;
 
-use super::cell_rule::{Cell, CellRule};
+use super::cell_rule::{Cell, CellRule, StateCell};
 use super::orbit::Orbit;
 use crate::base::error::Result;
 use crate::platform::control::Control;
@@ -16,7 +17,7 @@ const MOST_SITE_VISITS: usize = 1 << 20;
 const MOST_CHOICES: usize = 256;
 
 /// The first phase of each part, where there are as many parts as can each run alone.
-pub(super) fn split(orbit: &Orbit, rule: &CellRule, control: &Control) -> Result<Vec<Vec<Cell>>> {
+pub(super) fn split(orbit: &Orbit, rule: &CellRule, control: &Control) -> Result<Vec<Vec<StateCell>>> {
     split_wrapped(orbit, |site| site, rule, control)
 }
 
@@ -26,7 +27,7 @@ pub(super) fn split_wrapped(
     wrap: impl Fn(Cell) -> Cell,
     rule: &CellRule,
     control: &Control,
-) -> Result<Vec<Vec<Cell>>> {
+) -> Result<Vec<Vec<StateCell>>> {
     let (mut cell_sets, mut sites) = find_islands(orbit, wrap, rule, control)?;
 
     // Number the islands from 0, so that groupings of them are small to copy. Each has cells in the first phase.
@@ -73,20 +74,22 @@ fn find_islands<'a>(
             Some(next) => (next, first_number + phase.len(), (0, 0)),
             None => (&orbit.phases[0], 0, (orbit.motion.dx, orbit.motion.dy)),
         };
-        let mut influences = Vec::new();
-        for (owner, &cell) in (first_number..).zip(phase) {
-            for (site, bit) in rule.influence(cell) {
-                influences.push((wrap(site), LiveNeighbor { owner, bit }));
+        let mut influences = Vec::with_capacity(rule.neighborhood.len() * phase.len());
+        for &((dx, dy), bit) in &rule.neighborhood {
+            for (owner, &((x, y), state)) in (first_number..).zip(phase) {
+                let neighbor = SiteNeighbor { owner, bit: bit as u16, is_alive: state == 1 };
+                influences.push((wrap((x - dx, y - dy)), neighbor));
             }
         }
-        influences.sort_unstable();
+        // Each neighbour in turn gives a run that is already in order, which the stable sort only has to merge.
+        influences.sort_by_key(|&(site, _)| site);
 
         for around_site in influences.chunk_by(|a, b| a.0 == b.0) {
             let ((x, y), first) = around_site[0];
             let neighbors = around_site.iter().map(|&(_, neighbor)| neighbor);
-            let is_alive = neighbors.clone().any(|neighbor| neighbor.bit == Transition::CENTER);
-            let index_in_next = next.binary_search(&wrap((x - dx, y - dy))).ok();
-            if is_alive || index_in_next.is_some() {
+            let is_occupied = neighbors.clone().any(|neighbor| usize::from(neighbor.bit) == Transition::CENTER);
+            let index_in_next = next.binary_search_by_key(&wrap((x - dx, y - dy)), |&(cell, _)| cell).ok();
+            if is_occupied || index_in_next.is_some() {
                 for neighbor in neighbors {
                     islands.join(first.owner, neighbor.owner);
                 }
@@ -103,17 +106,18 @@ fn find_islands<'a>(
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct LiveNeighbor {
+struct SiteNeighbor {
     /// The number of its cell, or later of its island or group.
     owner: usize,
     /// Its bit in the site's neighbourhood.
-    bit: usize,
+    bit: u16,
+    is_alive: bool,
 }
 
-/// A site that stays dead, and has live neighbours in more than one island.
+/// A site that stays dead, and has neighbours in more than one island.
 struct SharedSite<'a> {
     transition: &'a Transition,
-    neighbors: Vec<LiveNeighbor>,
+    neighbors: Vec<SiteNeighbor>,
 }
 
 /// A group that alone would cause a birth, and the groups that it could join to prevent that.
@@ -130,7 +134,9 @@ impl SharedSite<'_> {
         }
         neighbors.sort_unstable();
         let by_group = neighbors.chunk_by(|a, b| a.owner == b.owner);
-        let causes_birth = |cells: &&[LiveNeighbor]| self.transition.next(cells.iter().map(|cell| cell.bit).sum());
+        let causes_birth = |cells: &&[SiteNeighbor]| {
+            self.transition.next(cells.iter().filter(|cell| cell.is_alive).map(|cell| usize::from(cell.bit)).sum())
+        };
         let group = by_group.clone().find(causes_birth)?[0].owner;
         let partners = by_group.map(|cells| cells[0].owner).filter(|&other| other != group).collect();
         Some(UnwantedBirth { group, partners })

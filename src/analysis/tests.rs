@@ -378,6 +378,10 @@ fn motion_finds_only_a_return_of_the_present_cells() {
 fn a_multi_state_pattern_must_return_state_for_state() {
     let ship = identified(&in_rule("AA BB", "/2/3"));
     let motion = Motion { period: 1, dx: 0, dy: -1 };
+    assert_eq!(ship.verdict, Verdict::Periodic { motion, apgcode: Some("xq1_03_3".into()), name: None });
+    // The same rule, in the notation for longer ranges.
+    let by_range = "R1,C3,S,B2";
+    let ship = identified(&in_rule("AA BB", by_range));
     assert_eq!(ship.verdict, Verdict::Periodic { motion, apgcode: None, name: None });
     assert_eq!((ship.left_out, ship.census.is_none()), (Some(LeftOut::Objects), true));
 
@@ -385,10 +389,31 @@ fn a_multi_state_pattern_must_return_state_for_state() {
     assert_eq!(identified(&in_rule("F", "LifeInvestigator")).summary(), "An oscillator of period 2");
     assert_eq!(identified(&in_rule("A", "/2/30")).verdict, Verdict::Dies { lifespan: 29 });
 
-    let with_spark = identified(&in_rule("AA......A BB", "/2/3"));
+    let with_spark = identified(&in_rule("AA......A BB", by_range));
     assert_eq!(with_spark.summary(), "Settles at generation 2 into a spaceship of period 1, moving at c orthogonal");
-    let flying_apart = identify_within(&in_rule("AA BB .. .. BB AA", "/2/3"), 2000);
+    let flying_apart = identify_within(&in_rule("AA BB .. .. BB AA", by_range), 2000);
     assert_eq!(flying_apart.verdict, Verdict::Unknown { looked: 2000, reason: GaveUp::AtLimit });
+}
+
+#[test]
+fn generations_ash_is_taken_apart_and_its_codes_open() {
+    let flying_apart = identified(&in_rule("AA BB .. .. BB AA", "/2/3"));
+    assert_eq!(flying_apart.verdict, Verdict::Settles { lifespan: 0 });
+    assert_eq!(flying_apart.census.unwrap().rows[0].count(), 2);
+    let head_on = identified(&in_rule(&format!("BB AA {}AA BB", ". ".repeat(3001)), "/2/3"));
+    assert!(head_on.settled_at().is_none_or(|generation| generation > 1500u32.into()), "{head_on:?}");
+
+    for (code, rule) in [
+        ("xp12_05e4_6_2", "345/2/4"),
+        ("xq4_w304e1e6_b207106_2w3w6", "345/2/4"),
+        ("xq1_211_suuz1_kaa_c66", "3467/25/6"),
+        ("xp6_136", "12/34/3"),
+    ] {
+        let pattern = crate::format::read_text(&format!("{code}/{rule}")).unwrap().pattern;
+        let later = reference(&pattern, 5);
+        let later = Pattern { cells: later.cells.mirrored(Mirror::Diagonal), ..later };
+        assert!(matches!(identified(&later).verdict, Verdict::Periodic { apgcode: Some(found), .. } if found == code));
+    }
 }
 
 #[test]

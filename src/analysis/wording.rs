@@ -7,11 +7,19 @@ pub(super) const MOST_NAMED: usize = 3;
 
 /// `2 blocks and 1 glider`, from each kind's count and name. Too many kinds are summed up.
 pub(super) fn listed(kinds: &[(u64, &str)]) -> String {
-    if kinds.len() > MOST_NAMED {
+    // Kinds that have no name of their own may share one, such as "still life".
+    let mut named = Vec::<(u64, &str)>::new();
+    for &(count, name) in kinds {
+        match named.iter_mut().find(|(_, earlier)| *earlier == name) {
+            Some((sum, _)) => *sum += count,
+            None => named.push((count, name)),
+        }
+    }
+    if named.len() > MOST_NAMED {
         let total = kinds.iter().map(|&(count, _)| count).sum();
         return format!("{} of {} kinds", counted(total, "object"), kinds.len());
     }
-    let items: Vec<_> = kinds.iter().map(|&(count, name)| counted(count, name)).collect();
+    let items: Vec<_> = named.iter().map(|&(count, name)| counted(count, name)).collect();
     joined(&items)
 }
 

@@ -27,7 +27,7 @@ pub(super) struct Args {
     /// How many soups to run, such as 100000 or 1e9
     #[arg(long, value_name = "N", value_parser = parse_soup_count)]
     soups: u64,
-    /// Any two-state rule on the 3x3 neighbourhood, such as B36/S23 or b3s2-i34q
+    /// Any two-state or Generations rule on the 3x3 neighbourhood, such as B36/S23, b3s2-i34q or 12/34/3
     #[arg(long, value_name = "RULE", default_value = "B3/S23", value_parser = str::parse::<Rule>)]
     rule: Rule,
     /// One of apgsearch's twenty, such as C1, C4_4, D2_+1, D8_1 or 1x256

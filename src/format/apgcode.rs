@@ -2,6 +2,11 @@
 //!
 //! The cells are cut into strips five rows high, and each column of a strip is a digit in base 32. `w`, `x` and `y`
 //! stand for runs of empty columns, and `z` starts the next strip.
+//!
+//! A code in a Generations rule has further *layers*, each after a `_` and all measured from one corner. The first has
+//! the live cells, the second the dying ones, and the rest the bits of how many more generations each of those stays.
+
+use rustc_hash::FxHashMap;
 
 use super::builders::rows::RowBuilder;
 use super::input::lines::TextLine;
@@ -9,8 +14,8 @@ use super::parsing::info::FileInfo;
 use super::parsing::parser::Parser;
 use crate::base::error::{Error, Result};
 use crate::base::text::{excerpt, is_digits, strip_prefix_ignoring_case};
-use crate::pattern::Cells;
-use crate::rule::Rule;
+use crate::pattern::{Cells, StateTree, Tree};
+use crate::rule::{Family, Rule};
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 const STRIP_ROWS: i64 = 5;
@@ -18,6 +23,8 @@ const STRIP_ROWS: i64 = 5;
 const LEAST_Y_GAP: i64 = 4;
 /// The empty columns that `yz` stands for.
 const MOST_Y_GAP: i64 = 39;
+/// A rule of 256 states needs this many.
+const MOST_LAYERS: usize = 10;
 
 /// Whether `text` starts like an apgcode, even one of the kinds that hold no cells.
 pub(crate) fn is_apgcode(text: &str) -> bool {
@@ -36,8 +43,15 @@ pub(crate) fn find_in_address(text: &str) -> Option<&str> {
     (is_apgcode(code) && is_one_word && !path.contains('.')).then_some(path)
 }
 
-/// The cells of an apgcode, with the first column of the first strip at the origin.
+/// As [`decode_in`], for a two-state code.
+#[cfg(test)]
 pub(crate) fn decode(code: &str) -> Result<Cells> {
+    decode_in(code, &Rule::default())
+}
+
+/// The cells of an apgcode, with the first column of the first strip at the origin. Only a code of several layers
+/// depends on the rule.
+pub(crate) fn decode_in(code: &str, rule: &Rule) -> Result<Cells> {
     let code = code.to_ascii_lowercase();
     let digits = match code.split_once('_') {
         Some((prefix, digits)) if prefix.starts_with('x') => digits,
@@ -46,14 +60,47 @@ pub(crate) fn decode(code: &str) -> Result<Cells> {
             return Err(Error::unsupported(format!("this kind of apgcode ({kind}) does not encode cells")));
         }
     };
-    if digits.contains('_') {
-        return Err(Error::unsupported("this apgcode has several layers, so it is of a multi-state object"));
+    let invalid = |cause| Error::invalid(format!("invalid apgcode '{}': {cause}", excerpt(&code)));
+    let mut layers = Vec::new();
+    for layer in digits.split('_') {
+        if layers.len() == 1 && !matches!(rule.family(), Family::Generations(_)) {
+            return Err(Error::unsupported(
+                "this apgcode has several layers, so it is of a multi-state object; give its Generations rule",
+            ));
+        }
+        if layers.len() == MOST_LAYERS {
+            return Err(invalid("it has too many layers".to_owned()));
+        }
+        layers.push(build_layer(&parse_strips(layer).map_err(invalid)?)?);
     }
-    let strips = parse_strips(digits)
-        .map_err(|cause| Error::invalid(format!("invalid apgcode '{}': {cause}", excerpt(&code))))?;
+    if let [live] = &layers[..] {
+        return Ok(live.clone().into());
+    }
 
+    let mut bits_by_cell = FxHashMap::<_, u16>::default();
+    for (bit, layer) in layers.iter().enumerate() {
+        for cell in layer.cells()? {
+            *bits_by_cell.entry(cell).or_default() |= 1 << bit;
+        }
+    }
+    let mut cells = Vec::new();
+    for ((x, y), bits) in bits_by_cell {
+        let Some(state) = (1..rule.states()).find(|&state| layer_bits(state as u8, rule.states()) == bits) else {
+            return Err(invalid(format!("its layers spell a state that {rule} lacks")));
+        };
+        cells.push((x, y, state as u8));
+    }
+    Ok(StateTree::from_iter(cells).into())
+}
+
+/// The layers that a cell is in, in a Generations rule of so many states.
+fn layer_bits(state: u8, states: u16) -> u16 {
+    if state == 1 { 1 } else { 2 | (states - 1 - u16::from(state)) << 2 }
+}
+
+fn build_layer(strips: &[Vec<StripColumn>]) -> Result<Tree> {
     let mut rows = RowBuilder::default();
-    for strip in &strips {
+    for strip in strips {
         for row in 0..STRIP_ROWS {
             for column in strip {
                 rows.add_run(column.gap_before, false)?;
@@ -62,7 +109,7 @@ pub(crate) fn decode(code: &str) -> Result<Cells> {
             rows.move_down(1)?;
         }
     }
-    Ok(rows.finish()?.into())
+    rows.finish()
 }
 
 /// An occupied column of a strip.
@@ -114,16 +161,30 @@ struct StripCell {
     row: i64,
 }
 
-/// The part of an apgcode after the `_`, for distinct cells in the orientation given and wherever they lie.
-pub(crate) fn wechsler(cells: &[(i64, i64)]) -> String {
-    let Some(left) = cells.iter().map(|&(x, _)| x).min() else { return "0".into() };
-    let top = cells.iter().map(|&(_, y)| y).min().unwrap_or_default();
-    let place =
-        |&(x, y): &(i64, i64)| StripCell { strip: (y - top) / STRIP_ROWS, x: x - left, row: (y - top) % STRIP_ROWS };
-    let mut cells: Vec<StripCell> = cells.iter().map(place).collect();
-    cells.sort_unstable();
-
+/// The part of an apgcode after its class, for distinct cells in the orientation given and wherever they lie.
+pub(crate) fn wechsler(cells: &[((i64, i64), u8)], states: u16) -> String {
+    let left = cells.iter().map(|&((x, _), _)| x).min().unwrap_or_default();
+    let top = cells.iter().map(|&((_, y), _)| y).min().unwrap_or_default();
+    let used_layers = cells.iter().fold(1, |bits, &(_, state)| bits | layer_bits(state, states));
     let mut code = String::new();
+    for layer in 0..=used_layers.ilog2() {
+        if layer > 0 {
+            code.push('_');
+        }
+        let in_layer = cells.iter().filter(|&&(_, state)| layer_bits(state, states) >> layer & 1 == 1);
+        push_layer(&mut code, in_layer.map(|&((x, y), _)| (x - left, y - top)));
+    }
+    code
+}
+
+fn push_layer(code: &mut String, cells: impl Iterator<Item = (i64, i64)>) {
+    let place = |(x, y)| StripCell { strip: y / STRIP_ROWS, x, row: y % STRIP_ROWS };
+    let mut cells: Vec<StripCell> = cells.map(place).collect();
+    cells.sort_unstable();
+    if cells.is_empty() {
+        code.push('0');
+    }
+
     let mut strip = 0;
     let mut next_x = 0;
     for column in cells.chunk_by(|a, b| a.strip == b.strip && a.x == b.x) {
@@ -133,12 +194,11 @@ pub(crate) fn wechsler(cells: &[(i64, i64)]) -> String {
             strip += 1;
             next_x = 0;
         }
-        push_gap(&mut code, first.x - next_x);
+        push_gap(code, first.x - next_x);
         let digit = column.iter().fold(0, |digit, cell| digit | 1 << cell.row);
         code.push(DIGITS[digit].into());
         next_x = first.x + 1;
     }
-    code
 }
 
 fn push_gap(code: &mut String, mut columns: i64) {
@@ -180,7 +240,8 @@ impl Parser for ApgcodeParser {
             let is_catagolue_style = first_part.contains(['s', 'S']) && Rule::parse_built_in(rule).is_err();
             info.set_rule(if is_catagolue_style { first_part } else { rule }, line.number);
         }
-        let cells = decode(code).map_err(|error| line.locate(error))?;
+        // A rule that is not known gets its own error or warning later.
+        let cells = decode_in(code, &info.rule().unwrap_or_default()).map_err(|error| line.locate(error))?;
         let population = cells.population().to_string();
         if let Some(claimed) = claimed_population(code)
             && claimed != population

@@ -8,7 +8,7 @@ use std::hash::{BuildHasher, Hash, Hasher};
 
 use rustc_hash::{FxBuildHasher, FxHasher};
 
-use super::catalog::{ObjectCatalog, SoupObjects};
+use super::catalog::ObjectCatalog;
 use super::clusters::take_clusters;
 use super::grid::{BitGrid, SIDE};
 use super::round::{ActiveGrid, BoardOverflow, ROUND_GENERATIONS};
@@ -67,7 +67,6 @@ struct RememberedRound {
 }
 
 pub(super) struct SoupBoard {
-    pub catalog: ObjectCatalog,
     kernel: Kernel,
     recognizer: ShipRecognizer,
     /// Its cells are empty between soups.
@@ -83,11 +82,10 @@ pub(super) struct SoupBoard {
 }
 
 impl SoupBoard {
-    pub(super) fn new(kernel: Kernel, catalog: ObjectCatalog) -> Self {
+    pub(super) fn new(kernel: Kernel) -> Self {
         Self {
-            catalog,
             kernel,
-            recognizer: ShipRecognizer::default(),
+            recognizer: ShipRecognizer::new(),
             grid: ActiveGrid::new(),
             fleet: Fleet::default(),
             round: 0,
@@ -98,12 +96,17 @@ impl SoupBoard {
         }
     }
 
-    /// If the soup settles, `found` becomes its objects.
-    pub(super) fn run(&mut self, soup: &[SoupRow], found: &mut SoupObjects, control: &Control) -> Result<BoardOutcome> {
+    /// If the soup settles, `catalog.found` becomes its objects.
+    pub(super) fn run(
+        &mut self,
+        soup: &[SoupRow],
+        catalog: &mut ObjectCatalog,
+        control: &Control,
+    ) -> Result<BoardOutcome> {
         if self.place(soup).is_err() {
             return Ok(BoardOutcome::Hard { generation: 0, cells: cells_of(soup) });
         }
-        let exit = self.settle(found, control).err();
+        let exit = self.settle(catalog, control).err();
         let generation = self.round * ROUND_GENERATIONS;
         let outcome = match exit {
             None => return Ok(BoardOutcome::Settled { generation }),
@@ -134,22 +137,22 @@ impl SoupBoard {
     }
 
     /// On success the grid is left empty.
-    fn settle(&mut self, found: &mut SoupObjects, control: &Control) -> Result<(), BoardExit> {
+    fn settle(&mut self, catalog: &mut ObjectCatalog, control: &Control) -> Result<(), BoardExit> {
         let mut remembered = RememberedRound::default();
         loop {
             self.fleet.land_endangered(self.round, &mut self.grid)?;
             self.grid.step(&mut self.kernel, None)?;
             self.round += 1;
-            self.lift_ships(control)?;
+            self.lift_ships(catalog, control)?;
 
             if self.grid.pending.is_empty() {
                 if self.fleet.has_escaped(self.round, self.grid.extent) {
                     // Only a cluster that is too large for a shape fails both.
-                    let is_counted = self.count_period_two(found, control)? || self.watch(1, found, control)?;
+                    let is_counted = self.count_period_two(catalog, control)? || self.watch(1, catalog, control)?;
                     return if is_counted { Ok(()) } else { Err(BoardExit::TooHard) };
                 }
             } else if self.has_returned(&remembered) && self.fleet.has_escaped(self.round, self.grid.extent) {
-                if self.watch(self.round - remembered.round, found, control)? {
+                if self.watch(self.round - remembered.round, catalog, control)? {
                     return Ok(());
                 }
                 remembered = RememberedRound { round: self.round, hashes: None };
@@ -184,7 +187,7 @@ impl SoupBoard {
 
     /// Lifts each ship that has a window to itself.
     #[inline]
-    fn lift_ships(&mut self, control: &Control) -> Result<()> {
+    fn lift_ships(&mut self, catalog: &mut ObjectCatalog, control: &Control) -> Result<()> {
         let looks_for_large = self.round.is_multiple_of(LARGE_SHIP_ROUNDS);
         let mut index = 0;
         while let Some(patch) = self.grid.pending.patches().get(index) {
@@ -198,7 +201,7 @@ impl SoupBoard {
                 continue;
             };
             // Success removes the patch, and the next takes its place.
-            if !self.lift_ship(woken, largest, control)? {
+            if !self.lift_ship(woken, largest, catalog, control)? {
                 index += 1;
             }
         }
@@ -207,7 +210,7 @@ impl SoupBoard {
 
     /// Puts the pending blocks in `woken` to sleep, if all that lives around them is one ship, no larger than `largest`,
     /// or nothing. Returns whether it did.
-    fn lift_ship(&mut self, woken: Area, largest: i64, control: &Control) -> Result<bool> {
+    fn lift_ship(&mut self, woken: Area, largest: i64, catalog: &mut ObjectCatalog, control: &Control) -> Result<bool> {
         let surroundings = woken.grown(2);
         if surroundings.width().max(surroundings.height()) > LARGEST_SHAPE as i64 {
             return Ok(false);
@@ -220,25 +223,25 @@ impl SoupBoard {
         if self.shape.size() > largest {
             return Ok(false);
         }
-        match self.recognizer.recognize(&self.shape, &mut self.kernel, &mut self.catalog, control)? {
+        match self.recognizer.recognize(&self.shape, &mut self.kernel, catalog, control)? {
             Some(kind) => Ok(self.fleet.lift(kind, &self.shape, woken, self.round, &mut self.grid)),
             None => Ok(false),
         }
     }
 
-    /// Empties the grid into `found` if each cluster of its present cells returns alone, and otherwise leaves it be.
+    /// Empties the grid into `catalog.found` if each cluster of its present cells returns alone, and otherwise leaves it be.
     ///
     /// The clusters step to the next generation as they would alone, and the grid is known to return after that.
-    fn count_period_two(&mut self, found: &mut SoupObjects, control: &Control) -> Result<bool> {
-        let Self { grid, catalog, taken, .. } = self;
-        found.clear();
+    fn count_period_two(&mut self, catalog: &mut ObjectCatalog, control: &Control) -> Result<bool> {
+        let Self { grid, taken, .. } = self;
+        catalog.found.clear();
         taken.clear();
         let is_counted = take_clusters(&mut grid.cells, grid.extent, |cluster| {
             taken.extend((cluster.area.top..).zip(cluster.rows()).map(|(y, &row)| (cluster.area.left, y, row)));
-            catalog.add_stationary(cluster, 2, found, control)
+            catalog.add_stationary(cluster, 2, control)
         })?;
         if is_counted {
-            self.fleet.add_objects(found);
+            self.fleet.add_objects(&mut catalog.found);
         } else {
             for &(x, y, row) in taken.iter() {
                 grid.cells.flip_row(x, y, row);
@@ -247,9 +250,9 @@ impl SoupBoard {
         Ok(is_counted)
     }
 
-    /// Runs on for some rounds, and empties the grid into `found` if each cluster of the envelope returns in that time.
-    fn watch(&mut self, rounds: u64, found: &mut SoupObjects, control: &Control) -> Result<bool, BoardExit> {
-        let outcome = self.watch_in_scratch_space(rounds, found, control);
+    /// Runs on for some rounds, and empties the grid into `catalog.found` if each cluster of the envelope returns in that time.
+    fn watch(&mut self, rounds: u64, catalog: &mut ObjectCatalog, control: &Control) -> Result<bool, BoardExit> {
+        let outcome = self.watch_in_scratch_space(rounds, catalog, control);
         self.watched.clear_around(self.grid.extent);
         self.envelope.clear_around(self.grid.extent);
         if let Ok(true) = outcome {
@@ -261,7 +264,7 @@ impl SoupBoard {
     fn watch_in_scratch_space(
         &mut self,
         rounds: u64,
-        found: &mut SoupObjects,
+        catalog: &mut ObjectCatalog,
         control: &Control,
     ) -> Result<bool, BoardExit> {
         self.watched.copy_around(&self.grid.cells, self.grid.extent);
@@ -278,8 +281,8 @@ impl SoupBoard {
             return Ok(false);
         }
 
-        let Self { grid, catalog, watched, shape, .. } = self;
-        found.clear();
+        let Self { grid, watched, shape, .. } = self;
+        catalog.found.clear();
         let mut ash = None;
         let is_counted = take_clusters(&mut self.envelope, grid.extent, |envelope| {
             let area = envelope.area;
@@ -289,9 +292,9 @@ impl SoupBoard {
                 *row = watched.row(area.left, y) & lived;
             }
             shape.set(area.left, area.top, &rows[..envelope.rows().len()]);
-            catalog.add_stationary(shape, rounds * ROUND_GENERATIONS, found, control)
+            catalog.add_stationary(shape, rounds * ROUND_GENERATIONS, control)
         })?;
-        self.fleet.add_objects(found);
+        self.fleet.add_objects(&mut catalog.found);
         Ok(is_counted && ash.is_none_or(|ash| self.fleet.has_escaped(self.round, ash)))
     }
 }

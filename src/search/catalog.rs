@@ -2,20 +2,22 @@
 
 use rustc_hash::FxHashMap;
 
+use super::cache::BoundedCache;
+use super::definition::analyzer_for;
 use super::grid::Cell;
 use super::shape::ClusterShape;
-use crate::analysis::{ObjectAnalyzer, Periodic};
+use crate::analysis::{ObjectAnalyzer, Periodic, StateCell, cells_in, moved, positions};
 use crate::base::error::Result;
 use crate::base::geometry::Area;
 use crate::format::apgcode;
 use crate::platform::control::Control;
+use crate::rule::Rule;
 
 /// apgsearch spells no phase whose bounds, with a margin of one cell, hold more cells than this.
 const MOST_SPELLED_AREA: i64 = 40_000;
 const LONGEST_SPELLING: usize = 1280;
-/// What is remembered is forgotten once there is this much, so memory does not grow with the length of a search.
-const MOST_CLUSTERS: usize = 100_000;
-const MOST_OBJECT_CELLS: usize = 1 << 20;
+const CLUSTER_CACHE_BYTES: usize = 2 << 20;
+const OBJECT_CACHE_BYTES: usize = 2 << 20;
 
 /// A code's number in a catalog.
 pub(super) type CodeId = u32;
@@ -53,26 +55,41 @@ pub(super) struct GroupContents {
 
 pub(super) struct ObjectCatalog {
     pub analyzer: ObjectAnalyzer,
+    /// Of the latest soup.
+    pub found: SoupObjects,
+    rule: Rule,
     codes: Vec<String>,
     ids: FxHashMap<String, CodeId>,
     /// By a shape's rows.
-    clusters: FxHashMap<Box<[u64]>, GroupContents>,
+    clusters: BoundedCache<Box<[u64]>, GroupContents>,
     /// By an object's sorted cells, relative to the first.
-    objects: FxHashMap<Vec<Cell>, CodeId>,
-    object_cells: usize,
+    objects: BoundedCache<Vec<StateCell>, CodeId>,
 }
 
 impl ObjectCatalog {
-    pub(super) fn new(analyzer: ObjectAnalyzer) -> Self {
-        let (codes, ids, clusters, objects) = Default::default();
-        Self { analyzer, codes, ids, clusters, objects, object_cells: 0 }
+    pub(super) fn new(rule: &Rule) -> Result<Self> {
+        Ok(Self {
+            analyzer: analyzer_for(rule)?,
+            found: SoupObjects::default(),
+            rule: rule.clone(),
+            codes: Vec::new(),
+            ids: FxHashMap::default(),
+            clusters: BoundedCache::new(CLUSTER_CACHE_BYTES),
+            objects: BoundedCache::new(OBJECT_CACHE_BYTES),
+        })
     }
 
     pub(super) fn code(&self, id: CodeId) -> &str {
         &self.codes[id as usize]
     }
 
-    pub(super) fn id(&mut self, code: &str) -> CodeId {
+    /// Adds a code that spells no cells to [`Self::found`].
+    pub(super) fn add_code(&mut self, code: &str) {
+        let id = self.id(code);
+        self.found.codes.push(id);
+    }
+
+    fn id(&mut self, code: &str) -> CodeId {
         if let Some(&id) = self.ids.get(code) {
             return id;
         }
@@ -82,34 +99,27 @@ impl ObjectCatalog {
         id
     }
 
-    /// Adds a cluster's objects, if alone it returns to its place after `generations`. Returns whether it does.
+    /// Adds a cluster's objects to [`Self::found`], if alone it returns to its place within `generations`. Returns
+    /// whether it does.
     #[inline]
     pub(super) fn add_stationary(
         &mut self,
         cluster: &ClusterShape,
         generations: u64,
-        found: &mut SoupObjects,
         control: &Control,
     ) -> Result<bool> {
         let contents = match self.clusters.get(cluster.rows()) {
             Some(contents) => contents,
-            None => match self.learn(cluster, generations, control)? {
-                Some(contents) => contents,
-                None => return Ok(false),
-            },
+            None => {
+                let Some(group) = self.analyzer.follow(&cluster.cells(), generations, control)? else {
+                    return Ok(false);
+                };
+                let contents = self.contents(&group, control)?;
+                self.clusters.insert(cluster.rows().into(), contents, size_of_val(cluster.rows()))
+            }
         };
-        found.add(contents);
+        self.found.add(contents);
         Ok(contents.stationary_period.is_some_and(|period| period <= generations))
-    }
-
-    #[cold]
-    fn learn(&mut self, cluster: &ClusterShape, longest: u64, control: &Control) -> Result<Option<&GroupContents>> {
-        let Some(group) = self.analyzer.follow(&cluster.cells(), longest, control)? else { return Ok(None) };
-        let contents = self.contents(&group, control)?;
-        if self.clusters.len() >= MOST_CLUSTERS {
-            self.clusters.clear();
-        }
-        Ok(Some(self.clusters.entry(cluster.rows().into()).or_insert(contents)))
     }
 
     pub(super) fn contents(&mut self, group: &Periodic, control: &Control) -> Result<GroupContents> {
@@ -130,7 +140,7 @@ impl ObjectCatalog {
         if self.ids.contains_key(code) || !code.starts_with('x') {
             return Ok(self.id(code));
         }
-        let cells: Vec<_> = apgcode::decode(code)?.tree.occupied().cells()?.collect();
+        let cells = cells_in(&apgcode::decode_in(code, &self.rule)?.tree)?;
         if code.len() <= LONGEST_SPELLING && is_spelled(&cells) {
             return Ok(self.id(code));
         }
@@ -138,7 +148,7 @@ impl ObjectCatalog {
     }
 
     /// Of cells that are one object, and return within `period` generations.
-    fn object_id(&mut self, cells: &[Cell], period: u64, control: &Control) -> Result<CodeId> {
+    fn object_id(&mut self, cells: &[StateCell], period: u64, control: &Control) -> Result<CodeId> {
         let shape = relative_to_first(cells);
         if let Some(&id) = self.objects.get(&shape) {
             return Ok(id);
@@ -147,14 +157,9 @@ impl ObjectCatalog {
             unreachable!("each object returns when the group that it is part of does")
         };
         let id = self.id(&self.code_of(&object));
-        if self.object_cells >= MOST_OBJECT_CELLS {
-            self.objects.clear();
-            self.object_cells = 0;
-        }
         // An oscillator of a long period is costly to name, and seldom turns up twice in the same phase.
         for phase in object.phases().iter().step_by(self.analyzer.phase_step()) {
-            self.object_cells += phase.len();
-            self.objects.insert(relative_to_first(phase), id);
+            self.objects.insert(relative_to_first(phase), id, size_of_val(&phase[..]));
         }
         Ok(id)
     }
@@ -175,18 +180,18 @@ impl ObjectCatalog {
     }
 }
 
-pub(super) fn bounds_of(cells: &[Cell]) -> Area {
-    cells.iter().map(|&(x, y)| Area::new(x, y, 1, 1)).reduce(Area::union).unwrap_or(Area::new(0, 0, 0, 0))
+pub(super) fn bounds_of(cells: impl IntoIterator<Item = Cell>) -> Area {
+    cells.into_iter().map(|(x, y)| Area::new(x, y, 1, 1)).reduce(Area::union).unwrap_or(Area::new(0, 0, 0, 0))
 }
 
-pub(super) fn relative_to_first(cells: &[Cell]) -> Vec<Cell> {
-    let (first_x, first_y) = cells.iter().copied().min().unwrap_or_default();
-    let mut shape: Vec<_> = cells.iter().map(|&(x, y)| (x - first_x, y - first_y)).collect();
+pub(super) fn relative_to_first(cells: &[StateCell]) -> Vec<StateCell> {
+    let (first_x, first_y) = positions(cells).min().unwrap_or_default();
+    let mut shape: Vec<_> = cells.iter().map(|&cell| moved(cell, (-first_x, -first_y))).collect();
     shape.sort_unstable();
     shape
 }
 
-fn is_spelled(phase: &[Cell]) -> bool {
-    let with_margin = bounds_of(phase).grown(1);
+fn is_spelled(phase: &[StateCell]) -> bool {
+    let with_margin = bounds_of(positions(phase)).grown(1);
     with_margin.width() * with_margin.height() <= MOST_SPELLED_AREA
 }

@@ -4,10 +4,11 @@ use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 
 use super::soup::SoupSymmetry;
+use crate::analysis::ObjectAnalyzer;
 use crate::base::error::{Error, Result};
 use crate::base::random::Random;
 use crate::base::text::{excerpt, printable};
-use crate::rule::{Family, Rule, Transition};
+use crate::rule::Rule;
 
 /// Soups are numbered below this, and a haul counts no more objects, so every count is exact as a JSON number.
 pub(crate) const MOST_SOUPS: u64 = 1 << 53;
@@ -19,7 +20,6 @@ pub(crate) struct Search {
     pub rule: Rule,
     pub symmetry: SoupSymmetry,
     pub prefix: Arc<str>,
-    pub(super) transition: Transition,
 }
 
 impl Search {
@@ -27,21 +27,19 @@ impl Search {
     pub(crate) fn new(rule: &Rule, symmetry: SoupSymmetry, prefix: &str) -> Result<Self> {
         check_prefix(prefix)?;
         let rule = if rule.lives_in_odd_states() { rule.with_marking(None)? } else { rule.clone() };
-        Ok(Self { transition: searchable(&rule)?, rule, symmetry, prefix: prefix.into() })
+        analyzer_for(&rule)?;
+        Ok(Self { rule, symmetry, prefix: prefix.into() })
     }
 }
 
-/// The rule's transition, or why its soups cannot be searched.
-pub(super) fn searchable(rule: &Rule) -> Result<Transition> {
-    let cause = match rule.family() {
-        _ if rule.grid().is_some() => "soups run on the unbounded plane, so leave out the grid",
-        Family::TwoState(transition) => return Ok(*transition),
-        Family::Generations(_) => {
-            "Lifescope cannot yet take the ash of a Generations rule apart, so it could not give apgsearch's codes"
-        }
-        _ => "only two-state rules on the 3x3 neighbourhood have a census",
-    };
-    Err(Error::unsupported(format!("cannot search {rule}: {cause}")))
+/// What takes the rule's ash apart, or why its soups cannot be searched.
+pub(super) fn analyzer_for(rule: &Rule) -> Result<ObjectAnalyzer> {
+    let refusal = |cause| Error::unsupported(format!("cannot search {rule}: {cause}"));
+    if rule.grid().is_some() {
+        return Err(refusal("soups run on the unbounded plane, so leave out the grid"));
+    }
+    ObjectAnalyzer::new(rule)
+        .ok_or_else(|| refusal("only two-state rules and Generations rules on the 3x3 neighbourhood have a census"))
 }
 
 /// A prefix is one word of a haul.

@@ -1,8 +1,8 @@
 //! What a code in a census stands for, in words and in cells.
 
-use super::definition::searchable;
+use super::definition::analyzer_for;
 use super::growth::{PATHOLOGICAL, is_linear};
-use crate::analysis::{Motion, ObjectAnalyzer};
+use crate::analysis::{Motion, ObjectAnalyzer, cells_in};
 use crate::base::error::Result;
 use crate::base::number::grouped;
 use crate::format::apgcode;
@@ -39,12 +39,12 @@ pub(crate) struct Describer {
 
 impl Describer {
     pub(crate) fn new(rule: &Rule) -> Result<Self> {
-        Ok(Self { rule: rule.clone(), analyzer: ObjectAnalyzer::new(rule, searchable(rule)?) })
+        Ok(Self { rule: rule.clone(), analyzer: analyzer_for(rule)? })
     }
 
     /// Takes any text, since a haul may come from anywhere.
     pub(crate) fn describe(&self, code: &str) -> Description {
-        let pattern = apgcode::decode(code).ok().map(|cells| {
+        let pattern = apgcode::decode_in(code, &self.rule).ok().map(|cells| {
             let mut pattern = Pattern::from(cells).with_rule(self.rule.clone());
             pattern.metadata.name = Some(self.name(code).unwrap_or(code).to_owned());
             pattern
@@ -73,7 +73,7 @@ impl Describer {
             return Some(Motion { period, dx: 0, dy: 0 });
         }
         let period = number_after(code, "xq")?.min(LONGEST_FOLLOWED_PERIOD);
-        let cells: Vec<_> = pattern?.cells.tree.occupied().cells().ok()?.collect();
+        let cells = cells_in(&pattern?.cells.tree).ok()?;
         Some(self.analyzer.follow(&cells, period, &Control::default()).ok()??.motion())
     }
 }

@@ -1,12 +1,11 @@
 //! apgsearch's codes for what never repeats, which it tells apart by how the population rises.
 
 use md5::{Digest, Md5};
-use rustc_hash::FxHashMap;
 
+use super::cache::BoundedCache;
 use super::catalog::relative_to_first;
 use super::engines::{SoupEngines, SoupRun};
-use super::grid::Cell;
-use crate::analysis::{self, ObjectAnalyzer, independent_groups};
+use crate::analysis::{self, ObjectAnalyzer, StateCell, independent_groups, tree_of};
 use crate::base::error::Result;
 use crate::pattern::{Cells, Node, Pattern};
 use crate::platform::control::Control;
@@ -21,7 +20,7 @@ const SHORTEST_WATCH: u64 = 256;
 const DEBRIS_CELLS: usize = 100;
 const DEBRIS_PERIOD: u64 = 30;
 const LONGEST_PERIOD: u64 = 7680;
-const MOST_REMEMBERED_CELLS: usize = 1 << 18;
+const FATE_CACHE_BYTES: usize = 4 << 20;
 
 /// A `yl` has a period below this, and must keep to it for this long.
 const LINEAR_SPAN: usize = 4800;
@@ -56,13 +55,12 @@ pub(super) struct GrowthNamer {
     pub engines: SoupEngines,
     analyzer: ObjectAnalyzer,
     /// By a part's sorted cells, relative to the first. A replicator's copies are alike, and each is costly to name.
-    fates: FxHashMap<Vec<Cell>, PartFate>,
-    remembered_cells: usize,
+    fates: BoundedCache<Vec<StateCell>, PartFate>,
 }
 
 impl GrowthNamer {
     pub(super) fn new(engines: SoupEngines, analyzer: ObjectAnalyzer) -> Self {
-        Self { engines, analyzer, fates: FxHashMap::default(), remembered_cells: 0 }
+        Self { engines, analyzer, fates: BoundedCache::new(FATE_CACHE_BYTES) }
     }
 
     /// The `yl` code of each source in an even generation of a soup that is proved to gain `gain` cells in every `lag`.
@@ -119,18 +117,18 @@ impl GrowthNamer {
     }
 
     /// Each relative to its first cell, the smallest first.
-    fn parts(&self, soup: &Pattern, watch: u64, control: &Control) -> Result<Vec<Vec<Cell>>> {
+    fn parts(&self, soup: &Pattern, watch: u64, control: &Control) -> Result<Vec<Vec<StateCell>>> {
         let groups = independent_groups(soup, watch, self.engines.tiles, &self.engines.options, control)?;
         let mut parts: Vec<_> = groups.iter().map(|group| relative_to_first(group)).collect();
         parts.sort_unstable_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
         Ok(parts)
     }
 
-    fn is_debris(&self, part: &[Cell], control: &Control) -> Result<bool> {
+    fn is_debris(&self, part: &[StateCell], control: &Control) -> Result<bool> {
         Ok(part.len() <= DEBRIS_CELLS && self.analyzer.follow(part, DEBRIS_PERIOD, control)?.is_some())
     }
 
-    fn fate(&mut self, part: Vec<Cell>, rule: &Rule, control: &Control) -> Result<PartFate> {
+    fn fate(&mut self, part: Vec<StateCell>, rule: &Rule, control: &Control) -> Result<PartFate> {
         if let Some(fate) = self.fates.get(&part) {
             return Ok(fate.clone());
         }
@@ -147,13 +145,8 @@ impl GrowthNamer {
             let code = power_code(self.engines.start(&pattern, self.engines.hashlife)?, control)?;
             code.map_or(PartFate::TooChaotic, |code| PartFate::Named(code.to_owned()))
         };
-        self.remembered_cells += part.len();
-        if self.remembered_cells > MOST_REMEMBERED_CELLS {
-            self.fates.clear();
-            self.remembered_cells = part.len();
-        }
-        self.fates.insert(part, fate.clone());
-        Ok(fate)
+        let bytes = size_of_val(&part[..]);
+        Ok(self.fates.insert(part, fate, bytes).clone())
     }
 
     /// One code for a soup that is too large to take apart, or `None` if it is too chaotic to follow.
@@ -181,8 +174,8 @@ impl GrowthNamer {
     }
 }
 
-fn pattern_of(cells: &[Cell], rule: &Rule) -> Pattern {
-    Pattern::from(Cells::from_iter(cells.iter().copied())).with_rule(rule.clone())
+fn pattern_of(cells: &[StateCell], rule: &Rule) -> Pattern {
+    Pattern { rule: rule.clone(), ..Cells::from(tree_of(cells.iter().copied())).into() }
 }
 
 /// By the power of the age that the summed population follows, or `None` if that is too chaotic to follow.

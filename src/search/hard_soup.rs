@@ -1,6 +1,6 @@
 //! The sure way through a soup: `identify`, within limits.
 
-use super::catalog::{ObjectCatalog, SoupObjects};
+use super::catalog::ObjectCatalog;
 use super::growth::{GrowthNamer, PATHOLOGICAL};
 use crate::analysis::{GaveUp, IdentifyOptions, Identity, Verdict, identify};
 use crate::base::error::{Error, ErrorKind, Result};
@@ -50,22 +50,21 @@ pub(super) enum SoupEnding {
     GaveUp(SoupLimit),
 }
 
-/// Carries a soup on from `pattern`, an even generation. `found` becomes its objects or, if it does not settle, the
+/// Carries a soup on from `pattern`, an even generation. `catalog.found` becomes its objects or, if it does not settle, the
 /// codes of the parts that do not.
 pub(super) fn finish(
     pattern: Pattern,
     namer: &mut GrowthNamer,
     catalog: &mut ObjectCatalog,
-    found: &mut SoupObjects,
     control: &Control,
 ) -> Result<SoupEnding> {
-    found.clear();
+    catalog.found.clear();
     let mut codes = match examine(pattern, namer, control) {
         Ok(Examined::Settled(identity)) => {
             for row in identity.census.iter().flat_map(|census| &census.rows) {
                 let id = catalog.id_of_identified(&row.apgcode, row.motion().period, control)?;
-                found.codes.extend(std::iter::repeat_n(id, row.count()));
-                found.most_cells = usize::MAX;
+                catalog.found.codes.extend(std::iter::repeat_n(id, row.count()));
+                catalog.found.most_cells = usize::MAX;
             }
             return Ok(SoupEnding::Settled { generation: saturating_u64(&identity.settled_at().unwrap_or_default()) });
         }
@@ -78,7 +77,9 @@ pub(super) fn finish(
     if grows {
         codes.retain(|code| code != PATHOLOGICAL);
     }
-    found.codes.extend(codes.iter().map(|code| catalog.id(code)));
+    for code in &codes {
+        catalog.add_code(code);
+    }
     Ok(if grows { SoupEnding::Grows } else { SoupEnding::GaveUp(SoupLimit::Generations) })
 }
 

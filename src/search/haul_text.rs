@@ -59,9 +59,16 @@ pub(crate) fn write_haul(haul: &Haul, out: &mut dyn Write) -> Result<()> {
     Ok(writeln!(out, "\n@END")?)
 }
 
-/// Such as `b3s23`, unless only the usual spelling reads back as the rule.
+/// Such as `b3s23` or `g4b2s345`, unless only the usual spelling reads back as the rule.
 fn catagolue_name(rule: &Rule) -> String {
-    let name = rule.to_string().to_ascii_lowercase().replace('/', "");
+    let usual = rule.to_string().to_ascii_lowercase();
+    let name = match usual.split('/').collect::<Vec<_>>()[..] {
+        [survivals, births, ending] => {
+            let neighborhood = ending.trim_start_matches(|symbol: char| symbol.is_ascii_digit());
+            format!("g{}b{births}s{survivals}{neighborhood}", rule.states())
+        }
+        _ => usual.replace('/', ""),
+    };
     if Rule::parse_built_in(&name).is_ok_and(|read| read == *rule) { name } else { rule.to_string() }
 }
 

@@ -11,10 +11,11 @@
 //!
 //! Nearly every soup ends on the [`board`]. It steps only the [`pending`] blocks of a [`grid`], a [`round`] of eight
 //! generations at a time, and moves lone [`ships`] by arithmetic. The ash is cut into [`clusters`], and the [`catalog`]
-//! analyses each [`shape`] once. Any other soup is a [`hard_soup`], for `identify` to finish and [`growth`] to name.
-//! Life also has [`records`] of whole soups.
+//! analyses each [`shape`] once. Any other soup, and every one in a Generations rule, is a [`hard_soup`], for `identify`
+//! to finish and [`growth`] to name. Life also has [`records`] of whole soups.
 
 mod board;
+mod cache;
 mod catalog;
 mod clusters;
 mod definition;

@@ -6,15 +6,14 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::board::{BoardOutcome, SoupBoard};
-use super::catalog::{CodeId, ObjectCatalog, SoupObjects};
-use super::definition::Search;
+use super::catalog::{CodeId, ObjectCatalog};
+use super::definition::{Search, analyzer_for};
 use super::engines::SoupEngines;
 use super::growth::GrowthNamer;
 use super::hard_soup::{self, SoupEnding, SoupLimit};
 use super::haul::{Haul, MOST_SAMPLES, Seed, Sightings};
 use super::records;
 use super::soup::{SoupRow, cells_of};
-use crate::analysis::ObjectAnalyzer;
 use crate::base::error::{ErrorKind, Result};
 use crate::kernel::{Kernel, Simd};
 use crate::pattern::{Cells, Pattern};
@@ -25,21 +24,20 @@ use crate::rule::Rule;
 pub(crate) struct Searcher {
     search: Search,
     keeps_records: bool,
-    board: SoupBoard,
+    /// `None` in a Generations rule.
+    board: Option<SoupBoard>,
+    catalog: ObjectCatalog,
     namer: GrowthNamer,
-    /// Of the latest soup.
-    found: SoupObjects,
 }
 
 impl Searcher {
     pub(crate) fn new(search: &Search, simd: Simd) -> Result<Self> {
-        let analyzer = || ObjectAnalyzer::new(&search.rule, search.transition);
         Ok(Self {
             search: search.clone(),
             keeps_records: search.rule == Rule::default(),
-            board: SoupBoard::new(Kernel::new(search.transition, simd), ObjectCatalog::new(analyzer())),
-            namer: GrowthNamer::new(SoupEngines::new(simd)?, analyzer()),
-            found: SoupObjects::default(),
+            board: search.rule.two_state().map(|transition| SoupBoard::new(Kernel::new(transition, simd))),
+            catalog: ObjectCatalog::new(&search.rule)?,
+            namer: GrowthNamer::new(SoupEngines::new(simd)?, analyzer_for(&search.rule)?),
         })
     }
 
@@ -60,7 +58,7 @@ impl Searcher {
                 Err(error) => return Err(error.at(format!("seed:{}:{text}", self.search.symmetry))),
             };
             let seed = || Seed { prefix: self.search.prefix.clone(), number };
-            for &id in &self.found.codes {
+            for &id in &self.catalog.found.codes {
                 let Sightings { count, samples } = sightings_by_id.entry(id).or_default();
                 *count += 1;
                 if samples.len() < MOST_SAMPLES && samples.last().is_none_or(|last| last.number != number) {
@@ -74,29 +72,33 @@ impl Searcher {
         }
 
         for (&id, sightings) in &sightings_by_id {
-            haul.add_sightings(self.board.catalog.code(id), sightings);
+            haul.add_sightings(self.catalog.code(id), sightings);
         }
         haul.add_soups(&self.search.prefix, soups.start..end);
         Ok(haul)
     }
 
-    /// Leaves the soup's codes in `found`, and returns the limit that it met, if any.
+    /// Leaves the soup's codes in the catalog, and returns the limit that it met, if any.
     pub(super) fn run_soup(&mut self, soup: &[SoupRow], control: &Control) -> Result<Option<SoupLimit>> {
-        let ending = match self.board.run(soup, &mut self.found, control)? {
+        let outcome = match &mut self.board {
+            Some(board) => board.run(soup, &mut self.catalog, control)?,
+            None => BoardOutcome::Hard { generation: 0, cells: cells_of(soup) },
+        };
+        let ending = match outcome {
             BoardOutcome::Settled { generation } => SoupEnding::Settled { generation },
             BoardOutcome::Hard { generation, cells } => {
                 let pattern = self.pattern(cells, generation);
-                hard_soup::finish(pattern, &mut self.namer, &mut self.board.catalog, &mut self.found, control)?
+                hard_soup::finish(pattern, &mut self.namer, &mut self.catalog, control)?
             }
         };
         match ending {
             SoupEnding::GaveUp(limit) => return Ok(Some(limit)),
             SoupEnding::Settled { generation }
-                if self.keeps_records && records::is_candidate(&self.found, generation) =>
+                if self.keeps_records && records::is_candidate(&self.catalog.found, generation) =>
             {
                 for code in records::codes(&self.pattern(cells_of(soup), 0), generation, &self.namer.engines, control)?
                 {
-                    self.found.codes.push(self.board.catalog.id(&code));
+                    self.catalog.add_code(&code);
                 }
             }
             SoupEnding::Settled { .. } | SoupEnding::Grows => {}
@@ -107,7 +109,7 @@ impl Searcher {
     /// The codes of the latest soup.
     #[cfg(test)]
     pub(super) fn found(&self) -> impl Iterator<Item = &str> {
-        self.found.codes.iter().map(|&id| self.board.catalog.code(id))
+        self.catalog.found.codes.iter().map(|&id| self.catalog.code(id))
     }
 
     fn pattern(&self, cells: Cells, generation: u64) -> Pattern {

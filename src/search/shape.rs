@@ -1,6 +1,7 @@
 //! A small group of cells, apart from where it is.
 
-use super::grid::{BitGrid, Cell};
+use super::grid::BitGrid;
+use crate::analysis::StateCell;
 use crate::base::geometry::Area;
 use crate::kernel::{Block, Kernel, KernelTask, Lanes, Logic};
 
@@ -81,10 +82,10 @@ impl ClusterShape {
     }
 
     /// Relative to its top left corner.
-    pub(super) fn cells(&self) -> Vec<Cell> {
+    pub(super) fn cells(&self) -> Vec<StateCell> {
         let mut cells = Vec::new();
         for (y, &row) in (0..).zip(self.rows()) {
-            cells.extend((0..self.area.width()).filter(|x| row >> x & 1 == 1).map(|x| (x, y)));
+            cells.extend((0..self.area.width()).filter(|x| row >> x & 1 == 1).map(|x| ((x, y), 1)));
         }
         cells
     }

@@ -4,13 +4,12 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
-
+use super::cache::BoundedCache;
 use super::catalog::{GroupContents, ObjectCatalog, SoupObjects, bounds_of};
 use super::grid::Cell;
 use super::round::{ActiveGrid, BoardOverflow, ROUND_GENERATIONS};
 use super::shape::ClusterShape;
-use crate::analysis::{Motion, Periodic};
+use crate::analysis::{Motion, Periodic, StateCell, positions};
 use crate::base::error::Result;
 use crate::base::geometry::Area;
 use crate::kernel::Kernel;
@@ -20,7 +19,9 @@ use crate::platform::control::Control;
 const LONGEST_PERIOD: u64 = 256;
 /// Shapes up to this many cells across and down come up so often that those which are no ship are remembered too.
 pub(super) const SMALL_SHAPE: i64 = 8;
-const MOST_SHAPES: usize = 100_000;
+/// How many of those are remembered, as a power of two.
+const JUNK_SLOT_BITS: u32 = 16;
+const SHIP_CACHE_BYTES: usize = 2 << 20;
 /// Velocities are in cells a round, with this many bits of fraction.
 const FRACTION_BITS: u32 = 32;
 const NEVER: u64 = u64::MAX;
@@ -45,8 +46,9 @@ pub(super) struct ShipKind {
 impl ShipKind {
     fn new(ship: &Periodic, contents: GroupContents) -> Self {
         let motion = ship.motion();
-        let first = bounds_of(&ship.phases()[0]);
-        let from_corner = |phase: &Vec<Cell>| phase.iter().map(|&(x, y)| (x - first.left, y - first.top)).collect();
+        let first = bounds_of(positions(&ship.phases()[0]));
+        let from_corner =
+            |phase: &Vec<StateCell>| positions(phase).map(|(x, y)| (x - first.left, y - first.top)).collect();
         // Rounded up, it gives the exact distance, rounded down, for far more rounds than a soup has.
         let velocity = [motion.dx, motion.dy]
             .map(|cells| -((-cells * ROUND_GENERATIONS as i64) << FRACTION_BITS).div_euclid(motion.period as i64));
@@ -54,7 +56,7 @@ impl ShipKind {
         let mut kind = Self { phases, motion, velocity, hull: Area::new(0, 0, 1, 1), contents };
         for generation in 0..motion.period * ROUND_GENERATIONS {
             let [dx, dy] = travel(velocity, generation / ROUND_GENERATIONS);
-            kind.hull = kind.hull.union(bounds_of(&kind.cells_at(generation, (-dx, -dy))));
+            kind.hull = kind.hull.union(bounds_of(kind.cells_at(generation, (-dx, -dy))));
         }
         kind
     }
@@ -79,13 +81,18 @@ fn moved(area: Area, [dx, dy]: [i64; 2]) -> Area {
 }
 
 /// Tells which shapes are ships.
-#[derive(Default)]
 pub(super) struct ShipRecognizer {
     /// By a shape's rows.
-    known: FxHashMap<Box<[u64]>, Option<Rc<ShipKind>>>,
+    ships: BoundedCache<Box<[u64]>, Rc<ShipKind>>,
+    /// Small shapes that are no ship, a byte to a row. Each has only one slot, which the latest takes.
+    junk: Box<[u64]>,
 }
 
 impl ShipRecognizer {
+    pub(super) fn new() -> Self {
+        Self { ships: BoundedCache::new(SHIP_CACHE_BYTES), junk: vec![0; 1 << JUNK_SLOT_BITS].into() }
+    }
+
     #[inline]
     pub(super) fn recognize(
         &mut self,
@@ -94,22 +101,26 @@ impl ShipRecognizer {
         catalog: &mut ObjectCatalog,
         control: &Control,
     ) -> Result<Option<Rc<ShipKind>>> {
-        if let Some(known) = self.known.get(shape.rows()) {
-            return Ok(known.clone());
+        let packed = shape.rows().iter().fold(0, |packed, row| packed << 8 | row);
+        let slot = (packed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - JUNK_SLOT_BITS)) as usize;
+        let is_small = shape.size() <= SMALL_SHAPE;
+        if is_small && self.junk[slot] == packed {
+            return Ok(None);
         }
-        let mut kind = None;
+        if let Some(kind) = self.ships.get(shape.rows()) {
+            return Ok(Some(Rc::clone(kind)));
+        }
         if shape.is_ship(LONGEST_PERIOD, kernel)
             && let Some(ship) = catalog.analyzer.follow(&shape.cells(), LONGEST_PERIOD, control)?
         {
-            kind = Some(Rc::new(ShipKind::new(&ship, catalog.contents(&ship, control)?)));
+            let kind = Rc::new(ShipKind::new(&ship, catalog.contents(&ship, control)?));
+            let bytes = kind.phases.iter().map(|phase| size_of_val(&phase[..])).sum();
+            return Ok(Some(Rc::clone(self.ships.insert(shape.rows().into(), kind, bytes))));
         }
-        if kind.is_some() || shape.size() <= SMALL_SHAPE {
-            if self.known.len() >= MOST_SHAPES {
-                self.known.clear();
-            }
-            self.known.insert(shape.rows().into(), kind.clone());
+        if is_small {
+            self.junk[slot] = packed;
         }
-        Ok(kind)
+        Ok(None)
     }
 }
 
@@ -236,7 +247,7 @@ impl Fleet {
 
     fn land(&mut self, index: usize, round: u64, grid: &mut ActiveGrid) -> Result<(), BoardOverflow> {
         let cells = self.ships[index].cells(round);
-        grid.wake(bounds_of(&cells))?;
+        grid.wake(bounds_of(cells.iter().copied()))?;
         for (x, y) in cells {
             grid.cells.flip_row(x, y, 1);
         }

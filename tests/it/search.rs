@@ -76,7 +76,8 @@ fn finds_are_announced_and_named_and_explosions_are_listed() {
 #[test]
 fn what_cannot_be_searched_is_refused_with_the_cause() {
     for (arguments, status, cause) in [
-        ("search --soups 1 --rule 345/2/4", 1, "Generations"),
+        ("run xq1_03_3", 1, "give its Generations rule"),
+        ("run xq1_3_3 --rule /2/3", 1, "a state that /2/3 lacks"),
         ("search --soups 1 --rule WireWorld", 1, "only two-state rules"),
         ("search --soups 1 --rule B3/S23:T20,20", 1, "unbounded plane"),
         ("search --soups 1 --symmetry D3", 2, "'D3' is not a symmetry"),

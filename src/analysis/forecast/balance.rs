@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::isolated::{EnvelopeGroups, Film, Shot};
 use crate::analysis::apgcode::ApgcodeEncoder;
-use crate::analysis::cell_rule::{Cell, CellRule};
+use crate::analysis::cell_rule::{Cell, CellRule, StateCell, cells_in};
 use crate::analysis::census::Census;
 use crate::analysis::growth::Emitter;
 use crate::analysis::motion::Motion;
@@ -17,7 +17,7 @@ use crate::analysis::run::AnalysisRun;
 use crate::analysis::separate::Ash;
 use crate::base::error::Result;
 use crate::base::geometry::Point;
-use crate::pattern::{Blend, Pattern, Tree};
+use crate::pattern::{Blend, Pattern, StateTree};
 
 /// Common debris returns in this time.
 const ASH_PERIOD: u64 = 6;
@@ -44,14 +44,14 @@ pub(super) struct KindCount {
     pub motions: Vec<Motion>,
 }
 
-/// Draws up the balance of a two-state scene, on the plane and without B0.
+/// Draws up the balance of a scene that has a census, on the plane and without B0.
 pub(super) struct BalanceTaker<'a> {
     run: AnalysisRun<'a>,
     scene: &'a Pattern,
     rule: &'a CellRule,
     first_cells: FxHashSet<Cell>,
     /// The cells of each object that is at rest and alone at the start, until it is seen in the final state.
-    missing: Vec<Vec<Cell>>,
+    missing: Vec<Vec<StateCell>>,
 }
 
 impl<'a> BalanceTaker<'a> {
@@ -106,11 +106,11 @@ impl<'a> BalanceTaker<'a> {
         }
         // In the same phase as at the start, the gun's own cells are among the first ones.
         self.run.advance_to(self.run.first + age.next_multiple_of(period))?;
-        let steady: Vec<_> = self.watch(period)?.cells()?.map(|cell| (cell, 1)).collect();
+        let steady = cells_in(&self.watch(period)?)?;
         let groups = EnvelopeGroups::of(std::slice::from_ref(&steady), 1, self.run.control)?;
         let mut cells_by_group = vec![Vec::new(); groups.count];
-        for (cell, _) in steady {
-            cells_by_group[groups.group_of(cell)].push(cell);
+        for (cell, state) in steady {
+            cells_by_group[groups.group_of(cell)].push((cell, state));
         }
 
         let mut ships = Vec::new();
@@ -131,13 +131,13 @@ impl<'a> BalanceTaker<'a> {
     }
 
     /// Looks for the missing objects in the next generations. Returns the cells that lived in every sixth of them.
-    fn watch(&mut self, generations: u64) -> Result<Tree> {
+    fn watch(&mut self, generations: u64) -> Result<StateTree> {
         let start = self.run.now();
-        let mut steady = self.run.tree()?;
+        let mut steady = self.run.states()?;
         for age in 0..generations {
             self.run.advance_to(start + age)?;
-            let tree = self.run.tree()?;
-            self.missing.retain(|cells| !cells.iter().all(|&(x, y)| tree.is_alive(&Point::new(x, y))));
+            let tree = self.run.states()?;
+            self.missing.retain(|cells| !cells.iter().all(|&((x, y), state)| tree.state(&Point::new(x, y)) == state));
             if age % ASH_PERIOD == 0 {
                 steady = steady.blended(&tree, Blend::And);
             }
@@ -151,7 +151,7 @@ impl<'a> BalanceTaker<'a> {
     }
 
     /// Of those groups that are common ash.
-    fn census_of(&self, groups: &[Vec<Cell>]) -> Result<Census> {
+    fn census_of(&self, groups: &[Vec<StateCell>]) -> Result<Census> {
         let mut finder = OrbitFinder::new(self.rule, self.run.control);
         let mut ash = Ash::default();
         for cells in groups {
@@ -176,7 +176,7 @@ impl<'a> BalanceTaker<'a> {
 
     fn was_there(&self, object: &Object, first_age: i64) -> bool {
         let cells = object.cells_at(first_age).count();
-        let kept = object.cells_at(first_age).filter(|cell| self.first_cells.contains(cell)).count();
+        let kept = object.cells_at(first_age).filter(|(cell, _)| self.first_cells.contains(cell)).count();
         kept >= cells.min(LEAST_CELLS_KEPT)
     }
 }

@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::analysis::cell_rule::Cell;
+use crate::analysis::cell_rule::{Cell, StateCell, cells_in};
 use crate::analysis::motion::Motion;
 use crate::analysis::run::{AnalysisRun, is_flipping};
 use crate::base::error::Result;
@@ -16,8 +16,6 @@ use crate::rule::Rule;
 const MOST_CELLS: u64 = 1 << 20;
 /// The memory budget that each of them needs.
 const BYTES_PER_CELL: u64 = 128;
-
-type StateCell = (Cell, u8);
 
 /// Consecutive generations, about their run's anchor.
 pub(super) struct Film {
@@ -45,7 +43,7 @@ impl Shot {
 pub(super) struct IsolatedObject {
     pub motion: Motion,
     /// One period, from the reference frame on.
-    pub phases: Vec<Vec<Cell>>,
+    pub phases: Vec<Vec<StateCell>>,
 }
 
 impl Film {
@@ -59,7 +57,7 @@ impl Film {
             if !run.is_small(cells_left)? {
                 break;
             }
-            let frame: Vec<_> = run.states()?.cells()?.map(|(x, y, state)| ((x, y), state)).collect();
+            let frame = cells_in(&run.states()?)?;
             cells_left -= frame.len() as u64;
             film.frames.push(frame);
         }
@@ -102,9 +100,9 @@ impl Film {
             let (dx, dy) = (end.0 - start.0, end.1 - start.1);
             let moved = phases[0].iter().map(|&((x, y), state)| ((x + dx, y + dy), state));
             if moved.eq(phases[period].iter().copied()) && !is_flipping(self.rule.family(), (dx, dy)) {
-                let positions = |phase: &Vec<StateCell>| phase.iter().map(|&(cell, _)| cell).collect();
+                phases.truncate(period);
                 let motion = Motion { period: period as u64, dx, dy };
-                return Some(IsolatedObject { motion, phases: phases[..period].iter().map(positions).collect() });
+                return Some(IsolatedObject { motion, phases });
             }
         }
         None

@@ -80,7 +80,7 @@ impl LaneBand {
         }
         let common = ship.motion.dx.gcd(&ship.motion.dy);
         let direction = (ship.motion.dx / common, ship.motion.dy / common);
-        let cells = || ship.phases.iter().flatten().copied();
+        let cells = || ship.phases.iter().flatten().map(|&(cell, _)| cell);
         let least = cells().map(|cell| across(cell, direction)).min()?;
         let most = cells().map(|cell| across(cell, direction)).max()?;
         let hindmost = cells().min_by_key(|&cell| along(cell, direction))?;

@@ -57,7 +57,7 @@ fn balance(scene: &Pattern, identity: &Identity, options: &Options, control: &Co
     }
     let mut no_progress = |_| {};
     let mut run = AnalysisRun::start(scene, registry::DEFAULT, options, control, &mut no_progress)?;
-    let Some(rule) = scene.rule.two_state().map(CellRule::new) else {
+    let Some(rule) = CellRule::of(&scene.rule) else {
         let Verdict::Unknown { looked, reason: GaveUp::AtLimit } = identity.verdict else { return Ok(None) };
         run.advance_to(looked)?;
         return balance_without_census(&mut run, options.memory);

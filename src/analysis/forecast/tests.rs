@@ -114,7 +114,10 @@ fn other_rules_and_endless_growth_have_words_too() {
     assert_eq!(said(&history), "clean: 1 glider, going south-east");
     assert_eq!(said(&in_rule(GLIDER, "B3/S23:T20,20")), "clean: repeats with period 80");
     assert_eq!(said(&in_rule("BA BA", "/2/3")), "clean: 1 c orthogonal spaceship, going east");
-    assert_eq!(said(&in_rule("AB....BA AB....BA", "/2/3")), "clean: 2 c orthogonal spaceships, going east and west");
+    for (rule, opening) in [("/2/3", "no collision"), ("R1,C3,S,B2", "clean")] {
+        let expected = format!("{opening}: 2 c orthogonal spaceships, going east and west");
+        assert_eq!(said(&in_rule("AB....BA AB....BA", rule)), expected);
+    }
     assert!(said(&builtin("space-rake")).starts_with("a rake of period 20, moving at c/2 orthogonal"));
 }
 

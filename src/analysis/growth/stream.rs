@@ -7,7 +7,7 @@ use num_integer::Integer;
 use super::proof::Front;
 use super::sorted_cells::SortedCells;
 use super::sweep::dot;
-use crate::analysis::cell_rule::Cell;
+use crate::analysis::cell_rule::{Cell, StateCell, moved, positions};
 use crate::analysis::motion::Motion;
 use crate::analysis::orbit::{Object, Orbit, OrbitFinder};
 use crate::analysis::primes::prime_factors;
@@ -71,12 +71,10 @@ impl Stream {
 
     /// One repeat, cut where the stream has its widest gap.
     pub(super) fn sample(&self) -> SortedCells {
-        let positions: Vec<_> = self.cells.positions().collect();
-        let states = self.cells.iter().map(|(_, state)| state);
-        SortedCells::xor_of(unwrap(&positions, self.spacing).into_iter().zip(states))
+        SortedCells::xor_of(unwrap(&Vec::from_iter(self.cells.iter()), self.spacing))
     }
 
-    /// Its objects, in a two-state rule. `None` if it is all of a piece, as a wick is, or if they move otherwise than
+    /// Its objects. `None` if it is all of a piece, as a wick is, or if they move otherwise than
     /// its fronts, which are then making or destroying them.
     pub(super) fn objects(&self, finder: &mut OrbitFinder<'_>) -> Result<Option<StreamObjects>> {
         let (dx, dy) = self.spacing;
@@ -84,7 +82,7 @@ impl Stream {
         let circumference = (dx * repeats, dy * repeats);
         let mut cells = Vec::new();
         for repeat in 0..repeats {
-            cells.extend(self.cells.moved((dx * repeat, dy * repeat)).positions());
+            cells.extend(self.cells.moved((dx * repeat, dy * repeat)).iter());
         }
         let Some(orbit) = self.orbit(sorted_around(cells, circumference), circumference, finder)? else {
             return Ok(None);
@@ -101,7 +99,7 @@ impl Stream {
     }
 
     /// Runs cells on a cylinder until they return, moved at the velocity of the fronts.
-    fn orbit(&self, cells: Vec<Cell>, circumference: Cell, finder: &OrbitFinder<'_>) -> Result<Option<Orbit>> {
+    fn orbit(&self, cells: Vec<StateCell>, circumference: Cell, finder: &OrbitFinder<'_>) -> Result<Option<Orbit>> {
         let mut cells_in_all = cells.len();
         let mut phases = vec![cells];
         for period in 1..=self.motion.period {
@@ -110,7 +108,8 @@ impl Stream {
             let next = finder.rule.step_wrapped(&phases[last], last % 2 == 1, |cell| wrap(cell, circumference));
             if period % finder.rule.period_unit() as u64 == 0
                 && let Some(motion) = self.motion.within(period)
-                && next == sorted_around(phases[0].iter().map(|&(x, y)| (x + motion.dx, y + motion.dy)), circumference)
+                && next
+                    == sorted_around(phases[0].iter().map(|&cell| moved(cell, (motion.dx, motion.dy))), circumference)
             {
                 return Ok(Some(Orbit::new(phases, motion)));
             }
@@ -137,8 +136,8 @@ impl StreamObjects {
     /// Whether the stream looks the same after a period to something that moves in this way.
     pub(super) fn repeats_with(&self, motion: Motion) -> bool {
         let at = |age| self.objects.iter().flat_map(move |object| object.cells_at(age));
-        let moved = at(0).map(|(x, y)| (x + motion.dx, y + motion.dy));
-        sorted_around(moved, self.circumference) == sorted_around(at(motion.period as i64), self.circumference)
+        let expected = at(0).map(|cell| moved(cell, (motion.dx, motion.dy)));
+        sorted_around(expected, self.circumference) == sorted_around(at(motion.period as i64), self.circumference)
     }
 }
 
@@ -153,21 +152,21 @@ fn wrap(cell: Cell, circumference: Cell) -> Cell {
     (cell.0 - turns * circumference.0, cell.1 - turns * circumference.1)
 }
 
-fn sorted_around(cells: impl IntoIterator<Item = Cell>, circumference: Cell) -> Vec<Cell> {
-    let mut wrapped: Vec<_> = cells.into_iter().map(|cell| wrap(cell, circumference)).collect();
+fn sorted_around(cells: impl IntoIterator<Item = StateCell>, circumference: Cell) -> Vec<StateCell> {
+    let mut wrapped: Vec<_> = cells.into_iter().map(|(cell, state)| (wrap(cell, circumference), state)).collect();
     wrapped.sort_unstable();
     wrapped
 }
 
 /// Wrapped cells in the same order, laid flat by cutting the cylinder at the widest gap between them.
-fn unwrap(cells: &[Cell], circumference: Cell) -> Vec<Cell> {
-    let mut distances: Vec<_> = cells.iter().map(|&cell| dot(cell, circumference)).collect();
+fn unwrap(cells: &[StateCell], circumference: Cell) -> Vec<StateCell> {
+    let mut distances: Vec<_> = positions(cells).map(|cell| dot(cell, circumference)).collect();
     distances.sort_unstable();
     distances.extend(distances.first().map(|first| first + dot(circumference, circumference)));
     let last_before_gap = distances.windows(2).max_by_key(|pair| pair[1] - pair[0]).map_or(0, |pair| pair[0]);
-    let laid_flat = |&(x, y): &Cell| {
-        let is_before_gap = dot((x, y), circumference) <= last_before_gap;
-        if is_before_gap { (x + circumference.0, y + circumference.1) } else { (x, y) }
+    let laid_flat = |&cell: &StateCell| {
+        let is_before_gap = dot(cell.0, circumference) <= last_before_gap;
+        if is_before_gap { moved(cell, circumference) } else { cell }
     };
     cells.iter().map(laid_flat).collect()
 }

@@ -210,10 +210,10 @@ fn other_two_state_rules_have_codes_but_no_names() {
 }
 
 #[test]
-fn a_rule_without_objects_gives_the_kind_and_the_motion() {
+fn more_states_give_the_kind_and_the_motion_and_generations_the_objects_too() {
     assert_eq!(
         summary(&in_rule("CBA. AAAA .BAB CAAC", "345/2/4")),
-        "Becomes a rake of period 12, moving at c orthogonal"
+        "Becomes a rake of period 12, moving at c orthogonal, that emits 2 c orthogonal spaceships each period"
     );
     // A wave between two ends that fly apart.
     assert_eq!(summary(&in_rule("AA A.", "345/2/4")), "Grows for ever, by 12 cells every 4 generations");

@@ -45,11 +45,11 @@ impl ObjectList {
         let mut kinds = Vec::new();
         // A code gives a phase that is right for generation 0, which matters where the background flashes.
         for kind in identity.parts().iter().flat_map(|census| &census.rows) {
-            let cells = apgcode::decode(&kind.apgcode).unwrap_or_else(|_| kind.sample());
+            let cells = apgcode::decode_in(&kind.apgcode, rule).unwrap_or_else(|_| kind.sample());
             kinds.push(row(&kind.label(), &kind.apgcode, kind.count() as u64, Some(cells)));
         }
         for kind in identity.emitter().iter().flat_map(|emitter| emitter.emits.iter().flatten()) {
-            kinds.push(row(&kind.label, &kind.apgcode, kind.count, apgcode::decode(&kind.apgcode).ok()));
+            kinds.push(row(&kind.label, &kind.apgcode, kind.count, apgcode::decode_in(&kind.apgcode, rule).ok()));
         }
         Self { kinds, thumbnails: FxHashMap::default() }
     }

@@ -151,16 +151,16 @@ fn coordinates_may_pass_64_bits() {
 
 #[test]
 fn apgcodes_are_encoded_as_catagolue_does() {
-    let gap = |columns: i64| apgcode::wechsler(&[(-7, 3), (columns - 6, 3)]);
+    let encoded = |cells: &Cells| apgcode::wechsler(&Vec::from_iter(cell_set(cells).into_iter().map(|at| (at, 1))), 2);
+    let gap = |columns: i64| encoded(&Cells::from_iter([(-7, 3), (columns - 6, 3)]));
     assert_eq!([1, 2, 3, 4, 39, 40, 44].map(gap), ["101", "1w1", "1x1", "1y01", "1yz1", "1yz01", "1yzy11"]);
     for code in ["xq4_153", "xp15_4r4z4r4", "xp3_co9nas0san9oczgoldlo0oldlogz1047210127401", "xs2_1zz01", "xs0_0"] {
-        let cells = Vec::from_iter(cell_set(&apgcode::decode(code).unwrap()));
-        assert_eq!(apgcode::wechsler(&cells), code.split_once('_').unwrap().1);
+        assert_eq!(encoded(&apgcode::decode(code).unwrap()), code.split_once('_').unwrap().1);
     }
     for seed in 0..50 {
         let cells = soup(1 + seed, 1 + seed % 13, "Life", seed).cells;
         let Some(bounds) = cells.bounds() else { continue };
-        let code = format!("xp2_{}", apgcode::wechsler(&Vec::from_iter(cell_set(&cells))));
+        let code = format!("xp2_{}", encoded(&cells));
         assert_same_cells(&apgcode::decode(&code).unwrap().moved(&bounds.top_left()), &cells, &code);
     }
 }

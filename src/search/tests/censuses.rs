@@ -25,6 +25,12 @@ fn identified(pattern: &Pattern) -> Option<Counts> {
     Some(identity.census?.rows.iter().map(|row| (row.apgcode.clone(), row.count() as u64)).collect())
 }
 
+/// Of words such as `xs4_33:12`.
+fn recorded(census: &str) -> Counts {
+    let row = |word: &str| word.split_once(':').map(|(code, count)| (code.to_owned(), count.parse().unwrap()));
+    census.split(' ').filter_map(row).collect()
+}
+
 #[test]
 fn a_seed_gives_the_bits_of_its_hash_in_reading_order() {
     let soup = testing::cell_set(&SoupSymmetry::default().pattern("lifescope_a0").cells);
@@ -42,12 +48,20 @@ fn every_symmetry_gives_the_census_of_lifelib() {
         let search = search("B3/S23", symmetry, prefix);
         let first = search.symmetry.pattern(&format!("{prefix}0"));
         assert_eq!(first.population().to_string(), population, "{symmetry}");
-        let row = |word: &str| word.split_once(':').map(|(code, count)| (code.to_owned(), count.parse().unwrap()));
-        let expected: Counts = census.split(' ').filter_map(row).collect();
-        assert_eq!(counts(&haul(&search, 0..soups.parse().unwrap())), expected, "{symmetry}");
+        assert_eq!(counts(&haul(&search, 0..soups.parse().unwrap())), recorded(census), "{symmetry}");
         tested.push(search.symmetry);
     }
     assert!(SoupSymmetry::all().all(|symmetry| tested.contains(&symmetry)));
+}
+
+#[test]
+fn hensel_and_generations_rules_give_the_census_of_lifelib() {
+    for line in include_str!("../../../tests/soups/rules.tsv").lines() {
+        let [rule, symmetry, first, soups, census] = line.split('\t').collect::<Vec<_>>()[..] else { panic!("{line}") };
+        let [first, soups] = [first, soups].map(|number| number.parse::<u64>().unwrap());
+        let found = haul(&search(rule, symmetry, "lifescope_a"), first..first + soups);
+        assert_eq!(counts(&found), recorded(census), "{rule}/{symmetry} from soup {first}");
+    }
 }
 
 #[test]

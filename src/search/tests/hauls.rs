@@ -27,13 +27,22 @@ fn a_haul_of_format_1_is_read_and_written_as_it_was() {
 #[test]
 fn gaps_prefixes_and_unfinished_soups_survive_the_text() {
     let map = "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA";
-    for rule in ["B3/S2-i34q", "B2/S34H", map] {
+    for rule in ["B3/S2-i34q", "B2/S34H", "23/3/4", map] {
         let mut merged = haul(&search(rule, "D2_+1", "b:é"), 0..2);
         merged.add(&haul(&search(rule, "D2_+1", "a"), 5..6)).unwrap();
         merged.add(&haul(&search(rule, "D2_+1", "a"), 8..9)).unwrap();
         let seed = Seed { prefix: "a".into(), number: 8 };
         merged.add_unfinished(SoupLimit::Population, &Sightings { count: 1, samples: vec![seed] });
         assert_eq!(read(&text(&merged)).unwrap(), merged, "{rule}");
+    }
+}
+
+#[test]
+fn rules_are_spelled_as_catagolue_has_them() {
+    for (rule, name) in
+        [("B36/S23", "b36s23"), ("/2/3", "g3b2s"), ("2-a3/2c/12", "g12b2cs2-a3"), ("34/2/4H", "g4b2s34h")]
+    {
+        assert!(text(&Haul::new(&search(rule, "C1", "a"))).contains(&format!("@RULE {name}\n")), "{rule}");
     }
 }
 
