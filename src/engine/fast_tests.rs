@@ -1,6 +1,9 @@
 //! What the tests of the bit-parallel engines share, and those that all of them must pass.
 
-use super::{Figure, Options, Universe};
+use super::conformance::stopped;
+use super::interface::Setup;
+use super::{Figure, Options, Universe, registry};
+use crate::base::error::ErrorKind;
 use crate::base::random::Random;
 use crate::kernel::Simd;
 use crate::pattern::{Pattern, StateTree};
@@ -202,6 +205,26 @@ fn methuselahs_end_as_published() {
             let mut universe = start(&crate::testing::picture(rows).into(), engine, &Options::default());
             universe.advance(lifespan).unwrap();
             assert_eq!(universe.population().unwrap(), population.into(), "{engine}");
+        }
+    }
+}
+
+#[test]
+fn a_pause_cuts_short_only_a_huge_copy_into_or_out_of_an_engine() {
+    for (engine, rule) in [("tiles", "B3/S23"), ("hashlife", "B3/S23"), ("dense", "B3/S23:P9000"), ("auto", "B3/S23")] {
+        for (side, is_huge) in [(300, false), (5600, true)] {
+            let pattern = soup(side, side, rule, 1);
+            let mut universe = start(&pattern, engine, &Options::default());
+            let copied = universe.pattern_unless_stopped(&stopped());
+            assert_eq!(copied.err().map(|error| error.kind()), is_huge.then_some(ErrorKind::Interrupted), "{engine}");
+            let cells = universe.pattern().unwrap().cells;
+            assert!(cells == pattern.cells, "{engine}");
+            let tree = &cells.tree;
+
+            let setup =
+                Setup { tree, rule: &pattern.rule, is_odd: false, options: &Options::default(), control: &stopped() };
+            let loaded = registry::find(engine).unwrap().start(setup);
+            assert_eq!(loaded.err().map(|error| error.kind()), is_huge.then_some(ErrorKind::Interrupted), "{engine}");
         }
     }
 }

@@ -21,6 +21,8 @@ pub(crate) struct Setup<'a> {
     /// Whether the tree is an odd generation, which picks the first of [`Transition::phases`].
     pub is_odd: bool,
     pub options: &'a Options,
+    /// If it stops, loading a huge pattern may fail with an error of kind `Interrupted`.
+    pub control: &'a Control,
 }
 
 impl Setup<'_> {
@@ -73,6 +75,12 @@ pub(crate) trait Engine: Send {
 
     /// The present cells.
     fn snapshot(&mut self) -> Result<StateTree>;
+
+    /// As [`Self::snapshot`], for a copy that can be done without. If `control` stops, a huge one may fail with an error
+    /// of kind `Interrupted`.
+    fn snapshot_unless_stopped(&mut self, _control: &Control) -> Result<StateTree> {
+        self.snapshot()
+    }
 
     /// The live cells, as [`crate::pattern::Pattern::population`] counts them.
     fn population(&mut self) -> Result<BigUint>;

@@ -35,8 +35,8 @@ pub(crate) struct Capabilities {
     pub leaf_cost: LeafCost,
     /// It keeps the cells on a board of fixed size, whose edge can clip the pattern.
     pub has_finite_board: bool,
-    /// It accepts bounded grids only by starting another engine in its place.
-    pub delegates_grids: bool,
+    /// Whether it accepts a rule only by starting another engine in its place.
+    pub delegates: fn(&Rule) -> bool,
     /// Set if it steps on a graphics device.
     pub device: Option<DeviceNeeds>,
 }
@@ -50,7 +50,7 @@ impl Capabilities {
         suits: None,
         leaf_cost: LeafCost::PACKED,
         has_finite_board: false,
-        delegates_grids: false,
+        delegates: |_| false,
         device: None,
     };
 }
@@ -102,7 +102,7 @@ impl EngineKind {
 
     /// Whether it is built for speed and steps this rule with its own code.
     pub(super) fn is_fast_for(&self, rule: &Rule) -> bool {
-        let delegates = self.capabilities.delegates_grids && rule.grid().is_some();
+        let delegates = (self.capabilities.delegates)(rule);
         self.capabilities.role == Role::Fast && !delegates && self.check_rule(rule).is_ok()
     }
 

@@ -98,8 +98,8 @@ mod tests {
             Universe::with_engine(&soup(4, 4, rule, 1), engine, &Options::default()).unwrap_err().to_string()
         };
         assert_eq!(
-            refusal("hashlife", "B3/S23:T8,8"),
-            "hashlife cannot run B3/S23:T8,8: it runs only on the unbounded plane; use dense or auto"
+            refusal("hashlife", "B3/S23:P8,8"),
+            "hashlife cannot run B3/S23:P8,8: it runs only on the unbounded plane; use dense or auto"
         );
         assert_eq!(
             refusal("dense", "B3/S23"),

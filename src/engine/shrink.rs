@@ -4,6 +4,7 @@ use super::interface::{Engine, Setup};
 use super::kind::EngineKind;
 use super::options::Options;
 use crate::base::error::Result;
+use crate::platform::control::Control;
 use crate::rule::Rule;
 
 /// If the cells will not fit anyway, an engine is rebuilt only to free at least one part in this many of its memory.
@@ -39,7 +40,9 @@ pub(super) fn shrink_to_budget(
     }
 
     let tree = engine.snapshot()?;
-    let build = |bytes| kind.start(Setup { tree: &tree, rule, is_odd, options: &options.clone().with_memory(bytes) });
+    let control = &Control::default();
+    let build =
+        |bytes| kind.start(Setup { tree: &tree, rule, is_odd, options: &options.clone().with_memory(bytes), control });
     // Cells that do not fit in the new budget may still take less than before.
     let Ok(mut rebuilt) = build(budget).or_else(|_| build(held)) else { return Ok(None) };
     if rebuilt.stats().memory >= held {

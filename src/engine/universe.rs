@@ -6,9 +6,10 @@ use std::time::Duration;
 use num_bigint::BigUint;
 
 use super::interface::{Engine, Setup};
-use super::kind::EngineKind;
+use super::kind::{EngineKind, Role};
 use super::options::Options;
 use super::registry;
+use super::repeats::RepeatSkipper;
 use super::shrink::shrink_to_budget;
 use super::stats::Stats;
 use crate::base::error::{Error, Result};
@@ -34,6 +35,7 @@ pub struct Universe {
     /// The generation at which the engine was given its cells.
     loaded_at: BigUint,
     overlay: bool,
+    repeats: RepeatSkipper,
 }
 
 impl Universe {
@@ -88,7 +90,12 @@ impl Universe {
     /// # Errors
     /// If the graphics device that holds the cells has failed.
     pub fn pattern(&mut self) -> Result<Pattern, Error> {
-        let cells = Cells { tree: self.engine.snapshot()?, anchor: self.anchor.clone() };
+        self.pattern_unless_stopped(&Control::default())
+    }
+
+    /// As [`Self::pattern`]. If `control` stops, a huge one may fail with an error of kind `Interrupted`.
+    pub(crate) fn pattern_unless_stopped(&mut self, control: &Control) -> Result<Pattern> {
+        let cells = Cells { tree: self.engine.snapshot_unless_stopped(control)?, anchor: self.anchor.clone() };
         Ok(Pattern {
             cells,
             rule: self.rule.clone(),
@@ -99,7 +106,8 @@ impl Universe {
 
     pub(crate) fn start(pattern: &Pattern, kind: &'static EngineKind, options: &Options) -> Result<Self> {
         let Cells { tree, anchor } = engine_cells(pattern)?;
-        let setup = Setup { tree: &tree, rule: &pattern.rule, is_odd: pattern.generation.bit(0), options };
+        let control = &Control::default();
+        let setup = Setup { tree: &tree, rule: &pattern.rule, is_odd: pattern.generation.bit(0), options, control };
         Ok(Self {
             engine: registry::start(kind, setup)?,
             kind,
@@ -110,6 +118,7 @@ impl Universe {
             generation: pattern.generation.clone(),
             loaded_at: pattern.generation.clone(),
             overlay: false,
+            repeats: RepeatSkipper::default(),
         })
     }
 
@@ -119,7 +128,13 @@ impl Universe {
         if *target <= self.generation {
             return Ok(());
         }
-        let progress = self.engine.advance(&(target - &self.generation), control);
+        let generations = target - &self.generation;
+        // A classic engine is there to show its own cost.
+        let progress = if self.rule.grid().is_some() && self.kind.capabilities.role != Role::Classic {
+            self.repeats.advance(&mut *self.engine, &generations, self.options.memory, control)
+        } else {
+            self.engine.advance(&generations, control)
+        };
         self.generation += progress.generations;
         match progress.error {
             Some(error) => Err(error),
@@ -179,8 +194,9 @@ impl Universe {
     /// Swaps in another pattern, keeping the engine's caches where it can. On an error nothing changes.
     pub(crate) fn load(&mut self, pattern: &Pattern) -> Result<()> {
         let Cells { tree, anchor } = engine_cells(pattern)?;
-        let setup =
-            Setup { tree: &tree, rule: &pattern.rule, is_odd: pattern.generation.bit(0), options: &self.options };
+        let options = &self.options;
+        let control = &Control::default();
+        let setup = Setup { tree: &tree, rule: &pattern.rule, is_odd: pattern.generation.bit(0), options, control };
         let can_reload = pattern.rule == self.rule && anchor == self.anchor;
         let is_reloaded = if can_reload { self.engine.reload(setup)? } else { false };
         if !is_reloaded {
@@ -192,6 +208,7 @@ impl Universe {
         self.metadata = pattern.metadata.clone();
         self.generation = pattern.generation.clone();
         self.loaded_at = pattern.generation.clone();
+        self.repeats = RepeatSkipper::default();
         Ok(())
     }
 

@@ -4,6 +4,8 @@
 pub(crate) trait Gates: Copy {
     /// Whether any function of three bits is one instruction. The cheapest circuit for a rule depends on it.
     const TAKES_THREE_INPUTS: bool = false;
+    /// Whether [`Self::look_up_wide`] is one instruction.
+    const LOOKS_UP_WIDE: bool = false;
 
     fn splat(word: u64) -> Self;
     fn and(self, other: Self) -> Self;
@@ -24,6 +26,12 @@ pub(crate) trait Gates: Copy {
         Self::splat(u64::from_ne_bytes([byte; 8]))
     }
 
+    /// Replaces each byte with the entry that its low six bits pick.
+    #[inline(always)]
+    fn look_up_wide(self, table: &[u8; 64]) -> Self {
+        look_up_in_quarters(self, table)
+    }
+
     #[inline(always)]
     fn rotate_left(self, bits: u32) -> Self {
         if bits.is_multiple_of(64) { self } else { self.shift_left(bits % 64).or(self.shift_right(64 - bits % 64)) }
@@ -35,6 +43,17 @@ pub(crate) trait Gates: Copy {
     #[inline(always)]
     fn shift_in(self, bits: Self, pick: Self) -> Self {
         self.shift_right(1).or(bits.and(pick).add(Self::splat_byte(0x7f)).and(Self::splat_byte(0x80)))
+    }
+
+    /// Shifts each byte right by one. Its new top bit says whether those bytes of `a` and `b` are equal.
+    ///
+    /// Each byte of `self` must have its low bit clear.
+    #[inline(always)]
+    fn shift_in_equal(self, a: Self, b: Self) -> Self {
+        let low_bits = Self::splat_byte(0x7f);
+        let differences = a.xor(b);
+        let differs = differences.and(low_bits).add(low_bits).or(differences);
+        self.shift_right(1).or(Self::splat_byte(0x80).without(differs))
     }
 
     /// Takes each bit from `if_set` or `if_clear`, as `self` has it.
@@ -60,4 +79,16 @@ pub(crate) trait Gates: Copy {
     fn differs_or_both(self, b: Self, c: Self) -> Self {
         self.xor(b).or(self.and(c))
     }
+}
+
+/// [`Gates::look_up_wide`] by four lookups of sixteen entries.
+#[inline(always)]
+pub(super) fn look_up_in_quarters<G: Gates>(indexes: G, table: &[u8; 64]) -> G {
+    let mut entries = G::splat(0);
+    for quarter in 0..4 {
+        // This sets the top bit of an index that lies in another quarter.
+        let indexes = indexes.and(G::splat_byte(0x3f)).xor(G::splat_byte(16 * quarter)).add(G::splat_byte(0x70));
+        entries = entries.or(indexes.look_up(&table.as_chunks().0[usize::from(quarter)]));
+    }
+    entries
 }

@@ -9,6 +9,12 @@ pub(crate) struct Block(pub [u64; 8]);
 
 /// A vector whose lanes have an order.
 pub(crate) trait Slide: Gates {
+    const LANES: usize;
+
+    /// Lane `l` of the two vectors takes the two words of `pairs[l * stride]`.
+    fn load_pairs(pairs: &[[u64; 2]], stride: usize) -> [Self; 2];
+    /// The inverse of [`Self::load_pairs`].
+    fn store_pairs(vectors: [Self; 2], pairs: &mut [[u64; 2]], stride: usize);
     /// Each lane takes the one before it. The first lane's value is unspecified.
     fn previous_lanes(self) -> Self;
     /// Each lane takes the one after it. The last lane's value is unspecified.
@@ -65,24 +71,5 @@ pub(crate) trait Lanes: Gates {
     fn middle(self) -> [u32; 4] {
         let words = self.shift_right(16).words();
         [words[2] as u32, words[3] as u32, words[4] as u32, words[5] as u32]
-    }
-
-    /// Replaces the first and the last lane.
-    #[inline(always)]
-    fn with_ends(self, first: u64, last: u64) -> Self {
-        let with_first = Self::load(&[!0, 0, 0, 0, 0, 0, 0, 0]).select(Self::splat(first), self);
-        Self::load(&[0, 0, 0, 0, 0, 0, 0, !0]).select(Self::splat(last), with_first)
-    }
-
-    /// Lane `a` of each vector, and lane `b` of each.
-    #[inline(always)]
-    fn gather(vectors: &[Self; 8], a: usize, b: usize) -> [Self; 2] {
-        let mut words = [[0; 8]; 2];
-        for vector in 0..8 {
-            let lanes = vectors[vector].words();
-            words[0][vector] = lanes[a];
-            words[1][vector] = lanes[b];
-        }
-        [Self::load(&words[0]), Self::load(&words[1])]
     }
 }

@@ -18,6 +18,7 @@ mod pairwise;
 mod planes;
 mod portable;
 mod simd;
+mod strip;
 pub(crate) mod sums;
 mod table;
 mod task;
@@ -31,8 +32,9 @@ mod x86;
 
 pub(crate) use gates::Gates;
 pub(crate) use lanes::{Block, Lanes};
-pub(crate) use logic::Logic;
+pub(crate) use logic::{Logic, MOST_WINDOWS};
 pub(crate) use planes::{BitPlane, PlaneKernel, PlaneLayout, PlaneShape, WindowShape};
 pub(crate) use simd::Simd;
+pub(crate) use strip::{STRIP_BANDS, Strip, bands_to_window, window_to_bands};
 pub(crate) use task::{KernelTask, VectorTask};
 pub(crate) use two_state::Kernel;

@@ -77,6 +77,20 @@ impl<const N: usize> Gates for Words<N> {
 }
 
 impl<const N: usize> Slide for Words<N> {
+    const LANES: usize = N;
+
+    #[inline(always)]
+    fn load_pairs(pairs: &[[u64; 2]], stride: usize) -> [Self; 2] {
+        [each_lane!(lane => pairs[lane * stride][0]), each_lane!(lane => pairs[lane * stride][1])]
+    }
+
+    #[inline(always)]
+    fn store_pairs([first, second]: [Self; 2], pairs: &mut [[u64; 2]], stride: usize) {
+        for lane in 0..N {
+            pairs[lane * stride] = [first.0[lane], second.0[lane]];
+        }
+    }
+
     #[inline(always)]
     fn previous_lanes(self) -> Self {
         each_lane!(lane => self.0[(lane + N - 1) % N])
@@ -123,13 +137,6 @@ impl Lanes for Portable {
     #[inline(always)]
     fn is_zero(self) -> bool {
         self.0.iter().fold(0, |any, word| any | word) == 0
-    }
-
-    #[inline(always)]
-    fn with_ends(mut self, first: u64, last: u64) -> Self {
-        self.0[0] = first;
-        self.0[7] = last;
-        self
     }
 
     #[inline(always)]

@@ -79,3 +79,33 @@ fn both_circuits_for_life_agree_on_every_four_rows_of_three_cells() {
         assert_eq!(three.map(Lanes::words), two.map(Lanes::words), "{cells:012b}");
     }
 }
+
+struct WideLookups {
+    table: LookupTable,
+    rows: [Block; 4],
+}
+
+impl VectorTask for WideLookups {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Lanes>(self) {
+        let rows = self.rows.map(|row| window::digest::<_, LookupTable>(V::load(&row.0)));
+        let wide = self.table.look_up_pair::<V, true>(rows, false);
+        let narrow = self.table.look_up_pair::<V, false>(rows, false);
+        assert_eq!(wide.map(Lanes::words), narrow.map(Lanes::words));
+    }
+}
+
+/// Without VBMI, nothing else runs the passes that are written for lookups of 64 entries.
+#[test]
+fn the_table_gives_the_same_cells_by_wide_lookups() {
+    let rule = crate::testing::rule("B2-a3ikn/S12e4-cz").two_state().unwrap();
+    let mut random = Random::new(7);
+    for simd in Simd::available() {
+        for _ in 0..8 {
+            let rows = [(); 4].map(|()| Block([(); 8].map(|()| random.bits())));
+            simd.run_vectors(WideLookups { table: LookupTable::new(rule.phases()), rows });
+        }
+    }
+}

@@ -6,6 +6,8 @@ use super::simd::Simd;
 use super::table::LookupTable;
 use super::task::KernelTask;
 use super::totalistic::{AnyTotalistic, Life};
+#[cfg(target_arch = "x86_64")]
+use super::x86::HasVbmi;
 use crate::rule::{Totalistic, Transition};
 
 /// A rule compiled for this processor. It holds scratch space, so each thread needs its own clone.
@@ -22,6 +24,9 @@ enum AnyLogic {
     Totalistic(AnyTotalistic),
     /// Hensel letters, MAP, hexagonal and von Neumann rules.
     Table(LookupTable),
+    /// The same where the processor can look up 64 bytes at once. Only this logic is compiled for that.
+    #[cfg(target_arch = "x86_64")]
+    WideTable(LookupTable, HasVbmi),
     /// The same on the portable path.
     Circuit(Circuit),
 }
@@ -32,6 +37,10 @@ impl Kernel {
             [Some(Totalistic::LIFE), Some(Totalistic::LIFE)] => AnyLogic::Life(Life),
             [Some(even), Some(odd)] => AnyLogic::Totalistic(AnyTotalistic::new([even, odd])),
             _ if simd == Simd::Portable => AnyLogic::Circuit(Circuit::new(rule.phases())),
+            #[cfg(target_arch = "x86_64")]
+            _ if let (Simd::Avx512(_), Some(proof)) = (simd, HasVbmi::detect()) => {
+                AnyLogic::WideTable(LookupTable::new(rule.phases()), proof)
+            }
             _ => AnyLogic::Table(LookupTable::new(rule.phases())),
         };
         Self { simd, logic }
@@ -47,6 +56,8 @@ impl Kernel {
             AnyLogic::Life(logic) => self.simd.run(task, logic),
             AnyLogic::Totalistic(logic) => self.simd.run(task, logic),
             AnyLogic::Table(logic) => self.simd.run(task, logic),
+            #[cfg(target_arch = "x86_64")]
+            AnyLogic::WideTable(logic, proof) => proof.run(task, logic),
             AnyLogic::Circuit(logic) => portable::run(task, logic),
         }
     }

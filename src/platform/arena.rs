@@ -103,12 +103,6 @@ impl<T> DerefMut for Arena<T> {
     }
 }
 
-/// Starts loading `item` into the cache.
-#[inline(always)]
-pub(crate) fn prefetch<T>(item: &T) {
-    prefetch_address(std::ptr::from_ref(item).cast());
-}
-
 /// Starts loading an address into the cache. It need not be valid.
 #[inline(always)]
 pub(crate) fn prefetch_address(address: *const u8) {

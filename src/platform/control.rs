@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use super::clock::{self, Instant};
-use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, Result};
 
 /// Polled by long work, at least every few milliseconds. Clones share the stop flag. The default never stops.
 #[derive(Clone, Debug, Default)]
@@ -31,10 +31,15 @@ impl Control {
         Self { stopped: Arc::clone(&self.stopped), deadline }
     }
 
+    /// A clone that stops only when it is asked to, for work that cannot be resumed in the next slice.
+    pub(crate) fn without_deadline(&self) -> Self {
+        Self { stopped: Arc::clone(&self.stopped), deadline: None }
+    }
+
     /// Fails, with an error of kind `Interrupted`, if it is time to stop.
     pub(crate) fn check(&self) -> Result<()> {
         if self.should_stop() {
-            return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
+            return Err(Error::interrupted());
         }
         Ok(())
     }
@@ -42,5 +47,32 @@ impl Control {
     /// May read the clock, so poll once in tens of microseconds of work rather than for each cell.
     pub(crate) fn should_stop(&self) -> bool {
         self.stopped.load(Ordering::Relaxed) || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+}
+
+/// Looks at a control once in many small steps, such as the nodes of a tree. Work of a few milliseconds always finishes.
+pub(crate) struct SparsePoll<'a> {
+    control: &'a Control,
+    steps: u32,
+}
+
+impl<'a> SparsePoll<'a> {
+    const STEPS: u32 = 1 << 15;
+
+    pub(crate) fn new(control: &'a Control) -> Self {
+        Self { control, steps: 0 }
+    }
+
+    /// Counts a step.
+    #[inline]
+    pub(crate) fn should_stop(&mut self) -> bool {
+        self.steps = (self.steps + 1) % Self::STEPS;
+        self.steps == 0 && self.control.should_stop()
+    }
+
+    /// Counts a step, and may fail as [`Control::check`] does.
+    #[inline]
+    pub(crate) fn check(&mut self) -> Result<()> {
+        if self.should_stop() { Err(Error::interrupted()) } else { Ok(()) }
     }
 }

@@ -22,6 +22,11 @@ pub(super) fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> Result<
     builder.spawn(work).map_err(|error| Error::from(error).at("cannot start a thread"))
 }
 
+/// Drops a large value without waiting for that. If no thread can be started, it is dropped here.
+pub(crate) fn drop_elsewhere(value: impl Send + 'static) {
+    let _ = spawn("drop", move || drop(value));
+}
+
 /// Runs `work` on a new thread and waits for it, or runs it on this thread if none can be started.
 pub(crate) fn on_deep_stack<T: Send>(mut work: impl FnMut() -> T + Send) -> T {
     let finished = thread::scope(|scope| {

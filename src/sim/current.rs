@@ -100,12 +100,17 @@ impl CurrentPattern {
     }
 
     pub(super) fn pattern(&mut self) -> Result<Pattern> {
+        self.pattern_unless_stopped(&Control::default())
+    }
+
+    /// If `control` stops, copying a huge pattern out of its engine may fail with an error of kind `Interrupted`.
+    pub(super) fn pattern_unless_stopped(&mut self, control: &Control) -> Result<Pattern> {
         match &mut self.cells {
             Whereabouts::InEngine { snapshot: Some(pattern), .. } | Whereabouts::Outside { pattern, .. } => {
                 Ok(pattern.clone())
             }
             Whereabouts::InEngine { universe, snapshot } => {
-                let pattern = universe.pattern()?;
+                let pattern = universe.pattern_unless_stopped(control)?;
                 *snapshot = Some(pattern.clone());
                 Ok(pattern)
             }

@@ -10,7 +10,7 @@ use super::notice::Notice;
 use super::status::Version;
 use super::timeline::Timeline;
 use super::undo::{Origin, SavedState, UndoDirection, UndoList};
-use crate::base::error::Result;
+use crate::base::error::{ErrorKind, Result};
 use crate::base::number;
 use crate::edit::{Edit, Region};
 use crate::pattern::{Cells, Metadata, Pattern, StateTree};
@@ -232,7 +232,12 @@ impl History {
     }
 
     /// Brings the undo list, the warning about a finite board and the checkpoints up to date with a slice of work.
-    pub(super) fn after_work(&mut self, current: &mut CurrentPattern, notices: &mut Vec<Notice>) -> Result<()> {
+    pub(super) fn after_work(
+        &mut self,
+        current: &mut CurrentPattern,
+        control: &Control,
+        notices: &mut Vec<Notice>,
+    ) -> Result<()> {
         self.note_arrival(current);
         if let Some(generation) = current.clipped_at()
             && self.timeline.clipped_at.is_none()
@@ -245,7 +250,7 @@ impl History {
             self.timeline.clipped_at = Some(generation);
         }
         if current.stepping_time() >= self.checkpoint_due {
-            self.take_checkpoint(current)?;
+            self.take_checkpoint(current, control)?;
         }
         Ok(())
     }
@@ -294,14 +299,18 @@ impl History {
         }
     }
 
-    fn take_checkpoint(&mut self, current: &mut CurrentPattern) -> Result<()> {
+    /// A request cuts short the copying of a huge pattern, which is then still due after the next slice of work.
+    fn take_checkpoint(&mut self, current: &mut CurrentPattern, control: &Control) -> Result<()> {
         let began = Instant::now();
         let might_fit = match &self.checkpoint_population {
             Some(most) => current.population_and_bounds()?.0 <= *most,
             None => true,
         };
         if might_fit {
-            let pattern = current.pattern()?;
+            let pattern = match current.pattern_unless_stopped(control) {
+                Err(error) if error.kind() == ErrorKind::Interrupted => return Ok(()),
+                outcome => outcome?,
+            };
             let has_fitted = self.add_checkpoint(pattern.clone());
             self.checkpoint_population = if has_fitted { None } else { Some(pattern.population() / 2u8) };
         }

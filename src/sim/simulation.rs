@@ -208,7 +208,7 @@ impl Simulation {
         let Some(seek) = self.playback.seek() else { return Ok(()) };
         let Some(grace) = SEEK_GRACE.checked_sub(seek.began.elapsed()) else { return Ok(()) };
         self.playback.work_on_seek(&mut self.current, &mut self.history, &Control::default().within(grace))?;
-        self.history.after_work(&mut self.current, &mut self.notices)
+        self.history.after_work(&mut self.current, &Control::default(), &mut self.notices)
     }
 
     fn switch_engine(&mut self, kind: &'static EngineKind) {
@@ -338,7 +338,7 @@ impl Simulation {
         if !self.playback.is_moving() {
             self.reporter.invalidate();
         }
-        let upkeep = self.history.after_work(&mut self.current, &mut self.notices);
+        let upkeep = self.history.after_work(&mut self.current, control, &mut self.notices);
         outcome.and(upkeep)
     }
 

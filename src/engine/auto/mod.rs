@@ -21,9 +21,9 @@ use num_bigint::BigUint;
 use super::interface::{Engine, Progress, Setup};
 use super::kind::{Capabilities, EngineKind, LeafCost};
 use super::options::Options;
-use super::rule_support;
 use super::shrink::shrink_to_budget;
 use super::stats::{Figure, Stats};
+use super::{rule_support, snapshot};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::geometry::Rect;
 use crate::pattern::StateTree;
@@ -112,7 +112,7 @@ impl Auto {
     /// Gives the leader a slice, and then a challenger one if it is due.
     fn run_slices(&mut self, goal: &BigUint, longest_step: &BigUint, control: &Control) -> Result<()> {
         self.run_leader(goal, control)?;
-        self.replace_overdue_leader()?;
+        self.replace_overdue_leader(control)?;
         if self.rule.two_state().is_none() {
             // Here an engine that is wrong for the pattern is ten times too slow or worse, so nearly all of a lost
             // trial is wasted, and there are up to three of them in a round.
@@ -157,7 +157,9 @@ impl Auto {
         }
         let Some(kind) = self.candidates.fallback_for(self.leader.kind) else { return Err(error) };
         let tree = self.leader.engine.snapshot()?;
-        let Ok(successor) = self.start_beside_leader(kind, &tree, self.options.memory) else { return Err(error) };
+        let Ok(successor) = self.start_beside_leader(kind, &tree, self.options.memory, &Control::default()) else {
+            return Err(error);
+        };
         self.replace_leader(successor);
         self.drop_others();
         self.fell_back_at = Some(self.leader.generation.clone());
@@ -175,14 +177,15 @@ impl Auto {
     }
 
     /// Lets a loser take over after all, once the leader has stayed at the same generation for too long.
-    fn replace_overdue_leader(&mut self) -> Result<()> {
+    fn replace_overdue_leader(&mut self, control: &Control) -> Result<()> {
         self.fastest_loser.take_if(|loser| loser.generation != self.leader.generation);
         let winning_rate = self.winning_rate();
         let Some(loser) = self.fastest_loser.take_if(|loser| loser.rate > winning_rate) else { return Ok(()) };
         self.drop_others();
-        let tree = self.leader.engine.snapshot()?;
-        self.challenger = self.load_challenger(loser.kind, &tree);
-        self.promote_challenger()
+        let Some(tree) = self.copy_leader(control)? else { return Ok(()) };
+        self.challenger = self.load_challenger(loser.kind, &tree, control);
+        snapshot::discard(tree);
+        self.promote_challenger(control)
     }
 
     /// Gives the challenger a slice, or starts a trial if none is on.
@@ -190,18 +193,18 @@ impl Auto {
         let started = Instant::now();
         let outcome = match self.challenger.take() {
             Some(challenger) => self.run_challenger(challenger, goal, longest_step, control),
-            None => self.start_trial(goal)?,
+            None => self.start_trial(goal, control)?,
         };
         match outcome {
             TrialOutcome::Undecided => {}
             TrialOutcome::Lost => self.end_trial(),
-            TrialOutcome::Won => self.promote_challenger()?,
+            TrialOutcome::Won => self.promote_challenger(control)?,
         }
         self.schedule.add_trial_time(started.elapsed());
         Ok(())
     }
 
-    fn start_trial(&mut self, goal: &BigUint) -> Result<TrialOutcome> {
+    fn start_trial(&mut self, goal: &BigUint, control: &Control) -> Result<TrialOutcome> {
         let Some(kind) = self.next_challenger() else { return Ok(TrialOutcome::Lost) };
         let leaves = self.leader.estimate_leaves()?;
         if !self.has_room_for(kind, leaves) {
@@ -216,20 +219,26 @@ impl Auto {
         if self.schedule.is_saving() {
             return Ok(TrialOutcome::Undecided);
         }
-        let tree = self.leader.engine.snapshot()?;
-        let kind = self.put_new_specialist_first(&tree).unwrap_or(kind);
+        let Some(tree) = self.copy_leader(control)? else { return Ok(TrialOutcome::Undecided) };
+        let kind = self.put_new_specialist_first(&tree, control).unwrap_or(kind);
         self.untried.pop();
-        self.challenger = self.load_challenger(kind, &tree);
+        self.challenger = self.load_challenger(kind, &tree, control);
         self.schedule.begin_trial();
         if kind.is_specialist() {
             self.schedule.lend(SPECIALIST_LEAF_TIME.mul_f64(tree.leaf_count() as f64), self.leader.seconds_to(goal));
         }
+        snapshot::discard(tree);
         Ok(if self.challenger.is_some() { TrialOutcome::Undecided } else { TrialOutcome::Lost })
     }
 
+    /// A pause cuts short the copying of a huge pattern, here and into a challenger. A later trial makes up for it.
+    fn copy_leader(&mut self, control: &Control) -> Result<Option<StateTree>> {
+        snapshot::unless_paused(&mut *self.leader.engine, control)
+    }
+
     /// Looks at the leader's cells. A specialist that they have come to suit is returned, and goes before the other rivals.
-    fn put_new_specialist_first(&mut self, tree: &StateTree) -> Option<&'static EngineKind> {
-        let suited = self.candidates.specialists_for(self.setup(tree));
+    fn put_new_specialist_first(&mut self, tree: &StateTree, control: &Control) -> Option<&'static EngineKind> {
+        let suited = self.candidates.specialists_for(self.setup(tree, control));
         let new = suited.iter().copied().find(|kind| !self.specialists.contains(kind) && *kind != self.leader.kind);
         self.specialists = suited;
         self.untried.push(new?);
@@ -270,15 +279,21 @@ impl Auto {
     }
 
     /// An engine of `kind` that holds the leader's cells, if it fits in the budget beside the leader.
-    fn load_challenger(&mut self, kind: &'static EngineKind, tree: &StateTree) -> Option<TimedEngine> {
+    fn load_challenger(
+        &mut self,
+        kind: &'static EngineKind,
+        tree: &StateTree,
+        control: &Control,
+    ) -> Option<TimedEngine> {
+        let control = &control.without_deadline();
         // An idle cache waits out the trials of engines that have none.
         let reusable = self.idle.take_if(|_| kind.capabilities.has_cache).filter(|idle| idle.kind == kind);
         let challenger = match reusable {
-            Some(idle) => self.catch_up(idle, tree)?,
+            Some(idle) => self.catch_up(idle, tree, control)?,
             None => {
                 // A cache is laid out for the budget that it would have as the leader, and limited as it runs.
                 let budget = if kind.capabilities.has_cache { self.options.memory } else { self.challengers_room() };
-                self.start_beside_leader(kind, tree, budget).ok()?
+                self.start_beside_leader(kind, tree, budget, control).ok()?
             }
         };
         let fits = self.leader.memory() + self.others_memory() + challenger.memory() <= self.options.memory;
@@ -312,12 +327,13 @@ impl Auto {
     }
 
     /// Ends a trial that the challenger has won. If it cannot be brought up to date, the leader stays.
-    fn promote_challenger(&mut self) -> Result<()> {
+    fn promote_challenger(&mut self, control: &Control) -> Result<()> {
         let winner = match self.challenger.take() {
-            Some(winner) if winner.generation < self.leader.generation => {
-                let tree = self.leader.engine.snapshot()?;
-                self.catch_up(winner, &tree)
-            }
+            Some(winner) if winner.generation < self.leader.generation => self.copy_leader(control)?.and_then(|tree| {
+                let winner = self.catch_up(winner, &tree, &control.without_deadline());
+                snapshot::discard(tree);
+                winner
+            }),
             up_to_date => up_to_date,
         };
         if let Some(winner) = winner {
@@ -382,19 +398,29 @@ impl Auto {
     }
 
     /// Starts an engine on `tree`, the leader's cells.
-    fn start_beside_leader(&self, kind: &'static EngineKind, tree: &StateTree, budget: u64) -> Result<TimedEngine> {
+    fn start_beside_leader(
+        &self,
+        kind: &'static EngineKind,
+        tree: &StateTree,
+        budget: u64,
+        control: &Control,
+    ) -> Result<TimedEngine> {
         let options = self.options.clone().with_memory(budget);
-        TimedEngine::start(kind, Setup { options: &options, ..self.setup(tree) }, self.leader.generation.clone())
+        TimedEngine::start(
+            kind,
+            Setup { options: &options, ..self.setup(tree, control) },
+            self.leader.generation.clone(),
+        )
     }
 
     /// Gives an engine `tree`, the leader's cells. `None` if it cannot take them.
-    fn catch_up(&self, mut engine: TimedEngine, tree: &StateTree) -> Option<TimedEngine> {
-        engine.load(self.setup(tree), self.leader.generation.clone()).ok()?;
+    fn catch_up(&self, mut engine: TimedEngine, tree: &StateTree, control: &Control) -> Option<TimedEngine> {
+        engine.load(self.setup(tree, control), self.leader.generation.clone()).ok()?;
         Some(engine)
     }
 
-    fn setup<'a>(&'a self, tree: &'a StateTree) -> Setup<'a> {
-        Setup { tree, rule: &self.rule, is_odd: self.is_odd(), options: &self.options }
+    fn setup<'a>(&'a self, tree: &'a StateTree, control: &'a Control) -> Setup<'a> {
+        Setup { tree, rule: &self.rule, is_odd: self.is_odd(), options: &self.options, control }
     }
 
     fn is_odd(&self) -> bool {
@@ -432,6 +458,10 @@ impl Engine for Auto {
 
     fn snapshot(&mut self) -> Result<StateTree> {
         self.leader.engine.snapshot()
+    }
+
+    fn snapshot_unless_stopped(&mut self, control: &Control) -> Result<StateTree> {
+        self.leader.engine.snapshot_unless_stopped(control)
     }
 
     fn population(&mut self) -> Result<BigUint> {

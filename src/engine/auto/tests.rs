@@ -10,7 +10,11 @@ use crate::pattern::{Cells, Pattern};
 use crate::testing::{assert_same_cells, picture, reference, soup, state_soup};
 
 fn auto_among(registry: &[&'static EngineKind], pattern: &Pattern, options: &Options) -> Auto {
-    Auto::new(registry, Setup { tree: &pattern.cells.tree, rule: &pattern.rule, is_odd: false, options }).unwrap()
+    Auto::new(
+        registry,
+        Setup { tree: &pattern.cells.tree, rule: &pattern.rule, is_odd: false, options, control: &Default::default() },
+    )
+    .unwrap()
 }
 
 /// A trillion live cells, in a tree of a few nodes.
@@ -64,10 +68,10 @@ fn switching_at_any_generation_changes_nothing() {
             // The challenger starts here, falls behind, and is brought up to date when it takes over.
             let before = auto.leader.kind;
             auto.schedule = TrialSchedule::default();
-            assert_eq!(auto.start_trial(&(BigUint::from(1u8) << 40)), Ok(TrialOutcome::Undecided));
+            assert_eq!(auto.start_trial(&(BigUint::from(1u8) << 40), &Control::default()), Ok(TrialOutcome::Undecided));
             generation += step;
             auto.leader.run(&generation.into(), RunAs::Leader, &Control::default()).unwrap();
-            auto.promote_challenger().unwrap();
+            auto.promote_challenger(&Control::default()).unwrap();
             assert_ne!(auto.leader.kind, before);
             assert_same_cells(&auto.snapshot().unwrap().into(), &reference(&pattern, generation).cells, rule);
         }
@@ -80,9 +84,9 @@ fn every_rival_in_a_multi_state_rule_gets_its_turn_and_changes_nothing() {
     let mut auto = auto_among(ENGINES, &pattern, &Options::default());
     let mut leaders = vec![auto.leader.kind.name];
     for generation in [3u64, 11, 12] {
-        assert_eq!(auto.start_trial(&(BigUint::from(1u8) << 40)), Ok(TrialOutcome::Undecided));
+        assert_eq!(auto.start_trial(&(BigUint::from(1u8) << 40), &Control::default()), Ok(TrialOutcome::Undecided));
         auto.leader.run(&generation.into(), RunAs::Leader, &Control::default()).unwrap();
-        auto.promote_challenger().unwrap();
+        auto.promote_challenger(&Control::default()).unwrap();
         leaders.push(auto.leader.kind.name);
         assert_same_cells(&auto.snapshot().unwrap().into(), &reference(&pattern, generation).cells, "345/2/4");
     }
@@ -114,11 +118,11 @@ fn a_loser_takes_over_once_the_leaders_jump_is_overdue_but_not_after_it_has_ende
         let generation = &auto.leader.generation + measured_at;
         let loser = |rate| Some(MeasuredRival { kind: &blocks::DIAGRAM, rate, generation: generation.clone() });
         auto.fastest_loser = loser(auto.leader.rate_at_most());
-        auto.replace_overdue_leader().unwrap();
+        auto.replace_overdue_leader(&Control::default()).unwrap();
         assert_eq!(auto.leader.kind.name, "hashlife");
 
         auto.fastest_loser = loser(5.0 * auto.leader.rate_at_most());
-        auto.replace_overdue_leader().unwrap();
+        auto.replace_overdue_leader(&Control::default()).unwrap();
         assert_eq!(auto.leader.kind.name, successor);
     }
 }
@@ -129,7 +133,7 @@ fn a_challenger_that_the_leader_has_left_behind_is_not_compared_with_it() {
     let goal = BigUint::from(1u8) << 20;
     for (leaders_generation, outcome) in [(0u16, TrialOutcome::Undecided), (8, TrialOutcome::Lost)] {
         let mut auto = auto_among(ENGINES, &pattern, &Options::default());
-        let challenger = auto.load_challenger(&blocks::DIAGRAM, &pattern.cells.tree).unwrap();
+        let challenger = auto.load_challenger(&blocks::DIAGRAM, &pattern.cells.tree, &Control::default()).unwrap();
         auto.leader.run(&leaders_generation.into(), RunAs::Leader, &Control::default()).unwrap();
         auto.leader.run(&goal, RunAs::Leader, &stopped()).unwrap();
         let one_generation = BigUint::from(1u8);
@@ -148,10 +152,11 @@ fn a_methuselah_goes_to_hashlife_for_a_trillion_generations() {
 #[test]
 fn the_first_choice_fits_the_pattern_and_the_grid() {
     assert_eq!(start(&vast_block(), "auto", &Options::default()).engine_label(), "auto (hashlife)");
-    assert_eq!(start(&soup(9, 9, "B3/S23:T9,9", 0), "auto", &Options::default()).engine_label(), "auto (dense)");
+    assert_eq!(start(&soup(9, 9, "B3/S23:P9,9", 0), "auto", &Options::default()).engine_label(), "auto (dense)");
     for (rule, engine) in [
         ("/2/3", "tiles"),
-        ("LifeHistory:T9,9", "dense"),
+        ("LifeHistory:T9,9", "tiles"),
+        ("LifeHistory:K9*,9", "dense"),
         ("WireWorld", "hashlife"),
         ("WireWorld:T9,9", "diagram"),
         ("R2,C3,S4-9,B4-6", "running-sums"),
@@ -165,7 +170,8 @@ fn the_first_choice_fits_the_pattern_and_the_grid() {
 fn a_challenger_that_is_too_quick_to_time_has_a_rate() {
     let tree = picture(".o. ..o ooo").tree;
     let options = Options::default();
-    let setup = Setup { tree: &tree, rule: &Rule::default(), is_odd: false, options: &options };
+    let setup =
+        Setup { tree: &tree, rule: &Rule::default(), is_odd: false, options: &options, control: &Default::default() };
     let mut challenger = TimedEngine::start(&hashlife::KIND, setup, BigUint::ZERO).unwrap();
     assert_eq!((challenger.rate_at_least(), challenger.rate_at_most()), (0.0, f64::INFINITY));
     challenger.run(&16u8.into(), RunAs::Leader, &Control::default()).unwrap();
@@ -197,12 +203,12 @@ fn switching_between_cancelled_odd_steps_in_a_small_budget_changes_nothing() {
 fn a_lower_budget_takes_the_challenger_first_and_then_the_leaders_cache() {
     let pattern = soup(64, 64, "B03/S23", 3);
     let mut auto = auto_among(&[&hashlife::KIND, &tiles::KIND], &pattern, &Options::default().with_threads(1));
-    auto.start_trial(&(BigUint::from(1u8) << 40)).unwrap();
-    auto.promote_challenger().unwrap();
+    auto.start_trial(&(BigUint::from(1u8) << 40), &Control::default()).unwrap();
+    auto.promote_challenger(&Control::default()).unwrap();
     auto.leader.run(&1001u32.into(), RunAs::Leader, &Control::default()).unwrap();
     let cells: Cells = auto.snapshot().unwrap().into();
     auto.schedule = TrialSchedule::default();
-    auto.start_trial(&(BigUint::from(1u8) << 40)).unwrap();
+    auto.start_trial(&(BigUint::from(1u8) << 40), &Control::default()).unwrap();
     let with_cache = auto.leader.memory();
     assert!(auto.leader.has_cache() && auto.stats().memory > with_cache);
 
@@ -242,7 +248,7 @@ mod made_up {
         &EngineKind {
             name: "delegating",
             runs: rule_support::bounded,
-            capabilities: Capabilities { delegates_grids: true, ..FAST },
+            capabilities: Capabilities { delegates: |rule| rule.grid().is_some(), ..FAST },
             ..PACKED
         },
         &EngineKind { name: "grids", runs: rule_support::bounded, ..PACKED },
@@ -309,7 +315,7 @@ fn a_specialist_is_tried_first_once_the_cells_suit_it_and_otherwise_never() {
         for name in expected {
             while auto.challenger.is_none() {
                 auto.schedule.add_leader_time(Duration::from_secs(1), false);
-                auto.start_trial(&far).unwrap();
+                auto.start_trial(&far, &Control::default()).unwrap();
             }
             assert_eq!(auto.challenger.as_ref().unwrap().kind.name, name);
             auto.end_trial();

@@ -4,7 +4,7 @@
 //! grid joins them to, so one loop serves the plane, the torus, the Klein bottle and the rest.
 //!
 //! Along a side that is unbounded or very long, the rectangle covers only the pattern and a margin, and is rebuilt
-//! before the pattern can cross that margin. It wins on full grids.
+//! before the pattern can cross that margin. It runs the grids that `tiles` cannot, and takes less memory.
 //!
 //! One bit plane is stepped whole. Several cost enough more that they are stepped in [`patches`], which can sleep.
 
@@ -19,14 +19,14 @@ use num_bigint::BigUint;
 
 use super::interface::{Engine, Progress, Setup};
 use super::kind::{Capabilities, EngineKind, Role};
-use super::rule_support;
 use super::stats::{Figure, Stats};
+use super::{rule_support, snapshot};
 use crate::base::error::{Error, Result};
 use crate::base::geometry::{Area, Rect};
 use crate::base::number::saturating_u64;
 use crate::kernel::{Kernel, PlaneLayout};
-use crate::pattern::{StateTree, Tree};
-use crate::platform::control::Control;
+use crate::pattern::StateTree;
+use crate::platform::control::{Control, SparsePoll};
 use crate::platform::threads::LazyPool;
 use crate::rule::Grid;
 use crate::view::{Canvas, MarkKind};
@@ -51,6 +51,11 @@ const POLL_CELLS: u64 = 1 << 22;
 /// `dense` in the place of an engine that was asked to run a bounded grid. Its [`Stats::choice`] says so.
 pub(super) fn stand_in(setup: Setup<'_>) -> Result<Box<dyn Engine>> {
     Ok(Box::new(Dense { is_stand_in: true, ..Dense::new(setup)? }))
+}
+
+/// About the least that it needs once a pattern has spread over the whole grid.
+pub(super) fn whole_grid_bytes(grid: Grid, planes: usize) -> u128 {
+    PackedBoard::bytes_for(grid.area(), planes)
 }
 
 struct Dense {
@@ -83,8 +88,10 @@ impl Dense {
         let BoardPlan { area, safe_for } = BoardPlan::new(grid, setup.tree.bounds().map(|bounds| bounds.clamped()));
         let layout = PlaneLayout::new(setup.rule, setup.tree)?;
         let mut board = new_board(area, grid, &layout, setup.options.memory, 0)?;
+        let mut poll = SparsePoll::new(setup.control);
         for (plane, cells) in layout.split(setup.tree).iter().enumerate() {
             for (x, y, leaf) in cells.leaves()? {
+                poll.check()?;
                 board.add_leaf(plane, x, y, leaf);
             }
         }
@@ -192,7 +199,11 @@ impl Engine for Dense {
     }
 
     fn snapshot(&mut self) -> Result<StateTree> {
-        Ok(self.layout.join(|planes| Tree::from_leaves(self.board.leaves(self.board.area(), planes))))
+        self.snapshot_unless_stopped(&Control::default())
+    }
+
+    fn snapshot_unless_stopped(&mut self, control: &Control) -> Result<StateTree> {
+        snapshot::join_planes(&self.layout, |planes| self.board.leaves(self.board.area(), planes), control)
     }
 
     fn population(&mut self) -> Result<BigUint> {

@@ -68,7 +68,10 @@ fn threads_share_a_large_grid() {
 fn a_grid_past_the_budget_is_refused() {
     let corners = picture("o").moved(&Point::new(-999_999_999, -999_999_999)).blended(&picture("o"), Blend::Or);
     let pattern = Pattern::from(corners).with_rule("B3/S23:T2000000000".parse().unwrap());
-    assert_eq!(Universe::new(&pattern).unwrap_err().kind(), ErrorKind::OutOfMemory);
+    assert_eq!(
+        Universe::with_engine(&pattern, "dense", &Options::default()).unwrap_err().kind(),
+        ErrorKind::OutOfMemory
+    );
 }
 
 #[test]

@@ -171,8 +171,14 @@ fn a_round_too_long_for_one_submission_goes_in_slices() {
     let pattern = soup(700, 12, "B3/S23", 6);
     for options in [full(), restricted()] {
         let tree = pattern.cells.tree_at(&Point::default());
-        let mut engine =
-            GpuEngine::new(Setup { tree: &tree, rule: &pattern.rule, is_odd: false, options: &options }).unwrap();
+        let mut engine = GpuEngine::new(Setup {
+            tree: &tree,
+            rule: &pattern.rule,
+            is_odd: false,
+            options: &options,
+            control: &Default::default(),
+        })
+        .unwrap();
         engine.rounds.pacer = SubmissionPacer::new(Duration::ZERO, 3);
         let stopped = Control::default();
         stopped.stop();
@@ -329,7 +335,13 @@ fn any_submission_that_is_aborted_in_silence_is_an_error() {
     let pattern = pattern_of(&[placed(GLIDER, 216, 216), placed(GLIDER, 100, 100)]);
     let tree = pattern.cells.tree_at(&Point::default());
     let use_device = || -> Result<()> {
-        let mut engine = GpuEngine::new(Setup { tree: &tree, rule: &pattern.rule, is_odd: false, options: &options })?;
+        let mut engine = GpuEngine::new(Setup {
+            tree: &tree,
+            rule: &pattern.rule,
+            is_odd: false,
+            options: &options,
+            control: &Default::default(),
+        })?;
         // In batches, and then in slices.
         for quota in [100, 1] {
             engine.rounds.pacer = SubmissionPacer::new(Duration::ZERO, quota);

@@ -2,11 +2,13 @@
 
 use rustc_hash::FxHashMap;
 
+use super::halt::Halt;
 use super::leaf::{QuadLeaf, StoredNode};
 use super::root::Root;
 use crate::engine::node_store::{LeafCells, NodeId, NodeStore, Nodes, StoreFull};
-use crate::kernel::{Kernel, KernelTask, Lanes, Logic};
+use crate::kernel::{Block, Kernel, KernelTask, Lanes, Logic, MOST_WINDOWS};
 use crate::pattern::{Leaf, Node, StateLeaf, StateTree, Tree};
+use crate::platform::control::SparsePoll;
 
 /// 32x32 cells. Row `8l + v` is at `[v][l]`, so that four squares load as one window.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
@@ -57,8 +59,8 @@ impl QuadLeaf for BitSquare {
     const EMPTY: Self = Self([[0; 4]; 8]);
 
     #[inline(always)]
-    fn advance(kernel: &mut Kernel, quadrants: [&Self; 4], generations: u32, is_odd: bool, result: &mut Self) {
-        kernel.run(BaseCase { quadrants, generations, is_odd, result });
+    fn advance(kernel: &mut Kernel, squares: &[[&Self; 4]], generations: u32, is_odd: bool, results: &mut [Self]) {
+        kernel.run(BaseCase { squares, generations, is_odd, results });
     }
 
     #[inline(always)]
@@ -91,14 +93,14 @@ impl QuadLeaf for BitSquare {
         StateLeaf::from_planes(&[Self::occupied(nodes, node)])
     }
 
-    fn import(store: &mut NodeStore<Self>, tree: &StateTree) -> Result<Root, StoreFull> {
+    fn import(store: &mut NodeStore<Self>, tree: &StateTree, poll: &mut SparsePoll<'_>) -> Result<Root, Halt> {
         let level = tree.level().max(Root::least_level(Self::LEVEL));
-        let id = import_node(store, &tree.occupied().root_at(level), level, &mut FxHashMap::default())?;
+        let id = import_node(store, &tree.occupied().root_at(level), level, &mut FxHashMap::default(), poll)?;
         Ok(Root { id, level })
     }
 
-    fn export(nodes: &Nodes<Self>, root: Root) -> StateTree {
-        Tree::new(export_node(nodes, root.id, &mut FxHashMap::default()), root.level).into()
+    fn export(nodes: &Nodes<Self>, root: Root, poll: &mut SparsePoll<'_>) -> Result<StateTree, Halt> {
+        Ok(Tree::new(export_node(nodes, root.id, &mut FxHashMap::default(), poll)?, root.level).into())
     }
 }
 
@@ -109,12 +111,12 @@ impl LeafCells for BitSquare {
     }
 }
 
-/// Puts in `result` the middle of four squares, up to 16 generations later.
+/// Puts in `results` the middle of each four squares, up to 16 generations later.
 struct BaseCase<'a> {
-    quadrants: [&'a BitSquare; 4],
+    squares: &'a [[&'a BitSquare; 4]],
     generations: u32,
     is_odd: bool,
-    result: &'a mut BitSquare,
+    results: &'a mut [BitSquare],
 }
 
 impl KernelTask for BaseCase<'_> {
@@ -123,9 +125,18 @@ impl KernelTask for BaseCase<'_> {
     #[inline(always)]
     #[allow(clippy::needless_range_loop, reason = "iterator adapters would not be compiled for the instruction set")]
     fn run<V: Lanes, L: Logic>(self, logic: &mut L) {
-        let cells = logic.advance(BitSquare::window::<V>(self.quadrants), self.generations, self.is_odd);
-        for v in 0..8 {
-            self.result.0[v] = cells[v].middle();
+        let mut windows = [[Block::default(); 8]; MOST_WINDOWS];
+        for first in (0..self.squares.len()).step_by(MOST_WINDOWS) {
+            let count = MOST_WINDOWS.min(self.squares.len() - first);
+            for index in 0..count {
+                windows[index] = V::to_blocks(BitSquare::window::<V>(self.squares[first + index]));
+            }
+            logic.advance_middles::<V>(&mut windows, count, self.generations, self.is_odd);
+            for index in 0..count {
+                for v in 0..8 {
+                    self.results[first + index].0[v] = V::load(&windows[index][v].0).middle();
+                }
+            }
         }
     }
 }
@@ -136,7 +147,8 @@ fn import_node(
     node: &Node,
     level: u32,
     imported: &mut FxHashMap<usize, NodeId>,
-) -> Result<NodeId, StoreFull> {
+    poll: &mut SparsePoll<'_>,
+) -> Result<NodeId, Halt> {
     if node.is_empty() {
         return Ok(NodeId::EMPTY);
     }
@@ -144,12 +156,15 @@ fn import_node(
     if is_shared && let Some(&id) = imported.get(&node.id()) {
         return Ok(id);
     }
+    if poll.should_stop() {
+        return Err(Halt::Stopped);
+    }
     let id = if level == BitSquare::LEVEL {
         import_leaf(store, node)?
     } else {
         let mut children = [NodeId::EMPTY; 4];
         for (id, child) in children.iter_mut().zip(node.children()) {
-            *id = import_node(store, child, level - 1, imported)?;
+            *id = import_node(store, child, level - 1, imported, poll)?;
         }
         store.intern_or_grow(&children)?
     };
@@ -165,20 +180,30 @@ fn import_leaf(store: &mut NodeStore<BitSquare>, node: &Node) -> Result<NodeId, 
     store.intern_or_grow(&BitSquare::from_quadrants(node.children().each_ref()))
 }
 
-fn export_node(nodes: &Nodes<BitSquare>, id: NodeId, exported: &mut FxHashMap<NodeId, Node>) -> Node {
+fn export_node(
+    nodes: &Nodes<BitSquare>,
+    id: NodeId,
+    exported: &mut FxHashMap<NodeId, Node>,
+    poll: &mut SparsePoll<'_>,
+) -> Result<Node, Halt> {
     if id.is_empty() {
-        return Node::EMPTY;
+        return Ok(Node::EMPTY);
     }
     if let Some(node) = exported.get(&id) {
-        return node.clone();
+        return Ok(node.clone());
     }
-    let children = if id.is_leaf() {
-        let square = nodes.leaf(id);
-        std::array::from_fn(|quadrant| Node::from_leaf(square.quadrant(quadrant)))
-    } else {
-        nodes.branch(id).children().map(|child| export_node(nodes, child, exported))
-    };
+    if poll.should_stop() {
+        return Err(Halt::Stopped);
+    }
+    let mut children = [Node::EMPTY; 4];
+    for (quadrant, child) in children.iter_mut().enumerate() {
+        *child = if id.is_leaf() {
+            Node::from_leaf(nodes.leaf(id).quadrant(quadrant))
+        } else {
+            export_node(nodes, nodes.branch(id).children()[quadrant], exported, poll)?
+        };
+    }
     let node = Node::from_children(children);
     exported.insert(id, node.clone());
-    node
+    Ok(node)
 }

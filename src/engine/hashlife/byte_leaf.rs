@@ -4,11 +4,13 @@ use std::array;
 
 use rustc_hash::FxHashMap;
 
+use super::halt::Halt;
 use super::leaf::{QuadLeaf, StoredNode};
 use super::root::Root;
 use crate::engine::node_store::{LeafCells, NodeId, NodeStore, Nodes, StoreFull};
 use crate::kernel::bytes::{ByteKernel, ByteRows};
 use crate::pattern::{Leaf, StateLeaf, StateNode, StateNodeId, StateTree};
+use crate::platform::control::SparsePoll;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(64))]
@@ -29,8 +31,10 @@ impl QuadLeaf for ByteSquare {
     const EMPTY: Self = Self([[0; 8]; 8]);
 
     #[inline(always)]
-    fn advance(kernel: &mut ByteKernel, [nw, ne, sw, se]: [&Self; 4], generations: u32, _: bool, result: &mut Self) {
-        kernel.step_square([&nw.0, &ne.0, &sw.0, &se.0], generations, &mut result.0);
+    fn advance(kernel: &mut ByteKernel, squares: &[[&Self; 4]], generations: u32, _: bool, results: &mut [Self]) {
+        for ([nw, ne, sw, se], result) in squares.iter().zip(results) {
+            kernel.step_square([&nw.0, &ne.0, &sw.0, &se.0], generations, &mut result.0);
+        }
     }
 
     #[inline(always)]
@@ -64,16 +68,16 @@ impl QuadLeaf for ByteSquare {
         bytemuck::cast(halves)
     }
 
-    fn import(store: &mut NodeStore<Self>, tree: &StateTree) -> Result<Root, StoreFull> {
+    fn import(store: &mut NodeStore<Self>, tree: &StateTree, poll: &mut SparsePoll<'_>) -> Result<Root, Halt> {
         let level = tree.level().max(Root::least_level(Self::LEVEL));
-        let id = import_node(store, &tree.root_at(level), level, &mut FxHashMap::default())?;
+        let id = import_node(store, &tree.root_at(level), level, &mut FxHashMap::default(), poll)?;
         Ok(Root { id, level })
     }
 
-    fn export(nodes: &Nodes<Self>, root: Root) -> StateTree {
+    fn export(nodes: &Nodes<Self>, root: Root, poll: &mut SparsePoll<'_>) -> Result<StateTree, Halt> {
         let mut exported = ExportedNodes::default();
-        exported.add(nodes, root.id, root.level);
-        StateTree::new(exported.get(root.id).clone(), root.level)
+        exported.add(nodes, root.id, root.level, poll)?;
+        Ok(StateTree::new(exported.get(root.id).clone(), root.level))
     }
 }
 
@@ -89,19 +93,23 @@ fn import_node(
     node: &StateNode,
     level: u32,
     imported: &mut FxHashMap<StateNodeId, NodeId>,
-) -> Result<NodeId, StoreFull> {
+    poll: &mut SparsePoll<'_>,
+) -> Result<NodeId, Halt> {
     if node.is_empty() {
         return Ok(NodeId::EMPTY);
     }
     if let Some(&id) = imported.get(&node.id()) {
         return Ok(id);
     }
+    if poll.should_stop() {
+        return Err(Halt::Stopped);
+    }
     let mut children = [NodeId::EMPTY; 4];
     if level == Leaf::LEVEL {
         children = import_leaves(store, node)?;
     } else {
         for (quadrant, id) in children.iter_mut().enumerate() {
-            *id = import_node(store, &node.child(quadrant), level - 1, imported)?;
+            *id = import_node(store, &node.child(quadrant), level - 1, imported, poll)?;
         }
     }
     let id = store.intern_or_grow(&children)?;
@@ -130,16 +138,26 @@ impl ExportedNodes {
         self.0.get(&id).unwrap_or(&EMPTY)
     }
 
-    fn add(&mut self, nodes: &Nodes<ByteSquare>, id: NodeId, level: u32) {
+    fn add(
+        &mut self,
+        nodes: &Nodes<ByteSquare>,
+        id: NodeId,
+        level: u32,
+        poll: &mut SparsePoll<'_>,
+    ) -> Result<(), Halt> {
         if id.is_empty() || self.0.contains_key(&id) {
-            return;
+            return Ok(());
+        }
+        if poll.should_stop() {
+            return Err(Halt::Stopped);
         }
         if level > Leaf::LEVEL {
             for child in nodes.branch(id).children() {
-                self.add(nodes, child, level - 1);
+                self.add(nodes, child, level - 1, poll)?;
             }
         }
         self.add_parent(nodes, id, level);
+        Ok(())
     }
 
     /// Its children must be there already. Out of line, to keep the frames of the recursion small.

@@ -3,12 +3,13 @@
 use num_bigint::BigUint;
 
 use super::batch::WIDEST_BATCH;
+use super::halt::Halt;
 use super::halves::halves;
 use super::jump::{FinishedJump, Jump, JumpRoom};
 use super::leaf::QuadLeaf;
 use super::read::StoredTree;
 use super::root::Root;
-use super::steps::{Halt, JumpSteps};
+use super::steps::JumpSteps;
 use super::thrash::{RunPosition, ThrashWatch, Thrashing};
 use super::threads::JumpThreads;
 use crate::base::budget;
@@ -18,7 +19,7 @@ use crate::engine::interface::{Engine, Progress, Setup};
 use crate::engine::node_store::{Maintenance, NodeStore, Survivors};
 use crate::engine::stats::{Figure, Stats, Work};
 use crate::pattern::{Blend, StateTree, bounds_of};
-use crate::platform::control::Control;
+use crate::platform::control::{Control, SparsePoll};
 use crate::view::{Canvas, MarkKind};
 
 /// A batch may have a node for each this many bytes of the budget.
@@ -246,15 +247,21 @@ impl<S: JumpSteps> HashLife<S> {
     }
 
     /// Adds a tree beside the present one. If it does not fit, tries once more with nothing cached.
-    fn import(&mut self, tree: &StateTree) -> Result<Option<Root>> {
+    fn import(&mut self, tree: &StateTree, control: &Control) -> Result<Option<Root>> {
+        let poll = &mut SparsePoll::new(control);
         self.finish_making_room()?;
-        if let Ok(root) = S::Leaf::import(&mut self.store, tree) {
-            return Ok(Some(root));
+        let mut imported = S::Leaf::import(&mut self.store, tree, poll);
+        if matches!(imported, Err(Halt::Full)) {
+            let survivors = Survivors { keeps_cache: false, ..self.survivors() };
+            self.store.start_collection(survivors);
+            self.finish_making_room()?;
+            imported = S::Leaf::import(&mut self.store, tree, poll);
         }
-        let survivors = Survivors { keeps_cache: false, ..self.survivors() };
-        self.store.start_collection(survivors);
-        self.finish_making_room()?;
-        Ok(S::Leaf::import(&mut self.store, tree).ok())
+        match imported {
+            Ok(root) => Ok(Some(root)),
+            Err(Halt::Full) => Ok(None),
+            Err(Halt::Stopped) => Err(Error::interrupted()),
+        }
     }
 
     fn tree(&self, root: Root) -> StoredTree<'_, S::Leaf> {
@@ -299,7 +306,14 @@ impl<S: JumpSteps> Engine for HashLife<S> {
     }
 
     fn snapshot(&mut self) -> Result<StateTree> {
-        let [rest, ships] = self.halves().map(|half| S::Leaf::export(self.store.nodes(), half));
+        self.snapshot_unless_stopped(&Control::default())
+    }
+
+    fn snapshot_unless_stopped(&mut self, control: &Control) -> Result<StateTree> {
+        let poll = &mut SparsePoll::new(control);
+        let [Ok(rest), Ok(ships)] = self.halves().map(|half| S::Leaf::export(self.store.nodes(), half, poll)) else {
+            return Err(Error::interrupted());
+        };
         Ok(if S::HAS_SHIPS { rest.occupied().blended(ships.occupied(), Blend::Or).into() } else { rest })
     }
 
@@ -391,7 +405,7 @@ impl<S: JumpSteps> Engine for HashLife<S> {
     fn reload(&mut self, setup: Setup<'_>) -> Result<bool> {
         self.abandon_jump();
         // The new pattern may still fit by itself, in a new engine.
-        let Some(root) = self.import(setup.tree)? else { return Ok(false) };
+        let Some(root) = self.import(setup.tree, setup.control)? else { return Ok(false) };
         self.root = root;
         self.is_odd = self.alternates && setup.is_odd;
         self.last_jump = None;
@@ -412,7 +426,13 @@ mod tests {
     use crate::testing::picture;
 
     fn blinker(options: &Options) -> HashLife<HashLifeSteps<BitSquare>> {
-        let setup = Setup { tree: &picture("ooo").tree, rule: &Default::default(), is_odd: false, options };
+        let setup = Setup {
+            tree: &picture("ooo").tree,
+            rule: &Default::default(),
+            is_odd: false,
+            options,
+            control: &Default::default(),
+        };
         HashLife::new(setup, Kernel::new(setup.two_state_rule().unwrap(), options.simd)).unwrap()
     }
 

@@ -10,11 +10,12 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::batch::{Combination, WIDEST_BATCH};
+use super::halt::Halt;
 use super::halves::{halves, join};
 use super::leaf::QuadLeaf;
 use super::padding::{padded, without_padding};
 use super::root::Root;
-use super::steps::{Halt, JumpSteps};
+use super::steps::JumpSteps;
 use crate::engine::node_store::{Interner, NodeId, Nodes, ResultStep};
 use crate::platform::control::Control;
 

@@ -1,8 +1,10 @@
 //! All that HashLife needs to know about its leaves.
 
+use super::halt::Halt;
 use super::root::Root;
-use crate::engine::node_store::{LeafCells, NodeId, NodeStore, Nodes, StoreFull};
+use crate::engine::node_store::{LeafCells, NodeId, NodeStore, Nodes};
 use crate::pattern::{Leaf, StateLeaf, StateTree};
+use crate::platform::control::SparsePoll;
 
 /// The square of cells at the bottom of the store's trees. Quadrants are in reading order.
 pub(super) trait QuadLeaf: LeafCells + 'static {
@@ -16,8 +18,8 @@ pub(super) trait QuadLeaf: LeafCells + 'static {
     const HAS_STATES: bool;
     const EMPTY: Self;
 
-    /// Puts in `result` the middle of four leaves, at most half a leaf's side of generations later.
-    fn advance(kernel: &mut Self::Kernel, quadrants: [&Self; 4], generations: u32, is_odd: bool, result: &mut Self);
+    /// Puts in `results` the middle of each four leaves, at most half a leaf's side of generations later.
+    fn advance(kernel: &mut Self::Kernel, squares: &[[&Self; 4]], generations: u32, is_odd: bool, results: &mut [Self]);
     /// The cells in the middle of four leaves.
     fn center(quadrants: [&Self; 4]) -> Self;
 
@@ -32,8 +34,8 @@ pub(super) trait QuadLeaf: LeafCells + 'static {
     fn states(nodes: &Nodes<Self>, node: StoredNode) -> StateLeaf;
 
     /// Adds a tree to the store, growing that as needed.
-    fn import(store: &mut NodeStore<Self>, tree: &StateTree) -> Result<Root, StoreFull>;
-    fn export(nodes: &Nodes<Self>, root: Root) -> StateTree;
+    fn import(store: &mut NodeStore<Self>, tree: &StateTree, poll: &mut SparsePoll<'_>) -> Result<Root, Halt>;
+    fn export(nodes: &Nodes<Self>, root: Root, poll: &mut SparsePoll<'_>) -> Result<StateTree, Halt>;
 }
 
 /// A node of the store or, since views go down to 16x16, a quadrant of a leaf that is larger than that.

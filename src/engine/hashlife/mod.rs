@@ -25,6 +25,7 @@ mod batch;
 mod bit_leaf;
 mod byte_leaf;
 mod driver;
+mod halt;
 mod halves;
 mod jump;
 mod leaf;

@@ -1,22 +1,10 @@
 //! What the recursion does at each level, and how `hashlife` does it.
 
-use super::batch::{BatchScratch, Combination, leaves, prefetch_children};
+use super::batch::{BatchScratch, Combination, WIDEST_BATCH, leaves, prefetch_children};
+use super::halt::Halt;
 use super::leaf::QuadLeaf;
 use crate::engine::node_store::{Interner, NodeId, StoreFull};
 use crate::platform::control::Control;
-
-/// Why a jump unwound.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Halt {
-    Full,
-    Stopped,
-}
-
-impl From<StoreFull> for Halt {
-    fn from(_: StoreFull) -> Self {
-        Self::Full
-    }
-}
 
 /// One thread's steps, each for a batch of squares. Those that read results are called once the results are known.
 pub(super) trait JumpSteps: Send + 'static {
@@ -111,9 +99,11 @@ impl<L: QuadLeaf> JumpSteps for HashLifeSteps<L> {
     ) -> Result<&[NodeId], StoreFull> {
         let nodes = interner.nodes();
         prefetch_children(nodes, batch, L::BASE_LEVEL);
-        for (&id, result) in batch.iter().zip(&mut self.scratch.leaves) {
-            L::advance(&mut self.kernel, leaves(nodes, nodes.branch(id).children()), generations, is_odd, result);
+        let mut squares = [[nodes.leaf(NodeId::EMPTY); 4]; WIDEST_BATCH];
+        for (square, &id) in squares.iter_mut().zip(batch) {
+            *square = leaves(nodes, nodes.branch(id).children());
         }
+        L::advance(&mut self.kernel, &squares[..batch.len()], generations, is_odd, &mut self.scratch.leaves);
         self.scratch.intern_leaves(interner, batch.len())
     }
 }

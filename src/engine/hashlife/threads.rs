@@ -3,9 +3,10 @@
 use parking_lot::Mutex;
 use rayon::ThreadPool;
 
+use super::halt::Halt;
 use super::jump::{FinishedJump, Jump, JumpWorker};
 use super::leaf::QuadLeaf;
-use super::steps::{Halt, JumpSteps};
+use super::steps::JumpSteps;
 use crate::engine::node_store::{NodeId, NodeStore};
 use crate::platform::threads::{LazyPool, on_deep_stack};
 

@@ -1,18 +1,21 @@
-//! Where the tiles are kept, and how they find each other.
+//! Which tiles there are, and how they find each other.
 
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::layout::CORE;
-use super::set::TileSet;
-use super::tile::{DIRECTIONS, Rim, SEEN_FROM, TileWindow, opposite};
+use super::cells::{Age, TileCells};
+use super::core::TileCore;
+use super::layout::{ALL_BANDS, BandChanges, BandSet, CORE, DIRECTIONS, TilePosition, core_area, opposite, places_in};
+use super::torus::{EdgeTile, TileTorus};
+use super::wakes::WakeSet;
 use crate::base::budget;
 use crate::base::error::Result;
 use crate::base::geometry::Area;
+use crate::engine::interface::Setup;
 use crate::kernel::PlaneLayout;
-use crate::pattern::{Leaf, StateTree};
-use crate::platform::arena::Arena;
+use crate::pattern::Leaf;
+use crate::platform::control::SparsePoll;
 
 const LEAVES_PER_TILE: u64 = (CORE / Leaf::SIDE).pow(2) as u64;
 /// Tile numbers are 32 bits, and one is [`MISSING`].
@@ -20,82 +23,68 @@ const MOST_TILES: u64 = u32::MAX as u64 - 1;
 /// Stands for every missing tile: it is empty, and never stepped.
 pub(super) const MISSING: u32 = 0;
 
-/// A tile's column and row.
-type TilePosition = (i64, i64);
-
-/// How many windows and rims each tile has. Planes that cannot affect other cells come last, and need no rims.
-#[derive(Clone, Copy)]
-pub(super) struct TileDepth {
-    pub windows: usize,
-    pub rims: usize,
+/// What a tile takes, with its links, its place and its share of the index and the lists.
+pub(super) const fn tile_bytes(planes: usize) -> u64 {
+    TileCells::bytes_per_tile(planes) + 128
 }
 
-impl TileDepth {
-    pub(super) const ONE_PLANE: Self = Self { windows: 1, rims: 1 };
-
-    /// What a tile takes, with its links, its place and its share of the index.
-    pub(super) const fn tile_bytes(self) -> u64 {
-        (self.windows * size_of::<TileWindow>() + 2 * self.rims * size_of::<Rim>() + 128) as u64
-    }
-}
-
-/// Parallel arrays, indexed by tile number. The hash map is touched only to make or free a tile.
+/// Parallel arrays, indexed by tile number. On the plane, the hash map is touched only to make or free a tile.
 pub(super) struct TileField {
-    pub depth: TileDepth,
-    /// A tile's planes follow each other, here and among the rims.
-    windows: Arena<TileWindow>,
-    /// The rims that a round reads, and those that it writes. A sleeping tile's two are the same.
-    rims: Arena<Rim>,
-    next_rims: Arena<Rim>,
+    pub cells: TileCells,
     /// The neighbour in each direction.
-    links: Vec<[u32; 8]>,
+    pub links: Vec<[u32; 8]>,
+    pub torus: Option<TileTorus>,
     /// `None` for a free number.
     places: Vec<Option<TilePosition>>,
     index: FxHashMap<TilePosition, u32>,
     free: Vec<u32>,
+    layout: PlaneLayout,
     pub budget: u64,
 }
 
-/// The field's arrays, borrowed for a round.
-pub(super) struct RoundArrays<'a> {
-    pub depth: TileDepth,
-    pub windows: &'a mut [TileWindow],
-    pub rims: &'a [Rim],
-    pub next_rims: &'a mut [Rim],
-    pub links: &'a [[u32; 8]],
-}
-
 impl TileField {
-    pub(super) fn new(tree: &StateTree, layout: &PlaneLayout, budget: u64) -> Result<Self> {
-        let depth = TileDepth { windows: layout.planes(), rims: layout.influential_planes() };
+    /// The rule's grid, if any, is one that [`TileTorus`] holds. Call [`Self::surround_live_cells`] before the first round.
+    pub(super) fn new(setup: Setup<'_>, layout: PlaneLayout) -> Result<Self> {
+        let tree = setup.tree;
+        let budget = setup.options.memory;
         let least_tiles = tree.leaf_count() / LEAVES_PER_TILE;
-        if least_tiles > budget / depth.tile_bytes() {
+        if least_tiles > budget / tile_bytes(layout.planes()) {
             return Err(budget::exceeded("the pattern is too large for tiles (try hashlife): it", budget));
         }
-        let room = least_tiles as usize + 64;
         let mut field = Self {
-            depth,
-            windows: Arena::new(room * depth.windows)?,
-            rims: Arena::new(room * depth.rims)?,
-            next_rims: Arena::new(room * depth.rims)?,
-            links: vec![[MISSING; 8]],
-            places: vec![None],
+            cells: TileCells::new(layout.planes(), layout.influential_planes(), least_tiles as usize + 64)?,
+            links: Vec::new(),
+            torus: setup.rule.grid().map(|grid| TileTorus::new(grid, layout.planes())),
+            places: Vec::new(),
             index: FxHashMap::default(),
             free: Vec::new(),
+            layout,
             budget,
         };
-        for (plane, cells) in layout.split(tree).iter().enumerate() {
-            for (x, y, leaf) in cells.leaves()? {
-                let tile = field.tile_at((x.div_euclid(CORE), y.div_euclid(CORE)))?;
-                let window = &mut field.windows[tile as usize * depth.windows + plane];
-                window.add_leaf(x.rem_euclid(CORE) as usize, y.rem_euclid(CORE) as usize, leaf);
+        field.new_number()?;
+
+        let mut poll = SparsePoll::new(setup.control);
+        // Rounds go down columns, so the tiles of a column get consecutive numbers.
+        let mut places: Vec<_> = Vec::new();
+        for (x, y, _) in tree.occupied().leaves()? {
+            poll.check()?;
+            let place = place_of(x, y);
+            let is_listed = places.iter().rev().take(4).any(|&recent| recent == place);
+            if !is_listed {
+                places.push(place);
             }
         }
-        for tile in 0..field.places.len() {
-            for plane in 0..depth.rims {
-                let rim = field.windows[tile * depth.windows + plane].rim();
-                field.rims[tile * depth.rims + plane] = rim;
-                field.next_rims[tile * depth.rims + plane] = rim;
+        places.sort_unstable();
+        for place in places {
+            poll.check()?;
+            field.tile_at(place)?;
+        }
+        for (plane, cells) in layout.split(tree).iter().enumerate() {
+            for (x, y, leaf) in cells.leaves()? {
+                poll.check()?;
+                let tile = field.tile_at(place_of(x, y))?;
+                let core = &mut field.cells.planes_to_fill(tile)[plane];
+                core.add_leaf(x.rem_euclid(CORE) as usize, y.rem_euclid(CORE) as usize, leaf);
             }
         }
         Ok(field)
@@ -111,13 +100,19 @@ impl TileField {
         self.places.len()
     }
 
+    /// Without the pool, which belongs to the memo's share.
     pub(super) fn bytes(&self) -> u64 {
-        (self.numbers() - 1) as u64 * self.depth.tile_bytes()
+        self.bytes_of(self.numbers() - 1)
     }
 
-    pub(super) fn has_room_for(&self, tiles: usize) -> bool {
-        let tiles = (self.len() + tiles) as u64;
-        tiles <= MOST_TILES && tiles * self.depth.tile_bytes() <= self.budget
+    pub(super) fn bytes_of(&self, tiles: usize) -> u64 {
+        tiles as u64 * tile_bytes(self.layout.planes()) + self.torus.as_ref().map_or(0, TileTorus::bytes)
+    }
+
+    /// The bytes of the budget that would be left with this many more tiles, if they fit.
+    pub(super) fn room_after(&self, more_tiles: usize) -> Option<u64> {
+        let tiles = self.len() + more_tiles;
+        self.budget.checked_sub(self.bytes_of(tiles)).filter(|_| tiles as u64 <= MOST_TILES)
     }
 
     /// The tiles in ascending order.
@@ -127,24 +122,21 @@ impl TileField {
 
     /// The tiles that overlap `area`, at a cost that follows the smaller of the area and the field.
     pub(super) fn tiles_in(&self, area: Area) -> Vec<u32> {
-        let columns = area.left.div_euclid(CORE)..=(area.right - 1).div_euclid(CORE);
-        let rows = area.top.div_euclid(CORE)..=(area.bottom - 1).div_euclid(CORE);
         let most_places = (area.width() / CORE + 2).saturating_mul(area.height() / CORE + 2);
         // Looking up a place costs about as much as testing four tiles.
         if most_places < self.len() as i64 / 4 {
-            let places = rows.flat_map(|row| columns.clone().map(move |column| (column, row)));
-            return places.filter_map(|place| self.index.get(&place).copied()).collect();
+            return places_in(area).filter_map(|place| self.index.get(&place).copied()).collect();
         }
         self.tiles().filter(|&tile| self.core(tile).intersection(area).is_some()).collect()
     }
 
+    /// Whether a missing tile could stand for it.
     pub(super) fn is_empty(&self, tile: u32) -> bool {
-        self.planes(tile).iter().all(TileWindow::is_empty)
+        self.planes(tile).iter().all(TileCore::is_empty) && !self.edge(tile).is_some_and(EdgeTile::has_live_ghosts)
     }
 
     pub(super) fn core(&self, tile: u32) -> Area {
-        let (column, row) = self.places[tile as usize].unwrap_or_default();
-        Area::new(column * CORE, row * CORE, CORE, CORE)
+        core_area(self.places[tile as usize].unwrap_or_default())
     }
 
     /// The cells of a tile that are in any of `planes`, as nine leaves with their positions.
@@ -152,57 +144,75 @@ impl TileField {
         let Area { left, top, .. } = self.core(tile);
         let leaves = match &self.planes(tile)[planes] {
             [plane] => plane.leaves(),
-            planes => TileWindow::union(planes).leaves(),
+            planes => TileCore::union(planes).leaves(),
         };
         let leaves = (0..).zip(leaves);
         leaves.map(move |(index, leaf)| (left + index % 3 * Leaf::SIDE, top + index / 3 * Leaf::SIDE, leaf))
     }
 
-    /// Every window. Those of free numbers have empty cores.
-    pub(super) fn windows(&self) -> &[TileWindow] {
-        &self.windows[..self.numbers() * self.depth.windows]
+    /// A tile's present cells. A free number has empty ones.
+    #[inline(always)]
+    pub(super) fn planes(&self, tile: u32) -> &[TileCore] {
+        self.cells.reader(Age::Present).of(tile)
     }
 
-    pub(super) fn planes(&self, tile: u32) -> &[TileWindow] {
-        &self.windows[tile as usize * self.depth.windows..][..self.depth.windows]
+    pub(super) fn edge(&self, tile: u32) -> Option<&EdgeTile> {
+        self.torus.as_ref()?.edge(tile)
     }
 
-    /// Lends the arrays for a round, after which the rims that it wrote are the ones to read.
-    pub(super) fn with_arrays(&mut self, round: impl FnOnce(RoundArrays<'_>)) {
-        round(RoundArrays {
-            depth: self.depth,
-            windows: &mut self.windows,
-            rims: &self.rims,
-            next_rims: &mut self.next_rims,
-            links: &self.links,
-        });
-        std::mem::swap(&mut self.rims, &mut self.next_rims);
-    }
-
-    /// A tile's neighbour, made if it is missing.
-    pub(super) fn neighbor(&mut self, tile: u32, direction: usize) -> Result<u32> {
-        match (self.links[tile as usize][direction], self.places[tile as usize]) {
-            (MISSING, Some(place)) => self.tile_at(beside(place, direction)),
-            (neighbor, _) => Ok(neighbor),
-        }
-    }
-
-    /// Makes every tile that has a cell in its halo that could affect it.
-    pub(super) fn surround_live_cells(&mut self) -> Result<()> {
-        for tile in 0..self.numbers() {
-            if self.links[tile].contains(&MISSING) {
-                let planes = &self.planes(tile as u32)[..self.depth.rims];
-                let occupied = planes.iter().fold(0, |blocks, plane| blocks | plane.occupied());
-                for direction in (0..8).filter(|&direction| occupied & SEEN_FROM[direction] != 0) {
-                    self.neighbor(tile as u32, direction)?;
-                }
+    /// Makes the missing neighbours that `changes` in a tile can reach, and wakes every one that they reach.
+    pub(super) fn make_neighbors(&mut self, tile: u32, changes: BandChanges, woken: &mut WakeSet) -> Result<()> {
+        let Some(place) = self.places[tile as usize] else { return Ok(()) };
+        for (direction, bands) in changes.reach_in_neighbors().into_iter().enumerate() {
+            if bands == 0 {
+                continue;
             }
+            let mut neighbor = self.links[tile as usize][direction];
+            if neighbor == MISSING {
+                let place = beside(place, direction);
+                if self.torus.as_ref().is_some_and(|torus| !torus.has_place(place)) {
+                    continue;
+                }
+                neighbor = self.tile_at(place)?;
+                woken.reserve(self.numbers());
+            }
+            woken.wake(neighbor, bands);
         }
         Ok(())
     }
 
-    /// Frees the tiles that are empty and asleep. Their cores and rims are blank, so they are reused as they are.
-    pub(super) fn free_empty_tiles(&mut self, awake: &TileSet) {
+    /// Copies some bands of an edge tile to where they are ghosts, and makes and wakes the tiles that then see a change.
+    pub(super) fn copy_ghosts(&mut self, tile: u32, bands: BandSet, woken: &mut WakeSet) -> Result<()> {
+        for index in 0..self.edge(tile).map_or(0, |edge| edge.copies.len()) {
+            let Some(copy) = self.edge(tile).and_then(|edge| edge.copies[index].within(bands)) else { continue };
+            let target = match self.index.get(&copy.target) {
+                Some(&target) => target,
+                None if copy.has_live_cells(self.planes(tile)) => self.tile_at(copy.target)?,
+                None => continue,
+            };
+            let edge = self.torus.as_mut().and_then(|torus| torus.edge_mut(target)).expect("it sees past the edge");
+            let reached = copy.apply(self.cells.reader(Age::Present).of(tile), edge);
+            woken.reserve(self.numbers());
+            woken.wake(target, reached);
+        }
+        Ok(())
+    }
+
+    /// Makes every tile that has a cell in its halo that could affect it, and brings all ghosts up to date.
+    pub(super) fn surround_live_cells(&mut self, woken: &mut WakeSet) -> Result<()> {
+        woken.reserve(self.numbers());
+        for tile in 0..self.numbers() as u32 {
+            if self.links[tile as usize].contains(&MISSING) {
+                let influential = TileCore::union(&self.planes(tile)[..self.layout.influential_planes()]);
+                self.make_neighbors(tile, influential.occupied_bands(), woken)?;
+            }
+            self.copy_ghosts(tile, ALL_BANDS, woken)?;
+        }
+        Ok(())
+    }
+
+    /// Frees the tiles that are empty and asleep.
+    pub(super) fn free_empty_tiles(&mut self, awake: &WakeSet) {
         // Downward, so that the lowest numbers are reused first.
         for tile in (0..self.numbers() as u32).rev() {
             let Some(place) = self.places[tile as usize] else { continue };
@@ -210,6 +220,10 @@ impl TileField {
                 let neighbors = std::mem::replace(&mut self.links[tile as usize], [MISSING; 8]);
                 for (direction, neighbor) in neighbors.into_iter().enumerate() {
                     self.links[neighbor as usize][opposite(direction)] = MISSING;
+                }
+                self.cells.clear(tile);
+                if let Some(torus) = &mut self.torus {
+                    torus.remove(tile);
                 }
                 self.index.remove(&place);
                 self.places[tile as usize] = None;
@@ -223,7 +237,7 @@ impl TileField {
         if let Some(&tile) = self.index.get(&place) {
             return Ok(tile);
         }
-        if !self.has_room_for(1) {
+        if self.room_after(1).is_none() {
             return Err(budget::exceeded("the pattern, in tiles,", self.budget));
         }
         let tile = match self.free.pop() {
@@ -238,22 +252,22 @@ impl TileField {
         }
         self.places[tile as usize] = Some(place);
         self.index.insert(place, tile);
+        if let Some(torus) = &mut self.torus {
+            torus.add(tile, place);
+        }
         Ok(tile)
     }
 
     fn new_number(&mut self) -> Result<u32> {
-        let number = self.numbers();
-        let TileDepth { windows, rims } = self.depth;
-        if number * windows == self.windows.len() {
-            // The windows grow last, so that a failure part way is retried.
-            self.rims.grow(2 * number * rims)?;
-            self.next_rims.grow(2 * number * rims)?;
-            self.windows.grow(2 * number * windows)?;
-        }
+        self.cells.push()?;
         self.links.push([MISSING; 8]);
         self.places.push(None);
-        Ok(number as u32)
+        Ok(self.numbers() as u32 - 1)
     }
+}
+
+fn place_of(x: i64, y: i64) -> TilePosition {
+    (x.div_euclid(CORE), y.div_euclid(CORE))
 }
 
 fn beside((column, row): TilePosition, direction: usize) -> TilePosition {

@@ -1,246 +1,293 @@
-//! A small cache of windows that keep coming back, with what they become.
+//! Remembers what the windows that keep coming back become.
 //!
-//! Sleep does nothing for a spaceship, a gun or a period-3 oscillator, but each shows its tiles the same few dozen
-//! windows over and over. Recalling one costs less than half of stepping it, as long as the cache is small enough to
-//! stay near the core. Windows are compared in full, and where too few recur, as in a soup, the cache is left alone.
+//! Sleep does nothing for a spaceship, a gun or a period-3 oscillator, but each shows its tiles the same few windows
+//! over and over. With the cores in the [pool](super::pool), a window is nine ids and its outcome is one more, so a
+//! tile is recalled without reading or writing a cell.
 //!
-//! A window of several bit planes has its tag in one set, and its entries in the same way of that set and the next ones.
+//! Learning a window costs a few times as much as stepping it. So one is learnt only if its outcome has been seen
+//! before, only while enough recur, and only as fast as recalls pay for it.
 
-#![allow(clippy::needless_range_loop, reason = "iterator adapters would not be compiled for the instruction set")]
+use std::hash::{Hash, Hasher};
 
-use super::layout::{HALO, core_cells};
-use crate::kernel::{Block, Lanes, Logic, PlaneKernel, WindowShape};
+use rustc_hash::FxHashMap;
 
-/// The cache is set-associative.
-const SETS: usize = 2048;
-const WAYS: usize = 4;
-const BLOCKS: usize = 1 << 14;
-const SIGHTINGS: usize = 1 << 14;
-pub(super) const BYTES: u64 = size_of::<MemoTables>() as u64;
+use super::cells::Age;
+use super::field::TileField;
+use super::layout::{BandChanges, opposite};
+use super::pool::CoreIds;
+use crate::base::error::Result;
 
-/// The hit rate is checked after this many lookups. The memo pays if a quarter of them hit.
-const SAMPLE: u32 = 4096;
-/// Visits that skip the memo after the first poor sample, and at the most. Each poor sample doubles them.
-const FIRST_REST: u32 = SAMPLE / 4;
-const LONGEST_REST: u32 = 64 * SAMPLE;
+const SIGHTING_SLOTS: usize = 1 << 15;
+/// The memo takes at most one part in this many of the budget, and is not used if that is less than the second figure.
+const BUDGET_DIVISOR: u64 = 8;
+const LEAST_BYTES: u64 = 1 << 20;
+const MOST_WINDOWS: usize = 1 << 18;
 
-#[derive(Clone, Copy, bytemuck::Zeroable)]
-struct MemoTables {
-    /// Vectors of windows and outcomes. Most of a sparse window's are empty, and all of those share block 0.
-    blocks: [Block; BLOCKS],
-    entries: [[WindowEntry; WAYS]; SETS],
-    /// Never 0 for an entry in use.
-    tags: [[u32; WAYS]; SETS],
-    /// Hashes seen once. Only a window that is seen again is stored, so chaos does not push out what recurs.
-    sightings: [u16; SIGHTINGS],
+/// The visits between decisions on whether to learn. It does if one in `WORTHWHILE` was to a window that recurs.
+const SAMPLE: u64 = 1024;
+const WORTHWHILE: u64 = 8;
+/// While it does not, it watches one tile in this many. They change every few samples, to reach those of a small pattern.
+const PROBE_SPACING: u32 = 8;
+const SAMPLES_PER_PROBE: u32 = 4;
+
+/// Credit is counted in the time of about one search of the pool, which is also less than a recall saves.
+const NEW_CORE_COST: usize = 4;
+const STEPS_PER_CREDIT: u64 = 8;
+/// A window is of use only once its neighbours and all its phases are known too. So learning that has run out of credit
+/// waits until it has this much again, which is also what it starts with.
+const FULL_CREDIT: usize = 1 << 18;
+/// A window has nine cores, and its outcome is one more.
+const MOST_NEW_CORES: usize = 10;
+
+/// The ids of a tile's core and of the sides that it sees, with the generation's parity.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct WindowKey {
+    sides: [u64; 2],
+    core_and_parity: u32,
 }
 
-impl MemoTables {
-    /// A bit for each way of `set` that has this tag.
+impl WindowKey {
     #[inline(always)]
-    fn ways_with(&self, set: usize, tag: u32) -> u32 {
-        let mut ways = 0;
-        for way in 0..WAYS {
-            ways |= u32::from(self.tags[set][way] == tag) << way;
+    fn new(ids: &[CoreIds], tile: u32, neighbors: &[u32; 8], is_odd: bool) -> Self {
+        let mut sides = [0; 2];
+        for (direction, &neighbor) in neighbors.iter().enumerate() {
+            let side = ids[neighbor as usize].sides[opposite(direction)];
+            sides[direction / 4] |= u64::from(side) << (16 * (direction % 4));
         }
-        ways
-    }
-
-    #[inline(always)]
-    fn vector<V: Lanes>(&self, index: u16) -> V {
-        V::load(&self.blocks[usize::from(index) % BLOCKS].0)
-    }
-
-    /// Notes a sighting, and returns whether it is the second.
-    #[inline(always)]
-    fn sight(&mut self, hash: u64) -> bool {
-        let fingerprint = (hash >> 48) as u16;
-        std::mem::replace(&mut self.sightings[(hash >> 16) as usize % SIGHTINGS], fingerprint) == fingerprint
-    }
-
-    /// Gives `tag` to the first vacant way of `set`, or else to each by `turn`, and makes room for its blocks.
-    #[inline(always)]
-    fn claim_way(&mut self, used_blocks: &mut usize, set: usize, tag: u32, turn: u32, planes: usize) -> usize {
-        let way = (self.ways_with(set, 0) | 1 << WAYS << (turn as usize % WAYS)).trailing_zeros() as usize % WAYS;
-        // A plane takes up to 16 blocks. When they run out, the cache starts afresh.
-        if *used_blocks + 16 * planes > BLOCKS {
-            self.tags.fill([0; WAYS]);
-            *used_blocks = 1;
-        }
-        self.tags[set][way] = tag;
-        way
-    }
-
-    /// Returns the vector's index. An empty one is written too, to save a branch, but its block is not kept.
-    #[inline(always)]
-    fn add_block<V: Lanes>(&mut self, used_blocks: &mut usize, vector: V) -> u16 {
-        self.blocks[*used_blocks % BLOCKS].0 = vector.words();
-        let index = if vector.is_zero() { 0 } else { *used_blocks as u16 };
-        *used_blocks += usize::from(!vector.is_zero());
-        index
+        Self { sides, core_and_parity: u32::from(ids[tile as usize].core) << 1 | u32::from(is_odd) }
     }
 }
 
-/// Indexes into [`MemoTables::blocks`].
-#[derive(Clone, Copy, bytemuck::Zeroable)]
-struct WindowEntry {
-    window: [u16; 8],
-    outcome: [u16; 8],
+impl Hash for WindowKey {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        let [first, last] = self.sides;
+        let core = u64::from(self.core_and_parity).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let product = u128::from(first ^ core) * u128::from(last ^ 0xa076_1d64_78bd_642f);
+        hasher.write_u64(product as u64 ^ (product >> 64) as u64);
+    }
+}
+
+/// A tile's core a whole round later.
+#[derive(Clone, Copy)]
+pub(super) struct WindowOutcome {
+    pub ids: CoreIds,
+    pub changes: BandChanges,
+}
+
+/// A watched tile that a round has stepped.
+#[derive(Clone, Copy)]
+pub(super) struct Sighting {
+    pub tile: u32,
+    pub changes: BandChanges,
+    /// Of its new cells.
+    pub hash: u64,
+}
+
+/// The visits of a round.
+#[derive(Clone, Copy, Default)]
+pub(super) struct VisitCounts {
+    pub recalled: u64,
+    pub stepped: u64,
+    pub stepped_bands: u64,
 }
 
 pub(super) struct WindowMemo {
-    /// Made at the first lookup, since most runs are too short to need them.
-    tables: Option<Box<MemoTables>>,
-    used_blocks: usize,
-    /// In the present sample.
-    lookups: u32,
-    hits: u32,
-    /// Visits until the next lookup.
-    resting: u64,
-    next_rest: u32,
+    outcomes: FxHashMap<WindowKey, WindowOutcome>,
+    /// Parts of the hashes of recent outcomes, two to a slot. Made after the first sample, which most runs never finish.
+    sightings: Vec<[u16; 2]>,
+    is_learning: bool,
+    credit: usize,
+    is_saving: bool,
+    samples: u32,
+    /// In the present sample: all visits, those that were stepped, and an estimate of those to windows that recur.
+    visits: u64,
+    steps: u64,
+    recurrences: u64,
 }
 
 impl WindowMemo {
-    pub(super) fn new(is_allowed: bool) -> Self {
-        let resting = if is_allowed { SAMPLE.into() } else { u64::MAX };
-        Self { tables: None, used_blocks: 1, lookups: 0, hits: 0, resting, next_rest: FIRST_REST }
+    pub(super) fn new() -> Self {
+        Self {
+            outcomes: FxHashMap::default(),
+            sightings: Vec::new(),
+            is_learning: false,
+            credit: FULL_CREDIT,
+            is_saving: false,
+            samples: 0,
+            visits: 0,
+            steps: 0,
+            recurrences: 0,
+        }
     }
 
-    pub(super) fn bytes(&self) -> u64 {
-        if self.tables.is_some() { BYTES } else { 0 }
+    /// With the field's pool.
+    pub(super) fn bytes(&self, field: &TileField) -> u64 {
+        let outcomes = self.outcomes.capacity() * (size_of::<(WindowKey, WindowOutcome)>() + 8);
+        (outcomes + size_of_val(&*self.sightings)) as u64 + field.cells.pool().bytes()
     }
 
-    /// Call once for each visit. Returns whether that visit should go through the memo.
+    pub(super) fn is_empty(&self) -> bool {
+        self.outcomes.is_empty()
+    }
+
     #[inline(always)]
-    pub(super) fn count_visit(&mut self) -> bool {
-        if self.lookups == SAMPLE {
-            let has_paid = self.hits >= SAMPLE / 4;
-            self.resting = if has_paid { 0 } else { self.next_rest.into() };
-            self.next_rest = if has_paid { FIRST_REST } else { (2 * self.next_rest).min(LONGEST_REST) };
-            self.lookups = 0;
-            self.hits = 0;
+    pub(super) fn recall(
+        &self,
+        ids: &[CoreIds],
+        tile: u32,
+        neighbors: &[u32; 8],
+        is_odd: bool,
+    ) -> Option<&WindowOutcome> {
+        if !ids[tile as usize].is_known() {
+            return None;
         }
-        self.resting = self.resting.saturating_sub(1);
-        self.resting == 0
+        self.outcomes.get(&WindowKey::new(ids, tile, neighbors, is_odd))
     }
 
-    /// The window's core a whole round later.
+    /// Whether stepping this tile should leave a [`Sighting`].
     #[inline(always)]
-    pub(super) fn advance<V: Lanes, L: Logic>(&mut self, logic: &mut L, cells: [V; 8], is_odd: bool) -> [V; 8] {
-        let tables = self.tables.get_or_insert_with(bytemuck::zeroed_box);
-        self.lookups += 1;
-        let hash = hash(fold(&cells));
-        let set = hash as usize % SETS;
-        let tag = tag(hash, is_odd);
-
-        let matches = tables.ways_with(set, tag);
-        if matches != 0 {
-            let WindowEntry { window, outcome } = &tables.entries[set][matches.trailing_zeros() as usize % WAYS];
-            let mut differences = V::splat(0);
-            let mut recalled = cells;
-            for v in 0..8 {
-                differences = differences.or(cells[v].xor(tables.vector(window[v])));
-                recalled[v] = tables.vector(outcome[v]);
-            }
-            if differences.is_zero() {
-                self.hits += 1;
-                return recalled;
-            }
-        }
-
-        let mut outcome = logic.advance(cells, HALO, is_odd);
-        if tables.sight(hash) {
-            let way = tables.claim_way(&mut self.used_blocks, set, tag, self.lookups, 1);
-            for v in 0..8 {
-                outcome[v] = outcome[v].and(core_cells());
-                tables.entries[set][way].window[v] = tables.add_block(&mut self.used_blocks, cells[v]);
-                tables.entries[set][way].outcome[v] = tables.add_block(&mut self.used_blocks, outcome[v]);
-            }
-        }
-        outcome
+    pub(super) fn watches(&self, tile: u32) -> bool {
+        let is_probe = tile % PROBE_SPACING == self.samples / SAMPLES_PER_PROBE % PROBE_SPACING;
+        !self.sightings.is_empty() && (self.is_learning || is_probe)
     }
 
-    /// As [`Self::advance`], in place on the kernel's planes.
-    #[inline(always)]
-    pub(super) fn advance_planes<V: Lanes>(&mut self, kernel: &mut PlaneKernel<8>) {
-        let tables = self.tables.get_or_insert_with(bytemuck::zeroed_box);
-        self.lookups += 1;
-        let planes = kernel.planes.len();
-        let mut folded = V::splat(0);
-        for plane in &kernel.planes {
-            folded = folded.rotate_left(7).add(fold(&V::from_blocks(plane)));
-        }
-        let hash = hash(folded);
-        let set = (hash as usize % SETS) & !(planes.next_power_of_two() - 1);
-        let tag = tag(hash, false);
+    /// Learns from a whole round, which began at a generation of this parity and is now the field's present.
+    pub(super) fn learn(
+        &mut self,
+        field: &mut TileField,
+        sightings: &mut Vec<Sighting>,
+        counts: VisitCounts,
+        is_odd: bool,
+    ) -> Result<()> {
+        sightings.retain(|sighting| self.sight(sighting.hash));
+        let tiles_per_sighting = if self.is_learning { 1 } else { u64::from(PROBE_SPACING) };
+        // A tile that has not changed may only have been woken by chaos nearby.
+        let changed = sightings.iter().filter(|sighting| sighting.changes.anywhere != 0).count();
+        self.recurrences += counts.recalled + changed as u64 * tiles_per_sighting;
+        self.visits += counts.recalled + counts.stepped;
+        self.steps += counts.stepped;
+        self.credit = FULL_CREDIT.min(self.credit + counts.recalled as usize);
 
-        let matches = tables.ways_with(set, tag);
-        if matches != 0 {
-            let way = matches.trailing_zeros() as usize % WAYS;
-            let mut differences = V::splat(0);
-            for (plane, entries) in kernel.planes.iter().zip(&tables.entries[set..]) {
-                for v in 0..8 {
-                    differences = differences.or(V::load(&plane[v].0).xor(tables.vector(entries[way].window[v])));
-                }
-            }
-            if differences.is_zero() {
-                self.hits += 1;
-                for (plane, entries) in kernel.planes.iter_mut().zip(&tables.entries[set..]) {
-                    for v in 0..8 {
-                        plane[v].0 = tables.vector::<V>(entries[way].outcome[v]).words();
-                    }
-                }
-                return;
-            }
+        if self.is_learning && !sightings.is_empty() && !self.learn_windows(field, sightings, is_odd)? {
+            self.forget(field)?;
         }
+        if self.visits >= SAMPLE {
+            self.end_sample(field);
+        }
+        Ok(())
+    }
 
-        if !tables.sight(hash) {
-            return kernel.advance(WindowShape, HALO);
+    /// Frees all that it holds.
+    pub(super) fn forget(&mut self, field: &mut TileField) -> Result<()> {
+        if field.cells.pool().len() > 0 {
+            field.cells.empty_pool()?;
         }
-        let way = tables.claim_way(&mut self.used_blocks, set, tag, self.lookups, planes);
-        for plane in 0..planes {
-            for v in 0..8 {
-                let cells = V::load(&kernel.planes[plane][v].0);
-                tables.entries[set + plane][way].window[v] = tables.add_block(&mut self.used_blocks, cells);
+        self.outcomes = FxHashMap::default();
+        self.sightings = Vec::new();
+        self.is_learning = false;
+        Ok(())
+    }
+
+    /// Notes an outcome, and returns whether it has been seen lately.
+    fn sight(&mut self, hash: u64) -> bool {
+        // The memo may have been forgotten since the tile was watched.
+        let Some(slot) = self.sightings.get_mut(hash as usize % SIGHTING_SLOTS) else { return false };
+        let fingerprint = (hash >> 48) as u16;
+        let is_seen = slot.contains(&fingerprint);
+        if !is_seen {
+            *slot = [fingerprint, slot[0]];
+        }
+        is_seen
+    }
+
+    fn end_sample(&mut self, field: &TileField) {
+        if self.sightings.is_empty() && allowance(field) >= LEAST_BYTES {
+            self.sightings = vec![[0; 2]; SIGHTING_SLOTS];
+        }
+        self.is_saving &= self.credit < FULL_CREDIT;
+        let is_worthwhile = self.recurrences * WORTHWHILE >= self.visits;
+        self.is_learning = is_worthwhile && !self.is_saving && !self.sightings.is_empty();
+        self.credit = FULL_CREDIT.min(self.credit + (self.steps / STEPS_PER_CREDIT) as usize);
+        self.samples = self.samples.wrapping_add(1);
+        self.visits = 0;
+        self.steps = 0;
+        self.recurrences = 0;
+    }
+
+    /// Learns as many windows as it has credit for. Returns false if it runs out of room.
+    fn learn_windows(&mut self, field: &mut TileField, recurring: &[Sighting], is_odd: bool) -> Result<bool> {
+        // A table can double when it next grows.
+        let most_bytes = allowance(field) / 2;
+        let has_room = |memo: &Self, field: &TileField| {
+            field.cells.pool().room() >= MOST_NEW_CORES
+                && memo.outcomes.len() < MOST_WINDOWS
+                && memo.bytes(field) <= most_bytes
+        };
+
+        // Their own cores go first, since these tiles are mostly each other's neighbours.
+        let mut affordable = 0;
+        while affordable < recurring.len() && !self.is_saving {
+            if !has_room(self, field) {
+                return Ok(false);
             }
+            self.intern(field, recurring[affordable].tile, Age::Previous)?;
+            self.intern(field, recurring[affordable].tile, Age::Present)?;
+            affordable += 1;
         }
-        kernel.advance(WindowShape, HALO);
-        for plane in 0..planes {
-            for v in 0..8 {
-                let core = V::load(&kernel.planes[plane][v].0).and(core_cells());
-                tables.entries[set + plane][way].outcome[v] = tables.add_block(&mut self.used_blocks, core);
+        for sighting in &recurring[..affordable] {
+            if !has_room(self, field) {
+                return Ok(false);
             }
+            self.learn_window(field, sighting, is_odd)?;
         }
+        Ok(true)
+    }
+
+    /// For a tile whose own core is in the pool.
+    fn learn_window(&mut self, field: &mut TileField, sighting: &Sighting, is_odd: bool) -> Result<()> {
+        let Sighting { tile, changes, .. } = *sighting;
+        let neighbors = field.links[tile as usize];
+        let [previous, present] = [Age::Previous, Age::Present].map(|age| field.cells.reader(age));
+        // A neighbour that is changing and does not recur would have other ids next time.
+        let is_steady = |tile: u32| previous.ids[tile as usize].is_known() || previous.of(tile) == present.of(tile);
+        if !neighbors.into_iter().all(is_steady) {
+            return Ok(());
+        }
+        let outcome = WindowOutcome { ids: present.ids[tile as usize], changes };
+        for neighbor in neighbors {
+            self.intern(field, neighbor, Age::Previous)?;
+        }
+        let key = WindowKey::new(field.cells.reader(Age::Previous).ids, tile, &neighbors, is_odd);
+        self.outcomes.insert(key, outcome);
+        Ok(())
+    }
+
+    /// Moves a tile's cells into the pool, and pays for that.
+    fn intern(&mut self, field: &mut TileField, tile: u32, age: Age) -> Result<()> {
+        if field.cells.reader(age).ids[tile as usize].is_known() {
+            return Ok(());
+        }
+        let cores_before = field.cells.pool().len();
+        field.cells.intern(tile, age)?;
+        let new_cores = field.cells.pool().len() - cores_before;
+        self.credit = self.credit.saturating_sub(1 + NEW_CORE_COST * new_cores);
+        self.is_saving |= self.credit == 0;
+        Ok(())
     }
 }
 
-/// Bit 1 tells it from a vacant entry, and bit 0 is the generation's parity.
-#[inline(always)]
-fn tag(hash: u64, is_odd: bool) -> u32 {
-    (hash >> 32) as u32 & !3 | 2 | u32::from(is_odd)
+/// The bytes that the memo may hold.
+fn allowance(field: &TileField) -> u64 {
+    field.budget.saturating_sub(field.bytes()).min(field.budget / BUDGET_DIVISOR)
 }
 
-/// The first half of a hash.
-#[inline(always)]
-fn fold<V: Lanes>(cells: &[V; 8]) -> V {
-    let mut even = cells[0];
-    let mut odd = cells[1];
-    for pair in 1..4 {
-        even = even.rotate_left(13).add(cells[2 * pair]);
-        odd = odd.rotate_left(19).add(cells[2 * pair + 1]);
-    }
-    even.add(odd.rotate_left(29))
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-#[inline(always)]
-fn hash<V: Lanes>(folded: V) -> u64 {
-    const SALT: u64 = 0x9e37_79b9_7f4a_7c15;
-    let lanes = folded.words();
-    let mut hash = 0u64;
-    for pair in 0..4 {
-        let salt = SALT.wrapping_mul(2 * pair as u64 + 1);
-        let product = u128::from(lanes[2 * pair] ^ salt) * u128::from(lanes[2 * pair + 1] ^ salt.rotate_left(32));
-        hash = hash.wrapping_add(product as u64 ^ (product >> 64) as u64);
+    #[test]
+    fn the_same_cells_are_another_window_at_an_odd_generation() {
+        let key = |is_odd| WindowKey::new(&[CoreIds::EMPTY], 0, &[0; 8], is_odd);
+        assert!(key(false) == key(false) && key(false) != key(true));
     }
-    hash
 }

@@ -1,220 +1,137 @@
-//! `tiles`: the plane as a sparse set of bit-packed tiles, of which only those that change are stepped.
+//! `tiles`: the plane as a sparse set of bit-packed tiles, of which only the parts that change are stepped.
 //!
-//! A tile is a 64x64 window around a 48x48 core. In one *round*, each awake tile fills its 8-cell halo from its
-//! neighbours, runs eight generations in registers, and publishes the rim of its core for the next round.
+//! A tile owns a *core* of 48x48 cells, in six *bands* of eight rows. With a halo of 8 cells from its neighbours, that
+//! makes a 64x64 *window*, which is all that can affect the core in a *round* of eight generations.
 //!
 //! ```text
 //! +--+--------+--+
-//! |  | halo   |  |    A tile whose core comes back unchanged goes to sleep, which covers periods 1, 2, 4 and 8.
-//! +--+--------+--+    A change within 8 cells of a side wakes the tile on that side, and makes it if need be.
-//! |  | core   |  |    A missing tile is an empty one asleep.
-//! |  | 48x48  |  |
-//! +--+--------+--+    It wins on chaos, where its cost follows the changing area. It loses to HashLife on
+//! |  | halo   |  |    A band that comes back unchanged goes to sleep, which covers periods 1, 2, 4 and 8.
+//! +--+--------+--+    A change wakes the bands within 8 cells of it, and makes their tiles if need be.
+//! |  | band 0 |  |    A missing tile is an empty one asleep.
+//! |  | ...    |  |
+//! |  | band 5 |  |    It wins on chaos, where its cost follows the changing area. It loses to HashLife on
 //! +--+--------+--+    anything regular, since it has to visit every repetition.
+//! +--+--------+--+
 //! ```
 //!
-//! Under Generations, History and their like, a tile has a window for each [bit plane](PlaneLayout).
+//! An awake tile is recalled from the [`memo`] if its window is a familiar one, and otherwise stepped in a [`strip`].
+//! Under Generations, History and their like, a tile has a core for each [bit plane](PlaneLayout).
 
+mod batch;
+mod cells;
+mod core;
 mod field;
+mod findings;
 mod layout;
 mod memo;
+mod pool;
 mod round;
-mod set;
+mod stepper;
+mod strip;
 #[cfg(test)]
 mod tests;
-mod tile;
+mod torus;
+mod wakes;
 
 use std::ops::Range;
 
 use num_bigint::BigUint;
-use parking_lot::Mutex;
 
+use self::core::TileCore;
 use super::dense;
 use super::interface::{Engine, Progress, Setup};
 use super::kind::{Capabilities, EngineKind, Role};
+use super::snapshot;
 use super::stats::{Figure, Stats, Work};
 use crate::base::error::Result;
 use crate::base::geometry::{Area, Rect};
 use crate::base::number::saturating_u64;
-use crate::kernel::{PlaneKernel, PlaneLayout};
-use crate::pattern::{BIT_PLANES, Leaf, StateLeaf, StateTree, Tree};
+use crate::kernel::{Lanes, PlaneKernel, PlaneLayout, Simd, VectorTask};
+use crate::pattern::{BIT_PLANES, Leaf, StateLeaf, StateTree};
 use crate::platform::control::Control;
 use crate::platform::threads::LazyPool;
+use crate::rule::{Grid, Rule};
 use crate::view::{Canvas, MarkKind};
 use field::TileField;
-use layout::HALO;
-use memo::WindowMemo;
-use round::TileWorker;
+use layout::{CORE, HALO};
+use stepper::TileStepper;
+use torus::TileTorus;
 
 pub(super) const KIND: EngineKind = EngineKind {
     name: "tiles",
     key: Some('7'),
     summary: "Steps 48x48 tiles eight generations at a time, 512 cells an instruction, and lets settled tiles sleep.",
     runs: PlaneLayout::runs,
-    capabilities: Capabilities { role: Role::Fast, delegates_grids: true, ..Capabilities::DEFAULT },
-    build: |setup| if setup.rule.grid().is_some() { dense::stand_in(setup) } else { Ok(Box::new(Tiles::new(setup)?)) },
+    capabilities: Capabilities { role: Role::Fast, delegates, ..Capabilities::DEFAULT },
+    build,
 };
 
-/// With fewer awake tiles than this, handing out a round costs more than it saves.
-const PARALLEL_TILES: usize = 192;
-/// Tile visits between looks at the clock.
-const POLL_VISITS: usize = 512;
-/// Empty tiles are freed once there have been this many visits for each tile.
-const VISITS_PER_SWEEP: usize = 32;
-/// The workers get memos if the budget is this many times their size, and keep them down to the second figure.
-const BUDGET_TO_GAIN_MEMOS: u64 = 8;
-const BUDGET_TO_KEEP_MEMOS: u64 = 2;
+/// Only on a torus can cells past the edge be stepped for a whole round as if they were the grid's own.
+fn delegates(rule: &Rule) -> bool {
+    rule.grid().is_some_and(|grid| !TileTorus::holds(grid))
+}
+
+fn build(setup: Setup<'_>) -> Result<Box<dyn Engine>> {
+    let layout = PlaneLayout::new(setup.rule, setup.tree)?;
+    let fits_only_packed = |grid| fits_only_packed(grid, layout.planes(), setup.options.memory);
+    if delegates(setup.rule) || setup.rule.grid().is_some_and(fits_only_packed) {
+        return dense::stand_in(setup);
+    }
+    Ok(Box::new(Tiles::new(setup, layout)?))
+}
+
+/// Whether the budget would hold the whole grid as `dense` packs it, but perhaps not as tiles.
+fn fits_only_packed(grid: Grid, planes: usize, budget: u64) -> bool {
+    let [columns, rows] = [grid.area().width(), grid.area().height()].map(|side| (side / CORE + 2) as u128);
+    // An edge tile takes twice as much as another.
+    let as_tiles = (columns * rows + 4 * (columns + rows)).saturating_mul(field::tile_bytes(planes).into());
+    (dense::whole_grid_bytes(grid, planes)..as_tiles).contains(&budget.into())
+}
 
 struct Tiles {
     stepper: TileStepper,
     layout: PlaneLayout,
-    /// The part of the budget that is set aside for the workers' memos.
-    memo_bytes: u64,
+    simd: Simd,
     pool: LazyPool,
 }
 
-/// All that rounds work on. It is apart from the pool, so that it can be borrowed by work that the pool runs.
-struct TileStepper {
-    field: TileField,
-    /// One for each thread.
-    workers: Vec<Mutex<TileWorker>>,
-    /// The tiles to step in the next round, in ascending order.
-    awake: Vec<u32>,
-    /// The generations in the last round. Sleep holds only for multiples of it, and with `None` no tile is asleep.
-    stride: Option<u32>,
-    is_odd: bool,
-    /// Whether even and odd generations follow different rules.
-    alternates: bool,
-    /// Visits until empty tiles are next freed.
-    sweep_in: usize,
-}
-
 impl Tiles {
-    fn new(setup: Setup<'_>) -> Result<Self> {
-        let layout = PlaneLayout::new(setup.rule, setup.tree)?;
-        let kernel = PlaneKernel::new(layout, setup.options.simd);
-        let all_memos = memo::BYTES * setup.options.threads as u64;
-        let has_memos = BUDGET_TO_GAIN_MEMOS * all_memos <= setup.options.memory;
-        let memo_bytes = if has_memos { all_memos } else { 0 };
-        let new_worker = || Mutex::new(TileWorker::new(kernel.clone(), WindowMemo::new(has_memos)));
-        let stepper = TileStepper {
-            field: TileField::new(setup.tree, &layout, setup.options.memory - memo_bytes)?,
-            workers: std::iter::repeat_with(new_worker).take(setup.options.threads).collect(),
-            awake: Vec::new(),
-            stride: None,
-            is_odd: setup.is_odd,
-            alternates: setup.rule.alternates(),
-            sweep_in: 0,
-        };
-        Ok(Self { stepper, layout, memo_bytes, pool: LazyPool::new(setup.options.threads) })
-    }
-
-    /// Gives the workers memos, or takes them away, to suit a new budget.
-    fn fit_memos(&mut self, budget: u64) {
-        let all_memos = memo::BYTES * self.stepper.workers.len() as u64;
-        let had_memos = self.memo_bytes > 0;
-        let factor = if had_memos { BUDGET_TO_KEEP_MEMOS } else { BUDGET_TO_GAIN_MEMOS };
-        let has_memos = factor * all_memos <= budget && self.stepper.field.bytes() + all_memos <= budget;
-        if has_memos != had_memos {
-            self.memo_bytes = if has_memos { all_memos } else { 0 };
-            for worker in &mut self.stepper.workers {
-                worker.get_mut().memo = WindowMemo::new(has_memos);
-            }
-        }
+    fn new(setup: Setup<'_>, layout: PlaneLayout) -> Result<Self> {
+        let Setup { rule, is_odd, options, .. } = setup;
+        let field = TileField::new(setup, layout)?;
+        let kernel = PlaneKernel::new(layout, options.simd);
+        let stepper = TileStepper::new(field, &kernel, options.threads, is_odd, rule.alternates());
+        Ok(Self { stepper, layout, simd: options.simd, pool: LazyPool::new(options.threads) })
     }
 }
 
-impl TileStepper {
-    /// Runs rounds until `left` is 0, all tiles sleep, the control says to stop, or `is_parallel` no longer suits.
-    fn run(&mut self, left: &mut u64, control: &Control, is_parallel: bool) -> Result<()> {
-        let mut visits = 0;
-        while *left > 0 {
-            let stride = (*left).min(HALO.into()) as u32;
-            self.prepare(stride)?;
-            if self.is_all_asleep() {
-                break;
-            }
-            visits += self.awake.len();
-            self.sweep_in = self.sweep_in.saturating_sub(self.awake.len());
-            round::step(&mut self.field, &self.awake, &mut self.workers, stride, self.is_odd, is_parallel);
-            *left -= u64::from(stride);
-            self.is_odd ^= stride % 2 == 1;
+/// Counts the cells in some planes of each tile, as a task so that it gets the processor's own bit count.
+struct CountCells<'a> {
+    field: &'a TileField,
+    planes: Range<usize>,
+}
 
-            let woken = self.collect_wakes();
-            // Without room for the next round's tiles, the last round still stands. A later call tries again.
-            if *left > 0 {
-                woken?;
-            }
+impl VectorTask for CountCells<'_> {
+    type Output = u64;
 
-            if visits >= POLL_VISITS {
-                visits = 0;
-                let suits = if is_parallel { self.awake.len() >= PARALLEL_TILES / 2 } else { !self.wants_threads() };
-                if !suits || control.should_stop() {
-                    break;
-                }
+    #[inline(always)]
+    fn run<V: Lanes>(self) -> u64 {
+        let mut count = 0;
+        for tile in 0..self.field.numbers() as u32 {
+            let union = TileCore::union(&self.field.planes(tile)[self.planes.clone()]);
+            for row in union.rows() {
+                count += u64::from(row.count_ones());
             }
         }
-        Ok(())
-    }
-
-    /// Whether any number of whole rounds would change nothing.
-    fn is_all_asleep(&self) -> bool {
-        self.stride == Some(HALO) && self.awake.is_empty()
-    }
-
-    fn is_awake(&self, tile: u32) -> bool {
-        self.stride.is_none() || self.awake.binary_search(&tile).is_ok()
-    }
-
-    fn wants_threads(&self) -> bool {
-        self.workers.len() > 1 && self.awake.len() >= PARALLEL_TILES
-    }
-
-    /// Wakes every tile if their sleep says nothing about a round of `stride` generations.
-    fn prepare(&mut self, stride: u32) -> Result<()> {
-        let sleep_holds = self.stride.is_some_and(|last| {
-            let rule_has_changed = self.alternates && last % 2 == 1;
-            stride.is_multiple_of(last) && !rule_has_changed
-        });
-        if !sleep_holds {
-            // So that a failure here is retried.
-            self.stride = None;
-            self.field.surround_live_cells()?;
-            self.awake = self.field.tiles().collect();
-        }
-        self.stride = Some(stride);
-        Ok(())
-    }
-
-    /// Gathers the next round's tiles from the workers, making those that are missing.
-    fn collect_wakes(&mut self) -> Result<()> {
-        let (first, others) = self.workers.split_first_mut().expect("there is at least one thread");
-        let first = first.get_mut();
-        for other in others {
-            first.absorb(other.get_mut());
-        }
-
-        // Tiles that a glider has just left are often needed again, so they are freed in occasional sweeps.
-        let has_just_settled = first.woken.is_empty() && !self.awake.is_empty();
-        if self.sweep_in == 0 || has_just_settled || !self.field.has_room_for(first.most_missing()) {
-            self.field.free_empty_tiles(&first.woken);
-            self.sweep_in = VISITS_PER_SWEEP * self.field.len() + self.field.numbers();
-        }
-        let made = first.make_missing(&mut self.field);
-        first.woken.drain_into(&mut self.awake);
-        if made.is_err() {
-            // The list is incomplete, so the next round must wake every tile.
-            self.stride = None;
-        }
-        made
+        count
     }
 }
 
 fn paint_states(field: &TileField, tile: u32, canvas: &mut Canvas) {
     let planes = field.planes(tile);
     let mut leaves = [[Leaf::EMPTY; BIT_PLANES]; 9];
-    for (plane, window) in planes.iter().enumerate().skip(1) {
-        for (leaf, bits) in leaves.iter_mut().zip(window.leaves()) {
+    for (plane, core) in planes.iter().enumerate().skip(1) {
+        for (leaf, bits) in leaves.iter_mut().zip(core.leaves()) {
             leaf[plane] = bits;
         }
     }
@@ -253,19 +170,18 @@ impl Engine for Tiles {
     }
 
     fn snapshot(&mut self) -> Result<StateTree> {
+        self.snapshot_unless_stopped(&Control::default())
+    }
+
+    fn snapshot_unless_stopped(&mut self, control: &Control) -> Result<StateTree> {
         let field = &self.stepper.field;
         let leaves = |planes: Range<usize>| field.tiles().flat_map(move |tile| field.leaves(tile, planes.clone()));
-        Ok(self.layout.join(|planes| Tree::from_leaves(leaves(planes))))
+        snapshot::join_planes(&self.layout, leaves, control)
     }
 
     fn population(&mut self) -> Result<BigUint> {
-        let simd = self.stepper.workers[0].get_mut().kernel.simd();
-        let count = tile::CountCells {
-            windows: self.stepper.field.windows(),
-            planes_per_tile: self.layout.planes(),
-            counted: self.layout.counted_planes(),
-        };
-        Ok(simd.run_vectors(count).into())
+        let count = CountCells { field: &self.stepper.field, planes: self.layout.counted_planes() };
+        Ok(self.simd.run_vectors(count).into())
     }
 
     fn bounds(&mut self) -> Result<Option<Rect>> {
@@ -304,27 +220,33 @@ impl Engine for Tiles {
     }
 
     fn set_budget(&mut self, bytes: u64) {
-        self.fit_memos(bytes);
-        self.stepper.field.budget = bytes.saturating_sub(self.memo_bytes);
+        self.stepper.field.budget = bytes;
+    }
+
+    fn trim_cache(&mut self) -> Result<bool> {
+        self.stepper.trim_memo()?;
+        Ok(true)
     }
 
     /// The tiles that have been freed, and those that the next sweep would free.
     fn spare_bytes(&self) -> u64 {
         let field = &self.stepper.field;
         let in_use = field.tiles().filter(|&tile| !field.is_empty(tile) || self.stepper.is_awake(tile));
-        field.bytes() - in_use.count() as u64 * field.depth.tile_bytes()
+        field.bytes() - field.bytes_of(in_use.count())
     }
 
     fn stats(&self) -> Stats {
-        let TileStepper { field, awake, stride, .. } = &self.stepper;
-        let awake = if stride.is_none() { field.len() } else { awake.len() } as u64;
+        let tiles = self.stepper.field.len() as u64;
+        let awake = self.stepper.awake_count() as u64;
+        let last_round = self.stepper.last_round;
         let figures = vec![
-            ("tiles", Figure::Count(field.len() as u64)),
+            ("tiles", Figure::Count(tiles)),
             ("awake", Figure::Count(awake)),
-            ("asleep", Figure::share(field.len() as u64 - awake, field.len() as u64)),
+            ("asleep", Figure::share(tiles - awake, tiles)),
+            ("recalled", Figure::share(last_round.recalled, last_round.recalled + last_round.stepped)),
         ];
-        let memos: u64 = self.stepper.workers.iter().map(|worker| worker.lock().memo.bytes()).sum();
-        let work = Work::of_cells(awake * layout::CORE.pow(2) as u64);
-        Stats { memory: field.bytes() + memos, figures, work, ..Stats::default() }
+        let stepped_bands = if awake == 0 { 0 } else { last_round.stepped_bands };
+        let work = Work::of_cells(stepped_bands * u64::from(HALO) * CORE as u64);
+        Stats { memory: self.stepper.bytes(), figures, work, ..Stats::default() }
     }
 }

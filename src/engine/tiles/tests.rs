@@ -1,17 +1,25 @@
 use num_bigint::BigUint;
 
-use super::field::TileDepth;
-use super::memo;
+use super::field::tile_bytes;
 use crate::base::error::ErrorKind;
 use crate::base::geometry::{Point, Rect};
+use crate::base::random::Random;
 use crate::engine::conformance::stopped;
-use crate::engine::fast_tests::{check, count, every_path, start};
+use crate::engine::fast_tests::{check, count, every_path, figure, start};
 use crate::engine::kind::LeafCost;
-use crate::engine::{Options, Universe};
+use crate::engine::{Figure, Options, Universe};
 use crate::pattern::{Blend, Cells, Pattern, StateTree, Tree};
 use crate::testing::{assert_same_cells, cell_states, picture, reference, rule, soup, state_soup};
 
-const TILE_BYTES: u64 = TileDepth::ONE_PLANE.tile_bytes();
+const TILE_BYTES: u64 = tile_bytes(1);
+/// Too little for the memo.
+const SMALL_BUDGET: u64 = 7 << 20;
+
+/// The share of the last round's visits that the memo answered.
+fn recalled(universe: &Universe) -> f64 {
+    let Figure::Share(share) = figure(universe, "recalled") else { panic!("it is a share") };
+    share
+}
 
 #[test]
 fn soups_follow_the_reference_with_mixed_steps() {
@@ -76,12 +84,15 @@ fn a_run_that_reaches_its_end_does_not_fail_for_want_of_the_next_round() {
     start(&pattern, "tiles", &options).advance(universe.generation().clone()).unwrap();
 }
 
-/// Pulsars on the seams, so that no tile sleeps and every window recurs.
-fn pulsars() -> Cells {
-    let pulsar = crate::library::find("pulsar").unwrap().cells;
+fn on_seams(object: &Cells) -> Cells {
     let places = (0..16).map(|index| Point::new(index % 4 * 48 + 41, index / 4 * 48 + 43));
-    let field = places.fold(Cells::default(), |field, place| field.blended(&pulsar.moved(&place), Blend::Or));
+    let field = places.fold(Cells::default(), |field, place| field.blended(&object.moved(&place), Blend::Or));
     field.tree_at(&Point::default()).into()
+}
+
+/// No tile sleeps, and every window recurs.
+fn pulsars() -> Cells {
+    on_seams(&crate::library::find("pulsar").unwrap().cells)
 }
 
 #[test]
@@ -91,42 +102,157 @@ fn recalled_windows_follow_the_reference() {
         assert_same_cells(&reference(&pattern, 3).cells, &pattern.cells, rule);
         for options in every_path(&[1]) {
             let mut universe = start(&pattern, "tiles", &options);
-            universe.advance(3 * 2000 + 1u32).unwrap();
-            assert!(universe.stats().memory > memo::BYTES, "the memo was never asked");
+            universe.advance(3 * 800u32).unwrap();
+            assert_eq!(recalled(&universe), 1.0);
+            universe.advance(1u8).unwrap();
             assert_same_cells(&universe.pattern().unwrap().cells, &reference(&pattern, 1).cells, rule);
         }
     }
 }
 
-#[test]
-fn the_memo_tells_odd_generations_from_even_ones() {
-    let pattern = soup(200, 200, "B03/S23", 1);
-    let start_in = |bytes| start(&pattern, "tiles", &Options::default().with_threads(1).with_memory(bytes));
-    let mut with_memo = start_in(1 << 30);
-    let mut without = start_in(4 << 20);
-    for step in [1201u32, 401, 401] {
+/// Holds a run with the memo to one without it, after each of `steps`. Returns the largest share that was recalled.
+fn check_memo(pattern: &Pattern, threads: usize, steps: &[u32]) -> f64 {
+    let mut with_memo = start(pattern, "tiles", &Options::default().with_threads(threads));
+    let mut without = start(pattern, "tiles", &Options::default().with_threads(1).with_memory(SMALL_BUDGET));
+    let mut most_recalled = 0.0f64;
+    for &step in steps {
         with_memo.advance(step).unwrap();
         without.advance(step).unwrap();
-        assert_same_cells(&with_memo.pattern().unwrap().cells, &without.pattern().unwrap().cells, "B0");
+        assert_eq!(recalled(&without), 0.0);
+        most_recalled = most_recalled.max(recalled(&with_memo));
+        let context = format!("{with_memo:?}");
+        assert_same_cells(&with_memo.pattern().unwrap().cells, &without.pattern().unwrap().cells, &context);
     }
-    assert_eq!(with_memo.memory(), without.memory() + memo::BYTES);
+    most_recalled
+}
+
+#[test]
+fn the_memo_serves_a_rule_that_alternates() {
+    // Day & Night with every other generation inverted, and one of its oscillators of period 5.
+    let cells = on_seams(&crate::format::apgcode::decode("xp5_c7vuuozx1").unwrap());
+    let pattern = Pattern { rule: rule("B01245/S0125"), ..cells.into() };
+    assert_eq!(check_memo(&pattern, 1, &[2400, 1, 2400, 3, 400]), 1.0);
+}
+
+#[test]
+fn the_memo_changes_nothing_where_ships_fly_into_chaos() {
+    let gun = crate::library::find("gosper-gun").unwrap().cells;
+    let guns = (0..40).map(|index| gun.moved(&Point::new(index * 96 - 2000, -150)));
+    let cells = guns.fold(soup(4000, 16, "B3/S23", 2).cells, |cells, gun| cells.blended(&gun, Blend::Or));
+    for threads in [1, 3] {
+        let share = check_memo(&cells.clone().into(), threads, &[600, 5, 200, 200]);
+        assert!(share > 0.1, "{share}");
+    }
 }
 
 #[test]
 fn the_memo_goes_with_a_small_budget_and_comes_back_with_a_large_one() {
     let mut universe = start(&pulsars().into(), "tiles", &Options::default().with_threads(1));
-    for (budget, has_memo) in [(1 << 30, true), (memo::BYTES, false), (1 << 30, true)] {
+    for (budget, share) in [(1 << 30, 1.0), (100 * TILE_BYTES, 0.0), (1 << 30, 1.0)] {
         universe.set_budget(budget).unwrap();
         assert!(universe.memory() <= budget);
-        universe.advance(6000u32).unwrap();
-        assert_eq!(universe.memory() > memo::BYTES, has_memo, "in {budget} bytes");
+        universe.advance(2400u32).unwrap();
+        assert_eq!(recalled(&universe), share, "in {budget} bytes");
         assert_same_cells(&universe.pattern().unwrap().cells, &pulsars(), "pulsars");
     }
 }
 
 #[test]
-fn the_declared_cost_of_a_leaf_is_its_share_of_a_tile() {
-    assert_eq!(super::KIND.capabilities.leaf_cost, LeafCost::Bytes(TILE_BYTES / 9));
+fn a_memo_that_fills_its_share_of_the_budget_starts_afresh() {
+    // Each soup is there many times, so all its windows recur within a round, but never later.
+    let chaos = soup(144, 144, "B34/S34", 1);
+    let copies = (0..17).map(|index| chaos.cells.moved(&Point::new(index * 960, 0)));
+    let pattern =
+        Pattern { cells: copies.fold(Cells::default(), |cells, copy| cells.blended(&copy, Blend::Or)), ..chaos };
+    let budget = 9 << 20;
+    let mut universe = start(&pattern, "tiles", &Options::default().with_threads(1).with_memory(budget));
+    let mut sizes = Vec::new();
+    for _ in 0..50 {
+        universe.advance(8u8).unwrap();
+        sizes.push(universe.memory() - count(&universe, "tiles") * TILE_BYTES);
+    }
+    assert!(sizes.iter().all(|&bytes| bytes <= budget / 8), "{sizes:?}");
+    assert!(sizes.windows(2).any(|pair| pair[1] < pair[0] / 2), "{sizes:?}");
+    let mut without = start(&pattern, "tiles", &Options::default().with_memory(SMALL_BUDGET));
+    without.advance(400u32).unwrap();
+    assert_same_cells(&universe.pattern().unwrap().cells, &without.pattern().unwrap().cells, "twins");
+}
+
+#[test]
+fn the_declared_cost_of_a_leaf_is_a_little_over_its_share_of_a_tile() {
+    let LeafCost::Bytes(each) = super::KIND.capabilities.leaf_cost else { panic!("tiles shares no leaves") };
+    assert!((TILE_BYTES..TILE_BYTES * 3 / 2).contains(&(9 * each)));
+}
+
+#[test]
+fn a_long_round_can_be_stopped_part_way_and_then_finished_or_dropped() {
+    let glider = picture(".o. ..o ooo");
+    let cells: Vec<_> = glider.tree.occupied().cells().unwrap().collect();
+    let places = (0..70 * 70).map(|index| (index % 70 * 48 + 20, index / 70 * 48 + 40));
+    let field = places.flat_map(|(left, top)| cells.iter().map(move |(x, y)| (left + x, top + y)));
+    let pattern = Pattern::from(Cells::from_iter(field));
+    for generations in [4u32, 16] {
+        let mut universe = start(&pattern, "tiles", &Options::default().with_threads(1));
+        universe.advance_toward(&1000u32.into(), &stopped()).unwrap();
+        assert_eq!(*universe.generation(), BigUint::ZERO);
+        assert_same_cells(&universe.pattern().unwrap().cells, &pattern.cells, "stopped");
+        universe.advance(generations).unwrap();
+        let expected = pattern.cells.moved(&Point::new(generations / 4, generations / 4));
+        assert_same_cells(&universe.pattern().unwrap().cells, &expected, "resumed");
+    }
+}
+
+#[test]
+fn tori_of_any_size_and_shift_follow_the_reference() {
+    let mut random = Random::new(3);
+    for seed in 0..24 {
+        let [width, height] = [(); 2].map(|()| 8 + random.below(if seed % 2 == 0 { 20 } else { 110 }));
+        let shift = random.below(250) as i64 - 125;
+        let grid = match seed % 3 {
+            0 => format!("T{width},{height}"),
+            1 => format!("T{width}{shift:+},{height}"),
+            _ => format!("T{width},{height}{shift:+}"),
+        };
+        let base = ["B3/S23", "B2-a3/S12", "B013/S23", "345/2/4", "LifeHistory"][seed as usize % 5];
+        let pattern = state_soup(width, height, &format!("{base}:{grid}"), seed);
+        assert_eq!(start(&pattern, "tiles", &Options::default()).engine_label(), "tiles");
+        check(&pattern, "tiles", &every_path(&[1]), &[16, 1, 3, 8]);
+    }
+}
+
+#[test]
+fn a_ship_crosses_the_edges_of_a_sleeping_torus() {
+    for grid in ["T96,96", "T100,145", "T112+50,96", "T97,150-31", "T0,60", "T200,0"] {
+        for ship in [".o. ..o ooo", "ooo o.. .o.", ".o..o o.... o...o oooo."] {
+            let pattern = Pattern { rule: rule(&format!("B3/S23:{grid}")), ..picture(ship).into() };
+            let mut tiles = start(&pattern, "tiles", &Options::default());
+            let mut dense = start(&pattern, "dense", &Options::default());
+            for _ in 0..6 {
+                tiles.advance(200u8).unwrap();
+                dense.advance(200u8).unwrap();
+                assert_same_cells(&tiles.pattern().unwrap().cells, &dense.pattern().unwrap().cells, grid);
+            }
+            assert!(count(&tiles, "awake") <= 9, "{grid}");
+        }
+    }
+}
+
+#[test]
+fn threads_share_a_torus() {
+    let pattern = soup(800, 700, "B3/S23:T800+3,700", 1);
+    let mut dense = start(&pattern, "dense", &Options::default());
+    let mut tiles = start(&pattern, "tiles", &Options::default().with_threads(3));
+    dense.advance(43u8).unwrap();
+    tiles.advance(43u8).unwrap();
+    assert_same_cells(&tiles.pattern().unwrap().cells, &dense.pattern().unwrap().cells, "torus");
+}
+
+#[test]
+fn other_grids_and_a_torus_that_fits_only_when_packed_go_to_dense() {
+    for (grid, budget) in [("T7,20", 1 << 30), ("P20", 1 << 30), ("K20*,20", 1 << 30), ("T2000", 3 << 19)] {
+        let pattern = soup(6, 6, &format!("B3/S23:{grid}"), 1);
+        assert_eq!(start(&pattern, "tiles", &Options::default().with_memory(budget)).engine_label(), "tiles (dense)");
+    }
 }
 
 /// Small soups of every state, on the corners of enough tiles for the rounds to be parallel.
@@ -144,7 +270,7 @@ fn threads_share_tiles_of_several_planes() {
     for rule in ["345/2/4", "LifeHistory", "LifeSuper", "LifeInvestigator"] {
         check(&soups_on_corners(rule), "tiles", &every_path(&[1, 3]), &[8, 11]);
     }
-    // A trail has no rims, so the arrays are divided at different places.
+    // A trail cannot affect a neighbour.
     let trails = soups_on_corners("23/3/4");
     check(&Pattern { rule: rule("LifeHistory"), ..trails }, "tiles", &every_path(&[1, 3]), &[8, 11]);
 }
@@ -204,8 +330,9 @@ fn recalled_windows_of_several_planes_follow_the_reference() {
         let expected = reference(&pattern, 6 + 1);
         for options in every_path(&[1]) {
             let mut universe = start(&pattern, "tiles", &options);
-            universe.advance(6 * 400 + 1u32).unwrap();
-            assert!(universe.stats().memory > memo::BYTES, "the memo was never asked");
+            universe.advance(6 * 400u32).unwrap();
+            assert_eq!(recalled(&universe), 1.0);
+            universe.advance(1u8).unwrap();
             assert_same_cells(&universe.pattern().unwrap().cells, &expected.cells, rule_text);
         }
     }
@@ -214,14 +341,6 @@ fn recalled_windows_of_several_planes_follow_the_reference() {
 #[test]
 fn the_memo_changes_nothing_in_a_long_run_of_generations() {
     for rule in ["/2/3", "345/2/4", "345/26/5"] {
-        let start_in =
-            |bytes| start(&soup(40, 40, rule, 1), "tiles", &Options::default().with_threads(1).with_memory(bytes));
-        let mut universes = [start_in(1 << 30), start_in(7 << 20)];
-        for universe in &mut universes {
-            universe.advance(803u32).unwrap();
-        }
-        let [with_memo, without] = &mut universes;
-        assert_eq!(with_memo.memory(), without.memory() + memo::BYTES, "{rule}");
-        assert_same_cells(&with_memo.pattern().unwrap().cells, &without.pattern().unwrap().cells, rule);
+        assert!(check_memo(&soup(40, 40, rule, 1), 1, &[800, 3]) > 0.0, "{rule}");
     }
 }

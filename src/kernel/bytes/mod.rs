@@ -27,7 +27,7 @@ use std::sync::Arc;
 
 use super::simd::Simd;
 #[cfg(target_arch = "x86_64")]
-use super::x86::{HasAvx2, HasAvx512, bytes::HasVbmi};
+use super::x86::{HasAvx2, HasAvx512, HasVbmi};
 use crate::rule::Diagram;
 use plan::LookupMethod;
 use program::ByteProgram;
@@ -118,7 +118,7 @@ impl BytePath {
             #[cfg(target_arch = "x86_64")]
             Self::Avx512(proof) => super::x86::bytes::run_in_avx512(proof, task),
             #[cfg(target_arch = "x86_64")]
-            Self::Vbmi(proof) => proof.run(task),
+            Self::Vbmi(proof) => super::x86::bytes::run_in_vbmi(proof, task),
         }
     }
 }

@@ -6,7 +6,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{HasAvx2, HasAvx512, intrinsics};
+use super::{HasAvx2, HasAvx512, HasVbmi, intrinsics};
 use crate::kernel::bytes::vector::{ByteTable, ByteTask, ByteVector, VECTOR_CELLS};
 
 #[inline]
@@ -29,25 +29,14 @@ pub(in crate::kernel) fn run_in_avx512(_proof: HasAvx512, task: impl ByteTask) {
     unsafe { compiled(task) }
 }
 
-/// Proves that the processor has AVX-512 with byte permutes.
-#[derive(Clone, Copy)]
-pub(in crate::kernel) struct HasVbmi(());
-
-impl HasVbmi {
-    pub(in crate::kernel) fn detect() -> Option<Self> {
-        let has_bytes = is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw");
-        (has_bytes && is_x86_feature_detected!("avx512vbmi")).then_some(Self(()))
+#[inline]
+pub(in crate::kernel) fn run_in_vbmi(_proof: HasVbmi, task: impl ByteTask) {
+    #[target_feature(enable = "avx512f,avx512bw,avx512vbmi")]
+    fn compiled(task: impl ByteTask) {
+        task.run::<Avx512Bytes<true>>();
     }
-
-    #[inline]
-    pub(in crate::kernel) fn run(self, task: impl ByteTask) {
-        #[target_feature(enable = "avx512f,avx512bw,avx512vbmi")]
-        fn compiled(task: impl ByteTask) {
-            task.run::<Avx512Bytes<true>>();
-        }
-        // SAFETY: `self` comes only from `detect`, which found these features.
-        unsafe { compiled(task) }
-    }
+    // SAFETY: the proof comes only from its `detect`, which found these features.
+    unsafe { compiled(task) }
 }
 
 /// A vector that can look up its bytes in 16 entries at a time.

@@ -13,14 +13,14 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::gates::Gates;
+use super::gates::{Gates, look_up_in_quarters};
 use super::lanes::{Lanes, Slide};
 use super::logic::Logic;
 use super::task::KernelTask;
 
 /// Defines a proof that the processor has some features, and the way into code that is compiled for them.
 macro_rules! proof {
-    ($proof:ident, $vector:ident, $($feature:tt),+) => {
+    ($proof:ident, $vector:ty, $($feature:tt),+) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub(crate) struct $proof(());
 
@@ -43,13 +43,14 @@ macro_rules! proof {
 }
 
 proof!(HasAvx2, Avx2, "avx2", "popcnt", "bmi1", "bmi2");
-proof!(HasAvx512, Avx512, "avx512f", "avx512bw", "avx512vl", "popcnt", "bmi1", "bmi2");
+proof!(HasAvx512, Avx512<false>, "avx512f", "avx512bw", "avx512vl", "popcnt", "bmi1", "bmi2");
+proof!(HasVbmi, Avx512<true>, "avx512f", "avx512bw", "avx512vl", "avx512vbmi", "popcnt", "bmi1", "bmi2");
 
 /// Defines methods whose bodies are intrinsics that touch registers only, or casts between plain bits.
 macro_rules! intrinsics {
-    ($(fn $name:ident($($parameters:tt)*) -> $output:ty $body:block)+) => {$(
+    ($(fn $name:ident($($parameters:tt)*) $(-> $output:ty)? $body:block)+) => {$(
         #[inline(always)]
-        fn $name($($parameters)*) -> $output {
+        fn $name($($parameters)*) $(-> $output)? {
             // SAFETY: the type is reachable only through its proof's `run`, so the processor has the instructions.
             unsafe { $body }
         }
@@ -73,10 +74,11 @@ macro_rules! for_each_register {
 use for_each_register;
 
 #[derive(Clone, Copy)]
-struct Avx512(__m512i);
+struct Avx512<const HAS_VBMI: bool>(__m512i);
 
-impl Gates for Avx512 {
+impl<const HAS_VBMI: bool> Gates for Avx512<HAS_VBMI> {
     const TAKES_THREE_INPUTS: bool = true;
+    const LOOKS_UP_WIDE: bool = HAS_VBMI;
 
     intrinsics! {
         fn splat(word: u64) -> Self { Self(_mm512_set1_epi64(word as i64)) }
@@ -90,6 +92,17 @@ impl Gates for Avx512 {
         fn look_up(self, table: &[u8; 16]) -> Self {
             Self(_mm512_shuffle_epi8(_mm512_broadcast_i32x4(cast(*table)), self.0))
         }
+        fn look_up_wide(self, table: &[u8; 64]) -> Self {
+            if !HAS_VBMI {
+                return look_up_in_quarters(self, table);
+            }
+            Self(_mm512_permutexvar_epi8(self.0, std::mem::transmute::<[u8; 64], __m512i>(*table)))
+        }
+        fn shift_in(self, bits: Self, pick: Self) -> Self {
+            let shifted = self.shift_right(1).0;
+            let is_picked = _mm512_test_epi8_mask(bits.0, pick.0);
+            Self(_mm512_mask_add_epi8(shifted, is_picked, shifted, Self::splat_byte(0x80).0))
+        }
         fn select(self, if_set: Self, if_clear: Self) -> Self {
             Self(_mm512_ternarylogic_epi64::<0xca>(self.0, if_set.0, if_clear.0))
         }
@@ -101,14 +114,36 @@ impl Gates for Avx512 {
     }
 }
 
-impl Slide for Avx512 {
+impl<const HAS_VBMI: bool> Slide for Avx512<HAS_VBMI> {
+    const LANES: usize = 8;
+
     intrinsics! {
+        fn load_pairs(pairs: &[[u64; 2]], stride: usize) -> [Self; 2] {
+            let mut halves = [_mm512_setzero_si512(); 2];
+            // The pairs of the even lanes, and those of the odd ones.
+            for odd in 0..2 {
+                let low = _mm256_set_m128i(cast(pairs[(2 + odd) * stride]), cast(pairs[odd * stride]));
+                let high = _mm256_set_m128i(cast(pairs[(6 + odd) * stride]), cast(pairs[(4 + odd) * stride]));
+                halves[odd] = _mm512_inserti64x4::<1>(_mm512_castsi256_si512(low), high);
+            }
+            [Self(_mm512_unpacklo_epi64(halves[0], halves[1])), Self(_mm512_unpackhi_epi64(halves[0], halves[1]))]
+        }
+        fn store_pairs(vectors: [Self; 2], pairs: &mut [[u64; 2]], stride: usize) {
+            let [Self(first), Self(second)] = vectors;
+            let halves = [_mm512_unpacklo_epi64(first, second), _mm512_unpackhi_epi64(first, second)];
+            for odd in 0..2 {
+                pairs[odd * stride] = cast(_mm512_castsi512_si128(halves[odd]));
+                pairs[(2 + odd) * stride] = cast(_mm512_extracti32x4_epi32::<1>(halves[odd]));
+                pairs[(4 + odd) * stride] = cast(_mm512_extracti32x4_epi32::<2>(halves[odd]));
+                pairs[(6 + odd) * stride] = cast(_mm512_extracti32x4_epi32::<3>(halves[odd]));
+            }
+        }
         fn previous_lanes(self) -> Self { Self(_mm512_alignr_epi64::<7>(self.0, self.0)) }
         fn next_lanes(self) -> Self { Self(_mm512_alignr_epi64::<1>(self.0, self.0)) }
     }
 }
 
-impl Lanes for Avx512 {
+impl<const HAS_VBMI: bool> Lanes for Avx512<HAS_VBMI> {
     type Register = Self;
     type Column = [Self; 8];
 
@@ -135,18 +170,6 @@ impl Lanes for Avx512 {
         fn middle(self) -> [u32; 4] {
             let picks = _mm512_castsi128_si512(_mm_setr_epi16(9, 10, 13, 14, 17, 18, 21, 22));
             cast(_mm512_castsi512_si128(_mm512_permutexvar_epi16(picks, self.0)))
-        }
-        fn gather(vectors: &[Self; 8], a: usize, b: usize) -> [Self; 2] {
-            let a = a as i64;
-            let b = b as i64;
-            let picks = _mm512_setr_epi64(a, a + 8, b, b + 8, a, a + 8, b, b + 8);
-            let mut pairs = [vectors[0].0; 4];
-            for pair in 0..4 {
-                pairs[pair] = _mm512_permutex2var_epi64(vectors[2 * pair].0, picks, vectors[2 * pair + 1].0);
-            }
-            let first = _mm512_mask_blend_epi64(0xf0, pairs[0], pairs[1]);
-            let last = _mm512_mask_blend_epi64(0xf0, pairs[2], pairs[3]);
-            [Self(_mm512_shuffle_i64x2::<0x88>(first, last)), Self(_mm512_shuffle_i64x2::<0xdd>(first, last))]
         }
         fn is_zero(self) -> bool { _mm512_test_epi64_mask(self.0, self.0) == 0 }
     }
@@ -186,6 +209,7 @@ impl<const N: usize> Gates for Quads<N> {
         fn shift_in(self, bits: Self, pick: Self) -> Self {
             each!(_mm256_avg_epu8, self, each!(_mm256_cmpeq_epi8, bits.and(pick), pick))
         }
+        fn shift_in_equal(self, a: Self, b: Self) -> Self { each!(_mm256_avg_epu8, self, each!(_mm256_cmpeq_epi8, a, b)) }
         fn without(self, other: Self) -> Self { each!(_mm256_andnot_si256, other, self) }
         fn shift_left(self, bits: u32) -> Self { each!(_mm256_sllv_epi64, self, Self::splat(bits.into())) }
         fn shift_right(self, bits: u32) -> Self { each!(_mm256_srlv_epi64, self, Self::splat(bits.into())) }
@@ -194,7 +218,19 @@ impl<const N: usize> Gates for Quads<N> {
 
 /// The lanes lie in the order 0, 2, 1, 3, which is how unpacking leaves them.
 impl Slide for Quads<1> {
+    const LANES: usize = 4;
+
     intrinsics! {
+        fn load_pairs(pairs: &[[u64; 2]], stride: usize) -> [Self; 2] {
+            let low = _mm256_set_m128i(cast(pairs[stride]), cast(pairs[0]));
+            let high = _mm256_set_m128i(cast(pairs[3 * stride]), cast(pairs[2 * stride]));
+            [Self([_mm256_unpacklo_epi64(low, high)]), Self([_mm256_unpackhi_epi64(low, high)])]
+        }
+        fn store_pairs(vectors: [Self; 2], pairs: &mut [[u64; 2]], stride: usize) {
+            let [Self([first]), Self([second])] = vectors;
+            [pairs[0], pairs[stride]] = cast(_mm256_unpacklo_epi64(first, second));
+            [pairs[2 * stride], pairs[3 * stride]] = cast(_mm256_unpackhi_epi64(first, second));
+        }
         fn previous_lanes(self) -> Self { Self([_mm256_permute4x64_epi64::<0b01_00_10_00>(self.0[0])]) }
         fn next_lanes(self) -> Self { Self([_mm256_permute4x64_epi64::<0b11_01_11_10>(self.0[0])]) }
     }
@@ -242,12 +278,6 @@ impl Lanes for Avx2 {
         fn middle(self) -> [u32; 4] {
             let lanes = _mm256_srli_epi64::<16>(_mm256_blend_epi32::<0x0f>(self.0[0], self.0[1]));
             cast(_mm256_castsi256_si128(_mm256_permutevar8x32_epi32(lanes, _mm256_setr_epi32(4, 6, 0, 2, 0, 0, 0, 0))))
-        }
-        fn with_ends(self, first: u64, last: u64) -> Self {
-            Self([
-                _mm256_blend_epi32::<0x03>(self.0[0], _mm256_set1_epi64x(first as i64)),
-                _mm256_blend_epi32::<0xc0>(self.0[1], _mm256_set1_epi64x(last as i64)),
-            ])
         }
         fn is_zero(self) -> bool {
             _mm256_testz_si256(_mm256_or_si256(self.0[0], self.0[1]), _mm256_set1_epi8(-1)) == 1

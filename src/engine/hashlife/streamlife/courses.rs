@@ -10,8 +10,8 @@
 use super::ships::{self, AXES, BACKWARD, FORWARD, LANE_WIDTH, PERIOD, RowsAfter, SquareRows};
 use crate::engine::hashlife::batch::{between, leaves};
 use crate::engine::hashlife::bit_leaf::BitSquare;
+use crate::engine::hashlife::halt::Halt;
 use crate::engine::hashlife::leaf::QuadLeaf;
-use crate::engine::hashlife::steps::Halt;
 use crate::engine::node_store::{Interner, NodeId};
 use crate::kernel::Kernel;
 use crate::platform::control::Control;

@@ -23,9 +23,10 @@ mod tests;
 
 use super::batch::{BatchScratch, Combination, leaves, prefetch_children};
 use super::bit_leaf::BitSquare;
+use super::halt::Halt;
 use super::halves::{halves, key_of};
 use super::leaf::QuadLeaf;
-use super::steps::{Halt, JumpSteps};
+use super::steps::JumpSteps;
 use crate::engine::node_store::{Interner, MOST_KEYS, NodeId, Nodes, StoreFull};
 use crate::kernel::Kernel;
 use crate::platform::control::Control;

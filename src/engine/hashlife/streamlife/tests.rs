@@ -134,7 +134,13 @@ fn any_budget_gives_a_result_or_an_error() {
 fn only_opposite_streams_suit_it() {
     let suits = |pattern: &Pattern| {
         let options = &Options::default();
-        has_opposite_streams(Setup { tree: &pattern.cells.tree, rule: &pattern.rule, is_odd: false, options })
+        has_opposite_streams(Setup {
+            tree: &pattern.cells.tree,
+            rule: &pattern.rule,
+            is_odd: false,
+            options,
+            control: &Default::default(),
+        })
     };
     let mut random = Random::new(5);
     for axis in &AXES {
