@@ -6,8 +6,12 @@
 mod outcome;
 mod overwrite;
 mod patch;
+#[cfg(target_arch = "x86_64")]
+pub(super) mod registers;
 mod square;
 mod taps;
+#[cfg(test)]
+mod tests;
 pub(super) mod vector;
 mod weights;
 

@@ -58,21 +58,6 @@ macro_rules! intrinsics {
 }
 use intrinsics;
 
-/// For a vector of `N` registers of words `W`: defines methods that apply the word's function of the same name to each
-/// pair of registers.
-macro_rules! for_each_register {
-    ($($name:ident),+) => {$(
-        #[inline(always)]
-        fn $name(mut self, other: Self) -> Self {
-            for register in 0..N {
-                self.0[register] = W::$name(self.0[register], other.0[register]);
-            }
-            self
-        }
-    )+};
-}
-use for_each_register;
-
 #[derive(Clone, Copy)]
 struct Avx512<const HAS_VBMI: bool>(__m512i);
 
