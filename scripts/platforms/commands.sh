@@ -14,9 +14,21 @@ readonly COMMANDS='0 --version
 0 run soup:512x512:7 --gens 64 --engine tiles --threads 2 --json -o threads.rle
 0 run soup:128x128:7 --gens 256 --engine hashlife --threads 2 --json -o threads.mc
 0 run soup:100x70:3 --rule B36/S23:T100,70 --gens 200 --engine dense --json -o torus.rle
+0 run soup:300x200:3 --rule B3/S23:T300,200 --gens 2000 --engine tiles --json -o settling.rle
+0 run soup:64x64:2 --gens 4096 --engine streamlife --json -o streams.rle
 0 run soup:48x48:4 --rule B2-a/S12 --gens 100 --engine tiles --json -o hensel.rle
 0 run soup:48x48:5 --rule B2/S34H --gens 100 --engine hashlife --json -o hexagonal.rle
 0 run soup:48x48:6 --rule B0123478/S01234678 --gens 51 --engine tiles --json -o b0.rle
+0 run soup:200x200:8 --rule B3/S2-i34q --gens 300 --engine hashlife --json -o hensel.mc
+0 run soup:200x200:9 --rule 345/2/4 --gens 200 --engine tiles --json -o generations.rle
+0 run soup:130x70:9 --rule 345/2/4:K130*,70 --gens 99 --engine diagram --json -o klein.rle
+0 run soup:90x90:10 --rule LifeSuper --keep-states --gens 200 --engine tiles --json -o super.rle
+0 run langtons-loop --gens 2000 --engine diagram --json -o loops.rle
+0 run langtons-loop --gens 2000 --engine hashlife --json -o loops.mc
+0 run soup:200x200:11 --rule R5,C0,M1,S34..58,B34..45,NM --gens 50 --engine running-sums --json -o bosco.rle
+0 run soup:200x200:12 --rule R10,C0,M1,S123..212,B123..170,NM --gens 20 --engine running-sums --json -o bugs.rle
+0 run soup:99x99:13 --rule R4,C3,S15-30,B20-28,NC --gens 30 --engine running-sums --json -o circle.rle
+0 search --soups 200 --prefix platforms --threads 2 --json
 0 run r-pentomino --gens 40 --engine cell-list -o -
 0 run r-pentomino --gens 40 --engine hash-map -o -
 0 run r-pentomino --gens 40 --engine single-array --board 64x64 -o -
@@ -36,7 +48,7 @@ readonly COMMANDS='0 --version
 
 # Blanks what depends on the clock.
 without_timing() {
-    sed --regexp-extended 's/("(load_seconds|step_seconds|choice)":)[^,}]*/\1_/g'
+    sed --regexp-extended 's/("(load_seconds|step_seconds|seconds|choice)":)[^,}]*/\1_/g'
 }
 
 # answer FOLDER STATUS ARGUMENTS PROGRAM...

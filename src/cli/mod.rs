@@ -25,6 +25,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use crate::base::error::Result;
 use crate::base::text::printable;
 use crate::engine::registry;
+use crate::kernel::Simd;
 use crate::platform::{signals, streams};
 use crate::rule::PRESETS;
 use crate::search::SoupSymmetry;
@@ -126,7 +127,7 @@ fn completions(shell: clap_complete::Shell) -> Result<()> {
         "engine" | "engines" => arg.value_parser(Vec::from_iter(registry::ENGINES.iter().map(|kind| kind.name))),
         "rule" => arg.value_parser(Vec::from_iter(PRESETS.iter().map(|preset| preset.rule))),
         "symmetry" => arg.value_parser(Vec::from_iter(SoupSymmetry::all().map(SoupSymmetry::name))),
-        "simd" => arg.value_parser(["scalar", "avx2", "avx512"]),
+        "simd" => arg.value_parser(Simd::NAMES),
         _ => arg,
     };
     let mut command = Cli::command().mut_args(with_choices).mut_subcommands(|command| command.mut_args(with_choices));

@@ -46,7 +46,7 @@ pub(super) struct CommonArgs {
     #[arg(long, value_name = "SIZE", value_parser = number::parse_bytes, help_heading = "Engine")]
     memory: Option<u64>,
     /// The instruction set [default: the best that the processor has]
-    #[arg(long, value_name = "scalar|avx2|avx512", help_heading = "Engine")]
+    #[arg(long, value_name = "scalar|avx2|avx512|neon", help_heading = "Engine")]
     simd: Option<Simd>,
     /// The board of single-array and neighbor-tracking [default: 500x500]
     #[arg(long, value_name = "WxH", value_parser = number::parse_size, help_heading = "Engine")]

@@ -49,7 +49,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", value_parser = options::thread_count())]
     threads: Option<u32>,
     /// The instruction set [default: the best that the processor has]
-    #[arg(long, value_name = "scalar|avx2|avx512")]
+    #[arg(long, value_name = "scalar|avx2|avx512|neon")]
     simd: Option<Simd>,
 }
 

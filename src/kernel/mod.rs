@@ -14,6 +14,8 @@ mod circuit;
 mod gates;
 mod lanes;
 mod logic;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod pairwise;
 mod planes;
 mod portable;
@@ -26,6 +28,8 @@ mod task;
 mod tests;
 mod totalistic;
 mod two_state;
+#[cfg(target_arch = "aarch64")]
+mod vector128;
 mod window;
 #[cfg(target_arch = "x86_64")]
 mod x86;

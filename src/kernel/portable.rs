@@ -1,4 +1,4 @@
-//! [`Lanes`] in plain words, which the compiler pairs up with SSE2 or NEON.
+//! [`Lanes`] in plain words, which the compiler pairs up in whatever vectors the target always has.
 
 use super::gates::Gates;
 use super::lanes::{Lanes, Slide};

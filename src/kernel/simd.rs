@@ -18,9 +18,14 @@ pub(crate) enum Simd {
     Avx2(HasAvx2),
     #[cfg(target_arch = "x86_64")]
     Avx512(HasAvx512),
+    #[cfg(target_arch = "aarch64")]
+    Neon,
 }
 
 impl Simd {
+    /// Of every path, on any processor.
+    pub(crate) const NAMES: [&str; 4] = ["scalar", "avx2", "avx512", "neon"];
+
     /// Every path that runs here, slowest first.
     pub(crate) fn available() -> impl Iterator<Item = Self> {
         let paths = [
@@ -29,6 +34,8 @@ impl Simd {
             HasAvx2::detect().map(Self::Avx2),
             #[cfg(target_arch = "x86_64")]
             HasAvx512::detect().map(Self::Avx512),
+            #[cfg(target_arch = "aarch64")]
+            Some(Self::Neon),
         ];
         paths.into_iter().flatten()
     }
@@ -44,6 +51,8 @@ impl Simd {
             Self::Avx2(_) => "avx2",
             #[cfg(target_arch = "x86_64")]
             Self::Avx512(_) => "avx512",
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon => "neon",
         }
     }
 
@@ -60,6 +69,8 @@ impl Simd {
             Self::Avx2(proof) => proof.run(task, logic),
             #[cfg(target_arch = "x86_64")]
             Self::Avx512(proof) => proof.run(task, logic),
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon => super::neon::run(task, logic),
         }
     }
 }
@@ -71,9 +82,10 @@ impl FromStr for Simd {
         if let Some(simd) = Self::available().find(|simd| simd.name() == name) {
             return Ok(simd);
         }
-        match name {
-            "avx2" | "avx512" => Err(Error::unsupported(format!("this processor does not have {name}"))),
-            _ => Err(Error::invalid(format!("'{name}' is not one of scalar, avx2 and avx512"))),
+        let available = Vec::from_iter(Self::available().map(Self::name)).join(", ");
+        if Self::NAMES.contains(&name) {
+            return Err(Error::unsupported(format!("this processor does not have {name}; it has {available}")));
         }
+        Err(Error::invalid(format!("'{name}' is not one of {}", Self::NAMES.join(", "))))
     }
 }

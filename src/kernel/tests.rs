@@ -109,3 +109,76 @@ fn the_table_gives_the_same_cells_by_wide_lookups() {
         }
     }
 }
+
+/// The result of each operation on three vectors, with its name.
+struct EveryOperation([[u64; 8]; 3]);
+
+impl VectorTask for EveryOperation {
+    type Output = Vec<(&'static str, [u64; 8])>;
+
+    #[inline(always)]
+    fn run<V: Lanes>(self) -> Self::Output {
+        let [a, b, c] = self.0.each_ref().map(V::load);
+        let table = bytemuck::cast([self.0[2][0], self.0[2][1]]);
+        let quarters: [[u32; 4]; 4] = bytemuck::cast(self.0[0]);
+        let window = [a, b, c, a.xor(b), a.xor(c), b.xor(c), a.add(b), b.add(c)];
+        let mut vectors = vec![
+            ("and", a.and(b)),
+            ("or", a.or(b)),
+            ("xor", a.xor(b)),
+            ("without", a.without(b)),
+            ("add", a.add(b)),
+            ("look_up", a.look_up(&table)),
+            ("shift_in", a.and(V::splat_byte(0xfe)).shift_in(b, V::splat(0x8040_2010_0804_0201))),
+            ("shift_in_equal", b.and(V::splat_byte(0xfe)).shift_in_equal(c.xor(a), c)),
+            ("look_up_wide", a.look_up_wide(&bytemuck::cast(self.0[2]))),
+            ("select", a.select(b, c)),
+            ("parity", a.parity(b, c)),
+            ("majority", a.majority(b, c)),
+            ("differs_or_both", a.differs_or_both(b, c)),
+            ("from_quarters", V::from_quarters(quarters.each_ref())),
+            ("is_zero", V::splat(a.is_zero().into())),
+            ("nonzero_bytes", V::splat(a.nonzero_bytes())),
+            ("middle", V::from_quarters([&a.middle(); 4])),
+        ];
+        for bits in 0..=64 {
+            vectors.push(("shift_left", a.shift_left(bits)));
+            vectors.push(("shift_right", a.shift_right(bits)));
+            vectors.push(("rotate_left", a.rotate_left(bits)));
+        }
+        let bands = window_to_bands(window);
+        vectors.extend(V::from_blocks(&bands).map(|vector| ("window_to_bands", vector)));
+        vectors.extend(bands_to_window(&V::to_blocks(window)).map(|vector| ("bands_to_window", vector)));
+        vectors.extend(V::from_column(V::to_column(window)).map(|vector| ("columns", vector)));
+        vectors.into_iter().map(|(name, vector)| (name, vector.words())).collect()
+    }
+}
+
+#[test]
+fn every_path_does_each_operation_as_plain_words_do() {
+    let mut random = Random::new(7);
+    for round in 0..80 {
+        let mut inputs = [(); 3].map(|()| [(); 8].map(|()| random.bits()));
+        // The first vector has each one byte alone, then none, and then all.
+        if round <= 64 {
+            let bytes: &mut [u8; 64] = bytemuck::cast_mut(&mut inputs[0]);
+            *bytes = std::array::from_fn(|at| if at == round { 1 << (at % 7) } else { 0 });
+        }
+        let expected = Simd::Portable.run_vectors(EveryOperation(inputs));
+        for simd in Simd::available() {
+            for (actual, expected) in simd.run_vectors(EveryOperation(inputs)).iter().zip(&expected) {
+                assert_eq!(actual, expected, "{simd:?} on {inputs:x?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn neon_is_the_default_on_arm_and_refused_elsewhere() {
+    let neon = "neon".parse::<Simd>();
+    if cfg!(target_arch = "aarch64") {
+        assert_eq!(neon, Ok(Simd::best()));
+    } else {
+        assert!(neon.unwrap_err().to_string().starts_with("this processor does not have neon; it has scalar"));
+    }
+}

@@ -83,6 +83,8 @@ enum BytePath {
     Avx512(HasAvx512),
     #[cfg(target_arch = "x86_64")]
     Vbmi(HasVbmi),
+    #[cfg(target_arch = "aarch64")]
+    Neon,
 }
 
 impl BytePath {
@@ -94,6 +96,8 @@ impl BytePath {
             // The first processors with AVX-512 have no byte permutes.
             #[cfg(target_arch = "x86_64")]
             Simd::Avx512(proof) => HasVbmi::detect().map_or(Self::Avx512(proof), Self::Vbmi),
+            #[cfg(target_arch = "aarch64")]
+            Simd::Neon => Self::Neon,
         }
     }
 
@@ -106,6 +110,8 @@ impl BytePath {
             Self::Avx512(_) => LookupMethod::WideShuffles,
             #[cfg(target_arch = "x86_64")]
             Self::Vbmi(_) => LookupMethod::Permutes,
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon => LookupMethod::RegisterTables,
         }
     }
 
@@ -119,6 +125,8 @@ impl BytePath {
             Self::Avx512(proof) => super::x86::bytes::run_in_avx512(proof, task),
             #[cfg(target_arch = "x86_64")]
             Self::Vbmi(proof) => super::x86::bytes::run_in_vbmi(proof, task),
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon => super::neon::run_bytes(task),
         }
     }
 }

@@ -21,7 +21,7 @@ const DIGIT_COST: usize = 12;
 
 /// How a processor looks up a vector of bytes.
 #[derive(Clone, Copy, Debug)]
-#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
+#[allow(dead_code, reason = "no one processor has them all")]
 pub(super) enum LookupMethod {
     /// A byte at a time.
     Loads,
@@ -31,6 +31,8 @@ pub(super) enum LookupMethod {
     WideShuffles,
     /// In 128 entries at a time.
     Permutes,
+    /// In 16 entries or in 64 at a time, for half as many cells as [`Self::Shuffles`].
+    RegisterTables,
 }
 
 impl LookupMethod {
@@ -40,6 +42,8 @@ impl LookupMethod {
             Self::Shuffles => 3 * entries.div_ceil(16),
             Self::WideShuffles => 2 * entries.div_ceil(16),
             Self::Permutes => 2 * entries.div_ceil(128),
+            Self::RegisterTables if entries <= 16 => 2,
+            Self::RegisterTables => 10 * entries.div_ceil(64),
         }
     }
 }

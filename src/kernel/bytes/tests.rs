@@ -70,7 +70,7 @@ fn kernels(diagram: &Arc<Diagram>) -> Vec<ByteKernel> {
         let program = ByteProgram::new(diagram.clone(), LookupMethod::WideShuffles).into();
         kernels.push(ByteKernel { path: BytePath::Avx512(proof), program });
     }
-    for method in [LookupMethod::Shuffles, LookupMethod::Permutes] {
+    for method in [LookupMethod::Shuffles, LookupMethod::Permutes, LookupMethod::RegisterTables] {
         kernels
             .push(ByteKernel { path: BytePath::Portable, program: ByteProgram::new(diagram.clone(), method).into() });
     }

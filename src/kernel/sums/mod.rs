@@ -6,7 +6,7 @@
 mod outcome;
 mod overwrite;
 mod patch;
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 pub(super) mod registers;
 mod square;
 mod taps;
@@ -36,6 +36,8 @@ pub(crate) fn run_task<T: SumTask>(simd: Simd, task: T) -> T::Output {
         Simd::Avx2(proof) => sums_avx2::run(proof, task),
         #[cfg(target_arch = "x86_64")]
         Simd::Avx512(proof) => sums_avx512::run(proof, task),
+        #[cfg(target_arch = "aarch64")]
+        Simd::Neon => super::neon::run_sums(task),
     }
 }
 
