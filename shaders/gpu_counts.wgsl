@@ -1,30 +1,6 @@
-// Counts the live cells in each texel of a view whose texels are at least 8 cells across.
+// Counts the occupied cells in each texel. Where a texel can hold 2^32 cells, its second word is the count's high one.
 
-struct TexelGrid {
-    // In texels.
-    size: vec2u,
-    // The base-2 logarithm of a texel's side, but at most that of a whole tile.
-    shift: u32,
-    padding: u32,
-}
-
-// Cell `c` of the tile in `slot` lies in texel `texel + ((phase + c) >> texels.shift)`.
-struct TilePlacement {
-    texel: vec2i,
-    phase: vec2u,
-    slot: u32,
-    padding: u32,
-}
-
-@group(0) @binding(2) var<uniform> texels: TexelGrid;
-@group(0) @binding(3) var<storage> placements: array<TilePlacement>;
-// Row by row. Where a texel can hold 2^32 cells, the high words follow the low ones.
-@group(0) @binding(4) var<storage, read_write> counts: array<atomic<u32>>;
-
-const BLOCKS_ACROSS = CORE / 8u;
-
-// The tile's share of each texel, so that far out its threads do not all contend for one word of `counts`.
-var<workgroup> shares: array<atomic<u32>, BLOCKS_ACROSS * BLOCKS_ACROSS>;
+var<workgroup> shares: array<atomic<u32>, SHARES>;
 
 @compute @workgroup_size(LANES, CORE_COLUMNS)
 fn main(
@@ -33,26 +9,23 @@ fn main(
     @builtin(local_invocation_index) thread_index: u32,
 ) {
     let placement = placements[group.x];
-    let strip = owned_strip(placement.slot, thread);
+    let strip = owned_strip(placement.slot, 0u, thread);
     for (var x = 0u; x < 32u; x += 8u) {
         let count = count_cells(strip, 0xffu << x);
         if count != 0u {
-            let texel = (placement.phase + strip_corner(thread) + vec2(x, 0u)) >> vec2(texels.shift);
-            atomicAdd(&shares[texel.y * BLOCKS_ACROSS + texel.x], count);
+            atomicAdd(&shares[share_of(placement, thread, x)], count);
         }
     }
     workgroupBarrier();
 
-    for (var index = thread_index; index < BLOCKS_ACROSS * BLOCKS_ACROSS; index += LANES * CORE_COLUMNS) {
+    for (var index = thread_index; index < SHARES; index += LANES * CORE_COLUMNS) {
         let share = atomicLoad(&shares[index]);
-        // Texels above or left of the grid wrap round to large numbers.
-        let texel = bitcast<vec2u>(placement.texel) + vec2(index % BLOCKS_ACROSS, index / BLOCKS_ACROSS);
+        let texel = texel_of(placement, index);
         if share != 0u && all(texel < texels.size) {
-            let low = texel.y * texels.size.x + texel.x;
-            let before = atomicAdd(&counts[low], share);
+            let before = atomicAdd(&results[first_word(texel)], share);
             // The low word has overflowed.
             if before > ~share {
-                atomicAdd(&counts[texels.size.x * texels.size.y + low], 1u);
+                atomicAdd(&results[second_word(texel)], 1u);
             }
         }
     }

@@ -71,19 +71,22 @@ fn copy_share(slot: u32, link: HaloLink, thread: u32) -> bool {
     for (var column = destination.x / 32u + (thread >> rows_log2); column * 32u < end; column += 32u >> rows_log2) {
         let mask = bits_between(i32(destination.x) - i32(column * 32u), i32(end) - i32(column * 32u));
         for (var row = thread & ((1u << rows_log2) - 1u); row < size.y; row += 1u << rows_log2) {
-            let bits = read_from(slot, source.x + column * 32u - destination.x, source.y + row);
-            any_flips |= write_bits(word_index(halves(link.receiver).x, column, destination.y + row), bits, mask);
+            let corner = source + vec2(column * 32u - destination.x, row);
+            let index = word_index(halves(link.receiver).x, 0u, column, destination.y + row);
+            any_flips |= write_bits(index, read_from(slot, 0u, corner), mask);
+            // The host repeats this line for each further plane.
+            any_flips |= write_bits(index + (1u + $u) * COLUMNS * WINDOW, read_from(slot, 1u + $u, corner), mask);
         }
     }
     return any_flips != 0u;
 }
 
-// The 32 cells that start at `x`, wrapping round at the end of the row.
-fn read_from(slot: u32, x: u32, row: u32) -> u32 {
-    let shift = x % 32u;
-    var bits = atomicLoad(&cells[word_index(slot, x / 32u, row)]) >> shift;
+// The 32 cells that start at `corner`, wrapping round at the end of the row.
+fn read_from(slot: u32, plane: u32, corner: vec2u) -> u32 {
+    let shift = corner.x % 32u;
+    var bits = atomicLoad(&cells[word_index(slot, plane, corner.x / 32u, corner.y)]) >> shift;
     if shift != 0u {
-        bits |= atomicLoad(&cells[word_index(slot, x / 32u + 1u, row)]) << (32u - shift);
+        bits |= atomicLoad(&cells[word_index(slot, plane, corner.x / 32u + 1u, corner.y)]) << (32u - shift);
     }
     return bits;
 }
@@ -105,8 +108,8 @@ fn write_bits(index: u32, bits: u32, mask: u32) -> u32 {
     return flips;
 }
 
-fn word_index(slot: u32, column: u32, row: u32) -> u32 {
-    return (strip_index(slot, column % COLUMNS, 0u) + row % 2u * LANES) * 4u + row / 2u;
+fn word_index(slot: u32, plane: u32, column: u32, row: u32) -> u32 {
+    return (strip_index(slot, plane, column % COLUMNS, 0u) + row % 2u * LANES) * 4u + row / 2u;
 }
 
 fn halves(pair: u32) -> vec2u {

@@ -33,23 +33,22 @@ fn is_among(member: u32, members: vec4u) -> bool {
 
 fn share_edges(lane: Lane, own: Edges) -> Edges {
     var beyond = Edges(
-        subgroupShuffleUp(own.bottom_left, 1u), subgroupShuffleUp(own.bottom_right, 1u),
-        subgroupShuffleDown(own.top_left, 1u), subgroupShuffleDown(own.top_right, 1u),
+        WholeRow(subgroupShuffleUp(own.bottom.left, 1u), subgroupShuffleUp(own.bottom.right, 1u)),
+        WholeRow(subgroupShuffleDown(own.top.left, 1u), subgroupShuffleDown(own.top.right, 1u)),
     );
     if !lane.is_one_subgroup {
         if !lane.reaches_above {
-            store_top(lane.index, own);
+            store_top(lane.index, own.top);
         }
         if !lane.reaches_below {
-            store_bottom(lane.index, own);
+            store_bottom(lane.index, own.bottom);
         }
         workgroupBarrier();
-        let far = load_edges(lane.index);
         if !lane.reaches_above {
-            beyond = Edges(far.top_left, far.top_right, beyond.bottom_left, beyond.bottom_right);
+            beyond.top = load_above(lane.index);
         }
         if !lane.reaches_below {
-            beyond = Edges(beyond.top_left, beyond.top_right, far.bottom_left, far.bottom_right);
+            beyond.bottom = load_below(lane.index);
         }
         workgroupBarrier();
     }

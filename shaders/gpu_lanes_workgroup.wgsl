@@ -10,10 +10,10 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) in
 }
 
 fn share_edges(lane: Lane, own: Edges) -> Edges {
-    store_top(lane.index, own);
-    store_bottom(lane.index, own);
+    store_top(lane.index, own.top);
+    store_bottom(lane.index, own.bottom);
     workgroupBarrier();
-    let beyond = load_edges(lane.index);
+    let beyond = Edges(load_above(lane.index), load_below(lane.index));
     workgroupBarrier();
     return beyond;
 }

@@ -13,10 +13,9 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
         return;
     }
     let state = states[slot];
-    let due = 1u << (params.stride - 1u);
-    if (state & due) != 0u {
+    if (state & params.due) != 0u {
         // The step sets these flags again if they still hold.
-        states[slot] = (state & ~(due | CHANGED | OCCUPIED)) | AWAKE;
+        states[slot] = (state & ~(params.due | CHANGED | OCCUPIED)) | AWAKE;
         awake[atomicAdd(&awake_count, 1u)] = slot;
     } else if (state & AWAKE) != 0u {
         states[slot] = state & ~AWAKE;

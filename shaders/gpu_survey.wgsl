@@ -18,7 +18,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) threa
     let state = states[slot];
     let is_wanted = (state & UNSURVEYED) != 0u;
     if is_wanted {
-        survey(owned_strip(slot, thread), strip_corner(thread));
+        survey(owned_strip(slot, 0u, thread), strip_corner(thread));
     }
     storageBarrier();
     workgroupBarrier();

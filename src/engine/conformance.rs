@@ -11,7 +11,7 @@ use crate::base::geometry::{Point, Rect};
 use crate::base::random::Random;
 use crate::pattern::{Blend, Cells, Pattern};
 use crate::platform::control::Control;
-use crate::rule::Rule;
+use crate::rule::{Family, Rule};
 use crate::testing::{assert_same_cells, picture, reference, rule, soup, state_soup, texels};
 use crate::view::{Frame, ViewRequest};
 
@@ -31,7 +31,7 @@ struct Case {
 
 fn cases() -> Vec<Case> {
     let case = |name, pattern, steps| Case { name, pattern, steps, chunk: None, required: runs_life };
-    let any_rule = |engine: &str| ["tiles", "hashlife", "auto"].contains(&engine);
+    let any_rule = |engine: &str| ["tiles", "hashlife", "gpu", "auto"].contains(&engine);
     let any_grid = |engine: &str| ["dense", "auto"].contains(&engine);
     let at = |rows, x: i64, y: i64| picture(rows).tree_at(&Point::new(-x, -y)).into();
     let both = |a: Cells, b: Cells| Pattern::from(a.blended(&b, Blend::Or));
@@ -107,7 +107,9 @@ fn state_cases() -> Vec<Case> {
     ];
     for (seed, (name, width, height)) in (0..).zip(soups) {
         let pattern = state_soup(width, height, name, seed);
-        let required = |engine: &str| engine == "auto";
+        let is_plain_generations = matches!(pattern.rule.family(), Family::Generations(_)) && !name.contains(':');
+        let required: fn(&str) -> bool =
+            if is_plain_generations { |engine| ["gpu", "auto"].contains(&engine) } else { |engine| engine == "auto" };
         cases.push(Case { name, pattern, steps: &[0, 1, 2, 8, 3, 16, 1], chunk: None, required });
     }
     cases

@@ -9,6 +9,7 @@
 // Loops over indices unroll into registers, where iterator adapters would bring closures.
 #![allow(clippy::needless_range_loop)]
 
+mod bit_diagram;
 pub(crate) mod bytes;
 mod circuit;
 mod gates;
@@ -34,6 +35,8 @@ mod window;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
+#[cfg(feature = "graphics")]
+pub(crate) use bit_diagram::BitDiagram;
 pub(crate) use gates::Gates;
 pub(crate) use lanes::{Block, Lanes};
 pub(crate) use logic::{Logic, MOST_WINDOWS};

@@ -101,6 +101,14 @@ impl Canvas {
         }
     }
 
+    /// Says which states are in a texel that [`Self::add_count`] paints.
+    #[cfg(feature = "graphics")]
+    pub(crate) fn add_mix(&mut self, texel_x: i64, texel_y: i64, mix: StateMix) {
+        if self.texels.contains(texel_x, texel_y) {
+            self.tiles.add_mix((texel_x - self.texels.left) as usize, (texel_y - self.texels.top) as usize, mix);
+        }
+    }
+
     /// Paints a leaf whose top left cell is at multiples of 16. Far quicker than cell by cell.
     #[inline]
     pub(crate) fn add_leaf(&mut self, x: i64, y: i64, leaf: &Leaf) {

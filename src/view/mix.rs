@@ -19,6 +19,12 @@ impl StateMix {
     /// The states up to this one have a bit each.
     const LISTED: u32 = 24;
 
+    /// Bit n of `low_states` is for state n + 1.
+    #[cfg(feature = "graphics")]
+    pub(crate) fn new(low_states: u32, highest: u8) -> Self {
+        Self(u32::from(highest) << Self::LISTED | low_states & LOW_STATES)
+    }
+
     pub(crate) fn of(state: u8) -> Self {
         Self::OF_STATE[usize::from(state)]
     }

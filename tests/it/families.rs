@@ -28,15 +28,15 @@ fn read(text: &str) -> Pattern {
     loaded.pattern
 }
 
-fn processor_engines() -> Vec<String> {
+fn engine_names() -> Vec<String> {
     let listing = String::from_utf8(lifescope().arg("engines").output().unwrap().stdout).unwrap();
     let names = listing.lines().filter_map(|line| line.split_whitespace().next());
-    names.filter(|&name| name != "gpu").map(str::to_owned).collect()
+    names.map(str::to_owned).collect()
 }
 
 #[test]
 fn every_engine_that_takes_a_soup_makes_of_it_what_golly_does() {
-    let engines = processor_engines();
+    let engines = engine_names();
     let options = Options::default().with_threads(1);
     for line in include_str!("../rules/multi-state-cases.jsonl").lines() {
         let Case { rule, pattern, generations, after } = serde_json::from_str(line).unwrap();

@@ -30,6 +30,14 @@ fn wide_soups_come_out_as_on_the_processor() {
 }
 
 #[test]
+fn every_family_comes_out_as_on_the_processor() {
+    for rule in ["B3/S2-i34q", "B2/S34H:T500,300", "B013/S25:P500,300", "345/2/4", "12/2-a3/9:T500,300"] {
+        let [gpu, tiles] = ["gpu", "tiles"].map(|engine| run_soup(lifescope(), engine, "soup:500x300", rule, "99").0);
+        assert!(gpu == tiles, "the cells differ in {rule}");
+    }
+}
+
+#[test]
 fn past_the_budget_it_stops_at_a_generation_that_is_saved() {
     let folder = tempfile::tempdir().unwrap();
     let output = folder.path().join("out.rle");
@@ -56,11 +64,13 @@ fn without_a_driver_it_says_what_to_install() {
 #[cfg(target_os = "linux")]
 #[test]
 fn it_runs_on_opengl_given_libegl1_and_libgl1_mesa_dri() {
-    let mut on_gl = lifescope();
-    on_gl.env("WGPU_BACKEND", "gl");
-    let (cells, report) = run_soup(on_gl, "gpu", "soup:500x45", "B3/S23:T500,45", "250");
-    assert!(report["adapter"].as_str().unwrap().ends_with("(Gl)"), "{report}");
-    assert!(cells == run_soup(lifescope(), "tiles", "soup:500x45", "B3/S23:T500,45", "250").0, "the cells differ");
+    for rule in ["B3/S23:T500,45", "12/2-a3/9:T500,45"] {
+        let mut on_gl = lifescope();
+        on_gl.env("WGPU_BACKEND", "gl");
+        let (cells, report) = run_soup(on_gl, "gpu", "soup:500x45", rule, "250");
+        assert!(report["adapter"].as_str().unwrap().ends_with("(Gl)"), "{report}");
+        assert!(cells == run_soup(lifescope(), "tiles", "soup:500x45", rule, "250").0, "the cells differ in {rule}");
+    }
 }
 
 /// A command that uses Mesa's software Vulkan driver, whose subgroups have a lane for each 32 bits of its vectors.

@@ -225,6 +225,27 @@ fn a_lower_budget_takes_the_challenger_first_and_then_the_leaders_cache() {
     assert_same_cells(&auto.snapshot().unwrap().into(), &expected.cells, "after a rebuild");
 }
 
+#[cfg(feature = "graphics")]
+#[test]
+fn the_gpu_engine_takes_over_at_an_odd_generation_in_each_family() {
+    use crate::engine::gpu;
+
+    const NEEDS: DeviceNeeds = DeviceNeeds { least_pattern_bytes: 0, has_hardware: |_| true };
+    const CARD: EngineKind =
+        EngineKind { capabilities: Capabilities { device: Some(NEEDS), ..gpu::KIND.capabilities }, ..gpu::KIND };
+    for rule in ["B013/S25", "B3/S2-i34q", "345/2/4"] {
+        let pattern = state_soup(30, 30, rule, 4);
+        let mut auto = auto_among(&[&tiles::KIND, &CARD], &pattern, &Options::default());
+        auto.leader.run(&7u8.into(), RunAs::Leader, &Control::default()).unwrap();
+        auto.schedule.add_leader_time(Duration::from_secs(1), false);
+        auto.start_trial(&(BigUint::from(1u8) << 40), &Control::default()).unwrap();
+        auto.promote_challenger(&Control::default()).unwrap();
+        assert_eq!(auto.leader.kind.name, "gpu");
+        auto.leader.run(&28u8.into(), RunAs::Leader, &Control::default()).unwrap();
+        assert_same_cells(&auto.snapshot().unwrap().into(), &reference(&pattern, 28).cells, rule);
+    }
+}
+
 /// Engines that the registry has never heard of. Each borrows its code from a real one.
 mod made_up {
     use super::*;

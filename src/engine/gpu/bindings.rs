@@ -81,7 +81,7 @@ fn bind_exchange(
     let near = &field.shards[sender];
     let far = &field.shards[receiver];
     let is_local = sender == receiver;
-    let links_per_tile = field.links_per_tile as u32;
+    let links_per_tile = field.slot_shape.links as u32;
     let route = ShardRoute { shard: receiver as u32, is_local: is_local.into(), links_per_tile, padding: 0 };
     let route = buffers::filled(&field.gpu, "route", &[route], BufferUsages::UNIFORM);
     let [far_cells, far_states] = if is_local { placeholders.each_ref() } else { [&far.cells, &far.states] };

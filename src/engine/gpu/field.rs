@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::buffers;
 use super::layout::{HaloLink, OnGrid, state};
 use super::reserve::MemoryReserve;
-use super::shard::Shard;
+use super::shard::{Shard, SlotShape};
 use super::tiling::{TileKey, Tiling};
 use super::witness::Witness;
 use crate::base::budget;
@@ -32,7 +32,7 @@ pub(super) struct GpuField {
     pub shards: Vec<Shard>,
     /// The pairs of shards, sender and receiver, that have had a link.
     pub routes: BTreeSet<(usize, usize)>,
-    pub links_per_tile: usize,
+    pub slot_shape: SlotShape,
     pub budget: u64,
     pub witness: Witness,
     /// Given up when the cells cannot be read otherwise, and taken again before the field grows.
@@ -46,12 +46,12 @@ pub(super) struct GpuField {
 }
 
 impl GpuField {
-    pub(super) fn new(gpu: Gpu, tiling: Tiling, budget: u64) -> Result<Self> {
+    pub(super) fn new(gpu: Gpu, tiling: Tiling, planes: usize, budget: u64) -> Result<Self> {
         Ok(Self {
             tiling,
             shards: Vec::new(),
             routes: BTreeSet::new(),
-            links_per_tile: tiling.most_borders(),
+            slot_shape: SlotShape { planes, links: tiling.most_borders() },
             budget,
             witness: Witness::new(&gpu)?,
             reading_reserve: None,
@@ -73,12 +73,12 @@ impl GpuField {
     }
 
     pub(super) fn bytes(&self) -> u64 {
-        self.capacity() as u64 * Shard::slot_bytes(self.links_per_tile)
+        self.capacity() as u64 * self.slot_shape.bytes()
     }
 
     /// The part of [`Self::bytes`] that is in slots that no tile needs.
     pub(super) fn spare_bytes(&self) -> u64 {
-        self.capacity().saturating_sub(self.claims.len()) as u64 * Shard::slot_bytes(self.links_per_tile)
+        self.capacity().saturating_sub(self.claims.len()) as u64 * self.slot_shape.bytes()
     }
 
     /// Fails if that many tiles are more than the budget holds.
@@ -178,19 +178,19 @@ impl GpuField {
     }
 
     fn most_tiles(&self) -> usize {
-        usize::try_from(self.budget / Shard::slot_bytes(self.links_per_tile)).unwrap_or(usize::MAX)
+        usize::try_from(self.budget / self.slot_shape.bytes()).unwrap_or(usize::MAX)
     }
 
     /// Adds up to `wanted` slots: to the last shard if a larger copy of it takes at most `spare`, or else in a new one.
     fn add_slots(&mut self, wanted: usize, spare: usize) -> Result<()> {
-        let most = Shard::most_slots(&self.gpu, self.links_per_tile);
+        let most = self.slot_shape.most_in_shard(&self.gpu);
         let grown = |shard: &Shard| (shard.capacity() + wanted).min(most);
         let smaller = self.shards.last().filter(|last| last.capacity() < most && grown(last) <= spare);
         let first = smaller.map_or(0, Shard::capacity);
         let capacity = (first + wanted).min(most);
         let index = if smaller.is_some() { self.shards.len() - 1 } else { self.shards.len() };
         let number = u16::try_from(index).map_err(|_| budget::exceeded("the gpu engine", self.budget))?;
-        let shard = Shard::new(&self.gpu, &self.witness, capacity, self.links_per_tile, smaller)?;
+        let shard = Shard::new(&self.gpu, &self.witness, capacity, self.slot_shape, smaller)?;
         self.shards.truncate(index);
         self.shards.push(shard);
         self.free.extend((first..capacity).map(|slot| SlotAddress { shard: number, slot: slot as u16 }));
@@ -202,11 +202,11 @@ impl GpuField {
         let shard = &self.shards[index];
         let keys = &shard.keys[first..=last];
         let mut on_grid: Vec<OnGrid> = vec![[0; 4]; keys.len()];
-        let mut links = vec![HaloLink::default(); keys.len() * self.links_per_tile];
+        let mut links = vec![HaloLink::default(); keys.len() * self.slot_shape.links];
         for (tile, &key) in keys.iter().enumerate() {
             let Some(key) = key else { continue };
             on_grid[tile] = self.tiling.on_grid(key);
-            let links = &mut links[tile * self.links_per_tile..][..self.links_per_tile];
+            let links = &mut links[tile * self.slot_shape.links..][..self.slot_shape.links];
             for (index_in_tile, border) in self.tiling.borders(key).into_iter().enumerate() {
                 if let Some(place) = self.places.get(&border.receiver) {
                     self.routes.insert((index, place.shard.into()));
@@ -220,6 +220,6 @@ impl GpuField {
             }
         }
         buffers::write(&self.gpu, &shard.on_grid, first, &on_grid);
-        buffers::write(&self.gpu, &shard.links, first * self.links_per_tile, &links);
+        buffers::write(&self.gpu, &shard.links, first * self.slot_shape.links, &links);
     }
 }

@@ -15,7 +15,8 @@
 //!           +----------------------------------+------+------+
 //! ```
 //!
-//! Memory holds column after column, and each has its even rows and then its odd rows.
+//! Memory holds column after column, and each has its even rows and then its odd rows. That is one *plane*. As in a
+//! pattern, the first has the occupied cells, and in a Generations rule further ones follow with the bits of their ages.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -26,9 +27,8 @@ pub(super) const HALO: i64 = 16;
 const WINDOW: usize = (CORE + 2 * HALO) as usize;
 /// Words in a row.
 const COLUMNS: usize = WINDOW / 32;
-/// Threads that step a tile, with eight rows each.
-const LANES: usize = WINDOW / 8;
-pub(super) const TILE_WORDS: usize = COLUMNS * WINDOW;
+pub(super) const PLANE_WORDS: usize = COLUMNS * WINDOW;
+pub(super) const PLANE_BYTES: usize = PLANE_WORDS * size_of::<u32>();
 pub(super) const SCHEDULE_THREADS: u32 = 128;
 
 /// The most rounds in a batch. It ends while a pattern that grows at light speed is still a halo away from the nearest
@@ -40,7 +40,8 @@ pub(super) const COUNTERS_BYTES: usize = MOST_ROUNDS * COUNTER_WORDS * size_of::
 
 /// The flags in a tile's state. An empty tile with an empty halo needs none, so fresh memory is ready for use.
 pub(super) mod state {
-    /// Bit n is clear if the window as it stands is known to give the same core after n + 1 generations.
+    /// A flag for each kind of round, which is clear if the window as it stands is known to come through such a round
+    /// with the same core.
     pub const DUE: u32 = (1 << super::HALO) - 1;
     /// The last round stepped the tile.
     pub const AWAKE: u32 = 1 << 16;
@@ -56,7 +57,7 @@ pub(super) const CONSTANTS: &[(&str, u32)] = &[
     ("CORE", CORE as u32),
     ("HALO", HALO as u32),
     ("COLUMNS", COLUMNS as u32),
-    ("LANES", LANES as u32),
+    ("WINDOW", WINDOW as u32),
     ("SCHEDULE_THREADS", SCHEDULE_THREADS),
     ("DUE", state::DUE),
     ("AWAKE", state::AWAKE),
@@ -65,7 +66,7 @@ pub(super) const CONSTANTS: &[(&str, u32)] = &[
     ("UNSURVEYED", state::UNSURVEYED),
 ];
 
-/// The word of a tile that holds cell `(x, y)` of its core.
+/// The word of a plane that holds cell `(x, y)` of its core.
 pub(super) fn word_index(x: usize, y: usize) -> usize {
     let row = y + HALO as usize;
     x / 32 * WINDOW + row % 2 * (WINDOW / 2) + row / 2
@@ -78,12 +79,13 @@ pub(super) fn window_position(x: i64, y: i64) -> [u16; 2] {
 
 // The shaders describe the fields of these records.
 
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct RoundParams {
     pub stride: u32,
     pub first: u32,
-    pub padding: [u32; 2],
+    pub due: u32,
+    pub has_live_background: u32,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]

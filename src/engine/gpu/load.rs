@@ -4,22 +4,25 @@ use rustc_hash::FxHashSet;
 
 use super::buffers;
 use super::field::GpuField;
-use super::layout::{self, CORE, TILE_WORDS, state};
+use super::layout::{self, CORE, PLANE_WORDS, state};
 use super::shard::{Shard, StoredTile};
 use super::tiling::TileKey;
 use crate::base::error::Result;
 use crate::base::geometry::Area;
-use crate::pattern::{Leaf, Node, Tree};
+use crate::pattern::{Leaf, Node, StateTree};
+use crate::platform::control::{Control, SparsePoll};
 use crate::platform::device::Gpu;
 
-/// Tiles sent in one submission, which bounds the memory that the sending takes.
-const TILES_AT_ONCE: usize = 512;
+/// Planes of tiles sent in one submission, which bounds the memory that the sending takes.
+const PLANES_AT_ONCE: usize = 512;
 
 /// Fills the cores of an empty field, and lists the occupied tiles as awake. Returns their number in each shard.
-pub(super) fn load(field: &mut GpuField, tree: &Tree) -> Result<Vec<usize>> {
+pub(super) fn load(field: &mut GpuField, tree: &StateTree, control: &Control) -> Result<Vec<usize>> {
     field.check_fits(tree.leaf_count() / (CORE / Leaf::SIDE).pow(2) as u64)?;
     let mut occupied = FxHashSet::default();
-    for (x, y, _) in tree.leaves()? {
+    let mut poll = SparsePoll::new(control);
+    for (x, y, _) in tree.occupied().leaves()? {
+        poll.check()?;
         let key = TileKey::containing(x, y);
         let is_new = occupied.insert(key);
         if is_new {
@@ -31,11 +34,16 @@ pub(super) fn load(field: &mut GpuField, tree: &Tree) -> Result<Vec<usize>> {
     field.apply_claims();
 
     let gpu = &field.gpu;
+    let planes = field.slot_shape.planes;
     let mut awake_counts = Vec::new();
     for shard in &mut field.shards {
         let tiles: Vec<_> = shard.tiles().filter(|tile| occupied.contains(&tile.key)).collect();
-        for batch in tiles.chunks(TILES_AT_ONCE) {
-            upload_cells(gpu, shard, batch, tree);
+        for (index, batch) in tiles.chunks(PLANES_AT_ONCE / planes).enumerate() {
+            // A pattern that goes in one batch is always loaded.
+            if index > 0 {
+                control.check()?;
+            }
+            upload_cells(gpu, shard, batch, tree, planes);
             field.witness.submit_and_check(buffers::encoder(gpu))?;
         }
         let slots: Vec<_> = tiles.iter().map(|tile| tile.slot).collect();
@@ -50,19 +58,21 @@ pub(super) fn load(field: &mut GpuField, tree: &Tree) -> Result<Vec<usize>> {
 }
 
 /// Sends the tree's cells for `tiles`, with one write for each run of adjacent slots.
-fn upload_cells(gpu: &Gpu, shard: &Shard, tiles: &[StoredTile], tree: &Tree) {
-    let half = 1 << (tree.level() - 1);
-    let root_square = Area::new(-half, -half, 2 * half, 2 * half);
+fn upload_cells(gpu: &Gpu, shard: &Shard, tiles: &[StoredTile], tree: &StateTree, planes: usize) {
+    let tile_words = planes * PLANE_WORDS;
     for run in tiles.chunk_by(|a, b| a.slot + 1 == b.slot) {
-        let mut words = vec![0; run.len() * TILE_WORDS];
-        for (tile, words) in run.iter().zip(words.chunks_mut(TILE_WORDS)) {
-            fill(words, tile.key.core(), tree.root(), root_square);
+        let mut words = vec![0; run.len() * tile_words];
+        for (tile, words) in run.iter().zip(words.chunks_mut(tile_words)) {
+            for (plane, words) in tree.planes().zip(words.chunks_mut(PLANE_WORDS)) {
+                let half = 1 << (plane.level() - 1);
+                fill(words, tile.key.core(), plane.root(), Area::new(-half, -half, 2 * half, 2 * half));
+            }
         }
-        buffers::write(gpu, &shard.cells, run[0].slot as usize * TILE_WORDS, &words);
+        buffers::write(gpu, &shard.cells, run[0].slot as usize * tile_words, &words);
     }
 }
 
-/// Copies into a tile the cells that its core shares with the node that covers `square`.
+/// Copies into a plane of a tile the cells that its core shares with the node that covers `square`.
 fn fill(words: &mut [u32], core: Area, node: &Node, square: Area) {
     if node.is_empty() || square.intersection(core).is_none() {
         return;

@@ -10,6 +10,8 @@
 //!  in an unchanged halo, is not)
 //! ```
 //!
+//! The step's shader is compiled for the one rule that it runs ([`rule`]).
+//!
 //! It is built for large, busy fields. A small pattern cannot fill the device and pays for each dispatch, and a
 //! regular one is better left to HashLife.
 
@@ -23,6 +25,7 @@ mod pipelines;
 mod reader;
 mod reserve;
 mod rounds;
+mod rule;
 mod shard;
 #[cfg(test)]
 mod tests;
@@ -39,6 +42,7 @@ use self::pacer::SubmissionPacer;
 use self::pipelines::EnginePipelines;
 use self::reader::{FieldReader, Survey};
 use self::rounds::{LastRound, RoundRunner};
+use self::rule::ShaderRule;
 use self::tiling::Tiling;
 use super::interface::{Engine, Progress, Setup};
 use super::kind::{Capabilities, DeviceNeeds, EngineKind, Role};
@@ -47,18 +51,18 @@ use super::stats::{Figure, Stats};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::geometry::Rect;
 use crate::base::number::saturating_u64;
+use crate::kernel::PlaneLayout;
 use crate::pattern::StateTree;
 use crate::platform::cards;
 use crate::platform::control::Control;
 use crate::platform::device::Gpu;
-use crate::rule::{Rule, Topology, Totalistic};
 use crate::view::Canvas;
 
 pub(crate) const KIND: EngineKind = EngineKind {
     name: "gpu",
     key: Some('9'),
     summary: "Steps bit-packed tiles on the graphics card, 16 generations at a time, and skips the settled ones.",
-    runs: |rule| counts_of(rule).map(drop),
+    runs: |rule| ShaderRule::new(rule).map(drop),
     capabilities: Capabilities {
         role: Role::Fast,
         device: Some(DeviceNeeds { least_pattern_bytes: 16 << 20, has_hardware }),
@@ -67,8 +71,6 @@ pub(crate) const KIND: EngineKind = EngineKind {
     build: |setup| Ok(Box::new(GpuEngine::new(setup)?)),
 };
 
-/// The generations in a round, unless fewer are asked for.
-const FULL_STRIDE: u32 = layout::HALO as u32;
 /// How long a submission should last when a window's frames must fit in between, and when none must.
 const SHARED_SUBMISSION: Duration = Duration::from_millis(5);
 const OWN_SUBMISSION: Duration = Duration::from_millis(20);
@@ -87,16 +89,11 @@ fn has_hardware(options: &Options) -> bool {
     }
 }
 
-/// The rule's birth and survival counts, or else the end of the sentence "It runs only ...".
-fn counts_of(rule: &Rule) -> Result<Totalistic, &'static str> {
-    let counts = rule.life_like().ok_or("B/S rules without B0")?;
-    match rule.grid().map(|grid| grid.topology) {
-        None | Some(Topology::Plane | Topology::Torus { shift_x: 0, shift_y: 0 }) => Ok(counts),
-        Some(_) => Err("on the plane and the unshifted torus"),
-    }
-}
-
 struct GpuEngine {
+    rule: ShaderRule,
+    layout: PlaneLayout,
+    /// The parity of the present generation.
+    is_odd: bool,
     rounds: RoundRunner,
     pipelines: EnginePipelines,
     /// Dropped after those, so that nothing on the device outlives the engine's last clone of it.
@@ -109,21 +106,22 @@ struct GpuEngine {
 
 impl GpuEngine {
     fn new(setup: Setup<'_>) -> Result<Self> {
-        let counts = counts_of(setup.rule).map_err(Error::unsupported)?;
+        let rule = ShaderRule::new(setup.rule).map_err(Error::unsupported)?;
+        let layout = PlaneLayout::new(setup.rule, setup.tree)?;
         let (gpu, submission) = match &setup.options.gpu {
             Some(shared) => (shared.get()?, SHARED_SUBMISSION),
             None => (Gpu::windowless()?, OWN_SUBMISSION),
         };
         let tiling = Tiling::new(setup.rule.grid());
-        let pipelines = EnginePipelines::new(&gpu, counts, tiling.has_walls())?;
+        let pipelines = EnginePipelines::new(&gpu, &rule, tiling.has_walls())?;
         let least_steps = if gpu.is_hardware() { LEAST_HARDWARE_STEPS } else { LEAST_SOFTWARE_STEPS };
         let mut rounds = RoundRunner::new(SubmissionPacer::new(submission, least_steps));
-        let mut field = GpuField::new(gpu.clone(), tiling, setup.options.memory)?;
+        let mut field = GpuField::new(gpu.clone(), tiling, rule.planes(), setup.options.memory)?;
         gpu.guarded(|| {
-            let awake = load::load(&mut field, setup.tree.occupied())?;
+            let awake = load::load(&mut field, setup.tree, setup.control)?;
             rounds.fill_halos(&field, &pipelines, &awake)
         })?;
-        Ok(Self { field, pipelines, rounds, survey: None, broken: None })
+        Ok(Self { rule, layout, is_odd: setup.is_odd, field, pipelines, rounds, survey: None, broken: None })
     }
 
     /// Advances by at least one of the `wanted` generations, and returns by how many.
@@ -132,9 +130,10 @@ impl GpuEngine {
         if self.field.tile_count() == 0 {
             return Ok(wanted.clone());
         }
-        let stride = saturating_u64(wanted).min(FULL_STRIDE.into()) as u32;
+        let params = self.rule.next_round(saturating_u64(wanted), self.is_odd);
+        let stride = params.stride;
         // With every tile asleep, each further round would be the same.
-        if self.rounds.last == Some(LastRound { stride, awake: 0 }) {
+        if self.rounds.last == Some(LastRound { params, awake: 0 }) {
             return Ok(wanted - wanted % stride);
         }
         self.field.reserve()?;
@@ -143,7 +142,7 @@ impl GpuEngine {
         let gpu = self.field.gpu.clone();
         let outcome = gpu.guarded(|| {
             self.field.apply_claims();
-            self.rounds.run(&mut self.field, &self.pipelines, stride, wanted_rounds)
+            self.rounds.run(&mut self.field, &self.pipelines, params, wanted_rounds)
         });
         match outcome {
             Ok(rounds) => Ok((rounds * u64::from(stride)).into()),
@@ -194,7 +193,10 @@ impl Engine for GpuEngine {
         let mut done = BigUint::ZERO;
         while done < *generations {
             match self.advance_some(&(generations - &done)) {
-                Ok(more) => done += more,
+                Ok(more) => {
+                    self.is_odd ^= more.bit(0);
+                    done += more;
+                }
                 Err(error) => return Progress::failed(done, error),
             }
             if control.should_stop() {
@@ -205,7 +207,12 @@ impl Engine for GpuEngine {
     }
 
     fn snapshot(&mut self) -> Result<StateTree> {
-        self.read(|reader| reader.snapshot()).map(StateTree::from)
+        self.snapshot_unless_stopped(&Control::default())
+    }
+
+    fn snapshot_unless_stopped(&mut self, control: &Control) -> Result<StateTree> {
+        let layout = self.layout;
+        self.read(|reader| reader.snapshot(&layout, control))
     }
 
     fn population(&mut self) -> Result<BigUint> {

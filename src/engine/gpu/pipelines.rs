@@ -1,21 +1,24 @@
 //! The compute pipelines, put together from `shaders/gpu_*.wgsl`.
 
 use super::layout;
+use super::rule::ShaderRule;
 use crate::base::error::{Error, Result};
 use crate::platform::device::Gpu;
-use crate::rule::Totalistic;
 
-const TILE: &str = include_str!("../../../shaders/gpu_tile.wgsl");
-const RULE: &str = include_str!("../../../shaders/gpu_rule.wgsl");
-const STEP: &str = include_str!("../../../shaders/gpu_step.wgsl");
-const SUBGROUP_LANES: &str = include_str!("../../../shaders/gpu_lanes_subgroup.wgsl");
-const WORKGROUP_LANES: &str = include_str!("../../../shaders/gpu_lanes_workgroup.wgsl");
-const READ: &str = include_str!("../../../shaders/gpu_read.wgsl");
-const SCHEDULE: &[&str] = &[include_str!("../../../shaders/gpu_schedule.wgsl")];
-pub(super) const EXCHANGE: &[&str] = &[include_str!("../../../shaders/gpu_exchange.wgsl")];
-pub(super) const SURVEY: &[&str] = &[READ, include_str!("../../../shaders/gpu_survey.wgsl")];
-const LEAVES: &[&str] = &[READ, include_str!("../../../shaders/gpu_leaves.wgsl")];
-pub(super) const COUNTS: &[&str] = &[READ, include_str!("../../../shaders/gpu_counts.wgsl")];
+macro_rules! shader {
+    ($name:literal) => {
+        include_str!(concat!("../../../shaders/gpu_", $name, ".wgsl"))
+    };
+}
+
+/// Only the step ever has strips of another height.
+const TALL_STRIPS: &str = shader!("rows_8");
+const SCHEDULE: &[&str] = &[TALL_STRIPS, shader!("schedule")];
+pub(super) const EXCHANGE: &[&str] = &[TALL_STRIPS, shader!("exchange")];
+pub(super) const SURVEY: &[&str] = &[TALL_STRIPS, shader!("read"), shader!("survey")];
+const LEAVES: &[&str] = &[TALL_STRIPS, shader!("read"), shader!("leaves")];
+pub(super) const COUNTS: &[&str] = &[TALL_STRIPS, shader!("read"), shader!("texels"), shader!("counts")];
+const STATES: &[&str] = &[TALL_STRIPS, shader!("read"), shader!("texels"), shader!("states")];
 
 pub(super) struct EnginePipelines {
     pub schedule: wgpu::ComputePipeline,
@@ -24,24 +27,23 @@ pub(super) struct EnginePipelines {
     pub survey: wgpu::ComputePipeline,
     pub leaves: wgpu::ComputePipeline,
     pub counts: wgpu::ComputePipeline,
+    /// Only for a rule with more than two states.
+    pub states: Option<wgpu::ComputePipeline>,
     pub uses_subgroups: bool,
 }
 
 impl EnginePipelines {
-    pub(super) fn new(gpu: &Gpu, rule: Totalistic, has_walls: bool) -> Result<Self> {
+    pub(super) fn new(gpu: &Gpu, rule: &ShaderRule, has_walls: bool) -> Result<Self> {
         check_adapter(gpu)?;
-        let Totalistic { birth, survival } = rule;
-        let rule_constants =
-            format!("const BIRTH = {birth}u; const SURVIVAL = {survival}u; const HAS_WALLS = {has_walls};\n");
-        let compile = |label, parts: &[&str]| gpu.compute_pipeline(label, source(parts));
-        let step_with = |lanes| compile("step", &[&rule_constants, RULE, STEP, lanes]);
+        let compile = |label, parts: &[&str]| gpu.compute_pipeline(label, source(parts, rule.planes()));
+        let step_with = |subgroups| gpu.compute_pipeline("step", step_source(rule, has_walls, subgroups));
         // A driver that offers subgroups and then cannot compile them still has the other path.
         let has_subgroups = gpu.device.features().contains(wgpu::Features::SUBGROUP);
-        let subgroup_step = if has_subgroups { step_with(SUBGROUP_LANES).ok() } else { None };
+        let subgroup_step = if has_subgroups { step_with(true).ok() } else { None };
         let uses_subgroups = subgroup_step.is_some();
         let step = match subgroup_step {
             Some(step) => step,
-            None => step_with(WORKGROUP_LANES)?,
+            None => step_with(false)?,
         };
         Ok(Self {
             uses_subgroups,
@@ -51,17 +53,37 @@ impl EnginePipelines {
             survey: compile("survey", SURVEY)?,
             leaves: compile("leaves", LEAVES)?,
             counts: compile("counts", COUNTS)?,
+            states: if rule.planes() > 1 { Some(compile("states", STATES)?) } else { None },
         })
     }
 }
 
-/// A whole shader: the constants, the tile's layout and `parts`.
-pub(super) fn source(parts: &[&str]) -> String {
-    let mut source = String::new();
+fn step_source(rule: &ShaderRule, has_walls: bool, uses_subgroups: bool) -> String {
+    let strips = match rule.strip_rows() {
+        2 => shader!("rows_2"),
+        4 => shader!("rows_4"),
+        _ => TALL_STRIPS,
+    };
+    let walls = format!("const HAS_WALLS = {has_walls};\n");
+    let lanes = if uses_subgroups { shader!("lanes_subgroup") } else { shader!("lanes_workgroup") };
+    source(&[strips, &walls, &rule.source(), shader!("stack"), shader!("step"), lanes], rule.planes())
+}
+
+/// A whole shader: the constants, the tile's layout and `parts`. A line with a `$` is repeated for each plane after the
+/// first, with the number of its bit of the age.
+pub(super) fn source(parts: &[&str], planes: usize) -> String {
+    let mut source = format!("const PLANES = {planes}u;\n");
     for (name, value) in layout::CONSTANTS {
         source += &format!("const {name} = {value}u;\n");
     }
-    source + TILE + &parts.concat()
+    for line in (shader!("tile").to_owned() + &parts.concat()).split_inclusive('\n') {
+        if line.contains('$') {
+            source.extend((0..planes - 1).map(|bit| line.replace('$', &bit.to_string())));
+        } else {
+            source += line;
+        }
+    }
+    source
 }
 
 /// Gives a pipeline its buffers, in the order of its bindings.

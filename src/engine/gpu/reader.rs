@@ -11,8 +11,11 @@ use super::shard::{Shard, StoredTile};
 use super::tiling::TileKey;
 use crate::base::error::Result;
 use crate::base::geometry::{Area, MACHINE_REACH};
-use crate::pattern::{Leaf, Tree};
-use crate::view::{Canvas, MarkKind};
+use crate::engine::snapshot;
+use crate::kernel::PlaneLayout;
+use crate::pattern::{Leaf, StateLeaf, StateTree};
+use crate::platform::control::{Control, SparsePoll};
+use crate::view::{Canvas, MarkKind, StateMix};
 
 const LEAVES_ACROSS: usize = (CORE / Leaf::SIDE) as usize;
 const LEAVES_PER_TILE: usize = LEAVES_ACROSS * LEAVES_ACROSS;
@@ -59,10 +62,20 @@ impl FieldReader<'_> {
         Ok(survey)
     }
 
-    pub(super) fn snapshot(&self) -> Result<Tree> {
-        let mut leaves = Vec::new();
-        self.leaves(None, |x, y, leaf| leaves.push((x, y, *leaf)))?;
-        Ok(Tree::from_leaves(leaves))
+    /// As [`Engine::snapshot_unless_stopped`](crate::engine::Engine::snapshot_unless_stopped).
+    pub(super) fn snapshot(&self, layout: &PlaneLayout, control: &Control) -> Result<StateTree> {
+        let mut poll = SparsePoll::new(control);
+        let mut planes = vec![Vec::new(); self.planes()];
+        self.leaves(None, |x, y, leaves| {
+            for (plane, leaf) in planes.iter_mut().zip(leaves) {
+                if !leaf.is_empty() {
+                    plane.push((x, y, *leaf));
+                }
+            }
+            poll.check()
+        })?;
+        // It asks for one plane of the age, or for the union of all planes, which here is the first.
+        snapshot::join_planes(layout, |wanted| planes[wanted.start].iter().copied(), control)
     }
 
     pub(super) fn paint(&self, canvas: &mut Canvas) -> Result<()> {
@@ -72,26 +85,33 @@ impl FieldReader<'_> {
                 canvas.mark(self.field.tiling.owned(tile.key), kind);
             }
         }
-        if canvas.level() < FIRST_COUNTED_LEVEL {
-            self.leaves(Some(canvas.cells()), |x, y, leaf| canvas.add_leaf(x, y, leaf))
-        } else {
-            self.paint_counts(canvas)
+        if canvas.level() >= FIRST_COUNTED_LEVEL {
+            return self.paint_texels(canvas);
         }
+        self.leaves(Some(canvas.cells()), |x, y, planes| {
+            match planes {
+                [leaf] => canvas.add_leaf(x, y, leaf),
+                _ => canvas.add_state_leaf(x, y, &StateLeaf::from_planes(planes)),
+            }
+            Ok(())
+        })
     }
 
-    /// Visits each occupied leaf of the tiles that meet `within`, with its top left cell.
-    fn leaves(&self, within: Option<Area>, mut visit: impl FnMut(i64, i64, &Leaf)) -> Result<()> {
-        let tiles_at_once = self.fetch_bytes() / (LEAVES_PER_TILE * size_of::<Leaf>());
+    /// Visits each occupied leaf of the tiles that meet `within`, with its top left cell and all its planes.
+    fn leaves(&self, within: Option<Area>, mut visit: impl FnMut(i64, i64, &[Leaf]) -> Result<()>) -> Result<()> {
+        let tile_leaves = LEAVES_PER_TILE * self.planes();
+        let tiles_at_once = self.fetch_bytes() / (tile_leaves * size_of::<Leaf>());
         for shard in &self.field.shards {
             let tiles: Vec<_> = occupied(shard, within).collect();
             for tiles in tiles.chunks(tiles_at_once) {
                 let leaves = self.fetch_leaves(shard, tiles)?;
-                for (tile, leaves) in tiles.iter().zip(leaves.chunks(LEAVES_PER_TILE)) {
+                for (tile, leaves) in tiles.iter().zip(leaves.chunks(tile_leaves)) {
                     let core = tile.key.core();
-                    for (index, leaf) in leaves.iter().enumerate().filter(|(_, leaf)| !leaf.is_empty()) {
+                    let stacks = leaves.chunks(self.planes()).enumerate();
+                    for (index, planes) in stacks.filter(|(_, planes)| !planes[0].is_empty()) {
                         let x = core.left + (index % LEAVES_ACROSS) as i64 * Leaf::SIDE;
                         let y = core.top + (index / LEAVES_ACROSS) as i64 * Leaf::SIDE;
-                        visit(x, y, leaf);
+                        visit(x, y, planes)?;
                     }
                 }
             }
@@ -99,59 +119,75 @@ impl FieldReader<'_> {
         Ok(())
     }
 
-    /// Every leaf of each of `tiles`, in reading order.
+    /// Every plane of every leaf of each of `tiles`, in reading order.
     fn fetch_leaves(&self, shard: &Shard, tiles: &[StoredTile]) -> Result<Vec<Leaf>> {
         let gpu = &self.field.gpu;
         let slots: Vec<_> = tiles.iter().map(|tile| tile.slot).collect();
         let slots = buffers::filled(gpu, "slots", &slots, BufferUsages::STORAGE);
-        let bytes = tiles.len() * LEAVES_PER_TILE * size_of::<Leaf>();
+        let bytes = tiles.len() * LEAVES_PER_TILE * self.planes() * size_of::<Leaf>();
         let output = buffers::zeroed(gpu, "leaves", bytes, BufferUsages::STORAGE);
         let encoder = self.record(&self.pipelines.leaves, shard, &[&slots, &output], tiles.len());
         self.field.witness.submit_and_read(encoder, &[&output])
     }
 
-    fn paint_counts(&self, canvas: &mut Canvas) -> Result<()> {
+    fn paint_texels(&self, canvas: &mut Canvas) -> Result<()> {
         // Every level past the reach of machine coordinates sorts cells into the same four texels.
         let level = canvas.level().min(MACHINE_REACH.ilog2() + 1);
         let tiles = self.field.shards.iter().flat_map(|shard| occupied(shard, Some(canvas.cells())));
         let covered = tiles.map(|tile| texels_of(tile.key, level)).reduce(Area::union);
         let Some(shown) = covered.and_then(|covered| covered.intersection(canvas.texels())) else { return Ok(()) };
 
-        let most_texels = (self.fetch_bytes() / size_of::<u32>() / count_words(level)) as i64;
+        let most_words = if self.pipelines.states.is_some() { 2 } else { count_words(level) };
+        let most_texels = (self.fetch_bytes() / size_of::<u32>() / most_words) as i64;
         let rows = (most_texels / shown.width()).max(1);
         for top in (shown.top..shown.bottom).step_by(rows as usize) {
             let band = Area { top, bottom: shown.bottom.min(top + rows), ..shown };
-            let counts = self.count(band, level)?;
-            let (low_words, high_words) = counts.split_at((band.width() * band.height()) as usize);
-            for (index, &low) in low_words.iter().enumerate() {
-                let high = high_words.get(index).copied().unwrap_or(0);
-                let count = u64::from(high) << 32 | u64::from(low);
-                if count != 0 {
-                    canvas.add_count(band.left + index as i64 % band.width(), top + index as i64 / band.width(), count);
-                }
+            self.sum_up(&self.pipelines.counts, count_words(level), band, level, |x, y, [low, high]| {
+                canvas.add_count(x, y, u64::from(high) << 32 | u64::from(low));
+            })?;
+            if let Some(states) = &self.pipelines.states {
+                self.sum_up(states, 2, band, level, |x, y, [low_states, highest]| {
+                    canvas.add_mix(x, y, StateMix::new(low_states, highest as u8));
+                })?;
             }
         }
         Ok(())
     }
 
-    /// The live cells in each of `texels`, laid out as `gpu_counts.wgsl` says.
-    fn count(&self, texels: Area, level: u32) -> Result<Vec<u32>> {
+    /// Runs a stage that is built on `gpu_texels.wgsl` and writes one or two words for each of `texels`. Visits those
+    /// that are occupied.
+    fn sum_up(
+        &self,
+        pipeline: &wgpu::ComputePipeline,
+        words: usize,
+        texels: Area,
+        level: u32,
+        mut visit: impl FnMut(i64, i64, [u32; 2]),
+    ) -> Result<()> {
         let gpu = &self.field.gpu;
         let size = [texels.width() as u32, texels.height() as u32];
         let grid = TexelGrid { size, shift: level.min(TILE_LEVEL), padding: 0 };
         let grid = buffers::filled(gpu, "texel grid", &[grid], BufferUsages::UNIFORM);
-        let words = (texels.width() * texels.height()) as usize * count_words(level);
-        let counts = buffers::zeroed(gpu, "counts", words * size_of::<u32>(), BufferUsages::STORAGE);
+        let texel_count = (texels.width() * texels.height()) as usize;
+        let results = buffers::zeroed(gpu, "texels", texel_count * words * size_of::<u32>(), BufferUsages::STORAGE);
 
         for shard in &self.field.shards {
             let placements: Vec<_> = occupied(shard, None).filter_map(|tile| place(tile, texels, level)).collect();
             if !placements.is_empty() {
                 let listed = buffers::filled(gpu, "placements", &placements, BufferUsages::STORAGE);
                 // A submission for each shard keeps them short.
-                gpu.submit(self.record(&self.pipelines.counts, shard, &[&grid, &listed, &counts], placements.len()));
+                gpu.submit(self.record(pipeline, shard, &[&grid, &listed, &results], placements.len()));
             }
         }
-        self.field.witness.submit_and_read(buffers::encoder(gpu), &[&counts])
+        let results = self.field.witness.submit_and_read::<u32>(buffers::encoder(gpu), &[&results])?;
+        let (first_words, second_words) = results.split_at(texel_count);
+        for (index, &first) in first_words.iter().enumerate() {
+            let words = [first, second_words.get(index).copied().unwrap_or(0)];
+            if words != [0, 0] {
+                visit(texels.left + index as i64 % texels.width(), texels.top + index as i64 / texels.width(), words);
+            }
+        }
+        Ok(())
     }
 
     /// Records a stage that is built on `gpu_read.wgsl`, given its own buffers.
@@ -166,6 +202,10 @@ impl FieldReader<'_> {
         let bound = [&[&shard.cells, &shard.on_grid], own].concat();
         let group = pipelines::bind_whole(gpu, pipeline, &bound);
         self.field.witness.pass(|pass| pipelines::dispatch(pass, pipeline, &group, tiles))
+    }
+
+    fn planes(&self) -> usize {
+        self.field.slot_shape.planes
     }
 
     fn fetch_bytes(&self) -> usize {

@@ -20,7 +20,7 @@ pub(super) struct RoundRunner {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct LastRound {
-    pub stride: u32,
+    pub params: RoundParams,
     /// How many tiles it stepped.
     pub awake: usize,
 }
@@ -40,16 +40,16 @@ impl RoundRunner {
     /// Fills the halos of a field that has just been loaded, with so many `awake` tiles in each shard.
     pub(super) fn fill_halos(&mut self, field: &GpuField, pipelines: &EnginePipelines, awake: &[usize]) -> Result<()> {
         self.bindings.refresh(field, pipelines);
-        self.run_in_slices(RoundStage::Exchange, field, pipelines, 0, awake)?;
+        self.run_in_slices(RoundStage::Exchange, field, pipelines, RoundParams::default(), awake)?;
         field.witness.submit_and_check(buffers::encoder(&field.gpu))
     }
 
-    /// Runs from 1 to `wanted` rounds of `stride` generations, and waits for them. Returns how many.
+    /// Runs from 1 to `wanted` rounds of one kind, and waits for them. Returns how many.
     pub(super) fn run(
         &mut self,
         field: &mut GpuField,
         pipelines: &EnginePipelines,
-        stride: u32,
+        params: RoundParams,
         wanted: u64,
     ) -> Result<u64> {
         self.bindings.refresh(field, pipelines);
@@ -57,23 +57,23 @@ impl RoundRunner {
         let mut fresh_counter = [0u32; COUNTER_WORDS];
         fresh_counter[..3].copy_from_slice(&[0, 1, 1]);
         for shard in &field.shards {
-            buffers::write(&field.gpu, &shard.params, 0, &[RoundParams { stride, ..RoundParams::default() }]);
+            buffers::write(&field.gpu, &shard.params, 0, &[params]);
             buffers::write(&field.gpu, &shard.counters, 0, &[fresh_counter; MOST_ROUNDS]);
         }
 
         let expected_awake = match self.last {
-            Some(last) if last.stride == stride => last.awake,
-            // A change of stride may wake every tile.
+            Some(last) if last.params == params => last.awake,
+            // Another kind of round may wake every tile.
             _ => field.tile_count(),
         };
         let rounds_in_quota = self.pacer.quota() / expected_awake.max(1);
         let rounds = rounds_in_quota.min(wanted.min(MOST_ROUNDS as u64) as usize);
         let awake = if rounds == 0 {
-            self.run_sliced_round(field, pipelines, stride)?
+            self.run_sliced_round(field, pipelines, params)?
         } else {
             self.run_batch(field, pipelines, rounds)?
         };
-        self.last = Some(LastRound { stride, awake });
+        self.last = Some(LastRound { params, awake });
         Ok(rounds.max(1) as u64)
     }
 
@@ -101,14 +101,19 @@ impl RoundRunner {
     }
 
     /// Returns how many tiles the round stepped.
-    fn run_sliced_round(&mut self, field: &mut GpuField, pipelines: &EnginePipelines, stride: u32) -> Result<usize> {
+    fn run_sliced_round(
+        &mut self,
+        field: &mut GpuField,
+        pipelines: &EnginePipelines,
+        params: RoundParams,
+    ) -> Result<usize> {
         let encoder = field.witness.pass(|pass| self.record_schedule(pass, field, pipelines, 0));
         let counters: Vec<_> = field.shards.iter().map(|shard| &shard.counters).collect();
         let words = field.witness.submit_and_read::<u32>(encoder, &counters)?;
         let awake: Vec<_> = words.chunks(MOST_ROUNDS * COUNTER_WORDS).map(|counters| counters[0] as usize).collect();
 
-        self.run_in_slices(RoundStage::Step, field, pipelines, stride, &awake)?;
-        self.run_in_slices(RoundStage::Exchange, field, pipelines, stride, &awake)?;
+        self.run_in_slices(RoundStage::Step, field, pipelines, params, &awake)?;
+        self.run_in_slices(RoundStage::Exchange, field, pipelines, params, &awake)?;
         submit_and_update_states(field, buffers::encoder(&field.gpu))?;
         Ok(awake.iter().sum())
     }
@@ -119,7 +124,7 @@ impl RoundRunner {
         stage: RoundStage,
         field: &GpuField,
         pipelines: &EnginePipelines,
-        stride: u32,
+        params: RoundParams,
         awake: &[usize],
     ) -> Result<()> {
         let gpu = &field.gpu;
@@ -128,7 +133,7 @@ impl RoundRunner {
             let mut first = 0;
             while first < awake[*shard] {
                 let tiles = self.pacer.quota().min(awake[*shard] - first);
-                let params = RoundParams { stride, first: first as u32, ..RoundParams::default() };
+                let params = RoundParams { first: first as u32, ..params };
                 buffers::write(gpu, &field.shards[*shard].params, 0, &[params]);
                 let encoder = field.witness.pass(|pass| pipelines::dispatch(pass, pipeline, group, tiles));
                 let start = Instant::now();

@@ -3,7 +3,7 @@
 use wgpu::BufferUsages;
 
 use super::buffers;
-use super::layout::{COUNTERS_BYTES, HaloLink, OnGrid, RoundParams, TILE_WORDS, TileSummary};
+use super::layout::{COUNTERS_BYTES, HaloLink, OnGrid, PLANE_BYTES, RoundParams, TileSummary};
 use super::tiling::TileKey;
 use super::witness::Witness;
 use crate::base::error::Result;
@@ -11,9 +11,38 @@ use crate::platform::device::Gpu;
 
 /// One dispatch must be able to give every tile a workgroup, and a [`HaloLink`] to name its slot.
 const MOST_TILES: usize = 1 << 15;
-pub(super) const TILE_BYTES: usize = TILE_WORDS * size_of::<u32>();
+/// A shard grows by being copied, which should be brief.
+const MOST_BYTES: usize = MOST_TILES * PLANE_BYTES;
 /// A tile's entries in the host's tables, with their slack.
 const HOST_BYTES: usize = 160;
+
+/// What each of a field's slots has room for.
+#[derive(Clone, Copy)]
+pub(super) struct SlotShape {
+    pub planes: usize,
+    pub links: usize,
+}
+
+impl SlotShape {
+    /// The memory that a slot takes, on the device and the host together.
+    pub(super) fn bytes(self) -> u64 {
+        let tables = self.link_bytes() + size_of::<(OnGrid, TileSummary, [u32; 2])>();
+        (self.cell_bytes() + tables + HOST_BYTES) as u64
+    }
+
+    pub(super) fn most_in_shard(self, gpu: &Gpu) -> usize {
+        let largest_element = self.cell_bytes().max(self.link_bytes());
+        (buffers::binding_limit(gpu).min(MOST_BYTES) / largest_element).clamp(1, MOST_TILES)
+    }
+
+    fn cell_bytes(self) -> usize {
+        self.planes * PLANE_BYTES
+    }
+
+    fn link_bytes(self) -> usize {
+        self.links * size_of::<HaloLink>()
+    }
+}
 
 /// Device buffers with an element for each *slot*, and what the host knows of the tiles in them.
 pub(super) struct Shard {
@@ -43,32 +72,21 @@ pub(super) struct StoredTile {
 }
 
 impl Shard {
-    /// The memory that a slot takes, on the device and the host together.
-    pub(super) fn slot_bytes(links_per_tile: usize) -> u64 {
-        let tables = links_per_tile * size_of::<HaloLink>() + size_of::<(OnGrid, TileSummary, [u32; 2])>();
-        (TILE_BYTES + tables + HOST_BYTES) as u64
-    }
-
-    pub(super) fn most_slots(gpu: &Gpu, links_per_tile: usize) -> usize {
-        let largest_element = TILE_BYTES.max(links_per_tile * size_of::<HaloLink>());
-        (buffers::binding_limit(gpu) / largest_element).clamp(1, MOST_TILES)
-    }
-
     /// A shard of `capacity` slots, which start with those of `smaller`.
     pub(super) fn new(
         gpu: &Gpu,
         witness: &Witness,
         capacity: usize,
-        links_per_tile: usize,
+        shape: SlotShape,
         smaller: Option<&Self>,
     ) -> Result<Self> {
         let per_slot = |label, bytes: usize| buffers::zeroed(gpu, label, bytes * capacity, BufferUsages::STORAGE);
         let mut shard = gpu.guarded(|| {
             Ok(Self {
-                cells: per_slot("cells", TILE_BYTES),
+                cells: per_slot("cells", shape.cell_bytes()),
                 states: per_slot("states", size_of::<u32>()),
                 on_grid: per_slot("on grid", size_of::<OnGrid>()),
-                links: per_slot("links", links_per_tile * size_of::<HaloLink>()),
+                links: per_slot("links", shape.link_bytes()),
                 summaries: per_slot("summaries", size_of::<TileSummary>()),
                 awake: per_slot("awake", size_of::<u32>()),
                 counters: buffers::zeroed(

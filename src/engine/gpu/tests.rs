@@ -1,17 +1,19 @@
 //! The engine against the naive reference, on devices that really lack subgroups or really have small bindings.
 
 use std::mem::offset_of;
+use std::sync::OnceLock;
 
 use super::layout::{CORE, HaloLink, RoundParams, ShardRoute, TexelGrid, TilePlacement, TileSummary};
 use super::*;
 use crate::base::geometry::Point;
 use crate::base::random::Random;
 use crate::engine::Universe;
-use crate::engine::fast_tests::figure;
-use crate::pattern::{Cells, Pattern};
+use crate::engine::conformance::stopped;
+use crate::engine::fast_tests::{figure, random_rule};
+use crate::pattern::{BIT_PLANES, Cells, Pattern};
 use crate::platform::device::GpuSlot;
-use crate::rule::Grid;
-use crate::testing::{assert_same_cells, cell_set, picture, reference, soup, texels};
+use crate::rule::{Grid, Rule, Topology};
+use crate::testing::{assert_same_cells, cell_set, picture, reference, soup, state_soup, texels};
 use crate::view::{Frame, MarkKind, ViewRequest};
 
 const GLIDER: &str = ".o. ..o ooo";
@@ -26,16 +28,15 @@ fn full() -> Options {
     on(&Gpu::windowless().unwrap())
 }
 
-/// No subgroups, and bindings of four tiles.
-fn restricted() -> Options {
-    static GPU: LazyLock<Gpu> = LazyLock::new(|| {
-        let restrict = |wanted: &mut wgpu::DeviceDescriptor<'_>| {
-            wanted.required_features = wgpu::Features::empty();
-            wanted.required_limits.max_storage_buffer_binding_size = 4 * shard::TILE_BYTES as u64;
-        };
-        Gpu::restricted(restrict).unwrap()
-    });
-    on(&GPU)
+/// No subgroups, and bindings of four tiles in that rule.
+fn restricted(rule: &Rule) -> Options {
+    static DEVICES: [OnceLock<Gpu>; BIT_PLANES] = [const { OnceLock::new() }; BIT_PLANES];
+    let planes = ShaderRule::new(rule).unwrap().planes();
+    let restrict = |wanted: &mut wgpu::DeviceDescriptor<'_>| {
+        wanted.required_features = wgpu::Features::empty();
+        wanted.required_limits.max_storage_buffer_binding_size = (4 * planes * layout::PLANE_BYTES) as u64;
+    };
+    on(DEVICES[planes - 1].get_or_init(|| Gpu::restricted(restrict).unwrap()))
 }
 
 fn start(pattern: &Pattern, options: &Options) -> Universe {
@@ -58,7 +59,7 @@ fn on_grid(pattern: Pattern, width: u32, height: u32, topology: Topology) -> Pat
 /// Holds cells, population and bounds to the reference after each step, on both devices.
 #[track_caller]
 fn check(pattern: &Pattern, steps: &[u64]) {
-    let mut universes = [full(), restricted()].map(|options| start(pattern, &options));
+    let mut universes = [full(), restricted(&pattern.rule)].map(|options| start(pattern, &options));
     let mut expected = pattern.clone();
     for &step in steps {
         expected = reference(&expected, step);
@@ -74,7 +75,8 @@ fn check(pattern: &Pattern, steps: &[u64]) {
 
 #[test]
 fn the_two_devices_take_different_paths() {
-    let [full, restricted] = [full(), restricted()].map(|options| start(&soup(8, 8, "B3/S23", 1), &options));
+    let [full, restricted] =
+        [full(), restricted(&Rule::default())].map(|options| start(&soup(8, 8, "B3/S23", 1), &options));
     assert_eq!(figure(&full, "shader").to_string(), "subgroups", "install mesa-vulkan-drivers, which has them");
     assert_eq!(figure(&restricted, "shader").to_string(), "workgroup memory");
     assert_eq!([figure(&full, "bindings"), figure(&restricted, "bindings")], [Figure::Count(1), Figure::Count(4)]);
@@ -93,6 +95,57 @@ fn other_rules_match() {
     for rule in ["B1357/S02468", "B2468/S1357", "B3678/S34678", "B0123478/S01234678"] {
         check(&soup(40, 40, rule, 3), &[1, 18]);
     }
+}
+
+#[test]
+fn circuits_match_across_seams() {
+    // The last has no symmetry at all, so it tells each neighbour from the others.
+    let mut random = Random::new(3);
+    let map = std::iter::repeat_with(|| random_rule(&mut random)).find(|rule| rule.starts_with("MAP")).unwrap();
+    for (seed, rule) in (0..).zip(["B3/S2-i34q", "B2/S34H", "B13/S012V", &map]) {
+        check(&soup(40, 260, rule, seed), &[1, 18]);
+    }
+    check(&soup(449, 9, "B2-a3/S234ik:P449,9", 4), &[1, 16, 5]);
+}
+
+#[test]
+fn b0_matches_from_either_generation_on_every_grid() {
+    for (seed, rule) in (0..).zip(["B013/S25", "B013/S25:T449,9", "B013/S25:P449,9", "B02-a/S1e2:P449,9"]) {
+        let pattern = Pattern { generation: (seed % 2).into(), ..soup(449, 9, rule, seed) };
+        check(&pattern, &[1, 16, 7, 33, 2]);
+    }
+}
+
+#[test]
+fn b0_with_s8_matches_at_the_walls() {
+    check(&soup(449, 9, "B0123478/S01234678:P449,9", 4), &[1, 16, 7]);
+    check(&soup(449, 9, "B012-a3478/S0134678:T449,9", 5), &[1, 16, 7]);
+}
+
+#[test]
+fn under_b0_a_tile_that_sleeps_through_one_parity_is_stepped_in_the_other() {
+    // A lone cell comes through an even generation unchanged, and grows in an odd one.
+    let lone = pattern_of(&[placed("o", 100, 100)]).with_rule("B013/S25".parse().unwrap());
+    assert_eq!(reference(&lone, 1).cells, lone.cells);
+    assert_ne!(reference(&lone, 2).cells, lone.cells);
+    check(&lone, &[1, 1, 1, 2, 2, 1, 2]);
+}
+
+#[test]
+fn generations_match_with_each_height_of_strip_on_every_grid() {
+    for (seed, rule) in (0..).zip(["/2/3", "345/2/4:T449,9", "345/3/6:P449,9", "12/2-a3/9", "34/2/10H:T449,9"]) {
+        check(&state_soup(449, 9, rule, seed), &[0, 1, 16, 7]);
+    }
+    check(&state_soup(7, 450, "345/2/4:T7,450", 5), &[1, 33]);
+    check(&state_soup(3, 2, "345/2/4:T3,2", 6), &[1, 17]);
+}
+
+#[test]
+fn cells_age_through_all_256_states_with_none_alive() {
+    // Nothing is left but ageing cells, some of them in other tiles' halos.
+    let pattern = pattern_of(&[placed("o.o ... o.o", -1, -1)]).with_rule("2/23/256".parse().unwrap());
+    check(&pattern, &[250, 3, 1, 1, 1, 40]);
+    check(&state_soup(30, 30, "2/23/256", 7), &[1, 40]);
 }
 
 #[test]
@@ -169,7 +222,7 @@ fn tiles_follow_a_glider_and_are_reused() {
 #[test]
 fn a_round_too_long_for_one_submission_goes_in_slices() {
     let pattern = soup(700, 12, "B3/S23", 6);
-    for options in [full(), restricted()] {
+    for options in [full(), restricted(&pattern.rule)] {
         let tree = pattern.cells.tree_at(&Point::default());
         let mut engine = GpuEngine::new(Setup {
             tree: &tree,
@@ -180,9 +233,7 @@ fn a_round_too_long_for_one_submission_goes_in_slices() {
         })
         .unwrap();
         engine.rounds.pacer = SubmissionPacer::new(Duration::ZERO, 3);
-        let stopped = Control::default();
-        stopped.stop();
-        assert_eq!(engine.advance(&40u8.into(), &stopped).generations, 16u8.into());
+        assert_eq!(engine.advance(&40u8.into(), &stopped()).generations, 16u8.into());
         assert_eq!(engine.advance(&24u8.into(), &Control::default()).generations, 24u8.into());
         assert_same_cells(&engine.snapshot().unwrap().into(), &reference(&pattern, 40).cells, "in slices");
     }
@@ -215,18 +266,24 @@ fn settled_tiles_sleep_until_something_reaches_them() {
 
 #[test]
 fn a_settled_universe_goes_any_distance_at_once() {
-    let pattern = pattern_of(&[placed("ooo", -1, 0)]);
-    let mut universe = start(&pattern, &full());
-    universe.advance((BigUint::from(1u8) << 200) + 1u8).unwrap();
-    assert_same_cells(&universe.pattern().unwrap().cells, &reference(&pattern, 1).cells, "a blinker");
+    let blinker = pattern_of(&[placed("ooo", -1, 0)]);
+    let under_b0 = on_grid(soup(3, 3, "B013/S25", 1), 3, 3, TORUS);
+    for pattern in [blinker, reference(&under_b0, 33)] {
+        assert_eq!(reference(&pattern, 16).cells, pattern.cells);
+        let mut universe = start(&pattern, &full());
+        universe.advance((BigUint::from(1u8) << 200) + 3u8).unwrap();
+        assert_same_cells(&universe.pattern().unwrap().cells, &reference(&pattern, 3).cells, "far ahead");
+    }
 }
 
 #[test]
 fn views_match_the_cells_at_every_level() {
     let far = [placed(GLIDER, 70_000, -3000), placed(GLIDER, 1023, 511), placed(GLIDER, -(1 << 33), 1 << 20)];
     let torus = on_grid(soup(470, 301, "B3/S23", 7), 470, 301, TORUS);
-    for pattern in [soup(600, 500, "B3/S23", 8), pattern_of(&far), torus] {
-        for options in [full(), restricted()] {
+    let few_states = state_soup(470, 40, "345/2/4", 13);
+    let many_states = state_soup(40, 470, "2/23/256", 14);
+    for pattern in [soup(600, 500, "B3/S23", 8), pattern_of(&far), torus, few_states, many_states] {
+        for options in [full(), restricted(&pattern.rule)] {
             let mut universe = start(&pattern, &options);
             universe.advance(3u8).unwrap();
             let cells = universe.pattern().unwrap().cells;
@@ -234,8 +291,10 @@ fn views_match_the_cells_at_every_level() {
                 let mut request = request(0, 0, level, 200);
                 request.corner =
                     Point::new(num_bigint::BigInt::from(-20) << level, num_bigint::BigInt::from(-70) << level);
-                let expected = texels(&Frame::of_cells(&cells, None, &request));
-                assert!(texels(&universe.view(&request).unwrap()) == expected, "level {level} of {universe:?}");
+                let expected = Frame::of_cells(&cells, None, &request);
+                let actual = universe.view(&request).unwrap();
+                assert!(texels(&actual) == texels(&expected), "level {level} of {universe:?}");
+                assert!(actual.higher_states() == expected.higher_states(), "states at level {level} of {universe:?}");
             }
         }
     }
@@ -245,7 +304,7 @@ fn views_match_the_cells_at_every_level() {
 fn a_view_larger_than_a_binding_comes_in_bands() {
     let pattern = pattern_of(&[placed(GLIDER, 0, 0), placed(GLIDER, 700, 800), placed(GLIDER, 1500, 1500)]);
     let request = request(0, 0, 3, 200);
-    let shown = texels(&start(&pattern, &restricted()).view(&request).unwrap());
+    let shown = texels(&start(&pattern, &restricted(&pattern.rule)).view(&request).unwrap());
     assert_eq!(shown, texels(&Frame::of_cells(&pattern.cells, None, &request)));
     assert_eq!(shown.len(), 3);
 }
@@ -265,6 +324,19 @@ fn past_the_budget_it_stops_at_a_whole_generation() {
 
     let refusal = Universe::start(&soup(2000, 2000, "B3/S23", 9), &KIND, &full().with_memory(budget)).unwrap_err();
     assert_eq!(refusal.kind(), ErrorKind::OutOfMemory);
+}
+
+#[test]
+fn a_pause_cuts_short_only_a_huge_copy_into_or_out_of_it() {
+    for (side, is_huge) in [(300, false), (3200, true)] {
+        let pattern = soup(side, side, "B3/S23", 1);
+        let expected = is_huge.then_some(ErrorKind::Interrupted);
+        let copied = start(&pattern, &full()).pattern_unless_stopped(&stopped());
+        assert_eq!(copied.err().map(|error| error.kind()), expected);
+        let tree = &pattern.cells.tree;
+        let setup = Setup { tree, rule: &pattern.rule, is_odd: false, options: &full(), control: &stopped() };
+        assert_eq!(KIND.start(setup).err().map(|error| error.kind()), expected);
+    }
 }
 
 #[test]
@@ -385,7 +457,9 @@ fn what_it_cannot_run_is_refused() {
     let few_buffers = Gpu::restricted(|wanted| wanted.required_limits.max_storage_buffers_per_shader_stage = 4);
     for (pattern, options, cause) in [
         (twisted, full(), "unshifted torus"),
-        (soup(8, 8, "B03/S23", 11), full(), "without B0"),
+        (soup(8, 8, "LifeHistory", 11), full(), "two-state and Generations rules on the 3x3 neighbourhood; use tiles"),
+        (soup(8, 8, "WireWorld", 11), full(), "two-state and Generations"),
+        (soup(8, 8, "R2,C3,S4-9,B4-6", 11), full(), "3x3 neighbourhood; use running-sums"),
         (soup(8, 8, "B3/S23", 11), on(&few_buffers.unwrap()), "storage buffers"),
     ] {
         let error = Universe::start(&pattern, &KIND, &options).unwrap_err();
@@ -399,7 +473,7 @@ fn rust_and_wgsl_layouts_agree() {
     use wgpu::naga::{TypeInner, front::wgsl};
     macro_rules! assert_agree {
         ($parts:expr, $name:ident { $($field:ident),* }) => {
-            let module = wgsl::parse_str(&pipelines::source($parts)).unwrap();
+            let module = wgsl::parse_str(&pipelines::source($parts, 1)).unwrap();
             let (_, found) = module.types.iter().find(|(_, it)| it.name.as_deref() == Some(stringify!($name))).unwrap();
             let TypeInner::Struct { members, span } = &found.inner else { panic!("{found:?} is not a struct") };
             let fields: Vec<_> = members.iter().map(|it| (it.name.as_deref().unwrap(), it.offset as usize)).collect();
@@ -407,7 +481,7 @@ fn rust_and_wgsl_layouts_agree() {
             assert_eq!(*span as usize, size_of::<$name>());
         };
     }
-    assert_agree!(pipelines::EXCHANGE, RoundParams { stride, first, padding });
+    assert_agree!(pipelines::EXCHANGE, RoundParams { stride, first, due, has_live_background });
     assert_agree!(pipelines::EXCHANGE, ShardRoute { shard, is_local, links_per_tile, padding });
     assert_agree!(pipelines::EXCHANGE, HaloLink { receiver, source, destination, size });
     assert_agree!(pipelines::SURVEY, TileSummary { population, extents });
