@@ -1,15 +1,17 @@
 //! The performance tester: runs engines one after another on one pattern, and compares their speeds and their cells.
 //!
 //! A [`Race`] gives [`Results`], with an [`engine_run`] of samples for each engine. Those become a table, a CSV file, or
-//! a [`Chart`] for a plot file or the window to draw.
+//! a [`Chart`] for a plot file or the window to draw. [`hardware`] measures the machine instead, on patterns of its own.
 
 mod agreement;
 mod chart;
+mod columns;
 mod engine_run;
 #[cfg(feature = "graphics")]
 mod explanation;
 mod figures;
 mod goal;
+pub(crate) mod hardware;
 mod plot;
 mod race;
 mod results;

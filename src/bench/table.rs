@@ -1,5 +1,6 @@
 //! A race's ranking as a table for the terminal.
 
+use super::columns;
 use super::engine_run::EngineRun;
 use super::figures::{rate_text, seconds_text};
 use super::results::Results;
@@ -9,32 +10,9 @@ const HEADING: [&str; 7] = ["#", "engine", "generations", "seconds", "gen/s", "p
 const LEFT_ALIGNED: [&str; 2] = ["engine", "notes"];
 
 pub(crate) fn table(results: &Results) -> String {
-    let mut rows = vec![HEADING.map(String::from)];
-    for (place, run) in results.ranking() {
-        rows.push(row(results, place, run));
-    }
-    let mut widths = [0; HEADING.len()];
-    for row in &rows {
-        for (width, cell) in widths.iter_mut().zip(row) {
-            *width = cell.len().max(*width);
-        }
-    }
-
-    let mut table = format!("{}: {}\n\n", text::printable(&results.subject), results.task());
-    for row in &rows {
-        let mut line = String::new();
-        for (column, cell) in row.iter().enumerate() {
-            let width = widths[column];
-            if LEFT_ALIGNED.contains(&HEADING[column]) {
-                line += &format!("{cell:<width$}  ");
-            } else {
-                line += &format!("{cell:>width$}  ");
-            }
-        }
-        table += line.trim_end();
-        table.push('\n');
-    }
-    table
+    let rows = results.ranking().into_iter().map(|(place, run)| row(results, place, run));
+    let table = columns::align(HEADING, &LEFT_ALIGNED, rows);
+    format!("{}: {}\n\n{table}", text::printable(&results.subject), results.task())
 }
 
 fn row(results: &Results, place: Option<usize>, run: &EngineRun) -> [String; HEADING.len()] {

@@ -1,6 +1,6 @@
-//! `lifescope bench`: race the engines on a pattern.
+//! `lifescope bench`: race the engines on a pattern, or measure the machine.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
@@ -11,21 +11,25 @@ use super::progress::ProgressDisplay;
 use super::{console, load};
 use crate::base::error::{Error, Result};
 use crate::base::{limits, number};
-use crate::bench::{self, Ending, Goal, PlotFile, Race, Results};
+use crate::bench::{self, Ending, Goal, PlotFile, Race, Results, hardware};
 use crate::engine::{EngineKind, registry};
 use crate::platform::control::Control;
 use crate::source;
 
+/// Those that mean nothing without a pattern.
+const RACE_ARGUMENTS: [&str; 10] =
+    ["pattern", "gens", "engines", "csv", "plot", "rule", "rule_folders", "keep_states", "board", "chunk"];
+
 #[derive(clap::Args)]
-#[command(group = clap::ArgGroup::new("goal").required(true))]
+#[command(group = clap::ArgGroup::new("goal").required(true).multiple(true))]
 pub(super) struct Args {
-    #[arg(help = PATTERN_HELP)]
-    pattern: PathBuf,
+    #[arg(help = PATTERN_HELP, required_unless_present_any = ["hardware", "json"])]
+    pattern: Option<PathBuf>,
     /// Give each engine S seconds, and see how far it gets
     #[arg(long, value_name = "S", group = "goal", value_parser = parse_seconds)]
     seconds: Option<Duration>,
     /// Give each engine N generations, and see how long it takes
-    #[arg(long, value_name = "N", group = "goal", value_parser = Goal::parse_generations)]
+    #[arg(long, value_name = "N", group = "goal", conflicts_with = "seconds", value_parser = Goal::parse_generations)]
     gens: Option<BigUint>,
     /// The engines to race, in this order [default: all that run the rule]
     #[arg(long, alias = "engine", value_name = "A,B", value_delimiter = ',', value_parser = |name: &str| registry::find(name.trim()))]
@@ -36,6 +40,12 @@ pub(super) struct Args {
     /// Save a plot of generation against time, as .svg or .png
     #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(PlotFile::new))]
     plot: Option<PlotFile>,
+    /// Instead, check and time this machine's graphics card and cores, within 500 seconds or --seconds
+    #[arg(long, group = "goal", conflicts_with_all = RACE_ARGUMENTS)]
+    hardware: bool,
+    /// With --hardware: print the figures as JSON, and the report goes to standard error
+    #[arg(long, conflicts_with_all = RACE_ARGUMENTS)]
+    json: bool,
     #[command(flatten)]
     common: CommonArgs,
 }
@@ -48,18 +58,49 @@ fn parse_seconds(text: &str) -> Result<Duration> {
     }
 }
 
-pub(super) fn execute(args: Args) -> Result<()> {
+pub(super) fn execute(mut args: Args) -> Result<()> {
+    match args.pattern.take() {
+        Some(pattern) => race_engines(&pattern, args),
+        None if args.hardware => measure_hardware(&args),
+        None => console::exit_with_usage_error("--json needs --hardware"),
+    }
+}
+
+fn measure_hardware(args: &Args) -> Result<()> {
+    let control = console::interrupt();
+    let mut printed = Ok(());
+    let time = args.seconds.unwrap_or(hardware::USUAL_TIME);
+    let report = hardware::measure(time, &args.common.options(), &control, |text| {
+        if args.json {
+            for line in text.split('\n') {
+                console::tell(line);
+            }
+        } else if printed.is_ok() {
+            printed = console::print(text);
+        }
+    });
+    if args.json {
+        printed = console::print(serde_json::json!(report));
+    }
+    printed?;
+    if let Some(fault) = report.faults.first() {
+        return Err(Error::invalid(fault));
+    }
+    control.check()
+}
+
+fn race_engines(input: &Path, args: Args) -> Result<()> {
     let prints_csv = args.csv.as_deref().is_some_and(console::is_standard_output);
     let csv_file = args.csv.filter(|_| !prints_csv);
     if let Some(path) = &csv_file {
-        console::check_output(path, &args.pattern)?;
+        console::check_output(path, input)?;
     }
     if let Some(plot) = &args.plot {
-        console::check_output(plot.path(), &args.pattern)?;
+        console::check_output(plot.path(), input)?;
     }
-    let mut pattern = load::pattern(&args.pattern, &args.common)?.pattern;
-    if pattern.metadata.name.is_none() && !source::is_standard_input(&args.pattern) {
-        pattern.metadata.name = args.pattern.file_name().map(|name| name.to_string_lossy().into_owned());
+    let mut pattern = load::pattern(input, &args.common)?.pattern;
+    if pattern.metadata.name.is_none() && !source::is_standard_input(input) {
+        pattern.metadata.name = input.file_name().map(|name| name.to_string_lossy().into_owned());
     }
     let gens = args.gens.unwrap_or_default();
     limits::check_generation(&(&pattern.generation + &gens))?;

@@ -45,7 +45,7 @@ enum CliCommand {
     Run(run::Args),
     /// Draw a pattern as a PNG or a GIF, without a display
     Render(render::Args),
-    /// Race the engines on a pattern
+    /// Race the engines on a pattern, or measure this machine
     Bench(bench::Args),
     /// Say what a pattern is, or becomes
     Identify(identify::Args),

@@ -39,7 +39,5 @@ pub(crate) use interface::{Engine, Progress, Setup};
 pub(crate) use kind::Capabilities;
 pub(crate) use kind::EngineKind;
 pub use options::Options;
-#[cfg(test)]
-pub(crate) use stats::Figure;
-pub(crate) use stats::{Stats, Work};
+pub(crate) use stats::{Figure, Stats, Work};
 pub use universe::Universe;

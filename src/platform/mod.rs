@@ -18,6 +18,7 @@ pub(crate) mod driver;
 pub(crate) mod exit;
 pub(crate) mod folders;
 pub(crate) mod memory;
+pub(crate) mod processor;
 pub(crate) mod signals;
 pub(crate) mod storage;
 pub(crate) mod streams;

@@ -57,7 +57,6 @@ impl Frame {
         Self::of_canvas(canvas, grid)
     }
 
-    #[cfg_attr(not(feature = "graphics"), allow(dead_code))]
     pub(crate) fn words_per_tile(&self) -> usize {
         if self.level == 0 { TILE_SIDE } else { TILE_SIDE * TILE_SIDE / 4 }
     }

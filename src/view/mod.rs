@@ -23,8 +23,6 @@ pub(crate) use frame::Frame;
 #[cfg(any(feature = "graphics", test))]
 pub(crate) use marks::Mark;
 pub(crate) use marks::MarkKind;
-#[cfg(any(feature = "graphics", test))]
 pub(crate) use mix::StateMix;
 pub(crate) use request::ViewRequest;
-#[cfg(any(feature = "graphics", test))]
 pub(crate) use texels::TILE_SIDE;

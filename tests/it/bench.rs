@@ -81,6 +81,26 @@ fn a_refusal_fails_the_race_only_if_no_engine_finishes() {
     assert!(status == 1 && errors.contains("no engine finished"), "{errors}");
 }
 
+/// How much fits in the time depends on the machine, so each part need only have figures or say why not.
+#[test]
+fn the_machine_is_measured_as_far_as_the_time_allows() {
+    let (status, out, text) = bench(Path::new("."), "--hardware --seconds 4 --threads 2 --json");
+    assert_eq!(status, 0, "{text}");
+    let report: serde_json::Value = serde_json::from_str(&out).unwrap();
+    let fields = Vec::from_iter(report.as_object().unwrap().keys().cloned()).join(" ");
+    assert_eq!(
+        fields,
+        "version processor threads simd adapter is_hardware exactness speed auto scaling notes faults seconds"
+    );
+    assert_eq!(report["adapter"].is_string(), cfg!(feature = "graphics"));
+    assert_eq!(text.contains("Nothing was measured on a graphics device"), !cfg!(feature = "graphics"), "{text}");
+    for engine in ["tiles", "hashlife"] {
+        let timings = report["scaling"].as_array().unwrap().iter().filter(|timing| timing["engine"] == engine);
+        assert!(timings.count() == 2 || text.contains(&format!("timings of {engine} could not be had")), "{text}");
+    }
+    assert!(text.trim_end().ends_with("found no fault."), "{text}");
+}
+
 #[test]
 fn mistakes_are_named_before_the_race_begins() {
     for (arguments, status, cause) in [
@@ -92,6 +112,11 @@ fn mistakes_are_named_before_the_race_begins() {
         ("glider --seconds 900 --engines tiles,quick", 2, "no engine 'quick'"),
         ("glider --seconds 900 --plot plot.pdf", 2, ".svg or .png"),
         ("glider --seconds 900 --csv missing/samples.csv", 1, "missing/samples.csv"),
+        ("--seconds 900", 2, "PATTERN"),
+        ("glider --hardware", 2, "cannot be used with"),
+        ("--hardware --rule B2/S", 2, "cannot be used with"),
+        ("glider --gens 5 --json", 2, "cannot be used with"),
+        ("--seconds 900 --json", 2, "--json needs --hardware"),
         ("glider --gens 2^2000", 1, "last generation"),
     ] {
         let (actual, table, errors) = bench(Path::new("."), arguments);
