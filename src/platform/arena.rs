@@ -15,59 +15,83 @@ use crate::base::error::{Error, ErrorKind, Result};
 
 /// Every mapping is aligned to at least this.
 const PAGE: usize = 4096;
+const CACHE_LINE: usize = 64;
 const HUGE_PAGE: usize = 2 << 20;
+/// A smaller arena is on the heap: mapping and unmapping it would take longer than a small pattern's whole run.
+const MOST_HEAP_BYTES: usize = 64 << 10;
 
 /// A slice whose items start as zeros. They are never dropped.
 ///
 /// `tests/loom` has a version of it on the heap.
 pub(crate) struct Arena<T> {
-    map: MmapMut,
-    /// The mapping's address, taken while it was held mutably, since items may be written through shared references.
+    memory: ArenaMemory,
+    /// The first item's address, taken while it was held mutably, since items may be written through shared references.
     address: usize,
     len: usize,
     items: PhantomData<T>,
 }
 
+enum ArenaMemory {
+    /// It has room to spare for aligning the first item.
+    Heap(Vec<u8>),
+    Mapped(MmapMut),
+}
+
 impl<T: Zeroable> Arena<T> {
+    /// At least a cache line, since kernels load plain words as vectors.
+    const ALIGNMENT: usize = if align_of::<T>() > CACHE_LINE { align_of::<T>() } else { CACHE_LINE };
+
     pub(crate) fn new(len: usize) -> Result<Self> {
         const { assert!(align_of::<T>() <= PAGE && !std::mem::needs_drop::<T>()) };
-        let map = MmapMut::map_anon(Self::mapped_bytes(len)).map_err(out_of_memory)?;
-        let mut arena = Self { map, address: 0, len, items: PhantomData };
-        arena.adopt_mapping();
+        let memory = match Self::bytes_for(len) {
+            bytes @ ..=MOST_HEAP_BYTES => ArenaMemory::Heap(vec![0; bytes + Self::ALIGNMENT]),
+            bytes => ArenaMemory::Mapped(MmapMut::map_anon(bytes).map_err(out_of_memory)?),
+        };
+        let mut arena = Self { memory, address: 0, len, items: PhantomData };
+        arena.adopt_memory();
         Ok(arena)
     }
 
     /// Lengthens the arena with zeros. On an error it is unchanged.
     pub(crate) fn grow(&mut self, len: usize) -> Result<()> {
-        let bytes = Self::mapped_bytes(len);
-        if bytes > self.map.len() {
+        let bytes = Self::bytes_for(len);
+        match &mut self.memory {
+            _ if len <= self.len => return Ok(()),
+            ArenaMemory::Mapped(map) if bytes <= map.len() => {}
             #[cfg(target_os = "linux")]
-            // SAFETY: the mapping is anonymous, so all of it has memory behind it, and `&mut self` rules out borrows.
-            unsafe { self.map.remap(bytes, memmap2::RemapOptions::new().may_move(true)) }.map_err(out_of_memory)?;
-            #[cfg(not(target_os = "linux"))]
-            {
-                let mut larger = MmapMut::map_anon(bytes).map_err(out_of_memory)?;
-                larger[..self.map.len()].copy_from_slice(&self.map);
-                self.map = larger;
+            ArenaMemory::Mapped(map) => {
+                // SAFETY: the mapping is anonymous, so all of it has memory behind it, and `&mut self` rules out borrows.
+                unsafe { map.remap(bytes, memmap2::RemapOptions::new().may_move(true)) }.map_err(out_of_memory)?;
+                self.adopt_memory();
             }
-            self.adopt_mapping();
+            _ => {
+                let mut larger = Self::new(len)?;
+                larger[..self.len].swap_with_slice(self);
+                *self = larger;
+            }
         }
-        self.len = self.len.max(len);
+        self.len = len;
         Ok(())
     }
 
     /// Large mappings are rounded up to whole huge pages, because Linux then aligns them to one.
-    fn mapped_bytes(len: usize) -> usize {
+    fn bytes_for(len: usize) -> usize {
         let bytes = len.saturating_mul(size_of::<T>()).clamp(1, isize::MAX as usize);
         if bytes > HUGE_PAGE / 2 { bytes.next_multiple_of(HUGE_PAGE) } else { bytes }
     }
 
-    /// Must follow every change of `map`.
-    fn adopt_mapping(&mut self) {
-        self.address = self.map.as_mut_ptr().expose_provenance();
-        // Only a hint, which a kernel without huge pages turns down.
-        #[cfg(target_os = "linux")]
-        let _ = self.map.advise(memmap2::Advice::HugePage);
+    /// Must follow every change of `memory`.
+    fn adopt_memory(&mut self) {
+        let start = match &mut self.memory {
+            ArenaMemory::Heap(bytes) => bytes.as_mut_ptr(),
+            ArenaMemory::Mapped(map) => {
+                // Only a hint, which a kernel without huge pages turns down.
+                #[cfg(target_os = "linux")]
+                let _ = map.advise(memmap2::Advice::HugePage);
+                map.as_mut_ptr()
+            }
+        };
+        self.address = start.expose_provenance().next_multiple_of(Self::ALIGNMENT);
     }
 }
 
@@ -90,7 +114,7 @@ impl<T> Deref for Arena<T> {
 
     #[inline(always)]
     fn deref(&self) -> &[T] {
-        // SAFETY: the mapping is page-aligned and holds `len` items, each zeroed, which `Zeroable` allows, or written.
+        // SAFETY: the address is aligned and has `len` items, each zeroed, which `Zeroable` allows, or written.
         unsafe { std::slice::from_raw_parts(std::ptr::with_exposed_provenance(self.address), self.len) }
     }
 }
@@ -114,4 +138,27 @@ pub(crate) fn prefetch_address(address: *const u8) {
     }
     #[cfg(not(target_arch = "x86_64"))]
     let _ = address;
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[derive(Clone, Copy, Zeroable)]
+    #[repr(align(128))]
+    struct Wide(usize);
+
+    #[test]
+    fn an_arena_keeps_its_items_aligned_and_adds_zeros_as_it_grows_from_the_heap_to_huge_pages() {
+        let mut arena = Arena::<Wide>::new(0).unwrap();
+        for len in [1, 3, 500, 512, 513, 9000, 9001, 40_000] {
+            let filled = arena.len();
+            arena.grow(len).unwrap();
+            assert!(arena.as_ptr().is_aligned());
+            for (index, item) in arena.iter_mut().enumerate() {
+                assert_eq!(item.0, if index < filled { index + 1 } else { 0 });
+                item.0 = index + 1;
+            }
+        }
+    }
 }

@@ -82,6 +82,28 @@ impl Totalistic {
 
 impl From<Totalistic> for Transition {
     fn from(rule: Totalistic) -> Self {
-        Self::from_fn(|cells| rule.next(cells & Self::CENTER != 0, (cells & !Self::CENTER).count_ones()))
+        // Every engine's start comes through here, so it goes by counts and not by neighbourhoods.
+        let mut words = [0; 8];
+        for (counts, by_count) in [rule.birth, rule.survival].into_iter().zip(&NEIGHBORHOODS_BY_COUNT) {
+            for (_, neighborhoods) in by_count.iter().enumerate().filter(|(count, _)| counts >> count & 1 == 1) {
+                for (word, bits) in words.iter_mut().zip(neighborhoods) {
+                    *word |= bits;
+                }
+            }
+        }
+        Self(words)
     }
 }
+
+/// For a dead and for a live centre, and for each number of live neighbours, those neighbourhoods as a set.
+static NEIGHBORHOODS_BY_COUNT: [[[u64; 8]; 9]; 2] = {
+    let mut sets = [[[0; 8]; 9]; 2];
+    let mut cells = 0;
+    while cells < Transition::NEIGHBORHOODS {
+        let is_alive = cells & Transition::CENTER != 0;
+        let count = (cells & !Transition::CENTER).count_ones();
+        sets[is_alive as usize][count as usize][cells / 64] |= 1 << (cells % 64);
+        cells += 1;
+    }
+    sets
+};
