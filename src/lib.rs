@@ -23,6 +23,25 @@
 //! [`Pattern::open`] and [`Pattern::save`] work with files. [`Universe::with_engine`] picks the algorithm and its
 //! [`Options`]. Generations, populations and coordinates are big integers, since HashLife passes 2^64 in seconds.
 //!
+//! # Building, identifying and searching
+//!
+//! A pattern is a value. It can be made [from cells](Pattern::from_cells) or [an array](Pattern::from_array), and
+//! moved, turned, cropped and combined into new ones. An [`Identifier`] says what it becomes, and a [`SoupSearch`]
+//! counts what random soups leave. Long work takes a [`Control`], through which another thread can stop it.
+//!
+//! ```
+//! use lifescope::{Blend, Control, Identifier, Pattern, Rule};
+//!
+//! let cells = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].map(|(x, y)| (x, y, 1));
+//! let glider = Pattern::from_cells(cells, &Rule::default())?;
+//! let oncoming = glider.transformed([[-1, 0], [0, 1]])?.shifted(11, 0)?;
+//! let collision = glider.blended(&oncoming, Blend::Or)?;
+//!
+//! let outcome = Identifier::default().identify(&collision, &Control::default())?;
+//! assert_eq!(outcome.census(), Some(vec![("xs8_6996", 1)]));
+//! # Ok::<(), lifescope::Error>(())
+//! ```
+//!
 //! # More states
 //!
 //! Multi-state rules need nothing more, with one exception: [`Pattern`]'s own readers give a History or Super pattern
@@ -52,6 +71,7 @@
 #![warn(missing_docs)]
 
 mod analysis;
+mod api;
 #[cfg(feature = "graphics")]
 mod app;
 mod base;
@@ -82,6 +102,7 @@ mod source;
 mod testing;
 mod view;
 
+pub use api::{Identification, Identifier, SoupHaul, SoupSearch};
 pub use base::error::{Error, ErrorKind};
 pub use base::geometry::Rect;
 #[doc(hidden)]
@@ -89,7 +110,8 @@ pub use cli::main as run_command_line;
 pub use engine::{Options, Universe};
 pub use format::{Format, Loaded, PatternReader};
 pub use num_bigint::{BigInt, BigUint};
-pub use pattern::Pattern;
+pub use pattern::{Blend, Pattern};
+pub use platform::control::Control;
 pub use rule::Rule;
 #[cfg(feature = "unstable-internals")]
 #[doc(hidden)]

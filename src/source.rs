@@ -1,8 +1,9 @@
 //! What a PATTERN argument names: a file, standard input, a built-in pattern, an apgcode, a soup or a seed.
 
+use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, Result};
 use crate::base::geometry::Rect;
 use crate::base::text::strip_prefix_ignoring_case;
 use crate::base::{budget, limits, number};
@@ -69,7 +70,7 @@ pub(crate) fn is_standard_input(argument: &Path) -> bool {
 /// The pattern that the argument names.
 pub(crate) fn load_with(argument: &Path, options: &ReadOptions<'_>) -> Result<Loaded> {
     if is_standard_input(argument) {
-        return format::read(std::io::stdin().lock(), options).map_err(|error| error.at("standard input"));
+        return format::read(io::stdin().lock(), options).map_err(|error| error.at("standard input"));
     }
     if containing_file(argument).is_some() {
         return format::read_file(argument, options);
@@ -152,7 +153,7 @@ fn not_found(argument: &Path) -> Error {
     } else {
         "`lifescope patterns` lists the built-in ones".to_owned()
     };
-    Error::new(ErrorKind::Io, format!("{name}: no such file or built-in pattern; {hint}"))
+    io::Error::new(io::ErrorKind::NotFound, format!("{name}: no such file or built-in pattern; {hint}")).into()
 }
 
 /// A file whose name is `name` and one of the usual endings.

@@ -180,18 +180,18 @@ fn make_forced_joins(groups: &mut DisjointSets, sites: &[SharedSite<'_>], may_ch
 
 /// Union-find over the numbers from 0. A set's root is its least member.
 #[derive(Clone)]
-struct DisjointSets {
+pub(super) struct DisjointSets {
     parents: Vec<usize>,
     /// The number of sets.
     count: usize,
 }
 
 impl DisjointSets {
-    fn new(count: usize) -> Self {
+    pub(super) fn new(count: usize) -> Self {
         Self { parents: (0..count).collect(), count }
     }
 
-    fn root(&mut self, mut member: usize) -> usize {
+    pub(super) fn root(&mut self, mut member: usize) -> usize {
         while self.parents[member] != member {
             self.parents[member] = self.parents[self.parents[member]];
             member = self.parents[member];
@@ -199,7 +199,7 @@ impl DisjointSets {
         member
     }
 
-    fn join(&mut self, a: usize, b: usize) {
+    pub(super) fn join(&mut self, a: usize, b: usize) {
         let a = self.root(a);
         let b = self.root(b);
         if a != b {

@@ -30,6 +30,7 @@ pub enum ErrorKind {
 pub struct Error {
     kind: ErrorKind,
     message: String,
+    io_kind: Option<std::io::ErrorKind>,
 }
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
@@ -40,9 +41,14 @@ impl Error {
         self.kind
     }
 
+    /// The system's own reason, where it gave one for an error of kind [`Io`](ErrorKind::Io).
+    pub fn io_kind(&self) -> Option<std::io::ErrorKind> {
+        self.io_kind
+    }
+
     /// Messages quote users' files, so this is where they are made safe for a terminal.
     pub(crate) fn new(kind: ErrorKind, message: impl Display) -> Self {
-        Self { kind, message: printable(&message.to_string()) }
+        Self { kind, message: printable(&message.to_string()), io_kind: None }
     }
 
     pub(crate) fn invalid(message: impl Display) -> Self {
@@ -67,12 +73,12 @@ impl Error {
 
     /// Puts a place, such as a file's name, before the message.
     pub(crate) fn at(self, place: impl Display) -> Self {
-        Self::new(self.kind, format!("{place}: {}", self.message))
+        Self { io_kind: self.io_kind, ..Self::new(self.kind, format!("{place}: {}", self.message)) }
     }
 }
 
 impl From<std::io::Error> for Error {
     fn from(error: std::io::Error) -> Self {
-        Self::new(ErrorKind::Io, error)
+        Self { io_kind: Some(error.kind()), ..Self::new(ErrorKind::Io, error) }
     }
 }

@@ -53,7 +53,8 @@ pub struct Rect {
 }
 
 impl Rect {
-    pub(crate) fn new(
+    /// It holds no cells unless both its width and its height are positive.
+    pub fn new(
         left: impl Into<BigInt>,
         top: impl Into<BigInt>,
         width: impl Into<BigInt>,

@@ -2,14 +2,12 @@
 
 use std::path::Path;
 
-use serde_json::{Map, Value, json};
-
 use super::console;
 use crate::base::error::Result;
 use crate::base::number::grouped;
 use crate::platform::storage::{self, EntryKind};
 use crate::platform::streams;
-use crate::search::{self, Describer, Haul, Seed};
+use crate::search::{self, Describer, Haul};
 
 /// The table has this many of the commonest rows, and after them only the notable ones.
 const COMMON_ROWS: usize = 30;
@@ -55,27 +53,6 @@ impl<'a> HaulOutput<'a> {
             Self::Stream(path) | Self::File(path) => search::save_haul(haul, path),
         }
     }
-}
-
-pub(super) fn json(haul: &Haul) -> Value {
-    let seeds = |seeds: &[Seed]| Value::from_iter(seeds.iter().map(Seed::to_string));
-    let (mut census, mut samples, mut unfinished) = (Map::new(), Map::new(), Map::new());
-    for (code, sightings) in haul.rows() {
-        census.insert(code.into(), sightings.count.into());
-        samples.insert(code.into(), seeds(&sightings.samples));
-    }
-    for (limit, soups) in haul.unfinished() {
-        unfinished.insert(limit.name().into(), json!({"soups": soups.count, "seeds": seeds(&soups.samples)}));
-    }
-    json!({
-        "rule": haul.rule.to_string(),
-        "symmetry": haul.symmetry.to_string(),
-        "soups": haul.soups(),
-        "objects": haul.objects(),
-        "census": census,
-        "samples": samples,
-        "unfinished": unfinished,
-    })
 }
 
 /// The table, and then the totals and any further `fields`, which so stay in sight however long the table is.

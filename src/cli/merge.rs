@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::console;
 use super::haul_report::{self, HaulOutput};
+use crate::api::haul_json;
 use crate::base::error::{Error, Result};
 use crate::search::{self, Haul};
 use crate::source;
@@ -36,7 +37,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
     }
     output.save(&sum)?;
     if args.json {
-        console::print(haul_report::json(&sum))
+        console::print(haul_json(&sum))
     } else if output.replaces_report() {
         Ok(())
     } else {

@@ -7,6 +7,7 @@ use std::time::Duration;
 use super::haul_report::{self, HaulOutput};
 use super::progress::ProgressDisplay;
 use super::{console, options};
+use crate::api::haul_json;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::number::{self, grouped, saturating_u64};
 use crate::engine::Options;
@@ -95,7 +96,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
         _ => error,
     });
     let printed = if args.json {
-        let mut report = haul_report::json(&haul);
+        let mut report = haul_json(&haul);
         report["prefix"] = (*search.prefix).into();
         report["first"] = args.first.into();
         report["seconds"] = seconds.into();

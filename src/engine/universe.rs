@@ -15,7 +15,7 @@ use super::stats::Stats;
 use crate::base::error::{Error, Result};
 use crate::base::geometry::{Point, Rect};
 use crate::base::limits;
-use crate::pattern::{Cells, Metadata, Pattern};
+use crate::pattern::{Cells, Metadata, Pattern, near_anchor};
 use crate::platform::control::Control;
 use crate::rule::Rule;
 use crate::view::{Canvas, Frame, ViewRequest};
@@ -44,7 +44,7 @@ impl Universe {
     /// # Errors
     /// If the pattern does not fit in memory, or has cells outside its rule's bounded grid.
     pub fn new(pattern: &Pattern) -> Result<Self, Error> {
-        Self::start(pattern, registry::DEFAULT, &Options::default())
+        Self::with_engine(pattern, registry::DEFAULT.name, &Options::default())
     }
 
     /// Loads a pattern into the engine of that name, as `lifescope engines` lists them.
@@ -52,7 +52,9 @@ impl Universe {
     /// # Errors
     /// If there is no such engine, or it cannot take the pattern or its rule.
     pub fn with_engine(pattern: &Pattern, engine: &str, options: &Options) -> Result<Self, Error> {
-        Self::start(pattern, registry::find(engine)?, options)
+        // A glider that has flown 2^100 cells is still small enough for any engine.
+        let pattern = Pattern { cells: near_anchor(&pattern.cells), ..pattern.clone() };
+        Self::start(&pattern, registry::find(engine)?, options)
     }
 
     /// Advances by exactly this many generations.
@@ -62,6 +64,14 @@ impl Universe {
     pub fn advance(&mut self, generations: impl Into<BigUint>) -> Result<(), Error> {
         let target = &self.generation + generations.into();
         self.run_to(&target, &Control::default(), |_| {})
+    }
+
+    /// Advances to `generation`, unless that has already been reached.
+    ///
+    /// # Errors
+    /// As for [`Self::advance`], or if `control` stops it first. Unfinished work is kept, so a second call carries on.
+    pub fn advance_to(&mut self, generation: &BigUint, control: &Control) -> Result<(), Error> {
+        self.run_to(generation, control, |_| {})
     }
 
     /// The present generation.

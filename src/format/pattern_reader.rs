@@ -1,4 +1,4 @@
-//! The library's counterpart of `--keep-states` and `--rules`.
+//! The library's counterpart of `--keep-states`, `--rule` and `--rules`.
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -7,6 +7,7 @@ use super::loaded::Loaded;
 use super::options::ReadOptions;
 use super::read::{read, read_file};
 use crate::base::error::Error;
+use crate::platform::control::Control;
 use crate::rule::Rule;
 
 /// Reads patterns with settings. The default reads as [`Pattern::read`](crate::Pattern::read) does.
@@ -14,6 +15,8 @@ use crate::rule::Rule;
 pub struct PatternReader {
     keeps_states: bool,
     rule_folders: Vec<PathBuf>,
+    rule: Option<String>,
+    control: Control,
 }
 
 impl PatternReader {
@@ -28,6 +31,18 @@ impl PatternReader {
     pub fn with_rule_folder(mut self, folder: impl Into<PathBuf>) -> Self {
         self.rule_folders.push(folder.into());
         self
+    }
+
+    /// Puts the pattern in this rule in place of its own, as `--rule` does.
+    #[must_use]
+    pub fn with_rule(self, rule: impl Into<String>) -> Self {
+        Self { rule: Some(rule.into()), ..self }
+    }
+
+    /// Lets `control` stop the reading.
+    #[must_use]
+    pub fn with_control(self, control: &Control) -> Self {
+        Self { control: control.clone(), ..self }
     }
 
     /// Reads any format that [`Pattern::read`](crate::Pattern::read) does.
@@ -55,7 +70,13 @@ impl PatternReader {
         options.file_rules(options.rule_sources(None)).rule()
     }
 
-    fn options(&self) -> ReadOptions<'_> {
-        ReadOptions { rule_folders: &self.rule_folders, reduces_history: !self.keeps_states, ..ReadOptions::default() }
+    pub(crate) fn options(&self) -> ReadOptions<'_> {
+        ReadOptions {
+            rule: self.rule.as_deref(),
+            rule_folders: &self.rule_folders,
+            reduces_history: !self.keeps_states,
+            control: self.control.clone(),
+            ..ReadOptions::default()
+        }
     }
 }

@@ -7,9 +7,13 @@ use super::node::Node;
 
 /// How two sets of cells are combined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Blend {
+#[non_exhaustive]
+pub enum Blend {
+    /// The cells of either. Where both have one, it takes the second operand's state.
     Or,
+    /// The cells of the first operand that lie under cells of the second.
     And,
+    /// As `Or`, except that two cells in the same state cancel.
     Xor,
     /// The first operand without the cells of the second.
     Subtract,

@@ -7,18 +7,22 @@
 //!
 //! The recursions behind `Tree`'s methods have a file each, and know only nodes and their levels.
 
+mod array;
 mod blend;
 mod builder;
 mod cells;
 mod count;
+mod digest;
 mod fill;
 mod join;
 mod leaf;
+mod matching;
 mod mirror;
 mod node;
 mod quadtree;
 mod shift;
 mod soup;
+mod spread;
 mod state_leaf;
 mod state_node;
 mod state_tree;
@@ -27,16 +31,20 @@ mod tests;
 mod tree;
 
 use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
 
 use num_bigint::BigUint;
 
-pub(crate) use blend::Blend;
+pub(crate) use array::{from_array, to_array};
+pub use blend::Blend;
 pub(crate) use builder::TreeBuilder;
 pub(crate) use cells::Cells;
 pub(crate) use leaf::Leaf;
+pub(crate) use matching::{components, find};
 pub(crate) use mirror::Mirror;
 pub(crate) use node::Node;
 pub(crate) use quadtree::{Quadtree, StateQuadtree, bounds_of};
+pub(crate) use spread::{OrderedCells, from_cell_list, near_anchor};
 pub(crate) use state_leaf::{BIT_PLANES, StateLeaf};
 pub(crate) use state_node::{StateNode, StateNodeId};
 pub(crate) use state_tree::StateTree;
@@ -46,6 +54,10 @@ use crate::base::geometry::{Point, Rect};
 use crate::rule::Rule;
 
 /// Cells on the plane, with their rule and generation. Cheap to clone, however large.
+///
+/// Two patterns are equal if they have the same rule, and the same states in the same places. Their names and
+/// generations do not count, except that where the background flashes, as under B0, an odd generation differs from an
+/// even one.
 #[derive(Clone, Debug, Default)]
 pub struct Pattern {
     pub(crate) cells: Cells,
@@ -84,8 +96,7 @@ impl Pattern {
 
     /// Whether the cell in column `x` and row `y` counts toward the [population](Self::population).
     pub fn is_alive(&self, x: i64, y: i64) -> bool {
-        let state = self.state(x, y);
-        if self.rule.lives_in_odd_states() { state % 2 == 1 } else { state != 0 }
+        self.rule.is_live_state(self.state(x, y))
     }
 
     /// The state of the cell in column `x` and row `y`.
@@ -116,6 +127,41 @@ impl Pattern {
     /// The pattern's name, if it has one.
     pub fn name(&self) -> Option<&str> {
         self.metadata.name.as_deref()
+    }
+
+    /// Its author, if its file names one.
+    pub fn author(&self) -> Option<&str> {
+        self.metadata.author.as_deref()
+    }
+
+    /// The comments from its file, a line each.
+    pub fn comments(&self) -> &[String] {
+        &self.metadata.comments
+    }
+
+    /// Whether the background is inverted in this generation, so that the same stored cells mean something else.
+    pub(crate) fn is_in_odd_phase(&self) -> bool {
+        self.generation.bit(0) && self.rule.alternates()
+    }
+
+    /// Other cells in the same rule and generation. What was said of this pattern is not said of them.
+    pub(crate) fn with_cells(&self, cells: Cells) -> Self {
+        Self { cells, rule: self.rule.clone(), generation: self.generation.clone(), metadata: Metadata::default() }
+    }
+}
+
+impl PartialEq for Pattern {
+    fn eq(&self, other: &Self) -> bool {
+        self.rule == other.rule && self.is_in_odd_phase() == other.is_in_odd_phase() && self.cells == other.cells
+    }
+}
+
+impl Eq for Pattern {}
+
+impl Hash for Pattern {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.rule.name().hash(state);
+        digest::digest(&self.cells).hash(state);
     }
 }
 

@@ -7,16 +7,19 @@ use std::time::Duration;
 use super::clock::{self, Instant};
 use crate::base::error::{Error, Result};
 
-/// Polled by long work, at least every few milliseconds. Clones share the stop flag. The default never stops.
+/// Stops long work, from another thread or after a time. Clones share the stop flag. The default never stops.
+///
+/// The work polls it at least every few milliseconds, and then fails with an error of kind
+/// [`Interrupted`](ErrorKind::Interrupted).
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Control {
+pub struct Control {
     stopped: Arc<AtomicBool>,
     deadline: Option<Instant>,
 }
 
 impl Control {
     /// Asks everything that polls this control, or a clone, to stop.
-    pub(crate) fn stop(&self) {
+    pub fn stop(&self) {
         self.stopped.store(true, Ordering::Relaxed);
     }
 
@@ -26,7 +29,8 @@ impl Control {
     }
 
     /// A clone that also stops once `slice` has passed.
-    pub(crate) fn within(&self, slice: Duration) -> Self {
+    #[must_use]
+    pub fn within(&self, slice: Duration) -> Self {
         let deadline = clock::earliest(self.deadline, Instant::now().checked_add(slice));
         Self { stopped: Arc::clone(&self.stopped), deadline }
     }

@@ -1,5 +1,6 @@
 //! How much memory there is.
 
+use std::fmt::Display;
 use std::sync::LazyLock;
 
 use crate::base::error::{Error, ErrorKind, Result};
@@ -27,9 +28,14 @@ pub(crate) fn default_budget() -> u64 {
 
 /// Refuses a pattern that is being read or made, before the system would end the process for it.
 pub(crate) fn check_pattern(bytes: u64) -> Result<()> {
+    check_room("the pattern", bytes)
+}
+
+/// The same for anything else that is about to be allocated.
+pub(crate) fn check_room(what: impl Display, bytes: u64) -> Result<()> {
     if bytes > *AVAILABLE / 2 {
         let available = number::bytes(*AVAILABLE);
-        let cause = format!("the pattern is too large: it needs more than half of the {available} of memory here");
+        let cause = format!("{what} is too large: it needs more than half of the {available} of memory here");
         return Err(Error::new(ErrorKind::OutOfMemory, cause));
     }
     Ok(())

@@ -75,6 +75,11 @@ impl Rule {
         self.family.states()
     }
 
+    /// Whether a cell in that state is alive: any state but 0, or under History and Super an odd one.
+    pub(crate) fn is_live_state(&self, state: u8) -> bool {
+        if self.lives_in_odd_states() { state % 2 == 1 } else { state != 0 }
+    }
+
     /// Reads any rule, with all its states. A name that is not built in is looked for in storage.
     pub(crate) fn parse_in(text: &str, sources: &RuleSources) -> Result<Self> {
         Self::assemble(notation::parse(text, Some(sources))?).map_err(|cause| notation::malformed(text, cause))

@@ -23,7 +23,7 @@ const LAYERS: &[&[&str]] = &[
     &["analysis", "bench", "library"],
     &["search"],
     &["source"],
-    &["export"],
+    &["export", "api"],
     &["sim"],
     &["session"],
     &["app"],
@@ -138,8 +138,10 @@ pub fn scattered_impls(tree: &SourceTree) -> Vec<String> {
     for file in &tree.files {
         for block in &file.contents.inherent_impls {
             let is_defined_here = file.contents.types.iter().any(|defined| defined.name == block.type_name);
-            // `Pattern::open` and its kin are public API, yet need `format`, which is above `pattern`.
-            let is_exception = file.path == "format/api.rs" && block.type_name == "Pattern" && block.is_all_public;
+            // `Pattern::open` and its kin are public API, yet need modules that are above their types.
+            let is_api = file.path == "format/api.rs" || file.top_module() == Some("api");
+            let is_public_type = ["Pattern", "PatternReader"].contains(&block.type_name.as_str());
+            let is_exception = is_api && is_public_type && block.is_all_public;
             if !is_defined_here && !is_exception {
                 let location = file.at(block.line);
                 violations.push(format!("{location}: `impl {}` is not in the file that defines it", block.type_name));

@@ -1,0 +1,16 @@
+//! The parts of the public API that join several modules. Each file checks its callers' input, and leaves the work to
+//! the modules below.
+
+mod cells;
+mod haul_json;
+mod identify;
+mod identity_json;
+mod load;
+mod search;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use haul_json::haul_json;
+pub use identify::{Identification, Identifier};
+pub(crate) use identity_json::identity_json;
+pub use search::{SoupHaul, SoupSearch};
