@@ -85,8 +85,13 @@ mod format;
 mod kernel;
 #[cfg_attr(not(feature = "graphics"), allow(dead_code, unused_imports, reason = "the window browses it"))]
 mod library;
+#[cfg(any(feature = "graphics", feature = "unstable-binding"))]
+#[cfg_attr(not(feature = "graphics"), allow(dead_code, unused_imports, reason = "the window uses more colours"))]
+mod palette;
 mod pattern;
 mod platform;
+#[cfg(feature = "unstable-binding")]
+mod raster;
 #[cfg(feature = "graphics")]
 mod render;
 mod rule;
@@ -102,6 +107,9 @@ mod source;
 mod testing;
 mod view;
 
+#[cfg(feature = "unstable-binding")]
+#[doc(hidden)]
+pub use api::binding;
 pub use api::{Identification, Identifier, SoupHaul, SoupSearch};
 pub use base::error::{Error, ErrorKind};
 pub use base::geometry::Rect;

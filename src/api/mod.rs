@@ -1,11 +1,15 @@
 //! The parts of the public API that join several modules. Each file checks its callers' input, and leaves the work to
 //! the modules below.
 
+#[cfg(feature = "unstable-binding")]
+pub mod binding;
 mod cells;
 mod haul_json;
 mod identify;
 mod identity_json;
 mod load;
+#[cfg(feature = "unstable-binding")]
+mod picture;
 mod search;
 #[cfg(test)]
 mod tests;

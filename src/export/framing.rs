@@ -1,11 +1,11 @@
 //! Choosing the camera.
 
 use glam::UVec2;
-use num_bigint::BigInt;
 
 use crate::base::geometry::{Point, Rect};
 use crate::render::Camera;
 use crate::rule::{CellShape, Rule};
+use crate::view::fit_target;
 
 /// A fitted pattern's cells are no larger than this.
 const MOST_FITTED_PIXELS: f64 = 32.0;
@@ -55,19 +55,4 @@ fn grown_to_center_on(rect: &Rect, center: &Point) -> Rect {
     let mirrored_left = &center.x * 2 + 1 - rect.right();
     let mirrored_top = &center.y * 2 + 1 - rect.bottom();
     rect.union(&Rect::new(mirrored_left, mirrored_top, rect.width.clone(), rect.height.clone()))
-}
-
-/// What "fit" shows: the live cells, with the whole of a bounded grid unless it is far larger than they are.
-pub(crate) fn fit_target(bounds: Option<Rect>, rule: &Rule) -> Rect {
-    let finite_grid = rule.grid().filter(|grid| grid.width > 0 && grid.height > 0);
-    match (bounds, finite_grid.map(|grid| Rect::from(grid.area()))) {
-        (Some(bounds), Some(grid)) if *longer_side(&grid) > longer_side(&bounds) * 4 + 200 => bounds,
-        (_, Some(grid)) => grid,
-        (Some(bounds), None) => bounds,
-        (None, None) => Rect::new(-24, -16, 48, 32),
-    }
-}
-
-fn longer_side(rect: &Rect) -> &BigInt {
-    (&rect.width).max(&rect.height)
 }

@@ -17,7 +17,9 @@ mod tests;
 pub(crate) use animation::Animation;
 pub(crate) use crop::{cropped, resized};
 pub(crate) use exporter::ImageSpec;
-pub(crate) use framing::{Framing, fit_target};
+pub(crate) use framing::Framing;
 pub(crate) use legend::legend;
 pub(crate) use picture::ShadedPicture;
 pub(crate) use progress::ExportProgress;
+
+pub(crate) use crate::view::fit_target;

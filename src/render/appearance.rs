@@ -1,6 +1,6 @@
 //! The settings that change how the canvas is drawn.
 
-use super::theme::Theme;
+use crate::palette::Theme;
 
 /// How the canvas is to look.
 #[derive(Clone, Copy, Debug, PartialEq)]

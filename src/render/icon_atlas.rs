@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use glam::UVec2;
 
-use super::state_palette::StatePalette;
 use super::texture::{new_sampled_texture, texture_entry, write_pixels};
-use super::theme::Theme;
+use crate::palette::{StatePalette, Theme};
 use crate::platform::device::Gpu;
 
 /// Must match `ICONS_ACROSS` in `shaders/cells.wgsl`.

@@ -8,12 +8,11 @@ use super::appearance::Appearance;
 use super::camera::Camera;
 use super::instances::InstanceBuffer;
 use super::shading::{Shade, ShadedTile, Shading};
-use super::state_palette::StatePalette;
 use super::target::Target;
 use super::texture::{new_sampled_texture, texture_entry, write_pixels};
-use super::theme::Theme;
 use super::uniform::{ViewBinding, ViewUniform};
 use crate::base::geometry::Point;
+use crate::palette::{StatePalette, Theme};
 use crate::platform::device::Gpu;
 use crate::view::TILE_SIDE;
 

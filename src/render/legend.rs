@@ -3,7 +3,7 @@
 use egui::{Align, Layout, Rect, RichText, Sense, Stroke, StrokeKind, Ui, UiBuilder, vec2};
 
 use super::shading::Shading;
-use super::theme::ThemeColors;
+use crate::palette::ThemeColors;
 use crate::view::MarkKind;
 
 const WIDTH: f32 = 204.0;

@@ -5,7 +5,7 @@ use egui::Color32;
 use rustc_hash::FxHashMap;
 
 use super::shading::Shading;
-use super::theme::ThemeColors;
+use crate::palette::ThemeColors;
 use crate::view::{Mark, MarkKind, TILE_SIDE};
 
 /// The digits 1 to 8, a hexadecimal digit to a row of four dots.

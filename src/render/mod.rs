@@ -12,7 +12,6 @@ mod icon_atlas;
 mod instances;
 mod layer;
 mod legend;
-mod legibility;
 mod marks;
 mod offscreen;
 mod palette;
@@ -21,15 +20,12 @@ mod pipelines;
 mod regions;
 mod renderer;
 mod shading;
-mod state_defaults;
-mod state_palette;
 #[cfg(test)]
 mod state_tests;
 mod target;
 #[cfg(test)]
 mod tests;
 mod texture;
-mod theme;
 mod tint;
 mod uniform;
 mod widgets;
@@ -43,8 +39,8 @@ pub(crate) use picture::GifWriter;
 pub(crate) use regions::RegionShader;
 pub(crate) use renderer::Renderer;
 pub(crate) use shading::Shading;
-pub(crate) use state_palette::StatePalette;
 pub(crate) use target::Target;
-pub(crate) use theme::{Theme, ThemeColors};
 pub(crate) use tint::Tint;
 pub(crate) use widgets::WidgetPass;
+
+pub(crate) use crate::palette::{StatePalette, Theme, ThemeColors};

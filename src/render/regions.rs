@@ -8,9 +8,9 @@ use num_bigint::BigInt;
 use super::camera::Camera;
 use super::layer::UPLOAD_MARGIN;
 use super::shading::{self, Shading};
-use super::state_palette::StatePalette;
 use crate::base::error::Result;
 use crate::base::geometry::Point;
+use crate::palette::StatePalette;
 use crate::view::{Frame, TILE_SIDE, ViewRequest};
 
 const TILE: u32 = TILE_SIDE as u32;

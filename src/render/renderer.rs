@@ -12,10 +12,10 @@ use super::marks;
 use super::pipelines::{CanvasLayouts, PipelineVariants};
 use super::shading::Shading;
 use super::target::Target;
-use super::theme::Theme;
 use super::tint::Tint;
 use super::uniform::{ViewBinding, ViewUniform, channels};
 use crate::base::geometry::{Point, Rect};
+use crate::palette::Theme;
 use crate::platform::device::Gpu;
 use crate::rule::CellShape;
 

@@ -9,8 +9,8 @@ use glam::{I64Vec2, UVec2};
 use num_bigint::BigInt;
 use rustc_hash::FxHashMap;
 
-use super::state_palette::StatePalette;
 use crate::base::geometry::Point;
+use crate::palette::StatePalette;
 use crate::view::{Frame, Mark, StateMix, TILE_SIDE};
 
 /// The heat that a texel loses with each new generation shown.

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use egui::Color32;
 use glam::DVec2;
 
-use super::legibility::contrast;
 use super::picture::Picture;
 use super::tests::{LOOK, SIZE, camera, color_of, frame, pixels, screen};
 use super::*;
 use crate::base::geometry::{Area, Point, Rect};
+use crate::palette::contrast;
 use crate::pattern::{Blend, Cells, StateTree, Tree};
 use crate::rule::{CellShape, Rule, RuleSources, SuppliedRule};
 use crate::testing::{picture, rule, state_soup};

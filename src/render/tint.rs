@@ -2,7 +2,7 @@
 
 use egui::Color32;
 
-use super::theme::ThemeColors;
+use crate::palette::ThemeColors;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Tint {

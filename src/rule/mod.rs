@@ -26,7 +26,7 @@ pub(crate) use grid::{Axis, Grid, Topology};
 pub(crate) use marked::Marking;
 pub(crate) use neighborhood::{CellShape, Neighborhood};
 pub(crate) use notation::PRESETS;
-#[cfg(feature = "graphics")]
+#[cfg(any(feature = "graphics", feature = "unstable-binding"))]
 pub(crate) use style::{StateIcon, StateStyle};
 pub(crate) use table::{RuleSources, SuppliedRule};
 pub(crate) use transition::{Totalistic, Transition};

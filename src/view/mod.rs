@@ -8,6 +8,8 @@
 
 mod block_counts;
 mod canvas;
+#[cfg(any(feature = "graphics", feature = "unstable-binding"))]
+mod fit;
 mod frame;
 mod marks;
 mod mix;
@@ -19,6 +21,8 @@ mod texels;
 mod tree_walk;
 
 pub(crate) use canvas::Canvas;
+#[cfg(any(feature = "graphics", feature = "unstable-binding"))]
+pub(crate) use fit::fit_target;
 pub(crate) use frame::Frame;
 #[cfg(any(feature = "graphics", test))]
 pub(crate) use marks::Mark;

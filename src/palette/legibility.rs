@@ -1,6 +1,6 @@
 //! Making a rule's colours legible on a theme's canvas. Their authors chose them for some other background.
 
-use egui::{Color32, Rgba};
+use ecolor::{Color32, Rgba};
 
 /// The luminance whose contrast with black is the same as with white.
 const MIDDLE_LUMINANCE: f32 = 0.18;
@@ -8,7 +8,7 @@ const MIDDLE_LUMINANCE: f32 = 0.18;
 const VIVID_CHROMA: f32 = 128.0;
 
 /// As WCAG defines it: from 1, for none, to 21.
-pub(super) fn contrast(a: Color32, b: Color32) -> f32 {
+pub(crate) fn contrast(a: Color32, b: Color32) -> f32 {
     let ratio = (luminance(a) + 0.05) / (luminance(b) + 0.05);
     ratio.max(1.0 / ratio)
 }
@@ -22,7 +22,7 @@ pub(super) fn legible(color: Color32, backdrop: Color32, canvas: Color32, least_
     let color = if is_dark(backdrop) == is_dark(canvas) { color } else { with_greys_inverted(color) };
     // Weak contrasts are squeezed into the range above the least, so that two dim colours stay apart.
     let present = contrast(color, canvas);
-    let wanted = egui::remap(present, 1.0..=2.0 * least_contrast, least_contrast..=2.0 * least_contrast);
+    let wanted = emath::remap(present, 1.0..=2.0 * least_contrast, least_contrast..=2.0 * least_contrast);
     if present >= wanted {
         return color;
     }

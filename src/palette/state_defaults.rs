@@ -1,6 +1,6 @@
 //! The names and colours of states that no rule file describes.
 
-use egui::Color32;
+use ecolor::Color32;
 
 use super::theme::rgb;
 use crate::rule::{Family, Marking, Rule};

@@ -1,6 +1,8 @@
 //! The colours of the canvas, the overlay and the controls.
 
-use egui::{Color32, CornerRadius, FontId, Shadow, Stroke, TextStyle, vec2};
+use ecolor::Color32;
+#[cfg(feature = "graphics")]
+use egui::{CornerRadius, FontId, Shadow, Stroke, TextStyle, vec2};
 
 use crate::view::MarkKind;
 
@@ -130,7 +132,7 @@ const HIGH_CONTRAST: ThemeColors = ThemeColors {
 
 impl Theme {
     /// In the order of their discriminants.
-    pub(super) const ALL: [Self; 3] = [Self::Dark, Self::Light, Self::HighContrast];
+    pub(crate) const ALL: [Self; 3] = [Self::Dark, Self::Light, Self::HighContrast];
 
     pub(crate) fn colors(self) -> &'static ThemeColors {
         match self {
@@ -141,6 +143,7 @@ impl Theme {
     }
 
     /// Sets the style of egui's widgets.
+    #[cfg(feature = "graphics")]
     pub(crate) fn apply(self, ctx: &egui::Context) {
         let base = if self == Self::Light { egui::Theme::Light } else { egui::Theme::Dark };
         let mut style = base.default_style();
@@ -169,6 +172,7 @@ impl Theme {
         ctx.set_style_of(base, style);
     }
 
+    #[cfg(feature = "graphics")]
     fn set_visuals(self, visuals: &mut egui::Visuals) {
         let colors = self.colors();
         let border = Stroke::new(1.0, colors.border);
@@ -210,7 +214,7 @@ impl Theme {
 
 impl ThemeColors {
     /// A mark's colour, and how strongly it tints what is under it. Work done is stronger, so hue is not the only cue.
-    pub(super) fn mark(&self, kind: MarkKind) -> (Color32, f32) {
+    pub(crate) fn mark(&self, kind: MarkKind) -> (Color32, f32) {
         match kind {
             MarkKind::Chunk | MarkKind::Hit | MarkKind::Asleep | MarkKind::Ships => (self.saved, 0.13),
             MarkKind::Miss | MarkKind::Awake | MarkKind::Examined | MarkKind::Rest => (self.worked, 0.24),

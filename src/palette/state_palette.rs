@@ -4,7 +4,9 @@
 use std::array;
 use std::cmp::Reverse;
 
-use egui::{Color32, ColorImage};
+use ecolor::Color32;
+#[cfg(feature = "graphics")]
+use egui::ColorImage;
 use image::imageops::{self, FilterType};
 use image::{Rgb, RgbImage};
 
@@ -75,6 +77,7 @@ impl StatePalette {
     }
 
     /// An opaque picture of a cell: its icon, or else its colour.
+    #[cfg(feature = "graphics")]
     pub(crate) fn picture(&self, state: u8, theme: Theme, side: u32) -> ColorImage {
         let color = self.color(state, theme);
         let size = [side as usize; 2];
@@ -94,7 +97,7 @@ impl StatePalette {
 
     /// The state to show for an occupied texel.
     #[inline]
-    pub(super) fn most_prominent(&self, mix: StateMix) -> u8 {
+    pub(crate) fn most_prominent(&self, mix: StateMix) -> u8 {
         if mix == StateMix::EMPTY {
             return 1;
         }
