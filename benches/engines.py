@@ -1,12 +1,16 @@
 #!/usr/bin/env python3
-"""Measures what the race does not: threads, `auto`'s choices, other rules and grids, and peak memory.
+"""Measures what the race does not: threads, `auto`'s choices, other rules, tori, pauses and peak memory.
 
 Times are the best of --runs, and every comparison checks that the populations agree.
 """
 
 import argparse
 import json
+import signal
+import statistics
+import subprocess
 import sys
+import time
 from collections.abc import Callable
 
 import workloads
@@ -45,19 +49,20 @@ def threads(given: argparse.Namespace) -> None:
 
 
 def auto(given: argparse.Namespace) -> None:
-    print(f"\n{'one thread':26}{'tiles':>8}{'hashlife':>10}{'auto':>8}{'auto/best':>11}  within 1.5x + 0.1 s")
-    # `tiles` would take from minutes to years on these, so it is not asked.
-    too_slow_for_tiles = {"metapixel", "gemini", "pi", "novelty", "acorn"}
+    print(f"\n{'one thread':26}{'tiles':>8}{'hashlife':>10}{'streamlife':>12}{'auto':>8}  within 1.5x + 0.1 s")
+    # The other engines would take from minutes to years on these, so they are not asked.
+    only_engine = dict.fromkeys(("metapixel", "gemini", "pi", "novelty", "acorn"), "hashlife")
+    only_engine["demonoid"] = "streamlife"
     suites = workloads.suites(given.large).values()
     cases: list[tuple[str, object, str]] = [(w.name, w.file(".mc"), f"2^{w.power}") for works in suites for w in works]
     for name, pattern, generations in [*cases, ("acorn", "acorn", "1e12")]:
-        engines = ("hashlife", "auto") if name in too_slow_for_tiles else ("tiles", "hashlife", "auto")
-        runners = [ours(pattern, generations, "--engine", engine, "--threads", 1) for engine in engines]
-        *rivals, chosen = best_times(given.runs, *runners)
-        tiles = "-" if name in too_slow_for_tiles else f"{rivals[0]:.3f}"
+        engines = [only_engine[name], "auto"] if name in only_engine else ["tiles", "hashlife", "auto"]
+        runners = [ours(pattern, generations, "--engine", e, "--threads", 1, "--memory", "4GiB") for e in engines]
+        *rivals, chosen = seconds = best_times(given.runs, *runners)
         verdict = "yes" if chosen <= 1.5 * min(rivals) + 0.1 else "NO"
-        times = f"{tiles:>8}{rivals[-1]:10.3f}{chosen:8.3f}{chosen / min(rivals):11.2f}"
-        print(f"{name:20}{generations:>6}{times}  {verdict}", flush=True)
+        shown = {engine: f"{taken:.3f}" for engine, taken in zip(engines, seconds, strict=True)}
+        tiles, hashlife, streamlife = (shown.get(engine, "-") for engine in ("tiles", "hashlife", "streamlife"))
+        print(f"{name:20}{generations:>6}{tiles:>8}{hashlife:>10}{streamlife:>12}{chosen:8.3f}  {verdict}", flush=True)
 
 
 def rules(given: argparse.Namespace) -> None:
@@ -74,13 +79,55 @@ def rules(given: argparse.Namespace) -> None:
         (1024, "B2in3-q4cjtz5ky6ae7c/S1e2-k3-ay4inrw5-ejq6ck7e8", 512),
     ):
         call(binary(), "run", f"soup:{side}x{side}", "--rule", rule, "-o", file)
-        engine = "dense" if ":" in rule else "tiles"
 
         def theirs(generations: int = generations) -> Result:
             return golly("QuickLife", file, generations)
 
-        us, them = best_times(given.runs, ours(file, generations, "--engine", engine, "--threads", 1), theirs)
-        print(f"{rule:52}{us:10.3f}{them:10.3f}{them / us:8.1f}", flush=True)
+        us, them = best_times(given.runs, ours(file, generations, "--engine", "tiles", "--threads", 1), theirs)
+        print(f"{rule:52}{us:10.3f}{them:10.3f}{them / us:8.2f}", flush=True)
+
+
+def tori(given: argparse.Namespace) -> None:
+    print(f"\n{'auto, one thread':52}{'seconds':>10}")
+    for pattern, rule, generations in (
+        ("soup:1024x1024:1", "B3/S23:T1024,1024", "65536"),
+        ("glider", "B3/S23:T20", "2^100"),
+    ):
+        (seconds,) = best_times(given.runs, ours(pattern, generations, "--rule", rule, "--threads", 1))
+        print(f"{f'{pattern} {rule} {generations}':52}{seconds:10.3f}", flush=True)
+
+    # Their populations differ, so they take turns here.
+    settings = ("--engine", "tiles", "--threads", 1)
+    runners = [ours("soup:4096x4096:1", 256, "--rule", rule, *settings) for rule in ("B3/S23:T4096,4096", "B3/S23")]
+    rounds = [[runner()[0] for runner in runners] for _ in range(given.runs)]
+    torus, plane = (min(times) for times in zip(*rounds, strict=True))
+    print(f"a hot 4096x4096 soup, 256 generations: {torus:.3f} on a torus, {plane:.3f} on the plane", flush=True)
+
+
+def seconds_to_stop(wait: float, *arguments: object) -> float:
+    """From Ctrl+C, which comes `wait` seconds after the launch, until `run` has counted the cells and reported."""
+    command = [str(word) for word in (binary(), "run", *arguments, "--json")]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
+        time.sleep(wait)
+        process.send_signal(signal.SIGINT)
+        interrupted = time.perf_counter()
+        output = process.stdout.readline() if process.stdout else ""
+        seconds = time.perf_counter() - interrupted
+    if not output:
+        sys.exit(f"{' '.join(command)} gave no report")
+    return seconds
+
+
+def pauses(given: argparse.Namespace) -> None:
+    print(f"\n{'milliseconds from Ctrl+C to the report':52}{'median':>8}{'most':>8}")
+    soup = "soup:16384x16384:1"
+    for engine, rule in (("tiles", "B3/S23"), ("hashlife", "B3/S23"), ("auto", "B3/S23"), ("auto", "B3/S23:T16384")):
+        settings = ("--rule", rule, "--engine", engine, "--threads", given.threads, "--memory", "4GiB")
+        load_seconds = run(soup, 0, *settings)["load_seconds"]
+        # At many points of the run, to meet trials and the growth of a cache too.
+        waits = [2 * load_seconds + 0.4 * index for index in range(10)]
+        delays = [1000 * seconds_to_stop(wait, soup, "--gens", "1e9", *settings) for wait in waits]
+        print(f"{f'{soup} {rule} on {engine}':52}{statistics.median(delays):8.0f}{max(delays):8.0f}", flush=True)
 
 
 def memory(given: argparse.Namespace) -> None:
@@ -96,7 +143,7 @@ def memory(given: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (threads, auto, rules, memory)}
+    parts = {part.__name__: part for part in (threads, auto, rules, tori, pauses, memory)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--only", choices=parts, help="one part")
     parser.add_argument("--runs", type=int, default=3)

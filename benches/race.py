@@ -94,11 +94,11 @@ def contestants(suite: str, simd: str | None) -> dict[str, Contestant]:
         save = ["-o", output] if output else []
         return golly(algorithm, work.file(golly_ending), 2**work.power, *save)
 
-    field = {
-        "lifescope": Contestant(run_lifescope),
-        "Golly": Contestant(run_golly, golly_ending),
-        "lifelib": Contestant(lifelib(suite)),
-    }
+    field = {"lifescope": Contestant(run_lifescope)}
+    # Golly has no StreamLife.
+    if suite != "streamlife":
+        field["Golly"] = Contestant(run_golly, golly_ending)
+    field["lifelib"] = Contestant(lifelib(suite))
     if suite == "hashlife":
         field["gol_engines"] = Contestant(gol_engines())
     return field
@@ -139,10 +139,10 @@ def race(suite: str, field: dict[str, Contestant], works: list[Workload], runs: 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--suite", choices=("tiles", "hashlife"), help="one race instead of both")
+    parser.add_argument("--suite", choices=("tiles", "hashlife", "streamlife"), help="one race instead of all")
     parser.add_argument("--only", metavar="NAME", help="one workload")
     parser.add_argument("--runs", type=int, default=3)
-    parser.add_argument("--simd", choices=("scalar", "avx2", "avx512"), help="holds back lifescope alone")
+    parser.add_argument("--simd", metavar="LEVEL", help="lifescope's own option, which holds back lifescope alone")
     workloads.add_large_option(parser)
     given = parser.parse_args()
     need_golly()

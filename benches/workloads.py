@@ -45,14 +45,14 @@ def pulsar_field(side: int) -> Path:
 
 def add_large_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--large", type=Path, metavar="FOLDER", help="a folder with gemini, caterpillar and pi, as .mc or .mc.gz"
+        "--large", type=Path, metavar="FOLDER", help="a folder with gemini, caterpillar, pi and demonoid, as .mc(.gz)"
     )
 
 
 def large(folder: Path | None) -> dict[str, Workload]:
     """The large patterns that are in `folder`."""
     found = {}
-    for name, power in (("gemini", 16), ("caterpillar", 6), ("pi", 26)):
+    for name, power in (("gemini", 16), ("caterpillar", 6), ("pi", 26), ("demonoid", 19)):
         if folder and (files := sorted(folder.glob(f"{name}.mc*"))):
             found[name] = Workload(name, files[0], power)
         else:
@@ -62,6 +62,7 @@ def large(folder: Path | None) -> dict[str, Workload]:
 
 def suites(folder: Path | None) -> dict[str, list[Workload]]:
     life = GOLLY_PATTERNS / "Life"
+    found = large(folder)
     return {
         "tiles": [
             Workload("soup-1024", "soup:1024x1024:1", 12),
@@ -74,8 +75,9 @@ def suites(folder: Path | None) -> dict[str, list[Workload]]:
         ],
         "hashlife": [
             Workload("metapixel", GOLLY_PATTERNS / "HashLife/metapixel-galaxy.mc.gz", 22),
-            *large(folder).values(),
+            *(work for work in found.values() if work.name != "demonoid"),
             Workload("novelty", GOLLY_PATTERNS / "HashLife/unlimited-novelty.mc", 19),
             Workload("soup-1024", "soup:1024x1024:1", 14),
         ],
+        "streamlife": [work for work in found.values() if work.name == "demonoid"],
     }

@@ -7,7 +7,7 @@ use crate::pattern::{Node, StateTree};
 use crate::rule::Rule;
 
 /// A pattern of up to this many leaves is cheap to expand, however repetitive it is.
-const FEW_LEAVES: u64 = 1 << 14;
+pub(super) const FEW_LEAVES: u64 = 1 << 14;
 
 /// The fast engines that run one rule, in the registry's order.
 pub(super) struct Candidates {

@@ -31,9 +31,9 @@ use crate::platform::clock::Instant;
 use crate::platform::control::Control;
 use crate::rule::Rule;
 use crate::view::Canvas;
-use candidates::Candidates;
+use candidates::{Candidates, FEW_LEAVES};
 use schedule::{TrialOutcome, TrialSchedule};
-use timed::{RunAs, TimedEngine};
+use timed::{RunAs, TimedEngine, UNRIVALLED_POWER};
 
 /// `auto`'s entry in the registry. `build` passes the registry's engines to [`Auto::new`].
 pub(super) const fn kind(build: fn(Setup<'_>) -> Result<Box<dyn Engine>>) -> EngineKind {
@@ -107,6 +107,25 @@ impl Auto {
             overlay: false,
             switches: 0,
         })
+    }
+
+    /// Only jumps can reach a far goal, so they lead without a trial if the pattern is small enough to move at once.
+    fn start_far_run_with_jumps(&mut self, generations: &BigUint, control: &Control) -> Result<()> {
+        let is_first_leader = self.switches == 0 && self.leader.generation == BigUint::ZERO;
+        if !is_first_leader || generations.bits() <= UNRIVALLED_POWER || self.leader.kind.capabilities.jumps {
+            return Ok(());
+        }
+        let Some(kind) = self.candidates.on_cpu().iter().copied().find(|kind| kind.capabilities.jumps) else {
+            return Ok(());
+        };
+        if self.leader.estimate_leaves()? > FEW_LEAVES {
+            return Ok(());
+        }
+        let tree = self.leader.engine.snapshot()?;
+        if let Some(successor) = self.load_challenger(kind, &tree, control) {
+            self.replace_leader(successor);
+        }
+        Ok(())
     }
 
     /// Gives the leader a slice, and then a challenger one if it is due.
@@ -447,6 +466,9 @@ impl Engine for Auto {
         // A challenger that is already past the goal could not hand over the generation that is asked for.
         if self.challenger.as_ref().is_some_and(|challenger| challenger.generation > goal) {
             self.end_trial();
+        }
+        if let Err(error) = self.start_far_run_with_jumps(generations, control) {
+            return Progress::failed(BigUint::ZERO, error);
         }
         loop {
             let error = self.run_slices(&goal, generations, control).err();

@@ -142,11 +142,20 @@ fn a_challenger_that_the_leader_has_left_behind_is_not_compared_with_it() {
 }
 
 #[test]
-fn a_methuselah_goes_to_hashlife_for_a_trillion_generations() {
+fn a_methuselah_goes_to_hashlife_for_a_billion_generations() {
     let mut universe = start(&picture(".oo oo. .o.").into(), "auto", &Options::default());
     assert_eq!(universe.engine_label(), "auto (tiles)");
-    universe.advance(1_000_000_000_000u64).unwrap();
+    universe.advance(1_000_000_000u64).unwrap();
     assert_eq!((universe.population().unwrap(), universe.engine_label()), (116u8.into(), "auto (hashlife)".into()));
+}
+
+#[test]
+fn a_small_pattern_with_very_far_to_go_starts_with_jumps() {
+    for (power, leader) in [(31, "tiles"), (32, "hashlife")] {
+        let mut auto = auto_among(ENGINES, &picture(".oo oo. .o.").into(), &Options::default());
+        auto.start_far_run_with_jumps(&(BigUint::from(1u8) << power), &Control::default()).unwrap();
+        assert_eq!(auto.leader.kind.name, leader);
+    }
 }
 
 #[test]
@@ -317,8 +326,8 @@ fn made_up_engines_take_turns_on_trial_and_a_device_joins_a_long_run() {
 #[test]
 fn a_made_up_engine_that_jumps_wins_a_long_run() {
     let mut auto = made_up_auto(&picture(".o. ..o ooo").into());
-    let progress = auto.advance(&1_000_000_000_000u64.into(), &Control::default().within(Duration::from_secs(60)));
-    assert_eq!(progress.generations, 1_000_000_000_000u64.into());
+    let progress = auto.advance(&4_000_000_000u64.into(), &Control::default().within(Duration::from_secs(60)));
+    assert_eq!(progress.generations, 4_000_000_000u64.into());
     assert!(auto.leader.kind.capabilities.jumps, "{}", auto.leader.kind.name);
 }
 

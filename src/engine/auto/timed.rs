@@ -19,7 +19,7 @@ const SHORTEST_JUMP: u32 = 64;
 const LEADERS_JUMP_DIVISOR: u32 = 16;
 const LONGEST_FIRST_JUMP: u32 = 4096;
 /// After 2 to this power generations only jumping can compete, and the rest is quickest in one jump.
-const UNRIVALLED_POWER: u64 = 32;
+pub(super) const UNRIVALLED_POWER: u64 = 32;
 /// Shorter timings are mostly noise.
 const LEAST_SAMPLE: Duration = Duration::from_millis(2);
 /// Engines that go generation by generation are timed over this long.

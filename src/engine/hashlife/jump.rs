@@ -19,6 +19,9 @@ use super::steps::JumpSteps;
 use crate::engine::node_store::{Interner, NodeId, Nodes, ResultStep};
 use crate::platform::control::Control;
 
+/// Nodes that are wanted together are divided among at most this many threads, since a small share makes a narrow batch.
+const MOST_SHARES: usize = 4;
+
 /// What a thread keeps from one attempt at a jump to the next. It is aligned so that threads share no cache line.
 #[repr(align(128))]
 pub(super) struct JumpWorker<S> {
@@ -62,10 +65,11 @@ pub(super) struct Jump<'a> {
     is_over: AtomicBool,
 }
 
-/// How much work in progress the store can take.
+/// How much work in progress the store can take, and on how many threads.
 #[derive(Clone, Copy)]
 pub(super) struct JumpRoom {
     pub batch_width: usize,
+    pub threads: usize,
     /// Whether this jump has already filled the whole budget.
     pub has_collected: bool,
 }
@@ -160,10 +164,13 @@ impl<'a, S: JumpSteps, const SHARED: bool> Recursion<'a, S, SHARED> {
         if !SHARED {
             return self.resolve_unclaimed(wanted, level);
         }
-        // Threads start at different places, to stay out of each other's way for as long as they can.
-        let start = wanted.start + wanted.len() * (self.worker.index * 5 % 9) / 9;
-        self.resolve_unclaimed(start..wanted.end, level)?;
-        self.resolve_unclaimed(wanted.start..start, level)?;
+        // Each thread starts on a share of its own. One that claimed them all would leave the others to repeat its work.
+        let shares = self.jump.room.threads.min(MOST_SHARES);
+        let boundary = |share: usize| wanted.start + wanted.len() * share / shares;
+        for turn in 0..shares {
+            let share = (self.worker.index + turn) % shares;
+            self.resolve_unclaimed(boundary(share)..boundary(share + 1), level)?;
+        }
         self.help_with(wanted, level)
     }
 
