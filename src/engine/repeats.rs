@@ -15,7 +15,7 @@ use crate::pattern::StateTree;
 use crate::platform::clock::Instant;
 use crate::platform::control::Control;
 
-/// A shorter run is simply stepped.
+/// A shorter run starts no search.
 const LEAST_RUN: u64 = 4096;
 /// The least generations between comparisons, and the first distance at which the earlier generation is replaced.
 const LEAST_STRIDE: u64 = 64;
@@ -59,8 +59,9 @@ impl RepeatSkipper {
         let mut done = BigUint::ZERO;
         loop {
             let left = generations - &done;
-            if self.period.is_some() || left < LEAST_RUN.into() {
-                self.search = None;
+            if self.period.is_some() || (self.search.is_none() && left < LEAST_RUN.into()) {
+                self.forget_search();
+                engine.set_later_generations(BigUint::ZERO);
                 let stepped = self.period.map_or(left.clone(), |period| &left % period);
                 let progress = engine.advance(&stepped, control);
                 return Progress { generations: generations - stepped + progress.generations, ..progress };
@@ -72,6 +73,11 @@ impl RepeatSkipper {
                 return Progress::done(done);
             }
         }
+    }
+
+    /// Frees the copy of the cells. A period that has been found is kept.
+    pub(super) fn forget_search(&mut self) {
+        self.search = None;
     }
 
     /// Steps toward the next comparison, by at most `left`, and makes it if it is reached.
@@ -88,6 +94,7 @@ impl RepeatSkipper {
             None => self.search.insert(PeriodSearch::new(engine.population()?, FIRST_DISTANCE, LEAST_STRIDE)),
         };
         let to_comparison = search.stride - search.distance % search.stride;
+        engine.set_later_generations(left.saturating_sub(to_comparison).into());
         let started = Instant::now();
         let progress = engine.advance(&to_comparison.min(left).into(), control);
         search.stepping_time += started.elapsed();
@@ -121,7 +128,7 @@ impl PeriodSearch {
             let Some(cells) = snapshot::unless_paused(engine, control)? else { return Ok(None) };
             match &self.cells {
                 Some(earlier) if *earlier == cells => return Ok(Some(self.distance)),
-                Some(_) => {}
+                Some(_) => snapshot::discard(cells),
                 None => {
                     self.cells = Some(cells);
                     self.distance = 0;
@@ -145,11 +152,20 @@ impl PeriodSearch {
     }
 }
 
+impl Drop for PeriodSearch {
+    fn drop(&mut self) {
+        if let Some(cells) = self.cells.take() {
+            snapshot::discard(cells);
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::engine::conformance::stopped;
     use crate::engine::fast_tests::start;
+    use crate::engine::interface::Setup;
     use crate::engine::{Options, Universe};
     use crate::pattern::Pattern;
     use crate::testing::{assert_same_cells, picture, reference, rule, state_soup};
@@ -195,6 +211,27 @@ mod tests {
             universe.advance_toward(&generation, &stopped()).unwrap();
         }
         assert_same_cells(&universe.pattern().unwrap().cells, &expected_at(&pattern, &generation).cells, "slices");
+    }
+
+    #[test]
+    fn a_period_that_is_longer_than_each_step_is_found_too() {
+        let pattern = glider("B3/S23:T51,53");
+        let setup = Setup {
+            tree: &pattern.cells.tree,
+            rule: &pattern.rule,
+            is_odd: false,
+            options: &Options::default(),
+            control: &Control::default(),
+        };
+        let mut engine = crate::engine::tiles::KIND.start(setup).unwrap();
+        let mut skipper = RepeatSkipper::default();
+        for _ in 0..10_000 {
+            if skipper.period.is_some() {
+                break;
+            }
+            assert!(skipper.advance(&mut *engine, &LEAST_RUN.into(), u64::MAX, &Control::default()).error.is_none());
+        }
+        assert_eq!(skipper.period.map(|period| period % (4 * 51 * 53)), Some(0));
     }
 
     #[test]

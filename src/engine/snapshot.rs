@@ -23,6 +23,9 @@ pub(super) fn join_planes<I: Iterator<Item = (i64, i64, Leaf)>>(
 ) -> Result<StateTree> {
     let is_cut_short = Cell::new(false);
     let tree = layout.join(|planes| {
+        if is_cut_short.get() {
+            return Tree::default();
+        }
         let mut leaves = leaves_in(planes).peekable();
         let mut tree = Tree::from_leaves(leaves.by_ref().take(PIECE_LEAVES));
         while leaves.peek().is_some() {

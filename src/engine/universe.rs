@@ -183,6 +183,7 @@ impl Universe {
         if !is_lowered {
             return Ok(());
         }
+        self.repeats.forget_search();
         let is_odd = self.generation.bit(0);
         if let Some(rebuilt) = shrink_to_budget(&mut *self.engine, self.kind, &self.rule, is_odd, &self.options)? {
             self.engine = rebuilt;

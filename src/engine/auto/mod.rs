@@ -68,6 +68,9 @@ pub(super) struct Auto {
     untried: Vec<&'static EngineKind>,
     /// Those that suited the cells at the last trial.
     specialists: Vec<&'static EngineKind>,
+    has_tried_devices: bool,
+    /// The generations that will be asked for after those of the present call.
+    later_generations: BigUint,
     fastest_loser: Option<MeasuredRival>,
     schedule: TrialSchedule,
     /// The generation at which the leader took over from an engine that had run out of memory.
@@ -98,6 +101,8 @@ impl Auto {
             idle: None,
             untried: Vec::new(),
             specialists: Vec::new(),
+            has_tried_devices: false,
+            later_generations: BigUint::ZERO,
             fastest_loser: None,
             schedule: TrialSchedule::default(),
             fell_back_at: None,
@@ -135,13 +140,17 @@ impl Auto {
         if self.rule.two_state().is_none() {
             // Here an engine that is wrong for the pattern is ten times too slow or worse, so nearly all of a lost
             // trial is wasted, and there are up to three of them in a round.
-            self.schedule.limit_to_run(self.leader.seconds_to(goal));
+            self.schedule.limit_to_run(self.seconds_left(goal));
         }
         // Trials are paid for out of the leader's time, so they also run when it has finished or been stopped.
         if self.schedule.is_challengers_turn() {
             self.run_trial(goal, longest_step, control)?;
         }
         Ok(())
+    }
+
+    fn seconds_left(&self, goal: &BigUint) -> f64 {
+        self.leader.seconds_to(&(goal + &self.later_generations))
     }
 
     /// If the leader runs out of memory, it first gets what was set aside for others, and then another engine is tried.
@@ -244,7 +253,7 @@ impl Auto {
         self.challenger = self.load_challenger(kind, &tree, control);
         self.schedule.begin_trial();
         if kind.is_specialist() {
-            self.schedule.lend(SPECIALIST_LEAF_TIME.mul_f64(tree.leaf_count() as f64), self.leader.seconds_to(goal));
+            self.schedule.lend(SPECIALIST_LEAF_TIME.mul_f64(tree.leaf_count() as f64), self.seconds_left(goal));
         }
         snapshot::discard(tree);
         Ok(if self.challenger.is_some() { TrialOutcome::Undecided } else { TrialOutcome::Lost })
@@ -278,23 +287,33 @@ impl Auto {
         if self.untried.is_empty() {
             self.untried = self.rivals();
         }
+        if !self.has_tried_devices {
+            // Loading a pattern that is large enough for a device is slow, so they do not wait for the next round.
+            let devices = self.devices();
+            self.has_tried_devices = !devices.is_empty();
+            self.untried.retain(|kind| !devices.contains(kind));
+            self.untried.extend(devices);
+        }
         self.schedule.set_rivals_waiting(self.untried.len() > 1);
         self.untried.last().copied()
     }
 
     /// The engines for a round, the first one last. The longest trial ends the round, so it goes to one with a cache.
-    ///
-    /// A graphics device is considered only once the run has gone on for a while, and only if the leader's memory tells
-    /// the pattern's size, which a cache would hide.
     fn rivals(&self) -> Vec<&'static EngineKind> {
-        let mut kinds = [self.candidates.on_cpu(), &self.specialists].concat();
-        if self.schedule.is_long_run() && !self.leader.has_cache() {
-            kinds.extend(self.candidates.worth_a_device(self.leader.memory(), &self.options));
-        }
+        let mut kinds = [self.candidates.on_cpu(), &self.specialists, &self.devices()].concat();
         kinds.retain(|&kind| kind != self.leader.kind);
         kinds.sort_by_key(|kind| kind.capabilities.has_cache);
         kinds.reverse();
         kinds
+    }
+
+    /// A graphics device is considered only once the run has gone on for a while, and only if the leader's memory tells
+    /// the pattern's size, which a cache would hide.
+    fn devices(&self) -> Vec<&'static EngineKind> {
+        if !self.schedule.is_long_run() || self.leader.has_cache() || self.leader.kind.needs_device() {
+            return Vec::new();
+        }
+        self.candidates.worth_a_device(self.leader.memory(), &self.options)
     }
 
     /// An engine of `kind` that holds the leader's cells, if it fits in the budget beside the leader.
@@ -505,6 +524,10 @@ impl Engine for Auto {
         stats.figures.push(("switches", Figure::Count(self.switches)));
         stats.choice = Some(self.leader.kind.name);
         stats
+    }
+
+    fn set_later_generations(&mut self, generations: BigUint) {
+        self.later_generations = generations;
     }
 
     fn set_overlay(&mut self, is_on: bool) {

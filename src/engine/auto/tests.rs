@@ -324,6 +324,15 @@ fn made_up_engines_take_turns_on_trial_and_a_device_joins_a_long_run() {
 }
 
 #[test]
+fn a_device_does_not_wait_for_the_end_of_a_round() {
+    let mut auto = made_up_auto(&soup(9, 9, "B3/S23", 0));
+    assert_eq!(challengers(&mut auto, 1), ["sharing"]);
+    auto.schedule.add_leader_time(Duration::from_secs(1), false);
+    assert_eq!(challengers(&mut auto, 1), ["card"]);
+    assert_eq!(challengers(&mut auto, 1), ["streams"]);
+}
+
+#[test]
 fn a_made_up_engine_that_jumps_wins_a_long_run() {
     let mut auto = made_up_auto(&picture(".o. ..o ooo").into());
     let progress = auto.advance(&4_000_000_000u64.into(), &Control::default().within(Duration::from_secs(60)));

@@ -117,7 +117,11 @@ impl<S: JumpSteps> HashLife<S> {
             self.begin_jump(power);
         }
         self.threads.clear_pins();
-        let room = JumpRoom { batch_width: self.batch_width(), threads: self.threads.count(), has_collected: self.has_jump_collected };
+        let room = JumpRoom {
+            batch_width: self.batch_width(),
+            threads: self.threads.count(),
+            has_collected: self.has_jump_collected,
+        };
         let jump = Jump::new(self.root, power, self.is_odd, self.serial, room, control);
         match self.threads.run(&jump, &mut self.store) {
             Ok(finished) => {

@@ -37,10 +37,10 @@ pub(super) struct TileBatch<'a> {
 }
 
 impl TileBatch<'_> {
-    /// The batches before this turn and from it on. They share no tile, so two threads can take them.
-    pub(super) fn split_at(self, turn: usize) -> (Self, Self) {
+    /// The batches before this index and from it on. They share no tile, so two threads can take them.
+    pub(super) fn split_at(self, index: usize) -> (Self, Self) {
         let Self { inputs, awake, first, next, pending } = self;
-        let (awake, later_awake) = awake.split_at(turn);
+        let (awake, later_awake) = awake.split_at(index);
         let tiles = later_awake.first().map_or(next.ids.len(), |&tile| tile as usize - first);
         let (cores, later_cores) = next.cores.split_at_mut(tiles * inputs.cells.planes);
         let (ids, later_ids) = next.ids.split_at_mut(tiles);

@@ -9,7 +9,7 @@ use crate::platform::arena::Arena;
 
 /// Between rounds, the generation that is shown or the one that the last round started from.
 #[derive(Clone, Copy)]
-pub(super) enum Age {
+pub(super) enum BufferRole {
     Present,
     Previous,
 }
@@ -83,8 +83,8 @@ impl TileCells {
     }
 
     #[inline(always)]
-    pub(super) fn reader(&self, age: Age) -> CellReader<'_> {
-        self.buffers[age as usize].reader(&self.pool, self.planes)
+    pub(super) fn reader(&self, role: BufferRole) -> CellReader<'_> {
+        self.buffers[role as usize].reader(&self.pool, self.planes)
     }
 
     /// The present generation, and the place for the next.
@@ -122,14 +122,14 @@ impl TileCells {
 
     /// The planes of a tile that has never been stepped, to fill.
     pub(super) fn planes_to_fill(&mut self, tile: u32) -> &mut [TileCore] {
-        let present = &mut self.buffers[Age::Present as usize];
+        let present = &mut self.buffers[BufferRole::Present as usize];
         present.ids[tile as usize] = CoreIds::UNKNOWN;
         &mut present.cores[tile as usize * self.planes..][..self.planes]
     }
 
     /// Moves one generation of a tile into the pool, which must have room.
-    pub(super) fn intern(&mut self, tile: u32, age: Age) -> Result<()> {
-        let CellBuffer { cores, ids } = &mut self.buffers[age as usize];
+    pub(super) fn intern(&mut self, tile: u32, role: BufferRole) -> Result<()> {
+        let CellBuffer { cores, ids } = &mut self.buffers[role as usize];
         if !ids[tile as usize].is_known() {
             ids[tile as usize] = self.pool.intern(&cores[tile as usize * self.planes..][..self.planes])?;
         }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::layout::{BANDS, BandChanges, CORE, CORE_COLUMNS, DIRECTIONS, EAST_COLUMNS, HALO, WEST_COLUMNS};
+use crate::base::geometry::Area;
 use crate::kernel::Block;
 use crate::pattern::Leaf;
 
@@ -58,8 +59,32 @@ impl TileCore {
         union
     }
 
+    #[inline(always)]
+    pub(super) fn population(&self) -> u64 {
+        let mut count = 0;
+        for row in self.rows() {
+            count += u64::from(row.count_ones());
+        }
+        count
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.0.iter().all(|band| band.0.iter().fold(0, |any, row| any | row) == 0)
+    }
+
+    /// The smallest area around its cells, if its top left cell is at `(x, y)`.
+    pub(super) fn bounds(&self, x: i64, y: i64) -> Option<Area> {
+        let rows = self.rows();
+        let columns = rows.iter().fold(0, |any, row| any | row) >> HALO;
+        if columns == 0 {
+            return None;
+        }
+        Some(Area {
+            top: y + rows.iter().position(|&row| row != 0)? as i64,
+            bottom: y + rows.iter().rposition(|&row| row != 0)? as i64 + 1,
+            left: x + i64::from(columns.trailing_zeros()),
+            right: x + i64::from(columns.ilog2()) + 1,
+        })
     }
 
     /// As nine leaves, in reading order.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::cells::{Age, TileCells};
+use super::cells::{BufferRole, TileCells};
 use super::core::TileCore;
 use super::layout::{ALL_BANDS, BandChanges, BandSet, CORE, DIRECTIONS, TilePosition, core_area, opposite, places_in};
 use super::torus::{EdgeTile, TileTorus};
@@ -23,9 +23,15 @@ const MOST_TILES: u64 = u32::MAX as u64 - 1;
 /// Stands for every missing tile: it is empty, and never stepped.
 pub(super) const MISSING: u32 = 0;
 
-/// What a tile takes, with its links, its place and its share of the index and the lists.
+/// A tile's links, its place and its share of the index and the lists.
+const BOOKKEEPING_BYTES: u64 = 128;
+/// Room at the start for the tiles that the first rounds add.
+const SPARE_TILES: usize = 12;
+/// Leaves come in Z order, so most are in one of the last few tiles.
+const RECENT_TILES: usize = 4;
+
 pub(super) const fn tile_bytes(planes: usize) -> u64 {
-    TileCells::bytes_per_tile(planes) + 128
+    TileCells::bytes_per_tile(planes) + BOOKKEEPING_BYTES
 }
 
 /// Parallel arrays, indexed by tile number. On the plane, the hash map is touched only to make or free a tile.
@@ -52,7 +58,7 @@ impl TileField {
             return Err(budget::exceeded("the pattern is too large for tiles (try hashlife): it", budget));
         }
         let mut field = Self {
-            cells: TileCells::new(layout.planes(), layout.influential_planes(), least_tiles as usize + 64)?,
+            cells: TileCells::new(layout.planes(), layout.influential_planes(), least_tiles as usize + SPARE_TILES)?,
             links: Vec::new(),
             torus: setup.rule.grid().map(|grid| TileTorus::new(grid, layout.planes())),
             places: Vec::new(),
@@ -69,7 +75,7 @@ impl TileField {
         for (x, y, _) in tree.occupied().leaves()? {
             poll.check()?;
             let place = place_of(x, y);
-            let is_listed = places.iter().rev().take(4).any(|&recent| recent == place);
+            let is_listed = places.iter().rev().take(RECENT_TILES).any(|&recent| recent == place);
             if !is_listed {
                 places.push(place);
             }
@@ -96,13 +102,13 @@ impl TileField {
     }
 
     /// Every tile's number is below this.
-    pub(super) fn numbers(&self) -> usize {
+    pub(super) fn number_bound(&self) -> usize {
         self.places.len()
     }
 
     /// Without the pool, which belongs to the memo's share.
     pub(super) fn bytes(&self) -> u64 {
-        self.bytes_of(self.numbers() - 1)
+        self.bytes_of(self.number_bound() - 1)
     }
 
     pub(super) fn bytes_of(&self, tiles: usize) -> u64 {
@@ -153,7 +159,7 @@ impl TileField {
     /// A tile's present cells. A free number has empty ones.
     #[inline(always)]
     pub(super) fn planes(&self, tile: u32) -> &[TileCore] {
-        self.cells.reader(Age::Present).of(tile)
+        self.cells.reader(BufferRole::Present).of(tile)
     }
 
     pub(super) fn edge(&self, tile: u32) -> Option<&EdgeTile> {
@@ -174,7 +180,7 @@ impl TileField {
                     continue;
                 }
                 neighbor = self.tile_at(place)?;
-                woken.reserve(self.numbers());
+                woken.reserve(self.number_bound());
             }
             woken.wake(neighbor, bands);
         }
@@ -191,8 +197,8 @@ impl TileField {
                 None => continue,
             };
             let edge = self.torus.as_mut().and_then(|torus| torus.edge_mut(target)).expect("it sees past the edge");
-            let reached = copy.apply(self.cells.reader(Age::Present).of(tile), edge);
-            woken.reserve(self.numbers());
+            let reached = copy.apply(self.cells.reader(BufferRole::Present).of(tile), edge);
+            woken.reserve(self.number_bound());
             woken.wake(target, reached);
         }
         Ok(())
@@ -200,8 +206,8 @@ impl TileField {
 
     /// Makes every tile that has a cell in its halo that could affect it, and brings all ghosts up to date.
     pub(super) fn surround_live_cells(&mut self, woken: &mut WakeSet) -> Result<()> {
-        woken.reserve(self.numbers());
-        for tile in 0..self.numbers() as u32 {
+        woken.reserve(self.number_bound());
+        for tile in 0..self.number_bound() as u32 {
             if self.links[tile as usize].contains(&MISSING) {
                 let influential = TileCore::union(&self.planes(tile)[..self.layout.influential_planes()]);
                 self.make_neighbors(tile, influential.occupied_bands(), woken)?;
@@ -214,7 +220,7 @@ impl TileField {
     /// Frees the tiles that are empty and asleep.
     pub(super) fn free_empty_tiles(&mut self, awake: &WakeSet) {
         // Downward, so that the lowest numbers are reused first.
-        for tile in (0..self.numbers() as u32).rev() {
+        for tile in (0..self.number_bound() as u32).rev() {
             let Some(place) = self.places[tile as usize] else { continue };
             if !awake.contains(tile) && self.is_empty(tile) {
                 let neighbors = std::mem::replace(&mut self.links[tile as usize], [MISSING; 8]);
@@ -262,7 +268,7 @@ impl TileField {
         self.cells.push()?;
         self.links.push([MISSING; 8]);
         self.places.push(None);
-        Ok(self.numbers() as u32 - 1)
+        Ok(self.number_bound() as u32 - 1)
     }
 }
 

@@ -25,7 +25,7 @@ impl RoundFindings {
             return;
         }
         self.woken.wake(tile, changes.reach());
-        self.woken.wake_all(*neighbors, changes.reach_in_neighbors());
+        self.woken.wake_each(*neighbors, changes.reach_in_neighbors());
         if self.woken.remove(MISSING) {
             self.beside_missing.push((tile, changes));
         }

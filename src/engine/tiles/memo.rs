@@ -11,7 +11,7 @@ use std::hash::{Hash, Hasher};
 
 use rustc_hash::FxHashMap;
 
-use super::cells::Age;
+use super::cells::BufferRole;
 use super::field::TileField;
 use super::layout::{BandChanges, opposite};
 use super::pool::CoreIds;
@@ -159,7 +159,13 @@ impl WindowMemo {
         counts: VisitCounts,
         is_odd: bool,
     ) -> Result<()> {
-        sightings.retain(|sighting| self.sight(sighting.hash));
+        let mut recurring = 0;
+        for index in 0..sightings.len() {
+            let is_seen = self.sight(sightings[index].hash);
+            sightings[recurring] = sightings[index];
+            recurring += usize::from(is_seen);
+        }
+        sightings.truncate(recurring);
         let tiles_per_sighting = if self.is_learning { 1 } else { u64::from(PROBE_SPACING) };
         // A tile that has not changed may only have been woken by chaos nearby.
         let changed = sightings.iter().filter(|sighting| sighting.changes.anywhere != 0).count();
@@ -168,8 +174,11 @@ impl WindowMemo {
         self.steps += counts.stepped;
         self.credit = FULL_CREDIT.min(self.credit + counts.recalled as usize);
 
-        if self.is_learning && !sightings.is_empty() && !self.learn_windows(field, sightings, is_odd)? {
-            self.forget(field)?;
+        if self.is_learning && !sightings.is_empty() {
+            let has_room = self.learn_windows(field, sightings, is_odd)?;
+            if !has_room {
+                self.forget(field)?;
+            }
         }
         if self.visits >= SAMPLE {
             self.end_sample(field);
@@ -230,8 +239,8 @@ impl WindowMemo {
             if !has_room(self, field) {
                 return Ok(false);
             }
-            self.intern(field, recurring[affordable].tile, Age::Previous)?;
-            self.intern(field, recurring[affordable].tile, Age::Present)?;
+            self.intern(field, recurring[affordable].tile, BufferRole::Previous)?;
+            self.intern(field, recurring[affordable].tile, BufferRole::Present)?;
             affordable += 1;
         }
         for sighting in &recurring[..affordable] {
@@ -247,7 +256,7 @@ impl WindowMemo {
     fn learn_window(&mut self, field: &mut TileField, sighting: &Sighting, is_odd: bool) -> Result<()> {
         let Sighting { tile, changes, .. } = *sighting;
         let neighbors = field.links[tile as usize];
-        let [previous, present] = [Age::Previous, Age::Present].map(|age| field.cells.reader(age));
+        let [previous, present] = [BufferRole::Previous, BufferRole::Present].map(|role| field.cells.reader(role));
         // A neighbour that is changing and does not recur would have other ids next time.
         let is_steady = |tile: u32| previous.ids[tile as usize].is_known() || previous.of(tile) == present.of(tile);
         if !neighbors.into_iter().all(is_steady) {
@@ -255,20 +264,20 @@ impl WindowMemo {
         }
         let outcome = WindowOutcome { ids: present.ids[tile as usize], changes };
         for neighbor in neighbors {
-            self.intern(field, neighbor, Age::Previous)?;
+            self.intern(field, neighbor, BufferRole::Previous)?;
         }
-        let key = WindowKey::new(field.cells.reader(Age::Previous).ids, tile, &neighbors, is_odd);
+        let key = WindowKey::new(field.cells.reader(BufferRole::Previous).ids, tile, &neighbors, is_odd);
         self.outcomes.insert(key, outcome);
         Ok(())
     }
 
     /// Moves a tile's cells into the pool, and pays for that.
-    fn intern(&mut self, field: &mut TileField, tile: u32, age: Age) -> Result<()> {
-        if field.cells.reader(age).ids[tile as usize].is_known() {
+    fn intern(&mut self, field: &mut TileField, tile: u32, role: BufferRole) -> Result<()> {
+        if field.cells.reader(role).ids[tile as usize].is_known() {
             return Ok(());
         }
         let cores_before = field.cells.pool().len();
-        field.cells.intern(tile, age)?;
+        field.cells.intern(tile, role)?;
         let new_cores = field.cells.pool().len() - cores_before;
         self.credit = self.credit.saturating_sub(1 + NEW_CORE_COST * new_cores);
         self.is_saving |= self.credit == 0;

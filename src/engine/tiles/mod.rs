@@ -73,8 +73,8 @@ fn delegates(rule: &Rule) -> bool {
 
 fn build(setup: Setup<'_>) -> Result<Box<dyn Engine>> {
     let layout = PlaneLayout::new(setup.rule, setup.tree)?;
-    let fits_only_packed = |grid| fits_only_packed(grid, layout.planes(), setup.options.memory);
-    if delegates(setup.rule) || setup.rule.grid().is_some_and(fits_only_packed) {
+    let is_too_tight = |grid| fits_only_packed(grid, layout.planes(), setup.options.memory);
+    if delegates(setup.rule) || setup.rule.grid().is_some_and(is_too_tight) {
         return dense::stand_in(setup);
     }
     Ok(Box::new(Tiles::new(setup, layout)?))
@@ -83,9 +83,10 @@ fn build(setup: Setup<'_>) -> Result<Box<dyn Engine>> {
 /// Whether the budget would hold the whole grid as `dense` packs it, but perhaps not as tiles.
 fn fits_only_packed(grid: Grid, planes: usize, budget: u64) -> bool {
     let [columns, rows] = [grid.area().width(), grid.area().height()].map(|side| (side / CORE + 2) as u128);
-    // An edge tile takes twice as much as another.
-    let as_tiles = (columns * rows + 4 * (columns + rows)).saturating_mul(field::tile_bytes(planes).into());
-    (dense::whole_grid_bytes(grid, planes)..as_tiles).contains(&budget.into())
+    let edge_tiles = 2 * (columns + rows);
+    // An edge tile takes twice as much again as another.
+    let as_tiles = (columns * rows + 2 * edge_tiles).saturating_mul(field::tile_bytes(planes).into());
+    dense::whole_grid_bytes(grid, planes) <= budget.into() && as_tiles > budget.into()
 }
 
 struct Tiles {
@@ -117,11 +118,11 @@ impl VectorTask for CountCells<'_> {
     #[inline(always)]
     fn run<V: Lanes>(self) -> u64 {
         let mut count = 0;
-        for tile in 0..self.field.numbers() as u32 {
-            let union = TileCore::union(&self.field.planes(tile)[self.planes.clone()]);
-            for row in union.rows() {
-                count += u64::from(row.count_ones());
-            }
+        for tile in 0..self.field.number_bound() as u32 {
+            count += match &self.field.planes(tile)[self.planes.clone()] {
+                [plane] => plane.population(),
+                planes => TileCore::union(planes).population(),
+            };
         }
         count
     }
@@ -175,7 +176,8 @@ impl Engine for Tiles {
 
     fn snapshot_unless_stopped(&mut self, control: &Control) -> Result<StateTree> {
         let field = &self.stepper.field;
-        let leaves = |planes: Range<usize>| field.tiles().flat_map(move |tile| field.leaves(tile, planes.clone()));
+        let occupied = || field.tiles().filter(|&tile| !field.is_empty(tile));
+        let leaves = |planes: Range<usize>| occupied().flat_map(move |tile| field.leaves(tile, planes.clone()));
         snapshot::join_planes(&self.layout, leaves, control)
     }
 
@@ -188,14 +190,12 @@ impl Engine for Tiles {
         let field = &self.stepper.field;
         let mut bounds: Option<Area> = None;
         for tile in field.tiles() {
-            let is_inside = bounds.is_some_and(|bounds| bounds.union(field.core(tile)) == bounds);
-            if is_inside {
+            let core = field.core(tile);
+            if bounds.is_some_and(|bounds| bounds.union(core) == bounds) {
                 continue;
             }
-            for (x, y, leaf) in field.leaves(tile, 0..self.layout.planes()) {
-                if let Some(live) = leaf.bounds(x, y) {
-                    bounds = Some(bounds.map_or(live, |bounds| bounds.union(live)));
-                }
+            for live in field.planes(tile).iter().filter_map(|plane| plane.bounds(core.left, core.top)) {
+                bounds = Some(bounds.map_or(live, |bounds| bounds.union(live)));
             }
         }
         Ok(bounds.map(Rect::from))

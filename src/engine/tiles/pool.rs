@@ -9,6 +9,7 @@ use crate::platform::arena::Arena;
 /// The id of cells that are not in the pool.
 const UNKNOWN: u16 = 0;
 const EMPTY: u16 = 1;
+const HASH_ENTRY_BYTES: usize = 10;
 
 /// Equal ids stand for equal cells.
 #[derive(Clone, Copy)]
@@ -67,7 +68,7 @@ impl CorePool {
 
     pub(super) fn bytes(&self) -> u64 {
         let each = self.planes * size_of::<TileCore>() + size_of::<CoreIds>();
-        (self.len() * each + self.by_hash.capacity() * 10) as u64
+        (self.len() * each + self.by_hash.capacity() * HASH_ENTRY_BYTES) as u64
     }
 
     /// The ids of these cells, which are added if they are new. There must be [room](Self::room).

@@ -88,7 +88,7 @@ impl TileStepper {
             }
             if visits >= POLL_VISITS {
                 visits = 0;
-                let suits = if is_parallel { self.load() >= PARALLEL_TILES / 2 } else { !self.wants_threads() };
+                let suits = if is_parallel { self.likely_work() >= PARALLEL_TILES / 2 } else { !self.wants_threads() };
                 if !suits || control.should_stop() {
                     break;
                 }
@@ -111,11 +111,11 @@ impl TileStepper {
     }
 
     pub(super) fn wants_threads(&self) -> bool {
-        self.workers.len() > 1 && self.load() >= PARALLEL_TILES
+        self.workers.len() > 1 && self.likely_work() >= PARALLEL_TILES
     }
 
     /// The likely work of the next round, in stepped tiles.
-    fn load(&self) -> usize {
+    fn likely_work(&self) -> usize {
         let recalled = self.awake.len().min(self.last_round.recalled as usize);
         self.awake.len() - recalled + recalled / RECALLS_PER_STEP
     }
@@ -159,7 +159,7 @@ impl TileStepper {
     fn visit_portion(&mut self, stride: u32, is_parallel: bool) -> usize {
         let threads = if is_parallel { self.workers.len() } else { 1 };
         for worker in &mut self.workers[..threads] {
-            worker.get_mut().findings.woken.reserve(self.field.numbers());
+            worker.get_mut().findings.woken.reserve(self.field.number_bound());
         }
         let TileField { cells, links, torus, .. } = &mut self.field;
         let (cells, next) = cells.reader_and_writer();
@@ -193,6 +193,7 @@ impl TileStepper {
             findings.absorb(&mut other.get_mut().findings);
         }
         self.last_round = mem::take(&mut findings.counts);
+        // Each of the steps below is taken even if an earlier one has failed.
         let mut outcome = Ok(());
         if stride == HALO {
             outcome = self.memo.learn(&mut self.field, &mut findings.sightings, self.last_round, was_odd);
@@ -205,7 +206,7 @@ impl TileStepper {
         let room = self.field.room_after(findings.most_missing());
         if self.sweep_in == 0 || has_just_settled || room.is_none() {
             self.field.free_empty_tiles(&findings.woken);
-            self.sweep_in = VISITS_PER_SWEEP * self.field.len() + self.field.numbers();
+            self.sweep_in = VISITS_PER_SWEEP * self.field.len() + self.field.number_bound();
         }
         outcome = outcome.and(findings.spread(&mut self.field));
         findings.woken.drain_into(&mut self.awake, &mut self.pending);

@@ -236,6 +236,7 @@ fn hash_cells<V: Lanes>(planes: &[TileCore]) -> u64 {
 /// `same` has a word for each row of a band. The top six bits of each byte are the bands in which it has not changed.
 #[inline(always)]
 fn band_changes(same: [u64; 8]) -> BandChanges {
+    const { assert!(BANDS == 6 && CORE == 48, "the masks and shifts are for six bands in the six middle bytes") };
     let mut in_every_row = u64::MAX;
     for row in 0..8 {
         in_every_row &= same[row];

@@ -25,12 +25,12 @@ impl WakeSet {
 
     #[inline(always)]
     pub(super) fn wake(&mut self, tile: u32, bands: BandSet) {
-        self.wake_all([tile], [bands]);
+        self.wake_each([tile], [bands]);
     }
 
     /// Wakes some bands of each tile. They may be none: whether a neighbour wakes cannot be predicted, so there is no branch.
     #[inline(always)]
-    pub(super) fn wake_all<const N: usize>(&mut self, tiles: [u32; N], bands: [BandSet; N]) {
+    pub(super) fn wake_each<const N: usize>(&mut self, tiles: [u32; N], bands: [BandSet; N]) {
         let groups = &mut self.groups[..];
         let flags = &mut self.flags.as_flattened_mut()[..groups.len()];
         for index in 0..N {
@@ -72,12 +72,10 @@ impl WakeSet {
         self.drain_groups(|index, group| {
             bands[index * GROUP..][..GROUP].copy_from_slice(group);
             let mut woken = woken_tiles(group);
-            let count = woken.count_ones();
-            tiles.extend((0..count).map(|_| {
-                let tile = (index * GROUP) as u32 + woken.trailing_zeros();
+            while woken != 0 {
+                tiles.push((index * GROUP) as u32 + woken.trailing_zeros());
                 woken &= woken - 1;
-                tile
-            }));
+            }
         });
     }
 
