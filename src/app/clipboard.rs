@@ -14,6 +14,7 @@ pub(super) enum PasteTarget {
     Canvas,
     NewTab,
     TextField,
+    Script,
 }
 
 pub(super) enum ClipboardReply {

@@ -50,6 +50,7 @@ pub(super) enum Command {
     SetFillDensity(f64),
     Open(PathEntry),
     SaveAs(PathEntry),
+    RunScript,
     AddLibraryFolder,
     ExportPicture,
     /// An animation, or else a picture.

@@ -16,6 +16,7 @@ use super::keys;
 use super::mouse::Surroundings;
 use super::navigator::Placement;
 use super::panels::Panels;
+use super::script_events;
 use super::ui::{self, Notices, UiContext};
 use super::viewport::Viewport;
 use crate::render::Theme;
@@ -99,6 +100,9 @@ impl Gui {
                 Ok(ClipboardReply::Read { target: PasteTarget::NewTab, text, .. }) => {
                     session.act(Action::OpenClipboard(text));
                 }
+                Ok(ClipboardReply::Read { target: PasteTarget::Script, text, .. }) => {
+                    session.act(Action::AnswerScript(text.ok()));
+                }
                 Ok(ClipboardReply::Read { text: Ok(text), .. }) => {
                     self.window_requests.push(WindowRequest::PasteIntoField(text));
                 }
@@ -118,6 +122,14 @@ impl Gui {
                 Event::Copied(text) => self.clipboard.write(text),
                 Event::NeedsSavePath(path) => self.choose_save_path(&path, PathEntry::SystemDialog, session),
                 Event::ChoosePattern(choice) => self.dialogs.choose_from_bundle(choice),
+                Event::ScriptPrompt(prompt) => self.dialogs.ask_for_script(prompt, session),
+                Event::ScriptNeedsClipboard => self.clipboard.read(PasteTarget::Script),
+                Event::ScriptEventReturned(event) => {
+                    if let Some(command) = script_events::command(&event) {
+                        self.perform(command, session);
+                    }
+                }
+                Event::KeepFitting(is_on) => self.viewport.navigator.keeps_fitting = is_on,
                 Event::Quit => self.window_requests.push(WindowRequest::Quit),
             }
         }
@@ -206,6 +218,7 @@ impl Gui {
             Command::SetFillDensity(density) => self.fill_density = density,
             Command::Open(entry) => self.dialogs.choose_path(PathPurpose::Open, entry, session),
             Command::SaveAs(entry) => self.choose_save_path(&session.suggested_path(), entry, session),
+            Command::RunScript => self.dialogs.choose_path(PathPurpose::RunScript, PathEntry::SystemDialog, session),
             Command::AddLibraryFolder => {
                 self.dialogs.choose_path(PathPurpose::LibraryFolder, PathEntry::SystemDialog, session);
             }
@@ -303,6 +316,10 @@ impl Gui {
             (PathPurpose::LibraryFolder, Some(path)) => session.act(Action::Set(Setting::AddLibraryFolder(path))),
             (PathPurpose::Haul, Some(path)) => self.panels.open_haul(path, session),
             (PathPurpose::Export(export), Some(path)) => self.exports.add(export, path),
+            (PathPurpose::RunScript, Some(path)) => session.act(Action::RunScript(path)),
+            (PathPurpose::ForScript, path) => {
+                session.act(Action::AnswerScript(path.map(|path| path.to_string_lossy().into_owned())));
+            }
             (_, None) => {}
         }
     }

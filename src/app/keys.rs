@@ -162,6 +162,7 @@ table! {
         SAVE_TYPED: "Ctrl+Shift+L", "Save by path…" => Command::SaveAs(PathEntry::Typed);
         PICTURE: "Ctrl+E", "Export PNG…" => Command::ExportPicture;
         ANIMATION: "Ctrl+Shift+E", "Export GIF or crop…" => Command::ToggleDialog(DialogKind::Export);
+        RUN_SCRIPT: "Ctrl+Shift+R", "Run script…" => Command::RunScript;
         QUIT: "Ctrl+Q", "Quit" => Action::Quit;
     }
     "Panels" {
@@ -173,6 +174,10 @@ table! {
         SEARCH: "Shift+B", "Search soups" => Command::TogglePanel(PanelKind::Search);
         TOUR: "Shift+F1", "Tour of the engines" => Command::StartTour;
     }
+}
+
+pub(super) fn all_chords() -> impl Iterator<Item = &'static str> {
+    SECTIONS.iter().flat_map(|(_, bindings)| *bindings).flat_map(|binding| binding.keys.split_whitespace())
 }
 
 pub(super) fn command(chord: &str) -> Option<Command> {
@@ -191,8 +196,7 @@ mod tests {
 
     #[test]
     fn no_chord_has_two_meanings_and_the_promised_ones_have_one() {
-        let bindings = SECTIONS.iter().flat_map(|(_, bindings)| *bindings);
-        let mut chords: Vec<_> = bindings.flat_map(|binding| binding.keys.split(' ')).collect();
+        let mut chords = Vec::from_iter(all_chords());
         chords.sort_unstable();
         assert_eq!(chords.windows(2).find(|pair| pair[0] == pair[1]), None);
         let promised = "[ ] Left Right Up Down F Shift+F Enter Space Tab Backspace + - Ctrl+R 0 1 2 3 4 5 6 7 8 9 E Shift+E \

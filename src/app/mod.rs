@@ -22,6 +22,7 @@ mod outage;
 mod panels;
 mod scene;
 mod screen;
+mod script_events;
 mod start;
 #[cfg(test)]
 mod tests;

@@ -4,8 +4,10 @@ use std::time::Duration;
 
 use glam::DVec2;
 use winit::event::{MouseButton, MouseScrollDelta, WindowEvent};
+use winit::keyboard::ModifiersState;
 
 use super::navigator::Navigator;
+use super::script_events;
 use crate::base::geometry::Point;
 use crate::platform::clock::Instant;
 use crate::session::{Action, Button, Session, Tool};
@@ -31,6 +33,8 @@ pub(super) struct Mouse {
     cell: Option<Point>,
     /// When and where the left button last clicked, if a second click could make that a double one.
     last_click: Option<(Instant, DVec2)>,
+    /// A script is told of them with each click.
+    modifiers: ModifiersState,
 }
 
 #[derive(Clone, Copy)]
@@ -82,7 +86,18 @@ impl Mouse {
         self.locate(around, navigator);
         // A click that closes a menu does nothing more.
         let can_press = self.is_on_canvas && !around.egui.any_popup_open() && !self.is_pressed();
+        if session.script().is_some_and(|script| script.keeps_events())
+            && let Some(told) = self.for_script(event, can_press, navigator)
+        {
+            session.act(Action::ScriptEvent(told));
+            // The middle button still pans, since a script cannot hand back a drag.
+            let is_ours = matches!(event, WindowEvent::MouseInput { button, .. } if *button == MouseButton::Middle || self.is_pressed());
+            if !is_ours {
+                return;
+            }
+        }
         match *event {
+            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             WindowEvent::CursorMoved { .. } => self.hover(navigator, session),
             WindowEvent::CursorLeft { .. } if !self.is_pressed() => *self = Self::default(),
             WindowEvent::MouseInput { state, button, .. } if state.is_pressed() && can_press => {
@@ -138,6 +153,20 @@ impl Mouse {
             _ => navigator.camera.middle(),
         };
         navigator.zoom(octaves, pixel);
+    }
+
+    fn for_script(&self, event: &WindowEvent, can_press: bool, navigator: &Navigator) -> Option<String> {
+        let pixel = self.canvas_pixel(navigator)?;
+        match *event {
+            WindowEvent::MouseInput { state, button, .. } if !state.is_pressed() || can_press => {
+                let cell = state.is_pressed().then(|| navigator.camera.cell_at(pixel));
+                script_events::button(button, cell.as_ref(), self.modifiers)
+            }
+            WindowEvent::MouseWheel { delta, .. } if self.is_on_canvas => {
+                Some(script_events::wheel(octaves(delta, 1.0), pixel))
+            }
+            _ => None,
+        }
     }
 
     fn canvas_pixel(&self, navigator: &Navigator) -> Option<DVec2> {

@@ -160,6 +160,15 @@ impl Navigator {
         self.earlier_views.clear();
     }
 
+    /// With no glide. Any fitting that is kept up stays on.
+    pub(super) fn jump_to_view(&mut self, center: Point, zoom: f64) {
+        self.stop_zooming_and_panning();
+        let middle = Rect::new(center.x, center.y, 1, 1);
+        self.camera = Camera::centered(&middle, zoom, self.camera.size()).with_shape(self.camera.shape());
+        self.destination = None;
+        self.fitted_to = None;
+    }
+
     /// The view that the camera shows, or is on its way to.
     pub(super) fn view(&self) -> &Camera {
         self.destination.as_ref().unwrap_or(&self.camera)

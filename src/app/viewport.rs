@@ -10,6 +10,7 @@ use super::tints::Tints;
 use crate::base::geometry::Point;
 use crate::pattern::{Cells, Leaf};
 use crate::render::{Camera, Renderer, Shading, Target};
+use crate::script::LayerView;
 use crate::session::{DocumentId, Label, Session};
 use crate::view::Frame;
 
@@ -106,7 +107,12 @@ impl Viewport {
         if self.load != load {
             self.has_caption &= self.load.is_none();
             self.load = load;
-            self.navigator.jump_to(&target);
+            if !session.document().is_load_scripted() {
+                self.navigator.jump_to(&target);
+            }
+        }
+        if let Some(view) = session.take_scripted_view() {
+            self.navigator.jump_to_view(view.center, view.magnification.into());
         }
         let starts_following = following.is_some() && !self.was_following;
         self.was_following = following.is_some();
@@ -121,6 +127,8 @@ impl Viewport {
         self.mouse.hover(&self.navigator, session);
         let camera = &self.navigator.camera;
         session.set_view_centre(camera.cell_at(camera.middle()));
+        let view = LayerView { center: camera.cell_at(camera.middle()), magnification: camera.zoom().floor() as i32 };
+        session.set_canvas(view, camera.size().into(), self.mouse.cell().cloned());
         session.set_view(camera.request(session.document().overlay()));
     }
 

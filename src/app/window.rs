@@ -20,6 +20,7 @@ use super::gui::{Gui, WindowRequest};
 use super::keys;
 use super::outage::Outage;
 use super::screen::Screen;
+use super::script_events;
 use super::start::Start;
 use super::title::Title;
 use crate::base::error::{Error, Result};
@@ -120,7 +121,10 @@ impl MainWindow {
             WindowEvent::Destroyed => return Err(Error::device("the window was destroyed")),
             WindowEvent::CloseRequested => self.session.act(Action::Quit),
             WindowEvent::DroppedFile(path) => self.session.act(Action::OpenFile(path.clone())),
-            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
+            WindowEvent::ModifiersChanged(modifiers) => {
+                self.modifiers = modifiers.state();
+                self.gui.handle_mouse(event, self.input.egui_ctx(), &mut self.session);
+            }
             WindowEvent::Resized(size) => self.note_size(*size),
             WindowEvent::Occluded(is_occluded) => self.is_occluded = *is_occluded,
             _ => self.gui.handle_mouse(event, self.input.egui_ctx(), &mut self.session),
@@ -186,16 +190,21 @@ impl MainWindow {
     /// Returns whether the key is ours and not egui's. egui gets keys only while it has a use for them, or it would
     /// keep Tab.
     fn handle_key(&mut self, key: &KeyEvent) -> bool {
-        if !key.state.is_pressed() {
-            return false;
-        }
         let Some(chord) = chord::spell(&key.logical_key, key.physical_key, self.modifiers, keys::IS_MAC) else {
             return false;
         };
         let egui = self.input.egui_ctx();
         let is_typing = egui.text_edit_focused();
         let is_asking = self.gui.dialogs.needs_keyboard(&self.session);
-        match keys::command(&chord) {
+        let command = keys::command(&chord);
+        let is_for_script = self.session.script().is_some_and(|script| script.keeps_events())
+            && !(is_typing || is_asking || matches!(command, Some(Command::Escape | Command::Act(Action::Quit))));
+        if is_for_script {
+            self.session.act(Action::ScriptEvent(script_events::key(&chord, key.state.is_pressed())));
+        }
+        match command {
+            _ if !key.state.is_pressed() => return false,
+            _ if is_for_script => {}
             Some(Command::Paste) if is_typing => self.gui.clipboard.read(PasteTarget::TextField),
             // These two work from a panel's text field too.
             Some(Command::Act(action @ (Action::Save | Action::Quit))) if !is_asking && !key.repeat => {

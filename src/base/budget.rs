@@ -30,6 +30,7 @@ pub(crate) enum Purpose {
     Identify,
     Race,
     Export,
+    Script,
 }
 
 impl Purpose {
@@ -39,6 +40,8 @@ impl Purpose {
             Self::Graph | Self::Lookahead => total / 8,
             Self::Identify => total / 4,
             Self::Race | Self::Export => total / 2,
+            // Nothing else runs meanwhile.
+            Self::Script => total,
         }
     }
 }

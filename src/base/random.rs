@@ -35,7 +35,6 @@ impl Random {
     }
 
     /// A number below `bound`.
-    #[cfg(test)]
     pub(crate) fn below(&mut self, bound: u64) -> u64 {
         self.bits() % bound
     }

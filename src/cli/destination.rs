@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use super::console;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::number::grouped;
-use crate::format;
+use crate::format::{self, Format};
 use crate::pattern::Pattern;
+use crate::platform::storage;
 
 pub(super) struct Destination<'a> {
     pub path: &'a Path,
@@ -18,6 +19,28 @@ pub(super) struct Destination<'a> {
 }
 
 impl Destination<'_> {
+    /// The file that `-o` names, if it is not standard output. It is checked now, before any work is done.
+    pub(super) fn checked_path(output: Option<&Path>, prints_json: bool) -> Result<Option<&Path>> {
+        let Some(path) = output else { return Ok(None) };
+        if console::is_standard_output(path) {
+            if prints_json {
+                console::exit_with_usage_error("--json and `-o -` both write to standard output; choose one");
+            }
+            return Ok(None);
+        }
+        if let Err(error) = Format::of_path(path) {
+            console::exit_with_usage_error(&error.to_string());
+        }
+        storage::check_writable(path)?;
+        Ok(Some(path))
+    }
+
+    /// What would be lost if `path` were the file that was read. `dropped` is what reading it left out.
+    pub(super) fn losses(path: &Path, dropped: Option<String>, has_states: bool) -> Option<String> {
+        let loses_states = has_states && Format::of_path(path).is_ok_and(|(format, _)| !format.holds_states());
+        dropped.or(loses_states.then(|| "the states of the cells".to_owned()))
+    }
+
     pub(super) fn save(&self, pattern: &Pattern) -> Result<()> {
         let saved = if !self.is_finished {
             write_under_unused_name(pattern, self.path, "partial")

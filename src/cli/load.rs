@@ -9,6 +9,7 @@ use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::text::printable;
 use crate::format::{self, Loaded, ReadOptions};
 use crate::platform::control::Control;
+use crate::rule::Rule;
 use crate::source;
 
 /// For `run`, `identify` and `bench`, which reduce History and Super unless `--keep-states` is given. Prints warnings.
@@ -16,8 +17,7 @@ pub(super) fn pattern(argument: &Path, common: &CommonArgs) -> Result<Loaded> {
     load_and_warn(argument, common, !common.keep_states)
 }
 
-/// For `render`. Prints warnings.
-#[cfg(feature = "graphics")]
+/// For `render` and `script`. Prints warnings.
 pub(super) fn pattern_with_all_states(argument: &Path, common: &CommonArgs) -> Result<Loaded> {
     load_and_warn(argument, common, false)
 }
@@ -26,6 +26,16 @@ pub(super) fn pattern_with_all_states(argument: &Path, common: &CommonArgs) -> R
 #[cfg(feature = "graphics")]
 pub(super) fn pattern_for_window(argument: &Path, common: &CommonArgs) -> Result<Loaded> {
     load(argument, common, false, Control::default())
+}
+
+/// The rule for an empty universe.
+pub(super) fn rule(common: &CommonArgs) -> Rule {
+    let options =
+        ReadOptions { rule: common.rule.as_deref(), rule_folders: &common.rule_folders, ..Default::default() };
+    match options.chosen_rule(None) {
+        Ok(rule) => rule.unwrap_or_default(),
+        Err(error) => exit_with_invalid_value(options.rule.unwrap_or_default(), "--rule <RULE>", &error),
+    }
 }
 
 fn load_and_warn(argument: &Path, common: &CommonArgs, reduces_history: bool) -> Result<Loaded> {

@@ -13,6 +13,7 @@ mod progress;
 mod render;
 mod run;
 mod run_report;
+mod script;
 mod search;
 mod window;
 
@@ -53,6 +54,8 @@ enum CliCommand {
     Search(search::Args),
     /// Add the hauls of several searches together
     Merge(merge::Args),
+    /// Run a Golly script in Lua, without a window
+    Script(script::Args),
     /// List the engines
     Engines,
     /// List the built-in patterns
@@ -77,6 +80,7 @@ pub fn main() -> ExitCode {
         Some(CliCommand::Identify(args)) => identify::execute(args),
         Some(CliCommand::Search(args)) => search::execute(args),
         Some(CliCommand::Merge(args)) => merge::execute(args),
+        Some(CliCommand::Script(args)) => script::execute(args),
         Some(CliCommand::Engines) => list::engines(),
         Some(CliCommand::Patterns) => list::patterns(),
         Some(CliCommand::Completions { shell }) => completions(shell),
@@ -97,7 +101,7 @@ fn exit_with_parse_error(error: &clap::Error) -> ! {
     {
         console::exit_with_usage_error(&format!(
             "unexpected '{}': the window takes one PATTERN, and a command (run, render, bench, identify, search, \
-             merge, engines or patterns) must be the first argument",
+             merge, script, engines or patterns) must be the first argument",
             printable(&word.to_string())
         ));
     }

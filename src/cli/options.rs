@@ -36,7 +36,7 @@ pub(super) struct CommonArgs {
     /// Look for .rule files in this folder first; may be repeated
     #[arg(long = "rules", value_name = "FOLDER", help_heading = "Engine")]
     pub rule_folders: Vec<PathBuf>,
-    /// Keep every state of a History or Super pattern, as the window and render always do
+    /// Keep every state of a History or Super pattern, as the window, render and script always do
     #[arg(long, help_heading = "Engine")]
     pub keep_states: bool,
     /// Use at most N threads [default: every core]

@@ -19,7 +19,6 @@ use crate::engine::Universe;
 use crate::format::{Format, Loaded};
 use crate::platform::clock::Instant;
 use crate::platform::control::Control;
-use crate::platform::storage;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -46,16 +45,7 @@ pub(super) struct Args {
 pub(super) fn execute(args: Args) -> Result<()> {
     let started = Instant::now();
     let prints_pattern = args.output.as_deref().is_some_and(console::is_standard_output);
-    if prints_pattern && args.json {
-        console::exit_with_usage_error("--json and `-o -` both write to standard output; choose one");
-    }
-    let destination = args.output.as_deref().filter(|_| !prints_pattern);
-    if let Some(path) = destination {
-        if let Err(error) = Format::of_path(path) {
-            console::exit_with_usage_error(&error.to_string());
-        }
-        storage::check_writable(path)?;
-    }
+    let destination = Destination::checked_path(args.output.as_deref(), args.json)?;
     let usual_gens = if args.stop_when_settled { IdentifyOptions::DEFAULT_GENERATIONS } else { 0 };
     let gens = args.gens.unwrap_or(usual_gens.into());
     limits::check_generation(&gens)?;
@@ -94,9 +84,8 @@ pub(super) fn execute(args: Args) -> Result<()> {
     // Saving comes first, so that a closed pipe cannot cost the result.
     let saved = match destination {
         Some(path) => {
-            let loses_states = has_states && Format::of_path(path).is_ok_and(|(format, _)| !format.holds_states());
-            let dropped = dropped.or(loses_states.then(|| "the states of the cells".to_owned()));
-            let at_risk = dropped.filter(|_| console::is_input(path, &args.pattern));
+            let at_risk =
+                Destination::losses(path, dropped, has_states).filter(|_| console::is_input(path, &args.pattern));
             let destination =
                 Destination { path, at_risk, is_finished: advanced.is_ok(), has_run: gens != BigUint::ZERO };
             universe.pattern().and_then(|pattern| destination.save(&pattern))
@@ -111,7 +100,11 @@ pub(super) fn execute(args: Args) -> Result<()> {
             let state_counts = state_counts(&mut universe, &population)?;
             let report =
                 RunReport { population, state_counts, bounds: universe.bounds()?, is_settled, load_time, step_time };
-            console::print(if args.json { report.json(&universe, &advanced) } else { report.text(&universe) })
+            console::print(if args.json {
+                report.json(&universe, &advanced).to_string()
+            } else {
+                report.text(&universe)
+            })
         })
     };
     // The process is about to end, and freeing a large tree node by node would only delay it.

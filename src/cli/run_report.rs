@@ -22,7 +22,7 @@ pub(super) struct RunReport {
 }
 
 impl RunReport {
-    pub(super) fn json(&self, universe: &Universe, outcome: &Result<()>) -> String {
+    pub(super) fn json(&self, universe: &Universe, outcome: &Result<()>) -> Value {
         let bounds = self.bounds.as_ref().map(|Rect { left, top, width, height }| {
             let [left, top, width, height] = [left, top, width, height].map(ToString::to_string);
             json!({"left": left, "top": top, "width": width, "height": height})
@@ -55,7 +55,7 @@ impl RunReport {
         if let Some(is_settled) = self.is_settled {
             report["settled"] = is_settled.into();
         }
-        report.to_string()
+        report
     }
 
     pub(super) fn text(&self, universe: &Universe) -> String {

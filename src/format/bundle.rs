@@ -170,7 +170,9 @@ impl Bundle {
     fn lack_of_patterns(&self) -> Error {
         let holds = |endings: &[&str]| self.entries.iter().any(|entry| entry.has_ending(endings));
         if holds(SCRIPT_ENDINGS) {
-            Error::unsupported("the zip archive holds no pattern, only scripts, which need Golly to run them")
+            Error::unsupported(
+                "the zip archive holds no pattern, only scripts, which are never run from one; unpack it first",
+            )
         } else if holds(&["rule"]) {
             Error::invalid("the zip archive holds no pattern, only rules; unpack them into a folder to use them")
         } else {

@@ -44,4 +44,4 @@ pub(crate) use read::{choice_in, read, read_file, read_text};
 pub use write::Format;
 #[cfg(test)]
 pub(crate) use write::to_text;
-pub(crate) use write::{to_self_contained_text, write_file, write_self_contained_file};
+pub(crate) use write::{to_framed_rle, to_self_contained_text, write_file, write_file_as, write_self_contained_file};

@@ -289,25 +289,39 @@ fn read_trailing_text(line: TextLine<'_>, info: &mut FileInfo) -> Result<()> {
 pub(super) fn write(pattern: &Pattern, rule_file: Option<&SuppliedRule>, out: &mut dyn Write) -> Result<()> {
     let runs = LiveRuns::new(&pattern.cells)?;
     write_header(pattern, &runs.bounds, out)?;
-    let mut writer = RunWriter { out, line: Vec::with_capacity(2 * LINE_WIDTH) };
-    if pattern.rule.states() == 2 && pattern.cells.tree.is_two_state() {
-        runs.for_each_relative(|run| {
-            writer.write_run(run.rows_down, b"$")?;
-            writer.write_run(run.dead, b"b")?;
-            writer.write_run(run.alive, b"o")
-        })?;
-    } else {
-        runs.for_each_relative(|run| {
-            writer.write_run(run.rows_down, b"$")?;
-            writer.write_run(run.dead, b".")?;
-            writer.write_state_run(run.alive, run.state)
-        })?;
-    }
-    writer.finish()?;
+    write_runs(pattern, &runs, [0, 0], out)?;
     for line in rule_file.map(rule_lines).unwrap_or_default() {
         writeln!(out, "{line}")?;
     }
     Ok(())
+}
+
+/// Only the cells and the rule, with the empty margins that `frame` has around them.
+pub(super) fn write_framed(pattern: &Pattern, frame: &Rect, out: &mut dyn Write) -> Result<()> {
+    let runs = LiveRuns::new(&pattern.cells)?;
+    writeln!(out, "x = {}, y = {}, rule = {}", frame.width, frame.height, pattern.rule)?;
+    let margins = [&runs.bounds.left - &frame.left, &runs.bounds.top - &frame.top];
+    write_runs(pattern, &runs, margins.map(|margin| margin.try_into().unwrap_or(0)), out)
+}
+
+/// `margins` are to the left and above.
+fn write_runs(pattern: &Pattern, runs: &LiveRuns, margins: [u64; 2], out: &mut dyn Write) -> Result<()> {
+    let is_two_state = pattern.rule.states() == 2 && pattern.cells.tree.is_two_state();
+    let mut writer = RunWriter { out, line: Vec::with_capacity(2 * LINE_WIDTH) };
+    let mut is_first = true;
+    runs.for_each_relative(|run| {
+        let dead = run.dead + if is_first || run.rows_down > 0 { margins[0] } else { 0 };
+        writer.write_run(run.rows_down + if is_first { margins[1] } else { 0 }, b"$")?;
+        is_first = false;
+        if is_two_state {
+            writer.write_run(dead, b"b")?;
+            writer.write_run(run.alive, b"o")
+        } else {
+            writer.write_run(dead, b".")?;
+            writer.write_state_run(run.alive, run.state)
+        }
+    })?;
+    writer.finish()
 }
 
 fn write_header(pattern: &Pattern, bounds: &Rect, out: &mut dyn Write) -> Result<()> {

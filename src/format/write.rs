@@ -158,16 +158,25 @@ pub(crate) enum WrittenSize {
 
 /// Saves in the format that the name asks for, and returns warnings. On an error, a file already there is unharmed.
 pub(crate) fn write_file(pattern: &Pattern, path: &Path) -> Result<Vec<String>> {
-    write_file_carrying(pattern, CarriedRules::Supplied, path)
+    write_file_carrying(pattern, CarriedRules::Supplied, path, Format::of_path(path)?)
 }
 
 /// The same, but the file opens even after the rule's own file is gone.
 pub(crate) fn write_self_contained_file(pattern: &Pattern, path: &Path) -> Result<Vec<String>> {
-    write_file_carrying(pattern, CarriedRules::All, path)
+    write_file_carrying(pattern, CarriedRules::All, path, Format::of_path(path)?)
 }
 
-fn write_file_carrying(pattern: &Pattern, carried: CarriedRules, path: &Path) -> Result<Vec<String>> {
-    let (format, is_gzipped) = Format::of_path(path)?;
+/// As [`write_file`], whatever the name asks for.
+pub(crate) fn write_file_as(pattern: &Pattern, path: &Path, format: Format, is_gzipped: bool) -> Result<Vec<String>> {
+    write_file_carrying(pattern, CarriedRules::Supplied, path, (format, is_gzipped))
+}
+
+fn write_file_carrying(
+    pattern: &Pattern,
+    carried: CarriedRules,
+    path: &Path,
+    (format, is_gzipped): (Format, bool),
+) -> Result<Vec<String>> {
     let mut size = WrittenSize::Readable;
     storage::write_atomically(path, |out| {
         if is_gzipped {
@@ -193,6 +202,13 @@ pub(crate) fn to_text(pattern: &Pattern, format: Format) -> Result<String> {
 /// The same, but the text can be read without the rule's own file.
 pub(crate) fn to_self_contained_text(pattern: &Pattern, format: Format) -> Result<String> {
     to_text_carrying(pattern, CarriedRules::All, format)
+}
+
+/// An RLE of the size of `frame`, which holds all the cells.
+pub(crate) fn to_framed_rle(pattern: &Pattern, frame: &Rect) -> Result<String> {
+    let mut bytes = Vec::new();
+    rle::write_framed(pattern, frame, &mut bytes)?;
+    String::from_utf8(bytes).map_err(Error::invalid)
 }
 
 fn to_text_carrying(pattern: &Pattern, carried: CarriedRules, format: Format) -> Result<String> {

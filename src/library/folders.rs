@@ -21,7 +21,7 @@ pub(super) struct ListedFile {
     pub name: String,
     /// The folders that lead to it from the listed one, such as `Life` and `Guns`.
     pub place: Vec<String>,
-    /// Why it cannot be opened, if its name tells.
+    /// Why it cannot be opened as a pattern, if its name tells.
     pub refusal: Option<&'static str>,
 }
 
@@ -90,10 +90,15 @@ fn walk(mut pending: VecDeque<PendingFolder>, mut entries_left: usize, control: 
     listing
 }
 
+pub(crate) fn is_script(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("lua"))
+}
+
 /// For a file that does not have a pattern's ending.
 fn refusal(path: &Path) -> &'static str {
     match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
-        "lua" | "py" | "pl" => "A script, which the library does not run.",
+        "lua" => "A script for Golly. It can read and write your files, so run it only if you trust it.",
+        "py" | "pl" => "A script that needs Golly. Lifescope runs those in Lua.",
         "rule" | "table" | "tree" => "A rule, not a pattern. To use it, type its name in the Pattern panel.",
         "rle3" => "A three-dimensional pattern, which Lifescope does not read.",
         _ => "Its name does not end as a pattern file's does. If it is one, use File > Open.",

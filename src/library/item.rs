@@ -27,7 +27,8 @@ pub(crate) enum LibrarySource {
     /// A place in [`ENTRIES`].
     BuiltIn(usize),
     File(PathBuf),
-    /// A file whose name shows that it holds no pattern.
+    Script(PathBuf),
+    /// Any other file whose name shows that it holds no pattern.
     OtherFile(PathBuf),
     /// A place among the term's drawings.
     Drawing(Arc<LexiconTerm>, usize),
@@ -56,13 +57,13 @@ impl LibraryItem {
 impl LibrarySource {
     /// Whether it may be a pattern, as far as is known without reading it.
     pub(crate) fn is_pattern(&self) -> bool {
-        !matches!(self, Self::OtherFile(_) | Self::Definition(_))
+        !matches!(self, Self::Script(_) | Self::OtherFile(_) | Self::Definition(_))
     }
 
     pub(crate) fn load(&self, rule_folders: &[PathBuf], control: &Control) -> Result<Pattern> {
         match self {
             Self::BuiltIn(index) => Ok(ENTRIES[*index].pattern()),
-            Self::File(path) | Self::OtherFile(path) => {
+            Self::File(path) | Self::Script(path) | Self::OtherFile(path) => {
                 let options = ReadOptions { rule_folders, control: control.clone(), ..ReadOptions::default() };
                 Ok(format::read_file(path, &options)?.pattern)
             }

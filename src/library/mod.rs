@@ -10,5 +10,6 @@ mod tests;
 mod tree;
 
 pub(crate) use catalog::{ENTRIES, SHOWPIECE, find};
+pub(crate) use folders::is_script;
 pub(crate) use item::{LibraryItem, LibrarySource};
 pub(crate) use tree::{LibraryFolder, LibraryNode, LibraryRow, matching_rows, tree_rows};

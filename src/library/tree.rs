@@ -1,4 +1,4 @@
-//! The library as a tree of folders: the built-in patterns, the user's folders, and Golly's patterns and Lexicon.
+//! The library as a tree of folders: the built-in patterns, the user's folders, and Golly's patterns, Lexicon and scripts.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -67,7 +67,9 @@ impl LibraryFolder {
         if let Some(golly) = golly {
             let patterns = Self::new("golly", "Golly").with_files_of(&golly.join("Patterns"), control);
             let lexicon = Self::lexicon(&golly.join("Help").join("Lexicon"));
-            roots.extend([patterns, lexicon].into_iter().filter(|root| root.count > 0));
+            let scripts =
+                Self::new("scripts", "Golly's scripts").with_scripts_of(&golly.join("Scripts").join("Lua"), control);
+            roots.extend([patterns, lexicon, scripts].into_iter().filter(|root| root.count > 0));
         }
         roots
     }
@@ -105,6 +107,14 @@ impl LibraryFolder {
         self
     }
 
+    /// Only those directly in the folder, since the ones further down are libraries for them.
+    fn with_scripts_of(mut self, path: &Path, control: &Control) -> Self {
+        let mut files = folders::list(path, control).unwrap_or_default().files;
+        files.retain(|file| file.place.is_empty() && folders::is_script(&file.path));
+        self.add_files(&files, 0, &self.title.clone());
+        self
+    }
+
     /// `files` are in order of their places, which agree in their first `depth` folders.
     fn add_files(&mut self, files: &[ListedFile], depth: usize, origin: &str) {
         for group in files.chunk_by(|a, b| a.place.get(depth) == b.place.get(depth)) {
@@ -115,7 +125,7 @@ impl LibraryFolder {
                 continue;
             };
             // A folder of other things would only be in the way.
-            if group.iter().any(|file| file.refusal.is_none()) {
+            if group.iter().any(|file| file.refusal.is_none() || folders::is_script(&file.path)) {
                 let mut folder = self.child(name);
                 folder.add_files(group, depth + 1, &format!("{origin}/{name}"));
                 self.add_folder(folder);
@@ -172,7 +182,11 @@ impl LibraryFolder {
 
 fn file_item(file: &ListedFile, origin: &str) -> LibraryItem {
     let path = file.path.clone();
-    let source = if file.refusal.is_some() { LibrarySource::OtherFile(path) } else { LibrarySource::File(path) };
+    let source = match file.refusal {
+        None => LibrarySource::File(path),
+        Some(_) if folders::is_script(&path) => LibrarySource::Script(path),
+        Some(_) => LibrarySource::OtherFile(path),
+    };
     LibraryItem::new(source, file.name.clone(), origin.to_owned(), file.refusal.unwrap_or_default().to_owned(), &[])
 }
 

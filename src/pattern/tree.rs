@@ -122,6 +122,22 @@ impl Tree {
         node.leaf().0[offset_in_leaf(&y)] >> offset_in_leaf(&x) & 1 == 1
     }
 
+    /// The leaf that holds a cell.
+    pub(crate) fn leaf_at(&self, x: i64, y: i64) -> Leaf {
+        // As in `is_alive`. The top bit of a position from the root's corner is the opposite of its sign.
+        let bit = |coordinate: i64, level: u32| (coordinate >> level.min(63) & 1) as usize;
+        let top = self.level - 1;
+        let is_inside = |coordinate: i64| matches!(coordinate >> top.min(63), 0 | -1);
+        if !is_inside(x) || !is_inside(y) {
+            return Leaf::EMPTY;
+        }
+        let mut node = &self.root.children()[3 - 2 * bit(y, top) - bit(x, top)];
+        for level in (Leaf::LEVEL..top).rev() {
+            node = &node.children()[2 * bit(y, level) + bit(x, level)];
+        }
+        *node.leaf()
+    }
+
     /// Each occupied leaf with the position of its top left cell, in Z order.
     ///
     /// Fails if the tree reaches past machine coordinates. There may be 10^12 leaves: see [`Self::leaf_count`].

@@ -25,6 +25,11 @@ impl Folders {
         self.data.join("rules")
     }
 
+    /// For what scripts keep from one run to the next.
+    pub(crate) fn script_data(&self) -> PathBuf {
+        self.data.join("script-data")
+    }
+
     pub(crate) fn settings(&self) -> PathBuf {
         self.config.join("settings.json")
     }

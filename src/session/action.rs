@@ -128,6 +128,12 @@ pub(crate) enum Action {
         path: PathBuf,
         may_replace: bool,
     },
+    /// Until it ends, the documents are the script's, and [`Action::Cancel`] stops it.
+    RunScript(PathBuf),
+    /// Replies to `Event::ScriptPrompt` or `Event::ScriptNeedsClipboard`. `None` cancels.
+    AnswerScript(Option<String>),
+    /// A key or a click, in Golly's words, for a script that keeps them.
+    ScriptEvent(String),
     Quit,
     Answer(Answer),
     Set(Setting),
@@ -144,8 +150,15 @@ impl Action {
         let selects = matches!(self, SelectAll | SelectObject(_) | ShrinkSelection | ToggleFollow | SetSymmetry(_));
         let edits = matches!(self, ClearOutside | FillAtRandom(_) | SetRule(_) | ToggleHistory | SetGeneration(_));
         let pastes = matches!(self, Paste(_) | PasteLastCopy | Stamp(_));
-        let saves = matches!(self, New | Open(..) | Save | SaveAs { .. } | CloseTab | Quit);
+        let saves = matches!(self, New | Open(..) | Save | SaveAs { .. } | CloseTab | Quit | RunScript(_));
         moves_in_time || selects || edits || pastes || saves
+    }
+
+    /// Whether it leaves the documents as a running script knows them.
+    pub(super) fn is_harmless_to_script(&self) -> bool {
+        use Action::*;
+        let picks = matches!(self, PickTool(_) | PickState(_) | NextState | PreviousState | SetPasteMode(_));
+        picks || matches!(self, Hover(_) | Release | Pause | ToggleOverlay | Copy | CopyPattern(_) | Answer(_) | Set(_))
     }
 }
 

@@ -13,6 +13,7 @@ use super::link::PatternSource;
 use super::loader::{LoadOutcome, Loader};
 use super::recovery::{self, Recovered, Recovery};
 use super::saver::{Leaving, Saver, SaverEffect};
+use super::script_run::{ScriptRun, ScriptSurroundings};
 use super::settings::{FoundSettings, Setting, Settings, SettingsStore};
 use super::tabs::{MOST_TABS, Tabs};
 use crate::base::budget::Purpose;
@@ -26,6 +27,7 @@ use crate::platform::storage::Forbidden;
 use crate::platform::task::{self, Context, Task, Tasks, Wake};
 use crate::platform::threads;
 use crate::rule::RuleSources;
+use crate::script::{CanvasState, LayerView};
 use crate::sim::Status;
 use crate::source::SourceFile;
 use crate::view::ViewRequest;
@@ -63,6 +65,10 @@ pub(crate) struct Session {
     loader: Option<Loader>,
     saver: Saver,
     recovery: Recovery,
+    script: Option<ScriptRun>,
+    /// As the window last gave it.
+    canvas: Option<CanvasState>,
+    folders: Option<Folders>,
     is_first_launch: bool,
 }
 
@@ -74,9 +80,10 @@ impl Session {
         let autosave_folder = folders.as_ref().map(Folders::autosaves);
         let tabs = Tabs::start(pattern, file.clone(), engine, options, autosave_folder, &tasks)?;
 
+        let stored_in = folders.clone();
         let reading: Task<_> = tasks.spawn(|_| {
             let abandoned = |folders: &Folders| recovery::scan(&folders.autosaves(), MOST_TABS / 2);
-            Ok(folders.map(|folders| (FoundSettings::read(folders.settings()), abandoned(&folders))))
+            Ok(stored_in.map(|folders| (FoundSettings::read(folders.settings()), abandoned(&folders))))
         });
         let stored = reading.wait(Duration::MAX).ok_or_else(task::fault)??;
         let (mut settings, abandoned) = stored.unwrap_or_default();
@@ -97,6 +104,9 @@ impl Session {
             loader: None,
             saver: Saver::new(&tasks),
             recovery: Recovery::new(abandoned, &tasks),
+            script: None,
+            canvas: None,
+            folders,
             tasks,
         };
         session.note_recent(file.as_ref());
@@ -153,6 +163,10 @@ impl Session {
         self.loader.as_ref()
     }
 
+    pub(crate) fn script(&self) -> Option<&ScriptRun> {
+        self.script.as_ref()
+    }
+
     pub(crate) fn question(&self) -> Option<Question> {
         self.saver.question(self.document()).or_else(|| self.recovery.question())
     }
@@ -194,6 +208,7 @@ impl Session {
         self.tabs.poll(&mut self.events);
         self.clipboard.poll(self.tabs.front_mut(), &mut self.events);
         Task::take_finished(&mut self.paste_timer);
+        self.poll_script();
         self.poll_files();
         self.run_queue();
         self.tabs.front_mut().update_previews(&mut self.events);
@@ -209,6 +224,21 @@ impl Session {
     /// Says which cell is in the middle of the canvas. A view's margins are uneven, so it cannot tell.
     pub(crate) fn set_view_centre(&mut self, cell: Point) {
         self.tabs.front_mut().editor.note_view_centre(cell);
+    }
+
+    /// A view that a script has set for the front document, once.
+    pub(crate) fn take_scripted_view(&mut self) -> Option<LayerView> {
+        self.tabs.front_mut().take_scripted_view()
+    }
+
+    /// Tells scripts what the canvas shows, once any view of theirs has been taken. `size` is in pixels.
+    pub(crate) fn set_canvas(&mut self, view: LayerView, size: [u32; 2], pointer: Option<Point>) {
+        let canvas = CanvasState { view, size, drawing_state: self.document().editor.drawing_state() };
+        if let Some(script) = &self.script {
+            script.note_canvas(canvas.clone());
+            script.note_pointer(pointer);
+        }
+        self.canvas = Some(canvas);
     }
 
     /// The newest frame, once. Call it only to draw: no other is made until this one has been taken.
@@ -265,6 +295,52 @@ impl Session {
         }
     }
 
+    fn poll_script(&mut self) {
+        let Some(script) = &mut self.script else { return };
+        let has_ended = script.poll(&mut self.tabs, &mut self.settings, &mut self.events);
+        if has_ended {
+            self.end_script();
+        }
+    }
+
+    fn start_script(&mut self, path: PathBuf) {
+        self.saver.cancel();
+        let around = ScriptSurroundings {
+            rule_folders: self.rule_folders.clone(),
+            folders: self.folders.clone(),
+            shows_grid: self.settings().grid,
+            canvas: self.canvas.clone(),
+        };
+        self.script = Some(ScriptRun::start(path, around, &mut self.tabs, &self.tasks));
+    }
+
+    fn end_script(&mut self) {
+        if let Some(script) = self.script.take() {
+            script.finish(&mut self.tabs);
+        }
+    }
+
+    /// Returns the action unless a script has dealt with it, or stands in its way.
+    fn pass_by_script(&mut self, action: Action) -> Result<Option<Action>> {
+        let Some(script) = &mut self.script else { return Ok(Some(action)) };
+        match action {
+            Action::Cancel => {
+                script.stop();
+                self.poll_script();
+            }
+            Action::AnswerScript(answer) => script.answer(answer),
+            Action::ScriptEvent(event) => script.add_event(event),
+            Action::OpenFile(path) if script.keeps_events() => script.add_event(format!("file {}", path.display())),
+            Action::Quit => {
+                self.end_script();
+                self.queue.push_front(Action::Quit);
+            }
+            action if action.is_harmless_to_script() => return Ok(Some(action)),
+            _ => return Err(Error::invalid(format!("that must wait for {} to end; Escape stops it", script.name()))),
+        }
+        Ok(None)
+    }
+
     fn poll_files(&mut self) {
         if let Err(error) = self.settings.poll() {
             self.events.push(error.into());
@@ -273,7 +349,7 @@ impl Session {
         self.apply(effect);
         // What follows may bring another document to the front, or clear the selection.
         let is_saving = self.saver.is_checking_path() || self.saver.is_asking() || self.saver.is_writing();
-        if is_saving || !self.document().knows_selection() {
+        if is_saving || self.script.is_some() || !self.document().knows_selection() {
             return;
         }
         if let Err(error) = self.poll_loader() {
@@ -339,6 +415,10 @@ impl Session {
 
     /// Whether the action depends on the outcome of work that is still under way.
     fn must_wait(&self, action: &Action) -> bool {
+        // A script's scenes would keep the documents from ever catching up.
+        if self.script.is_some() {
+            return false;
+        }
         let is_held_up =
             self.saver.is_checking_path() || self.recovery.is_discarding() || self.clipboard.is_reading_short_text();
         if is_held_up || self.document().must_wait(action) {
@@ -355,12 +435,13 @@ impl Session {
             Action::New | Action::Open(..) | Action::Save | Action::SaveAs { .. } | Action::CloseTab => {
                 is_behind || self.saver.is_writing()
             }
-            Action::Quit => !self.is_up_to_date() || self.saver.is_writing(),
+            Action::Quit | Action::RunScript(_) => !self.is_up_to_date() || self.saver.is_writing(),
             _ => false,
         }
     }
 
     fn perform(&mut self, action: Action) -> Result<()> {
+        let Some(action) = self.pass_by_script(action)? else { return Ok(()) };
         let Self { tabs, events, clipboard, .. } = self;
         let document = tabs.front_mut();
         let front = document.id();
@@ -394,6 +475,7 @@ impl Session {
                 self.apply(effect);
             }
             Action::SaveAs { path, may_replace } => self.saver.save_as(path, may_replace, document),
+            Action::RunScript(path) => self.start_script(path),
             Action::Quit => self.quit(),
             Action::Answer(answer) => self.answer(answer),
             Action::Set(setting) => self.settings.change(setting),

@@ -1,5 +1,6 @@
 //! One open pattern: its simulation, and all that the window keeps about it.
 
+use std::mem::replace;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -28,7 +29,11 @@ use crate::engine::{EngineKind, Options, registry};
 use crate::pattern::{Metadata, Pattern};
 use crate::platform::task::{Context, Task, Tasks};
 use crate::rule::{Marking, Rule};
-use crate::sim::{HistoryBudget, Notice, Request, SelectionQuery, ShownFrame, Snapshot, Status, Version, Viewing};
+use crate::script::{LayerScene, LayerView, PatternScene, StartingLayer};
+use crate::sim::{
+    HistoryBudget, Notice, Request, ScriptedPattern, SelectionQuery, ShownFrame, Snapshot, Speed, Status, Version,
+    Viewing,
+};
 use crate::source::SourceFile;
 use crate::view::{Frame, ViewRequest};
 
@@ -58,6 +63,18 @@ pub(crate) struct Document {
     last_load: usize,
     /// The generation of the frame that was taken last.
     shown_generation: BigUint,
+    /// A view that a script has set, until the window has taken it.
+    scripted_view: Option<LayerView>,
+    /// The last load that was a script's. The view is the script's business then, and is not fitted.
+    scripted_load: Option<usize>,
+}
+
+/// What one run of a script has done to a document so far.
+#[derive(Default)]
+pub(super) struct ScriptedChanges {
+    has_undo_step: bool,
+    /// However often the script replaces the pattern, it counts as one load.
+    load: Option<usize>,
 }
 
 /// A frame for the canvas.
@@ -105,6 +122,8 @@ impl Document {
             last_engine: status.engine,
             last_load: status.version.load,
             shown_generation: status.generation.clone(),
+            scripted_view: None,
+            scripted_load: None,
             link,
         }
     }
@@ -174,7 +193,7 @@ impl Document {
             }
             ShrinkSelection | ClearInside | ClearOutside | FillAtRandom(_) | Cut | Copy | ToggleFollow
             | SetSymmetry(_) | Transform(_) | MoveSelection(_) | AdvancePiece | RewindPiece | AdvanceOutside
-            | Answer(_) => !self.knows_selection(),
+            | RunScript(_) | Answer(_) => !self.knows_selection(),
             // These depend on the rule, the notes or whether there are cells.
             NextEngine
             | PreviousEngine
@@ -274,6 +293,7 @@ impl Document {
             Action::OpenInTab(_) | Action::OpenFileInTab(_) | Action::OpenClipboard(_) => {}
             Action::New | Action::Open(..) | Action::OpenFile(_) | Action::Save | Action::SaveAs { .. } => {}
             Action::ExpectPaste | Action::Quit | Action::Answer(_) | Action::Set(_) => {}
+            Action::RunScript(_) | Action::AnswerScript(_) | Action::ScriptEvent(_) => {}
         }
         Ok(())
     }
@@ -415,6 +435,69 @@ impl Document {
         if let Some(autosaver) = &mut self.autosaver {
             autosaver.adopt(recovered.slot);
         }
+    }
+
+    /// Pauses, and gives the document as a layer, whose `present` is still to come from the task.
+    pub(super) fn begin_script(&mut self) -> (StartingLayer, Task<Pattern>) {
+        self.editor.cancel(&mut self.link);
+        self.pause();
+        self.hold();
+        let status = self.status();
+        let named = Pattern { metadata: status.version.metadata.clone(), ..status.last_edited.clone() };
+        let layer = StartingLayer {
+            selection: self.editor.selection().cloned(),
+            step: status.step.clone(),
+            ..StartingLayer::new(named, self.record().file.clone())
+        };
+        (layer, self.fetch_pattern())
+    }
+
+    /// Keeps each of a script's scenes from being loaded into the engine.
+    pub(super) fn hold(&mut self) {
+        self.link.send(Request::Hold(true));
+    }
+
+    pub(super) fn end_script(&mut self) {
+        self.link.send(Request::Hold(false));
+    }
+
+    pub(super) fn show_scripted(&mut self, layer: LayerScene, changes: &mut ScriptedChanges) {
+        if let Some(PatternScene { mut present, start, is_edited, is_replaced, file }) = layer.pattern {
+            if is_replaced {
+                if file.is_some() {
+                    present.metadata.comments = labels::on_plane(start.clone()).metadata.comments;
+                }
+                let load = *changes.load.get_or_insert(self.records.len());
+                self.records.truncate(load);
+                self.records.push(FileRecord {
+                    file,
+                    is_chosen: false,
+                    saved: Some(Version::unedited(&present, load)),
+                });
+                self.scripted_load = Some(load);
+            }
+            let is_continued = replace(&mut changes.has_undo_step, true);
+            let scripted = ScriptedPattern { present, start, is_edited, load: changes.load, is_continued };
+            self.link.send(Request::Script(Box::new(scripted)));
+        }
+        if let Some(selection) = layer.selection {
+            self.editor.set_selection(selection, &mut self.link);
+        }
+        if let Some(step) = layer.step {
+            self.link.send(Request::SetSpeed(Speed::of_step(&step)));
+        }
+        if layer.view.is_some() {
+            self.scripted_view = layer.view;
+        }
+    }
+
+    pub(super) fn take_scripted_view(&mut self) -> Option<LayerView> {
+        self.scripted_view.take()
+    }
+
+    /// Whether the present pattern was opened by a script, which has chosen the view.
+    pub(crate) fn is_load_scripted(&self) -> bool {
+        self.scripted_load == Some(self.status().version.load)
     }
 
     /// The user has left for good, so any edits are not to be offered back.

@@ -149,6 +149,11 @@ impl Editor {
         self.selection.is_known(link) && self.knows_piece(link)
     }
 
+    /// What a stroke would put on an empty cell.
+    pub(super) fn drawing_state(&self) -> u8 {
+        if self.tool == Tool::Erase { 0 } else { self.state }
+    }
+
     pub(super) fn pick_tool(&mut self, tool: Tool) {
         self.tool = tool;
     }
@@ -355,6 +360,10 @@ impl Editor {
         let seed = self.fill_seeds.bits();
         self.edit(Edit::Fill { region, density, seed, state: self.state, symmetry: self.symmetry.kind }, link);
         Ok(())
+    }
+
+    pub(super) fn set_selection(&mut self, rect: Option<Rect>, link: &mut SimulationLink) {
+        self.selection.set(rect.map(Region::from), link);
     }
 
     pub(super) fn deselect(&mut self, link: &mut SimulationLink) {

@@ -6,6 +6,7 @@ use super::action::Answer;
 use crate::base::error::Error;
 use crate::base::geometry::Point;
 use crate::format::BundleChoice;
+use crate::script::ScriptPrompt;
 use crate::sim::Notice;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -21,6 +22,12 @@ pub(crate) enum Event {
     ChoosePattern(BundleChoice),
     /// Ask for the text of a label at or near this cell. Reply with `Action::SetLabel`, or not at all.
     EditLabel(Point),
+    /// Reply with `Action::AnswerScript`, as to the next.
+    ScriptPrompt(ScriptPrompt),
+    ScriptNeedsClipboard,
+    /// The script has no use for this `Action::ScriptEvent`, so do what is usual for it.
+    ScriptEventReturned(String),
+    KeepFitting(bool),
     Quit,
 }
 

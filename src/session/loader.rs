@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::action::DocumentId;
 use super::records::file_name;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::format::{self, BundleChoice, Loaded, ReadOptions};
+use crate::library;
 use crate::platform::task::{Context, Task, Tasks};
 use crate::source::{self, SourceFile};
 
@@ -67,6 +68,9 @@ impl Loader {
 }
 
 fn load(path: PathBuf, rule_folders: &[PathBuf], memory: u64, context: &Context<f64>) -> Result<LoadOutcome> {
+    if library::is_script(&path) {
+        return Err(Error::invalid(format!("{} is a script, and only File > Run script runs one", file_name(&path))));
+    }
     let reported = Cell::new(0.0);
     let on_progress = |share: f64| {
         if share - reported.get() >= PROGRESS_STEP {

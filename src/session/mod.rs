@@ -4,7 +4,7 @@
 //! there. Only starting and dropping it block: the cells live in the simulation, and files and searches are tasks.
 //!
 //! ```text
-//! Session ── settings, clipboard, loader, saver, recovery
+//! Session ── settings, clipboard, loader, saver, recovery, a running script
 //!    └─ Tabs ── the memory budget
 //!         └─ Document ── editor, file records, autosaver, graph, previewer, and others that watch the run
 //!               └─ SimulationLink ══ messages ══ Simulation
@@ -31,6 +31,9 @@ mod preview;
 mod records;
 mod recovery;
 mod saver;
+mod script_host;
+mod script_run;
+mod script_tabs;
 mod selection;
 mod settings;
 mod settling;

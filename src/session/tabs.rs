@@ -76,6 +76,17 @@ impl Tabs {
         &mut self.documents[self.front]
     }
 
+    pub(super) fn front_index(&self) -> usize {
+        self.front
+    }
+
+    /// Those that are not in `order` go last.
+    pub(super) fn put_in_order(&mut self, order: &[DocumentId]) {
+        let front = self.front().id();
+        self.documents.sort_by_key(|document| order.iter().position(|&id| id == document.id()).unwrap_or(usize::MAX));
+        self.front = self.documents.iter().position(|document| document.id() == front).unwrap_or(0);
+    }
+
     /// Adds an empty document, and brings it to the front. Loading it then makes no one wait.
     pub(super) fn add(&mut self) -> Result<&mut Document> {
         if self.documents.len() >= MOST_TABS {

@@ -17,6 +17,7 @@ pub(crate) enum Change {
     Reset,
     Run,
     Rewind,
+    Script,
 }
 
 impl Change {
@@ -49,6 +50,7 @@ impl Change {
             Self::Reset => "reset",
             Self::Run => "run",
             Self::Rewind => "rewind",
+            Self::Script => "script",
         }
     }
 }

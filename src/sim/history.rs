@@ -31,6 +31,20 @@ pub(crate) struct HistoryBudget {
     pub undo: u64,
 }
 
+/// What a script has made of the pattern so far.
+#[derive(Clone, Debug)]
+pub(crate) struct ScriptedPattern {
+    pub present: Pattern,
+    /// What a reset goes back to.
+    pub start: Pattern,
+    /// Otherwise `present` is what running `start` gives.
+    pub is_edited: bool,
+    /// The new [`Version::load`], if it is another pattern than the script found.
+    pub load: Option<usize>,
+    /// Whether the same run of the script has changed the pattern before. All its changes are undone as one.
+    pub is_continued: bool,
+}
+
 pub(super) struct History {
     budget: HistoryBudget,
     timeline: Timeline,
@@ -160,6 +174,32 @@ impl History {
         self.origin = Origin { pattern: pattern.clone(), revision: 0 };
         self.checkpoint_population = None;
         self.start_timeline(current, pattern);
+        Ok(())
+    }
+
+    pub(super) fn take_from_script(&mut self, current: &mut CurrentPattern, scripted: ScriptedPattern) -> Result<()> {
+        let ScriptedPattern { present, start, is_edited, load, is_continued } = scripted;
+        self.open_change = is_continued.then_some(Change::Script);
+        self.record(current, Change::Script, &present.cells.tree)?;
+        self.close_change();
+        self.version.metadata = present.metadata.clone();
+        if let Some(load) = load {
+            self.version = Version::unedited(&present, load);
+            self.origin = Origin { pattern: start.clone(), revision: 0 };
+        }
+        if is_edited {
+            // The start may have been edited too, and is a version of its own unless it is the present.
+            self.last_revision += 2;
+            self.version.revision = self.last_revision;
+            let revision = self.last_revision - u64::from(start.generation != present.generation);
+            self.origin = Origin { pattern: start, revision };
+            self.start_timeline(current, present);
+        } else {
+            self.start_timeline(current, start);
+            self.timeline.extend_to(&present.generation, current.kind().name);
+            self.add_checkpoint(present.clone());
+            current.replace(present);
+        }
         Ok(())
     }
 

@@ -5,7 +5,7 @@
 
 use num_bigint::BigUint;
 
-use super::history::HistoryBudget;
+use super::history::{HistoryBudget, ScriptedPattern};
 use super::notice::Notice;
 use super::speed::Speed;
 use super::status::{Status, Version};
@@ -70,6 +70,7 @@ pub(crate) enum Request {
         pattern: Box<Pattern>,
         load: usize,
     },
+    Script(Box<ScriptedPattern>),
     Reset,
     /// Answered by [`Output::Selection`], as is `Redo`.
     Undo,

@@ -32,7 +32,7 @@ mod tests;
 mod timeline;
 mod undo;
 
-pub(crate) use history::HistoryBudget;
+pub(crate) use history::{HistoryBudget, ScriptedPattern};
 pub(crate) use message::{Input, Output, Request, SelectionQuery, ShownFrame, Snapshot, StopPoint, Viewing};
 pub(crate) use notice::{Notice, Severity};
 pub(crate) use simulation::Simulation;

@@ -190,6 +190,10 @@ impl Simulation {
                 playback.pause();
                 history.open(current, *pattern, load)?;
             }
+            Request::Script(scripted) => {
+                playback.pause();
+                history.take_from_script(current, *scripted)?;
+            }
             Request::Reset => {
                 playback.pause();
                 history.reset(current, notices)?;

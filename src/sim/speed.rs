@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use num_bigint::BigUint;
+
 use crate::base::error::Error;
 use crate::base::{limits, number};
 
@@ -28,6 +30,17 @@ pub(crate) enum Speed {
 impl Default for Speed {
     fn default() -> Self {
         Self::Paced(STEPS_A_SECOND)
+    }
+}
+
+impl Speed {
+    /// One that goes in steps of this size, or of the power of two below it if it is vast.
+    pub(crate) fn of_step(generations: &BigUint) -> Self {
+        match u64::try_from(generations) {
+            Ok(0 | 1) => Self::default(),
+            Ok(generations) => Self::Strobe { generations, rate: STEPS_A_SECOND },
+            Err(_) => Self::Steps(MOST_LOG2.min(generations.bits() as u32 - 1)),
+        }
     }
 }
 

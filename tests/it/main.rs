@@ -10,6 +10,7 @@ mod identify;
 mod releases;
 #[cfg(feature = "graphics")]
 mod render;
+mod script;
 mod search;
 mod support;
 #[cfg(feature = "graphics")]

@@ -23,7 +23,7 @@ const LAYERS: &[&[&str]] = &[
     &["analysis", "bench", "library"],
     &["search"],
     &["source"],
-    &["export", "api"],
+    &["export", "api", "script"],
     &["sim"],
     &["session"],
     &["app"],

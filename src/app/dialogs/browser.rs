@@ -14,9 +14,10 @@ use crate::platform::task::{Task, Tasks};
 const MOST_ENTRIES: usize = 5000;
 const ENTRY_HEIGHT: f32 = 21.0;
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub(super) enum PathKind {
-    Open,
+    /// With what such files are called, and their endings.
+    Open(&'static str, &'static [&'static str]),
     /// With a suggested name.
     Save(String),
     Folder,
@@ -78,7 +79,7 @@ impl PathBrowser {
         let verb = match self.kind {
             PathKind::Save(_) if self.is_replacing => "Replace",
             PathKind::Save(_) => "Save",
-            PathKind::Open => "Open",
+            PathKind::Open(..) => "Open",
             PathKind::Folder => "Choose",
         };
         let choice = modal::confirm_or_cancel(ui, verb);
@@ -98,7 +99,9 @@ impl PathBrowser {
     /// Gives back the confirmed path, unless it is a folder to go into or a file to ask about first.
     fn accept(&mut self, path: PathBuf, kind: EntryKind) -> Option<PathBuf> {
         match (kind, &self.kind) {
-            (EntryKind::Folder, PathKind::Open | PathKind::Save(_)) => self.text = path.join("").display().to_string(),
+            (EntryKind::Folder, PathKind::Open(..) | PathKind::Save(_)) => {
+                self.text = path.join("").display().to_string()
+            }
             (EntryKind::File, PathKind::Save(_)) if !self.is_replacing => self.is_replacing = true,
             _ => return Some(path),
         }
@@ -138,7 +141,8 @@ impl PathBrowser {
             self.listing.names = names;
         }
         // When opening, a name that is still being typed narrows the list.
-        let is_filtering = self.kind == PathKind::Open && !self.listing.names.iter().any(|entry| entry == name);
+        let is_filtering =
+            matches!(self.kind, PathKind::Open(..)) && !self.listing.names.iter().any(|entry| entry == name);
         let filter = if is_filtering { name.to_lowercase() } else { String::new() };
         let shown: Vec<&String> =
             self.listing.names.iter().filter(|entry| entry.to_lowercase().contains(&filter)).collect();
@@ -148,7 +152,7 @@ impl PathBrowser {
         let folder = &self.listing.folder;
         let chosen =
             if entry.starts_with("..") { folder.parent().unwrap_or(folder).join("") } else { folder.join(entry) };
-        let kept_name = if is_folder && self.kind != PathKind::Open { name } else { "" };
+        let kept_name = if is_folder && !matches!(self.kind, PathKind::Open(..)) { name } else { "" };
         self.text = format!("{}{kept_name}", chosen.display());
         self.needs_focus = true;
         self.is_replacing = false;

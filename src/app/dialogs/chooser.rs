@@ -8,7 +8,7 @@ use egui::Ui;
 use super::browser::{PathBrowser, PathKind};
 use super::modal::{self, Choice, Decision};
 use crate::app::command::PathEntry;
-use crate::format::READ_ENDINGS;
+use crate::base::text::printable;
 use crate::platform::clock::Instant;
 use crate::platform::storage;
 use crate::platform::task::{Task, Tasks};
@@ -18,7 +18,7 @@ const WIDTH: f32 = 460.0;
 const HUMAN_DELAY: Duration = Duration::from_millis(500);
 
 pub(super) struct PathChooser {
-    title: &'static str,
+    title: String,
     kind: PathKind,
     entry: PathEntry,
     tasks: Tasks,
@@ -37,18 +37,20 @@ enum SystemAnswer {
 
 impl PathChooser {
     /// It starts in `folder` if that exists, and else in the working folder.
-    pub(super) fn new(
-        title: &'static str,
-        kind: PathKind,
-        folder: Option<PathBuf>,
-        entry: PathEntry,
-        tasks: &Tasks,
-    ) -> Self {
+    pub(super) fn new(title: &str, kind: PathKind, folder: Option<PathBuf>, entry: PathEntry, tasks: &Tasks) -> Self {
         let locating = tasks.spawn(|_| match folder {
             Some(folder) if storage::is_folder(&folder) => Ok(folder),
             _ => Ok(std::env::current_dir()?),
         });
-        Self { title, kind, entry, tasks: tasks.clone(), locating: Some(locating), system_dialog: None, browser: None }
+        Self {
+            title: printable(title),
+            kind,
+            entry,
+            tasks: tasks.clone(),
+            locating: Some(locating),
+            system_dialog: None,
+            browser: None,
+        }
     }
 
     pub(super) fn is_checking(&self) -> bool {
@@ -65,7 +67,7 @@ impl PathChooser {
             Some(Ok(SystemAnswer::NoDialog) | Err(_)) | None => {}
         }
         let Some(browser) = &mut self.browser else { return Decision::Pending };
-        modal::show(egui, self.title, WIDTH, |ui| match self.system_dialog {
+        modal::show(egui, &self.title, WIDTH, |ui| match self.system_dialog {
             Some(_) => show_waiting(ui, &mut self.system_dialog),
             None => browser.show(ui),
         })
@@ -74,9 +76,9 @@ impl PathChooser {
     fn start_in(&mut self, folder: PathBuf) {
         self.browser = Some(PathBrowser::new(self.kind.clone(), folder.clone(), &self.tasks));
         if self.entry == PathEntry::SystemDialog {
-            let title = self.title;
+            let title = self.title.clone();
             let kind = self.kind.clone();
-            self.system_dialog = Some(self.tasks.spawn(move |_| Ok(ask_system(title, kind, folder))));
+            self.system_dialog = Some(self.tasks.spawn(move |_| Ok(ask_system(&title, kind, folder))));
         }
     }
 }
@@ -96,8 +98,8 @@ fn ask_system(title: &str, kind: PathKind, folder: PathBuf) -> SystemAnswer {
     let began = Instant::now();
     let path = match kind {
         // A Mac merges the filters into one and has no wildcard, which would leave no way to choose any other file.
-        PathKind::Open if cfg!(target_os = "macos") => dialog.pick_file(),
-        PathKind::Open => dialog.add_filter("Patterns", READ_ENDINGS).add_filter("All files", &["*"]).pick_file(),
+        PathKind::Open(..) if cfg!(target_os = "macos") => dialog.pick_file(),
+        PathKind::Open(name, endings) => dialog.add_filter(name, endings).add_filter("All files", &["*"]).pick_file(),
         PathKind::Save(name) => dialog.set_file_name(name).save_file(),
         PathKind::Folder => dialog.pick_folder(),
     };

@@ -1,4 +1,4 @@
-//! Dialogs, one at a time: a question from the session, a path, a zip's patterns, a line of text, export and help.
+//! Dialogs, one at a time: a question from the session or a script, a path, a zip's patterns, a line of text, export and help.
 
 mod browser;
 mod bundle;
@@ -7,6 +7,7 @@ mod export;
 mod help;
 mod modal;
 mod prompt;
+mod script;
 mod state;
 
 pub(super) use state::{Dialogs, PathPurpose};

@@ -10,12 +10,14 @@ use super::export::ExportDialog;
 use super::help;
 use super::modal::{self, Decision};
 use super::prompt::{self, PromptDialog};
+use super::script::{ScriptDialog, ScriptForm};
 use crate::app::appearance;
 use crate::app::command::{Command, DialogKind, PathEntry, Prompt};
 use crate::app::export::Export;
-use crate::format::BundleChoice;
+use crate::format::{BundleChoice, READ_ENDINGS};
 use crate::platform::clock::Instant;
 use crate::render::Camera;
+use crate::script::ScriptPrompt;
 use crate::session::{Action, Answer, Label, Question, Session};
 
 const WIDTH: f32 = 360.0;
@@ -26,10 +28,15 @@ const FIELD_WAIT: Duration = Duration::from_secs(2);
 /// What a path is being chosen for.
 pub(in crate::app) enum PathPurpose {
     Open,
-    Save { suggested_name: String },
+    Save {
+        suggested_name: String,
+    },
     LibraryFolder,
     Haul,
     Export(Export),
+    RunScript,
+    /// A script's own dialog.
+    ForScript,
 }
 
 #[derive(Default)]
@@ -39,6 +46,8 @@ pub(in crate::app) struct Dialogs {
     choosing: Option<(PathChooser, PathPurpose)>,
     /// It too is shown in place of `open`.
     bundle: Option<BundleDialog>,
+    /// So is this.
+    script: Option<ScriptDialog>,
     field_deadline: Option<Instant>,
     prompt: PromptDialog,
     export: ExportDialog,
@@ -53,6 +62,7 @@ impl Dialogs {
     pub(in crate::app) fn needs_keyboard(&self, session: &Session) -> bool {
         self.choosing.is_some()
             || self.bundle.is_some()
+            || self.script.is_some()
             || self.open.is_some_and(|kind| kind != DialogKind::Help)
             || session.question().is_some()
     }
@@ -83,17 +93,46 @@ impl Dialogs {
     /// The path comes later, from [`Self::show`].
     pub(in crate::app) fn choose_path(&mut self, purpose: PathPurpose, entry: PathEntry, session: &Session) {
         let (title, kind) = match &purpose {
-            PathPurpose::Open => ("Open a pattern", PathKind::Open),
+            PathPurpose::Open => ("Open a pattern", PathKind::Open("Patterns", READ_ENDINGS)),
             PathPurpose::Save { suggested_name } => {
                 ("Save as .rle, .mc, .cells or .lif", PathKind::Save(suggested_name.clone()))
             }
             PathPurpose::LibraryFolder => ("Add a folder to the library", PathKind::Folder),
-            PathPurpose::Haul => ("Open a haul", PathKind::Open),
+            PathPurpose::Haul => ("Open a haul", PathKind::Open("Hauls", &["txt", "haul"])),
+            PathPurpose::RunScript | PathPurpose::ForScript => {
+                ("Run a script", PathKind::Open("Lua scripts", &["lua"]))
+            }
             PathPurpose::Export(export) => (export.title, PathKind::Save(export.suggested_name.clone())),
         };
         let folder = session.suggested_path().parent().map(Path::to_owned);
         self.choosing = Some((PathChooser::new(title, kind, folder, entry, session.tasks()), purpose));
         self.field_deadline = Some(Instant::now() + FIELD_WAIT);
+    }
+
+    pub(in crate::app) fn ask_for_script(&mut self, prompt: ScriptPrompt, session: &Session) {
+        let name = session.script().map_or("", |script| script.name());
+        let mut choose = |title: &str, kind, folder| {
+            let chooser = PathChooser::new(title, kind, Some(folder), PathEntry::SystemDialog, session.tasks());
+            self.choosing = Some((chooser, PathPurpose::ForScript));
+            None
+        };
+        let has_field = !matches!(prompt, ScriptPrompt::Note { .. } | ScriptPrompt::SaveChanges { .. });
+        self.script = match prompt {
+            ScriptPrompt::OpenFile { title, folder, .. } => choose(&title, PathKind::Open("All files", &["*"]), folder),
+            ScriptPrompt::SaveFile { title, folder, name } => choose(&title, PathKind::Save(name), folder),
+            ScriptPrompt::Folder { title, folder } => choose(&title, PathKind::Folder, folder),
+            ScriptPrompt::Text { title, prompt, initial } => {
+                let title = if title.is_empty() { name } else { &title };
+                Some(ScriptDialog::new(title, &prompt, ScriptForm::Field { entry: initial, is_new: true }))
+            }
+            ScriptPrompt::Note { text, is_warning, can_cancel } => {
+                Some(ScriptDialog::new(name, &text, ScriptForm::Note { is_warning, can_cancel }))
+            }
+            ScriptPrompt::SaveChanges { query, text } => {
+                Some(ScriptDialog::new(&query, &text, ScriptForm::SaveChanges))
+            }
+        };
+        self.field_deadline = has_field.then(|| Instant::now() + FIELD_WAIT);
     }
 
     pub(in crate::app) fn choose_from_bundle(&mut self, choice: BundleChoice) {
@@ -127,6 +166,10 @@ impl Dialogs {
         canvas: &Camera,
         commands: &mut Vec<Command>,
     ) -> Option<(PathPurpose, Option<PathBuf>)> {
+        if session.script().is_none() {
+            self.script = None;
+            self.choosing.take_if(|(_, purpose)| matches!(purpose, PathPurpose::ForScript));
+        }
         if let Some(question) = session.question() {
             if let Some(answer) = ask(egui, &question) {
                 commands.push(Action::Answer(answer).into());
@@ -141,6 +184,15 @@ impl Dialogs {
             self.field_deadline = None;
             let (_, purpose) = self.choosing.take()?;
             return Some((purpose, path));
+        } else if let Some(script) = &mut self.script {
+            let answer = match script.show(egui, appearance::colors(session)) {
+                Decision::Pending => return None,
+                Decision::Made(answer) => Some(answer),
+                Decision::Cancelled => None,
+            };
+            commands.push(Action::AnswerScript(answer).into());
+            self.script = None;
+            egui.request_repaint();
         } else if let Some(bundle) = &mut self.bundle {
             match modal::show(egui, "Choose a pattern", WIDTH, |ui| bundle.show(ui)) {
                 Decision::Pending => return None,

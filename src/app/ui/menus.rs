@@ -111,6 +111,8 @@ fn file(ui: &mut Ui, context: &mut UiContext<'_>) {
     ui.separator();
     context.menu_items(ui, &[keys::PICTURE, keys::ANIMATION]);
     ui.separator();
+    context.menu_items(ui, &[keys::RUN_SCRIPT]);
+    ui.separator();
     context.menu_items(ui, &[keys::QUIT]);
 }
 

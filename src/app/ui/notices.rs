@@ -60,7 +60,10 @@ impl Notices {
         exports: &Exports,
         commands: &mut Vec<Command>,
     ) {
-        let is_busy = session.loader().is_some() || session.status().going_to.is_some() || !exports.is_empty();
+        let is_busy = session.loader().is_some()
+            || session.script().is_some()
+            || session.status().going_to.is_some()
+            || !exports.is_empty();
         let shows_progress = self.is_progress_due(egui, is_busy);
         self.expire(egui);
         if self.shown.is_empty() && !shows_progress {
@@ -143,16 +146,23 @@ impl CardStyle {
 
     /// Returns its cancel button.
     fn progress(self, ui: &mut Ui, text: String, share: f64) -> Response {
+        self.cancellable(ui, text, |ui| {
+            ui.add(egui::ProgressBar::new(share as f32).desired_height(5.0).fill(self.colors.accent));
+        })
+    }
+
+    /// Returns its cancel button.
+    fn cancellable(self, ui: &mut Ui, title: String, body: impl FnOnce(&mut Ui)) -> Response {
         let card = floating_frame(ui).inner_margin(9).show(ui, |ui| {
             ui.set_width(self.width);
             let cancel = row(ui, |ui| {
                 from_right(ui, |ui| {
                     let cancel = icons::CLOSE.button(ui, false).on_hover_text("Cancel");
-                    from_left(ui, |ui| ui.add(Label::new(text).truncate()));
+                    from_left(ui, |ui| ui.add(Label::new(title).truncate()));
                     cancel
                 })
             });
-            ui.add(egui::ProgressBar::new(share as f32).desired_height(5.0).fill(self.colors.accent));
+            body(ui);
             cancel
         });
         card.inner
@@ -166,7 +176,16 @@ fn show_progress(ui: &mut Ui, style: CardStyle, session: &Session, exports: &Exp
             let label = format!("Going to generation {}", number::short(&going.target));
             Some(style.progress(ui, label, going.share_done))
         }
-        (None, None) => None,
+        (None, None) => session.script().map(|script| {
+            style.cancellable(ui, format!("Running {}", script.name()), |ui| {
+                let (text, color) = match script.message() {
+                    Some(Notice { severity: Severity::Info, text }) => (text.as_str(), ui.visuals().text_color()),
+                    Some(Notice { text, .. }) => (text.as_str(), style.colors.warning),
+                    None => ("Escape stops it.", style.colors.faint),
+                };
+                ui.add(Label::new(egui::RichText::new(text).color(color)).wrap());
+            })
+        }),
     };
     if cancel.is_some_and(|button| button.clicked()) {
         commands.push(Action::Cancel.into());

@@ -7,6 +7,7 @@ mod history;
 mod memory;
 mod pieces;
 mod running;
+mod scripts;
 mod states;
 mod stored;
 mod tabs;

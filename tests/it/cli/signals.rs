@@ -183,3 +183,23 @@ fn a_command_that_waits_for_its_input_just_ends() {
     send("TERM", &child);
     assert_eq!(child.wait().unwrap().signal(), Some(15));
 }
+
+#[test]
+fn a_script_is_stopped_whatever_it_is_doing() {
+    let scratch = tempfile::tempdir().unwrap();
+    for lua in [
+        "while true do end",
+        "while true do pcall(function() while true do end end) end",
+        "coroutine.wrap(function() while true do end end)()",
+        "g.setrule('B2/S') g.run(1000000000)",
+        "pcall(function() while true do g.getpop() end end) g.continue('') g.show('tidied up')",
+    ] {
+        fs::write(scratch.path().join("s.lua"), format!("local g = golly() g.setcell(9, 9, 1) {lua}")).unwrap();
+        let child = start(scratch.path(), &[], "script s.lua glider --json");
+        wait_for_work(&child);
+        send("INT", &child);
+        let (report, messages) = stopped(child);
+        assert!(serde_json::from_slice::<serde_json::Value>(&report).unwrap()["population"] != "5", "{lua}");
+        assert_eq!(messages.contains("tidied up"), lua.contains("tidied up"));
+    }
+}

@@ -5,6 +5,7 @@
 mod desktop;
 mod losses;
 mod other_programs;
+mod scripts;
 mod soak;
 
 use std::path::Path;

@@ -234,6 +234,12 @@ impl LibraryPanel {
                 self.is_browsing = false;
                 self.use_item(&item, click, context);
             }
+            Some(LibraryNode::Item(item)) if click == RowClick::RunScript => {
+                if let LibrarySource::Script(path) = &item.source {
+                    self.is_browsing = false;
+                    context.give(Action::RunScript(path.clone()));
+                }
+            }
             _ => {}
         }
     }

@@ -19,6 +19,7 @@ pub(super) enum RowClick {
     Open,
     OpenInTab,
     Stamp,
+    RunScript,
     RemoveFolder,
 }
 
@@ -89,7 +90,11 @@ impl ItemView<'_> {
             ui.multiply_opacity(GREYED_OPACITY);
         }
         let mut click = None;
-        let stamp_button = |ui: &mut Ui| {
+        let is_script = matches!(item.source, LibrarySource::Script(_));
+        let button = |ui: &mut Ui| {
+            if is_script && ui.button("Run").clicked() {
+                click = Some(RowClick::RunScript);
+            }
             let can_stamp = can_open && !self.is_of_kind(PreviewKind::Bundle);
             if can_stamp && ui.button("Stamp").on_hover_text("Place a copy in the present pattern").clicked() {
                 click = Some(RowClick::Stamp);
@@ -105,9 +110,15 @@ impl ItemView<'_> {
         };
         let picture = self.preview.and_then(|preview| preview.picture.as_ref());
         let card = Card { height: ITEM_HEIGHT, picture, title: &item.title, is_chosen: self.has_cursor };
-        let mut response = card.show_tinted(ui, colors, Color32::WHITE, stamp_button, body);
+        let mut response = card.show_tinted(ui, colors, Color32::WHITE, button, body);
         if !can_open {
-            let sign = if self.is_unopenable() { "×" } else { "Aa" };
+            let sign = if self.is_unopenable() {
+                "×"
+            } else if is_script {
+                "Lua"
+            } else {
+                "Aa"
+            };
             let middle = card::picture_frame(response.rect).center();
             ui.painter().text(
                 middle,
