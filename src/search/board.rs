@@ -4,7 +4,7 @@
 //! alone. If nothing is pending, the grid has period 2 and its present cells give the clusters. Otherwise, once the
 //! stepped windows seem to repeat, the grid is *watched* for that long, and every cell that lived meanwhile gives them.
 
-use std::hash::{BuildHasher, Hash, Hasher};
+use std::hash::{BuildHasher, Hasher};
 
 use rustc_hash::{FxBuildHasher, FxHasher};
 
@@ -176,7 +176,7 @@ impl SoupBoard {
     fn pending_hash(&self) -> u64 {
         let mut hasher = FxHasher::default();
         for patch in self.grid.pending.patches() {
-            (patch.column << 16 | patch.row, patch.blocks).hash(&mut hasher);
+            hasher.write_u64(patch.blocks ^ (patch.column << 16 | patch.row) as u64);
         }
         hasher.finish()
     }
@@ -191,6 +191,10 @@ impl SoupBoard {
         let looks_for_large = self.round.is_multiple_of(LARGE_SHIP_ROUNDS);
         let mut index = 0;
         while let Some(patch) = self.grid.pending.patches().get(index) {
+            if !looks_for_large && !patch.may_be_small() {
+                index += 1;
+                continue;
+            }
             let woken = patch.bounds();
             let largest = if looks_for_large && is_far_out(woken) {
                 LARGEST_SHAPE as i64

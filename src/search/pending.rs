@@ -43,6 +43,13 @@ impl BlockPatch {
         }
     }
 
+    /// A quick test that passes every patch whose blocks fit in a square of 2x2, and few others.
+    #[inline(always)]
+    pub(super) fn may_be_small(self) -> bool {
+        let lowest = self.blocks & self.blocks.wrapping_neg();
+        self.blocks & !lowest.wrapping_mul(0b11_1000_0011) == 0
+    }
+
     /// The top left block of a core with all of its blocks in the middle, if they fit in one.
     #[inline(always)]
     fn core_around(self) -> Option<(i32, i32)> {

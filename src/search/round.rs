@@ -164,27 +164,31 @@ impl VectorTask for WakeAll<'_> {
 fn visit<V: Lanes, L: Logic>(logic: &mut L, cells: [V; 8]) -> ([V; 8], u64, u64) {
     let mut column = V::to_column(cells);
     let mut before = column;
-    // The changes in each band of a block are gathered in the band's first row.
+    // A cell has changed only if it has at some time differed from the first generation, which saves copying the others.
     let mut earlier = V::to_column([V::splat(0); 8]);
-    let mut latest = earlier;
-    for _ in 0..ROUND_GENERATIONS / 2 {
+    for _ in 1..ROUND_GENERATIONS / 2 {
         logic.advance_column::<V>(&mut column, 2, false);
-        let (rows, before, earlier, latest) = (column.as_mut(), before.as_mut(), earlier.as_mut(), latest.as_mut());
-        for block in 0..rows.len() / 8 {
-            let mut changes = [V::Register::splat(0); 3];
-            for row in 0..8 {
-                let at = 8 * block + row;
-                changes[band_of(row)] = changes[band_of(row)].or(rows[at].xor(before[at]));
-                before[at] = rows[at];
-            }
-            for band in 0..3 {
-                let at = 8 * block + BAND_STARTS[band];
-                earlier[at] = earlier[at].or(latest[at]);
-                latest[at] = changes[band];
-            }
+        add_changes::<V>(&mut earlier, &mut column, &mut before);
+    }
+    let reached = blocks_near(bands_of::<V>(earlier));
+
+    let mut before = V::to_column(V::from_column(column));
+    logic.advance_column::<V>(&mut column, 2, false);
+    let mut latest = V::to_column([V::splat(0); 8]);
+    add_changes::<V>(&mut latest, &mut column, &mut before);
+    (V::from_column(column), reached, blocks_near(bands_of::<V>(latest)))
+}
+
+/// Gathers the differences in each band of a block into that band's first row of `changes`.
+#[inline(always)]
+fn add_changes<V: Lanes>(changes: &mut V::Column, now: &mut V::Column, before: &mut V::Column) {
+    let (changes, now, before) = (changes.as_mut(), now.as_mut(), before.as_mut());
+    for block in 0..now.len() / 8 {
+        for row in 0..8 {
+            let (at, band) = (8 * block + row, 8 * block + BAND_STARTS[band_of(row)]);
+            changes[band] = changes[band].or(now[at].xor(before[at]));
         }
     }
-    (V::from_column(column), blocks_near(bands_of::<V>(earlier)), blocks_near(bands_of::<V>(latest)))
 }
 
 #[inline(always)]

@@ -95,20 +95,24 @@ impl ClusterShape {
     /// This is far quicker than the analysis, which matters because nearly all that is asked about is junk.
     pub(super) fn is_ship(&self, longest_period: u64, kernel: &mut Kernel) -> bool {
         let largest = (2 * self.size() + SPARE_SPREAD).min(LARGEST_SHIP);
-        let mut present = self.clone();
-        let mut before = self.clone();
+        let (mut present, mut before) = (&mut self.clone(), &mut self.clone());
+        // What turns into another ship or an oscillator comes back to this, which moves on at each power of two.
+        let mut landmark = self.clone();
         // Looking only at even generations finds an odd period too, in twice the time.
-        for _ in 0..longest_period / 2 {
+        for step in 1..=longest_period / 2 {
             if present.rows().is_empty() || present.size() > largest {
                 return false;
             }
             std::mem::swap(&mut present, &mut before);
-            kernel.run(StepShapeTwice { before: &before, after: &mut present });
+            kernel.run(StepShapeTwice { before, after: present });
             if present.rows() == self.rows() {
                 return present.area != self.area;
             }
-            if present.rows() == before.rows() {
+            if present.rows() == before.rows() || present.rows() == landmark.rows() {
                 return false;
+            }
+            if step.is_power_of_two() {
+                landmark.clone_from(present);
             }
         }
         false
