@@ -66,12 +66,13 @@ impl BitGrid {
     #[inline]
     pub(super) fn is_empty_in(&self, area: Area) -> bool {
         let mut found = 0;
-        for strip in strips_of(area) {
-            let first = 64 * strip as i64;
-            let columns = from_column(area.left - first) & !from_column(area.right - first);
+        let mut x = area.left;
+        while x < area.right {
+            let columns = !u64::MAX.unbounded_shl((area.right - x) as u32);
             for y in area.top..area.bottom {
-                found |= self.word(strip, y) & columns;
+                found |= self.row(x, y) & columns;
             }
+            x += 64;
         }
         found == 0
     }
@@ -141,12 +142,6 @@ fn index(strip: usize, y: i64) -> usize {
 #[inline(always)]
 pub(super) fn strips_of(area: Area) -> RangeInclusive<usize> {
     area.left as usize / 64..=(area.right - 1) as usize / 64
-}
-
-/// The bits of a word from that one up.
-#[inline(always)]
-fn from_column(column: i64) -> u64 {
-    u64::MAX.unbounded_shl(column.clamp(0, 64) as u32)
 }
 
 /// The words of each comb that hold any of the area.

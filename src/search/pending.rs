@@ -46,8 +46,11 @@ impl BlockPatch {
     /// A quick test that passes every patch whose blocks fit in a square of 2x2, and few others.
     #[inline(always)]
     pub(super) fn may_be_small(self) -> bool {
-        let lowest = self.blocks & self.blocks.wrapping_neg();
-        self.blocks & !lowest.wrapping_mul(0b11_1000_0011) == 0
+        /// A block, the one to its right, and the three below it.
+        const FIRST_AND_NEIGHBORS: u64 = 0b11_1000_0011;
+
+        let first = self.blocks & self.blocks.wrapping_neg();
+        self.blocks & !first.wrapping_mul(FIRST_AND_NEIGHBORS) == 0
     }
 
     /// The top left block of a core with all of its blocks in the middle, if they fit in one.
@@ -65,8 +68,7 @@ impl BlockPatch {
     /// Its blocks in the core whose top left block is in that column and row.
     #[inline(always)]
     pub(super) fn in_core(self, column: i32, row: i32) -> u64 {
-        let entry = |offset: i32| ((offset + CORE_BLOCKS) as u32 as usize).min(CORE_MASKS.len() - 1);
-        self.blocks & CORE_MASKS[entry(column - self.column)][0] & CORE_MASKS[entry(row - self.row)][1]
+        self.blocks & CORE_MASKS[mask_entry(column - self.column)][0] & CORE_MASKS[mask_entry(row - self.row)][1]
     }
 
     /// Its blocks that hold any cell of `area`.
@@ -153,16 +155,13 @@ impl PendingBlocks {
         let top = (topmost >> 16) as i32;
         let first = (topmost & 0xffff) as i32;
 
-        // The columns that have blocks in the core's rows, with bit 0 for the leftmost that it could include.
-        let leftmost = first - (CORE_BLOCKS - 1);
-        let mut columns = 0u32;
+        // The columns that have blocks in the core's rows, with bit 32 for the topmost block's.
+        let mut columns = 0u64;
         for patch in &self.patches {
-            let near = patch.in_core(leftmost, top) | patch.in_core(first, top);
-            columns |= u32::from(columns_of(near)).wrapping_shl((patch.column - leftmost + 8) as u32) >> 8;
+            let in_rows = columns_of(patch.blocks & CORE_MASKS[mask_entry(top - patch.row)][1]);
+            columns |= u64::from(in_rows).unbounded_shl((patch.column - first + 32) as u32);
         }
-        let left = leftmost + columns.trailing_zeros() as i32;
-        let width = 32 - (columns >> columns.trailing_zeros() & ((1 << CORE_BLOCKS) - 1)).leading_zeros() as i32;
-        let column = left - (CORE_BLOCKS - width) / 2;
+        let column = first - 32 + core_column(columns);
 
         let mut bottom = top;
         let mut kept = 0;
@@ -177,6 +176,27 @@ impl PendingBlocks {
         self.patches.truncate(kept);
         Some((column, top - (CORE_BLOCKS - (bottom - top)) / 2))
     }
+}
+
+/// The left column of a core that holds bit 32 of `columns`, with all that it holds in its middle.
+#[inline(always)]
+fn core_column(columns: u64) -> i32 {
+    const ONE_CORE: u64 = (1 << CORE_BLOCKS) - 1;
+    const IN_REACH: u64 = ONE_CORE << 32 | ONE_CORE << (33 - CORE_BLOCKS);
+
+    // Working inward from the nearer end leaves the fewest scraps for further windows.
+    let in_reach = columns & IN_REACH;
+    let from_left = ONE_CORE << in_reach.trailing_zeros();
+    let from_right = ONE_CORE << (64 - CORE_BLOCKS as u32 - in_reach.leading_zeros());
+    let held = columns & if columns.trailing_zeros() >= columns.leading_zeros() { from_left } else { from_right };
+    let width = 64 - (held.leading_zeros() + held.trailing_zeros()) as i32;
+    held.trailing_zeros() as i32 - (CORE_BLOCKS - width) / 2
+}
+
+/// The entry of [`CORE_MASKS`] for a core at that offset from a patch.
+#[inline(always)]
+fn mask_entry(offset: i32) -> usize {
+    ((offset + CORE_BLOCKS) as u32 as usize).min(CORE_MASKS.len() - 1)
 }
 
 #[inline(always)]

@@ -164,7 +164,7 @@ impl VectorTask for WakeAll<'_> {
 fn visit<V: Lanes, L: Logic>(logic: &mut L, cells: [V; 8]) -> ([V; 8], u64, u64) {
     let mut column = V::to_column(cells);
     let mut before = column;
-    // A cell has changed only if it has at some time differed from the first generation, which saves copying the others.
+    // Any change shows as a difference from the first generation, so the later ones need not be copied.
     let mut earlier = V::to_column([V::splat(0); 8]);
     for _ in 1..ROUND_GENERATIONS / 2 {
         logic.advance_column::<V>(&mut column, 2, false);
