@@ -14,7 +14,7 @@ use crate::base::error::Result;
 use crate::engine::{EngineKind, Options};
 use crate::pattern::Pattern;
 use crate::platform::control::Control;
-use crate::rule::Rule;
+use crate::rule::{Marking, Rule};
 
 /// Finds the periods, parts and codes of groups of cells, in one rule on the unbounded plane.
 pub(crate) struct ObjectAnalyzer {
@@ -83,7 +83,17 @@ pub(crate) fn independent_groups(
     control: &Control,
 ) -> Result<Vec<Vec<StateCell>>> {
     let mut no_progress = |_| {};
-    let mut run = AnalysisRun::start(pattern, engine, options, control, &mut no_progress)?;
-    let (recording, _) = Recording::take(&mut run, window, Bitmap::default())?;
+    let recording = match pattern.rule.with_marking(Some(Marking::History)) {
+        // A History rule marks the envelope as it goes, which is much quicker than reading out each generation.
+        Ok(rule) if !pattern.rule.alternates() => {
+            let marking = Pattern { rule, ..pattern.clone() };
+            let mut run = AnalysisRun::start(&marking, engine, options, control, &mut no_progress)?;
+            Recording::from_history(&mut run, window)?
+        }
+        _ => {
+            let mut run = AnalysisRun::start(pattern, engine, options, control, &mut no_progress)?;
+            Recording::take(&mut run, window, Bitmap::default())?.0
+        }
+    };
     recording.groups(control)
 }

@@ -21,6 +21,7 @@ use super::prediction::Prediction;
 use super::run::{AnalysisRun, MOST_POPULATION, Time, is_dead};
 use super::separate::{Ash, Recording};
 use crate::base::error::{ErrorKind, Result};
+use crate::base::number::saturating_u64;
 use crate::engine::{EngineKind, Options, registry};
 use crate::pattern::Pattern;
 use crate::platform::control::Control;
@@ -50,6 +51,9 @@ pub(crate) struct IdentifyOptions {
     pub max_generations: u64,
     /// A pattern is followed until it has this many cells, or twice as many as at its start if that is more.
     pub max_population: u64,
+    /// Saves time where only the final objects matter. Whatever settles is then said to settle, at the generation that
+    /// proved it.
+    pub wants_only_census: bool,
     pub engine: &'static EngineKind,
     pub options: Options,
 }
@@ -61,6 +65,7 @@ impl IdentifyOptions {
         Self {
             max_generations: Self::DEFAULT_GENERATIONS,
             max_population: MOST_POPULATION,
+            wants_only_census: false,
             engine: registry::DEFAULT,
             options: options.clone(),
         }
@@ -92,6 +97,7 @@ pub(crate) fn identify(
         rule: rule.as_ref(),
         limit: settings.max_generations.min(FARTHEST),
         most_cells,
+        wants_only_census: settings.wants_only_census,
         growth: GrowthSearch::new(pattern, rule.as_ref(), &settings.options, most_cells),
         checkpoints: VecDeque::new(),
     };
@@ -111,6 +117,7 @@ struct IdentitySearch<'a> {
     limit: u64,
     /// The largest population to take apart.
     most_cells: u64,
+    wants_only_census: bool,
     growth: GrowthSearch<'a>,
     /// Where the latest probes began, oldest first.
     checkpoints: VecDeque<Pattern>,
@@ -163,10 +170,14 @@ impl IdentitySearch<'_> {
     fn identity_from(&mut self, prediction: Prediction) -> Result<Identity> {
         let mut known = vec![self.pattern.clone()];
         known.extend(self.checkpoints.iter().cloned());
-        let settled = prediction.beginning(&mut self.run, &known, self.rule)?;
+        let settled = match self.checkpoints.back() {
+            Some(proved) if self.wants_only_census => proved.clone(),
+            _ => prediction.beginning(&mut self.run, &known, self.rule)?,
+        };
         let lifespan = self.run.time_of(&settled.generation) - self.run.first;
 
-        if lifespan > self.limit || (lifespan == 0 && prediction.longest_period() > self.limit) {
+        let is_past_limit = lifespan > self.limit || (lifespan == 0 && prediction.longest_period() > self.limit);
+        if is_past_limit && !self.wants_only_census {
             return Ok(self.unknown(GaveUp::AtLimit));
         }
         if is_dead(&settled) {
@@ -192,7 +203,7 @@ impl IdentitySearch<'_> {
             Some(ash) => Some(self.census(ash, &encoder, rule)?),
             None => None,
         };
-        let Some(motion) = whole_motion.filter(|_| lifespan == 0) else {
+        let Some(motion) = whole_motion.filter(|_| lifespan == 0 && !self.wants_only_census) else {
             return Ok(Identity { census, ..self.identity(Verdict::Settles { lifespan }) });
         };
         let apgcode = self.code_of_whole(motion, census.as_ref(), &encoder)?;
@@ -219,7 +230,7 @@ impl IdentitySearch<'_> {
     fn find_future(&mut self) -> Result<SearchOutcome> {
         let end = self.run.first + self.limit;
         let mut recent_populations = VecDeque::<RangeInclusive<u64>>::new();
-        let mut window = FIRST_WINDOW.min(self.limit);
+        let mut window = if self.wants_only_census { SHORT_WINDOW } else { FIRST_WINDOW.min(self.limit) };
         let mut separates = false;
         let mut promising_probes = 0;
         loop {
@@ -262,7 +273,9 @@ impl IdentitySearch<'_> {
     /// Advances by a quarter of the pattern's age, to an even time, and not much past `end`.
     fn leap(&mut self, end: Time) -> Result<()> {
         let now = self.run.now();
-        let target = (now + now / 4).min(end).max(now);
+        // A soup that is already old would only waste the many probes that a young one needs.
+        let head_start = if self.wants_only_census { saturating_u64(&self.run.epoch) / 4 } else { 0 };
+        let target = (now + (now + head_start) / 4).min(end).max(now);
         self.run.advance_to(target.next_multiple_of(2))
     }
 

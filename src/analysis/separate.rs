@@ -61,6 +61,14 @@ impl Recording {
         Ok((Self { time, cells, envelope, window: run.now() - time }, observation))
     }
 
+    /// Runs a pattern in a History rule, from an even time and with no marks, and takes its marks as the envelope.
+    pub(super) fn from_history(run: &mut AnalysisRun<'_>, window: u64) -> Result<Self> {
+        let time = run.now();
+        let cells = run.states()?;
+        run.advance_to(time + window)?;
+        Ok(Self { time, cells, envelope: Bitmap::of(&run.tree()?)?, window })
+    }
+
     /// All the cells as one object.
     pub(super) fn whole(&self, finder: &mut OrbitFinder<'_>) -> Result<Option<Ash>> {
         let object = finder.object(&cells_in(&self.cells)?, self.window)?;

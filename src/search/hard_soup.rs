@@ -64,6 +64,7 @@ pub(super) fn finish(
             for row in identity.census.iter().flat_map(|census| &census.rows) {
                 let id = catalog.id_of_identified(&row.apgcode, row.motion().period, control)?;
                 catalog.found.codes.extend(std::iter::repeat_n(id, row.count()));
+                // The census does not say, so the soup stays a candidate for a record of size.
                 catalog.found.most_cells = usize::MAX;
             }
             return Ok(SoupEnding::Settled { generation: saturating_u64(&identity.settled_at().unwrap_or_default()) });
@@ -102,6 +103,7 @@ fn examine(mut pattern: Pattern, namer: &mut GrowthNamer, control: &Control) -> 
         let settings = IdentifyOptions {
             max_generations: if is_last_look { generations_left } else { FIRST_LOOK },
             max_population: MOST_POPULATION,
+            wants_only_census: true,
             ..IdentifyOptions::new(&namer.engines.options)
         };
         let identity = identify(&pattern, &settings, control, &mut |_| {})?;
