@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::console;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::number::grouped;
 use crate::platform::storage::{self, EntryKind};
 use crate::platform::streams;
@@ -13,6 +13,11 @@ use crate::search::{self, Describer, Haul};
 const COMMON_ROWS: usize = 30;
 /// The soups that the plain report lists for each limit.
 const LISTED_SOUPS: usize = 10;
+
+/// Why the file that `-o` names is not written over.
+pub(super) fn left_as_it_is(cause: Error) -> Error {
+    Error::new(cause.kind(), format!("{cause}; it was left as it is, so choose another file"))
+}
 
 /// Where `-o` sends a haul.
 pub(super) enum HaulOutput<'a> {

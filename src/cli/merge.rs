@@ -58,9 +58,12 @@ fn find_overlap<'a>(haul: &Haul, earlier: &'a [PathBuf]) -> Option<&'a PathBuf> 
     earlier.iter().find(|path| path.is_file() && search::load_haul(path).is_ok_and(overlaps))
 }
 
-/// Fails if the file is a haul with any soup that `sum` lacks.
+/// Fails if the file is a haul with any soup that `sum` lacks, or one whose soups cannot be told.
 fn check_nothing_is_lost(path: &Path, sum: &Haul) -> Result<()> {
-    let Ok(old) = search::load_haul(path) else { return Ok(()) };
+    if !search::is_haul(path) {
+        return Ok(());
+    }
+    let old = search::load_haul(path).map_err(haul_report::left_as_it_is)?;
     let mut is_included = old.check_kind(&sum.rule, sum.symmetry).is_ok();
     for (prefix, ranges) in old.ranges() {
         is_included &= ranges.into_iter().all(|range| sum.missing(prefix, range).is_empty());

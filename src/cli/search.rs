@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::haul_report::{self, HaulOutput};
+use super::haul_report::{self, HaulOutput, left_as_it_is};
 use super::progress::ProgressDisplay;
 use super::{console, options};
 use crate::api::haul_json;
@@ -15,11 +15,8 @@ use crate::kernel::Simd;
 use crate::platform::clock::Instant;
 use crate::platform::storage::{self, EntryKind};
 use crate::rule::Rule;
-use crate::search::{self, Describer, Haul, MOST_SOUPS, Search, SoupSymmetry};
+use crate::search::{self, Describer, Haul, MOST_SOUPS, SaveSchedule, Search, SoupSymmetry};
 
-/// The haul is saved this often, unless that would take more than a small share of the time.
-const SAVE_INTERVAL: Duration = Duration::from_secs(1);
-const WORK_PER_SAVE: u32 = 50;
 /// Without a terminal to show a bar on, as in a job's log, progress is a line this often.
 const LOG_INTERVAL: Duration = Duration::from_secs(60);
 
@@ -107,7 +104,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
     } else if output.replaces_report() {
         Ok(())
     } else {
-        let time = format!("{seconds:.1} s, at {} soups a second", grouped(rate));
+        let time = format!("{seconds:.1} s, at {} soups a second", search::rate_text(rate));
         console::print(haul_report::text(&haul, &[("prefix", search.prefix.to_string()), ("time", time)])?)
     };
     // A save that stopped the search has most likely failed again, and need not be reported twice.
@@ -126,11 +123,9 @@ fn resume_or_begin(args: &Args, file: Option<&Path>, soups: &Range<u64>) -> Resu
         return Ok((search, haul));
     };
 
-    let refusal =
-        |error: Error| Error::new(error.kind(), format!("{error}; it was left as it is, so choose another file"));
-    let haul = search::load_haul(path).map_err(refusal)?;
+    let haul = search::load_haul(path).map_err(left_as_it_is)?;
     let search = Search::new(&args.rule, args.symmetry, args.prefix.as_deref().unwrap_or(haul.prefix()))?;
-    check_is_part(&haul, &search, soups).map_err(|error| refusal(error.at(path.display())))?;
+    check_is_part(&haul, &search, soups).map_err(|error| left_as_it_is(error.at(path.display())))?;
     console::tell(format_args!("carrying on from {}, which has {} soups", path.display(), grouped(haul.soups())));
     Ok((search, haul))
 }
@@ -161,7 +156,7 @@ struct SearchMonitor<'a> {
     soups_at_start: u64,
     has_announced_limit: bool,
     started: Instant,
-    next_save: Instant,
+    saves: SaveSchedule,
     next_log: Instant,
 }
 
@@ -180,14 +175,14 @@ impl<'a> SearchMonitor<'a> {
             soups_at_start: haul.soups(),
             has_announced_limit: false,
             started,
-            next_save: started + SAVE_INTERVAL,
+            saves: SaveSchedule::new(),
             next_log: started + LOG_INTERVAL,
         })
     }
 
     /// Soups a second.
-    fn rate(&self, haul: &Haul) -> u64 {
-        ((haul.soups() - self.soups_at_start) as f64 / self.started.elapsed().as_secs_f64()).round() as u64
+    fn rate(&self, haul: &Haul) -> f64 {
+        (haul.soups() - self.soups_at_start) as f64 / self.started.elapsed().as_secs_f64().max(1e-6)
     }
 
     fn announce(&mut self, haul: &Haul, new_codes: &[String]) {
@@ -212,7 +207,7 @@ impl<'a> SearchMonitor<'a> {
             format!(
                 "{} soups, {} a second, {} objects",
                 grouped(haul.soups()),
-                grouped(self.rate(haul)),
+                search::rate_text(self.rate(haul)),
                 grouped(haul.objects())
             )
         };
@@ -224,13 +219,7 @@ impl<'a> SearchMonitor<'a> {
     }
 
     fn save_if_due(&mut self, haul: &Haul) -> Result<()> {
-        let now = Instant::now();
-        if let Some(path) = self.file
-            && now >= self.next_save
-        {
-            search::save_haul(haul, path)?;
-            self.next_save = Instant::now() + SAVE_INTERVAL.max(now.elapsed() * WORK_PER_SAVE);
-        }
-        Ok(())
+        let Some(path) = self.file else { return Ok(()) };
+        self.saves.run_if_due(|| search::save_haul(haul, path)).unwrap_or(Ok(()))
     }
 }

@@ -22,6 +22,11 @@ pub(crate) fn is_notable(code: &str) -> bool {
     !code.starts_with("xs") && !code.starts_with("xp2_")
 }
 
+/// Soups a second, with decimals if they are few, as in a rule that explodes.
+pub(crate) fn rate_text(rate: f64) -> String {
+    if rate < 10.0 { format!("{rate:.2}") } else { grouped(rate.round() as u64) }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Description {
     /// Its name, or failing that its kind.

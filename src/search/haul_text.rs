@@ -60,7 +60,7 @@ pub(crate) fn write_haul(haul: &Haul, out: &mut dyn Write) -> Result<()> {
 }
 
 /// Such as `b3s23` or `g4b2s345`, unless only the usual spelling reads back as the rule.
-fn catagolue_name(rule: &Rule) -> String {
+pub(crate) fn catagolue_name(rule: &Rule) -> String {
     let usual = rule.to_string().to_ascii_lowercase();
     let name = match usual.split('/').collect::<Vec<_>>()[..] {
         [survivals, births, ending] => {
@@ -74,20 +74,29 @@ fn catagolue_name(rule: &Rule) -> String {
 
 /// Each after a space: its number alone if its prefix is the root, and otherwise `prefix:number`.
 fn seed_words(seeds: &[Seed], root: &str) -> String {
-    let word = |Seed { prefix, number }: &Seed| match **prefix == *root {
-        true => format!(" {number}"),
-        false => format!(" {prefix}:{number}"),
+    let word = |Seed { prefix, number }: &Seed| {
+        if **prefix == *root { format!(" {number}") } else { format!(" {prefix}:{number}") }
     };
     seeds.iter().map(word).collect()
 }
 
-/// Reads a haul of ours or of apgsearch's.
-pub(crate) fn read_haul(mut source: impl Read) -> Result<Haul> {
+/// Whether the file starts as a haul does, even one that cannot be read.
+pub(crate) fn is_haul(path: &Path) -> bool {
+    storage::open(path).and_then(|(file, _)| read_header(file)).is_ok()
+}
+
+fn read_header(source: impl Read) -> Result<Vec<u8>> {
     let mut contents = Vec::new();
-    source.by_ref().take(HEADER_BYTES).read_to_end(&mut contents)?;
+    source.take(HEADER_BYTES).read_to_end(&mut contents)?;
     if !encoding_rs::UTF_8.decode(&contents).0.contains("@ROOT") {
         return Err(Error::invalid("this is not a haul, or is cut short: it has no @ROOT line"));
     }
+    Ok(contents)
+}
+
+/// Reads a haul of ours or of apgsearch's.
+pub(crate) fn read_haul(mut source: impl Read) -> Result<Haul> {
+    let mut contents = read_header(&mut source)?;
     source.take(MOST_BYTES).read_to_end(&mut contents)?;
     if contents.len() as u64 > MOST_BYTES {
         return Err(Error::limit(format!("a haul may have at most {}", bytes(MOST_BYTES))));

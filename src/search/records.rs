@@ -30,7 +30,7 @@ pub(super) fn codes(soup: &Pattern, generation: u64, engines: &SoupEngines, cont
     if population >= MEGASIZED_CELLS {
         codes.push(format!("megasized_{}h", population / 100));
     }
-    if population == 0 && generation >= MESSLESS_GENERATIONS || generation >= METHUSELAH_GENERATIONS {
+    if (population == 0 && generation >= MESSLESS_GENERATIONS) || generation >= METHUSELAH_GENERATIONS {
         let lifespan = lifespan(soup, generation as usize, engines, control)?;
         if population == 0 && lifespan >= MESSLESS_GENERATIONS {
             codes.push(format!("messless_{}h", lifespan / 100));

@@ -96,8 +96,8 @@ impl Searcher {
             SoupEnding::Settled { generation }
                 if self.keeps_records && records::is_candidate(&self.catalog.found, generation) =>
             {
-                for code in records::codes(&self.pattern(cells_of(soup), 0), generation, &self.namer.engines, control)?
-                {
+                let start = self.pattern(cells_of(soup), 0);
+                for code in records::codes(&start, generation, &self.namer.engines, control)? {
                     self.catalog.add_code(&code);
                 }
             }

@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 
 use crate::base::bits::set_bits;
 use crate::base::error::{Error, Result};
-use crate::base::text::excerpt;
+use crate::base::text::{excerpt, printable};
 use crate::pattern::{Cells, Pattern};
 
 /// Each `i` before a symmetry's name doubles the soup's width and height.
@@ -89,7 +89,7 @@ impl SoupSymmetry {
         let mut rows = Vec::new();
         self.fill(seed, &mut rows);
         let mut pattern = Pattern::from(cells_of(&rows));
-        pattern.metadata.name = Some(crate::base::text::printable(&format!("seed:{self}:{seed}")));
+        pattern.metadata.name = Some(printable(&format!("seed:{self}:{seed}")));
         pattern
     }
 

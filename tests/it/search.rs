@@ -124,6 +124,10 @@ fn merged_ranges_are_the_whole_search() {
     fs::write(scratch.path().join("notes"), "mine").unwrap();
     assert!(run("search --soups 1 -o notes", 1).1.contains("left as it is"));
     assert_eq!(contents("notes"), "mine");
+    let newer = whole.replace("@FORMAT 1", "@FORMAT 2");
+    fs::write(scratch.path().join("newer"), &newer).unwrap();
+    assert!(run("merge a -o newer", 1).1.contains("needs a newer Lifescope; it was left as it is"));
+    assert_eq!(contents("newer"), newer);
 }
 
 #[test]
