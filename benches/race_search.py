@@ -94,19 +94,13 @@ def race(work: SearchWorkload, prefix: str, settings: list[str], runs: int) -> N
     print(f"{work.name:16}{work.soups / alone:10.0f}{work.soups / peer:10.0f}{peer / alone:8.2f}{alone / paired:13.2f}")
 
 
-def check_slow_answers() -> None:
-    """Checks what takes too long in the tests' build, and ends the benchmark if anything is wrong."""
+def check_hensel_census() -> None:
+    """Ends the benchmark unless a census that takes too long in the tests' build is apgsearch's."""
     rows = (ROOT / "tests/soups/b3s2-i34q_C1_lifescope_a_20000.tsv").read_text().splitlines()
     recorded = Counter({code: int(count) for code, count in map(str.split, rows)})
     if ours(SearchWorkload("b3s2-i34q", "C1", 20_000), "lifescope_a")[1] != recorded:
         sys.exit("the census of b3s2-i34q/C1 is not apgsearch's")
-    boiling = report("search", "--rule", "B45678/S2345", "--prefix", "t", "--soups", 1)
-    if (boiling["census"], boiling["unfinished"]) != (
-        {"PATHOLOGICAL": 1},
-        {"generations": {"soups": 1, "seeds": ["t0"]}},
-    ):
-        sys.exit(f"a soup that never settles gave {boiling}")
-    print("the slow answers are right")
+    print("the census of b3s2-i34q/C1 is apgsearch's")
 
 
 def patient_censuses(work: SearchWorkload, prefix: str) -> list[Counter[str]]:
@@ -142,10 +136,10 @@ def main() -> None:
     parser.add_argument("--prefix", default="lifescope_a")
     parser.add_argument("--simd", choices=("scalar", "avx2", "avx512"), help="holds back lifescope alone")
     parser.add_argument("--exact", nargs=3, metavar=("RULE", "SYMMETRY", "SOUPS"), help="compares soup by soup")
-    parser.add_argument("--check", action="store_true", help="checks the answers that are too slow for the tests")
+    parser.add_argument("--check", action="store_true", help="checks a census that is too slow for the tests")
     given = parser.parse_args()
     if given.check:
-        check_slow_answers()
+        check_hensel_census()
         return
     if given.exact:
         work = SearchWorkload(given.exact[0], given.exact[1], int(given.exact[2]))

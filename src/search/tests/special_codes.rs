@@ -115,6 +115,14 @@ fn a_soup_that_explodes_is_listed_by_seed() {
 }
 
 #[test]
+fn a_soup_that_never_settles_is_listed_by_seed() {
+    let boiling = haul(&search("B45678/S2345", "C1", "t"), 0..1);
+    let (limit, soups) = boiling.unfinished().next().unwrap();
+    assert_eq!((limit, soups.samples[0].to_string()), (SoupLimit::Generations, "t0".to_owned()));
+    assert_eq!(counts(&boiling), only("PATHOLOGICAL", 1).0);
+}
+
+#[test]
 fn every_code_has_a_description() {
     let describer = Describer::new(&testing::rule("B3/S23")).unwrap();
     for (code, label, has_cells) in [
