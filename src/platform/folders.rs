@@ -1,4 +1,4 @@
-//! Where this user's settings, autosaves and rules live, and where Golly is installed.
+//! Where this user's settings, autosaves, hauls and rules live, and where Golly is installed.
 
 use std::path::{Path, PathBuf};
 
@@ -19,6 +19,10 @@ impl Folders {
 
     pub(crate) fn autosaves(&self) -> PathBuf {
         self.data.join("autosave")
+    }
+
+    pub(crate) fn hauls(&self) -> PathBuf {
+        self.data.join("hauls")
     }
 
     pub(crate) fn rules(&self) -> PathBuf {

@@ -52,7 +52,10 @@ pub(crate) fn run(
                 let (sender, queue) = (sender.clone(), &queue);
                 scope.spawn(move |_| {
                     // Nobody listens after a failure, and by then the queue is empty.
-                    let mut send = |batch| sender.send(Ok(batch)).or(Ok(()));
+                    let mut send = |batch| {
+                        sender.send(Ok(batch)).ok();
+                        Ok(())
+                    };
                     if let Err(error) = work(search, queue, options, control, &mut send) {
                         sender.send(Err(error)).ok();
                     }
@@ -65,6 +68,34 @@ pub(crate) fn run(
         })?,
     }
     if haul.missing(&search.prefix, soups).is_empty() { Ok(()) } else { control.check() }
+}
+
+/// Adds to `haul` what this thread finds in `time`, and leaves a gap for each slow soup.
+///
+/// One hard soup can take seconds, so this gives a first view of a rule far sooner than [`run`] does.
+#[cfg(any(test, feature = "graphics"))]
+pub(crate) fn skim(
+    search: &Search,
+    time: Duration,
+    haul: &mut Haul,
+    options: &Options,
+    control: &Control,
+    on_progress: &mut dyn FnMut(&Haul, &[String]) -> Result<()>,
+) -> Result<()> {
+    use super::definition::MOST_SOUPS;
+
+    const SLOW_SOUP: Duration = Duration::from_millis(60);
+
+    let mut searcher = Searcher::new(search, options.simd)?;
+    let mut soups = haul.missing(&search.prefix, 0..MOST_SOUPS).into_iter().flatten();
+    let skimming = control.within(time);
+    while !skimming.should_stop()
+        && let Some(number) = soups.next()
+    {
+        let new_codes = haul.add(&searcher.census(number..number + 1, &skimming.within(SLOW_SOUP))?)?;
+        on_progress(haul, &new_codes)?;
+    }
+    control.check()
 }
 
 fn work(

@@ -21,6 +21,7 @@ use crate::base::geometry::Point;
 use crate::engine::{Options, registry};
 use crate::export::{Animation, Framing};
 use crate::platform::device::{Gpu, GpuSlot};
+use crate::platform::folders::Folders;
 use crate::session::{Action, Session};
 use crate::testing::rule;
 use crate::{library, source};
@@ -38,6 +39,10 @@ struct TestWindow {
 
 impl TestWindow {
     fn new(pattern: &str) -> Self {
+        Self::with_folders(pattern, None)
+    }
+
+    fn with_folders(pattern: &str, folders: Option<Folders>) -> Self {
         let start = Start {
             pattern: library::find(pattern).unwrap(),
             file: None,
@@ -46,7 +51,7 @@ impl TestWindow {
             warnings: Vec::new(),
             engine: registry::DEFAULT,
             options: Options::default(),
-            folders: None,
+            folders,
             speed: Default::default(),
             is_paused: true,
             overlay: false,

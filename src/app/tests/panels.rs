@@ -181,6 +181,26 @@ fn a_search_shows_ships_whose_soups_open() {
 }
 
 #[test]
+fn a_search_that_the_window_closes_on_opens_in_the_next() {
+    let home = tempfile::tempdir().unwrap();
+    let folders = Folders { config: home.path().join("config"), data: home.path().join("data") };
+    let mut window = TestWindow::with_folders("block", Some(folders.clone()));
+    window.press("Shift+B");
+    window.click_text("▶ Start");
+    window.until_words("Period 4, c/4 diagonal");
+    drop(window);
+
+    let hauls: Vec<_> = std::fs::read_dir(folders.hauls()).unwrap().map(|entry| entry.unwrap().path()).collect();
+    let [haul] = &hauls[..] else { panic!("{hauls:?}") };
+    let mut window = TestWindow::with_folders("block", Some(folders));
+    window.press("Shift+B");
+    window.until_words("Earlier searches");
+    window.click_text(haul.file_stem().unwrap().to_str().unwrap());
+    window.until_words("Period 4, c/4 diagonal");
+    window.until_words("▶ Continue");
+}
+
+#[test]
 fn an_export_is_cropped_to_the_selection_at_the_width_asked_for() {
     let folder = tempfile::tempdir().unwrap();
     let mut window = TestWindow::new("gosper-gun");

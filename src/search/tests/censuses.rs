@@ -7,7 +7,7 @@ use crate::base::random::Random;
 use crate::engine::{Options, registry};
 use crate::format::apgcode;
 use crate::pattern::{Blend, Mirror, Pattern};
-use crate::search::{SoupSymmetry, run};
+use crate::search::{SoupSymmetry, run, skim};
 
 /// The census that `identify` gives, if the pattern settles in good time.
 fn identified(pattern: &Pattern) -> Option<Counts> {
@@ -185,4 +185,22 @@ fn a_stopped_search_keeps_its_work_and_carries_on() {
     let end = partial.ranges().flat_map(|(_, ranges)| ranges).last().unwrap().end + 5;
     run(&search, 0..end, &mut partial, &options, &Control::default(), &mut |_, _| Ok(())).unwrap();
     assert_eq!(partial, haul(&search, 0..end));
+}
+
+#[test]
+fn skimming_passes_over_a_slow_soup() {
+    // Soup 196 has a replicator, which takes seconds to name.
+    let search = search("B36/S23", "C1", "lifescope_a");
+    let mut skimmed = haul(&search, 0..195);
+    let control = Control::default();
+    let outcome =
+        skim(&search, std::time::Duration::MAX, &mut skimmed, &Options::default(), &control, &mut |haul, _| {
+            if haul.ranges().flat_map(|(_, ranges)| ranges).any(|range| range.end > 197) {
+                control.stop();
+            }
+            Ok(())
+        });
+    assert_eq!(outcome.unwrap_err().kind(), crate::ErrorKind::Interrupted);
+    assert_eq!(skimmed.missing(&search.prefix, 196..197).len(), 1);
+    assert!(skimmed.soups() > 195 && skimmed.sightings("zz_REPLICATOR").is_none());
 }
