@@ -24,8 +24,8 @@ local function layers()
         local bounds = g.getrect()
         local hash = #bounds > 0 and g.hash(bounds) or 0
         local rule = g.getrule():gsub("^Life$", "B3/S23")
-        local selection = table.concat(g.getselrect(), ",")
-        words[#words + 1] = table.concat({ rule, g.getgen(), g.getpop(), table.concat(bounds, ","), hash, selection }, " ")
+        local rectangles = table.concat(bounds, ",") .. " " .. table.concat(g.getselrect(), ",")
+        words[#words + 1] = table.concat({ rule, g.getgen(), g.getpop(), hash, rectangles }, " ")
     end
     return table.concat(words, " | ")
 end
@@ -185,6 +185,7 @@ local function run_scripts()
     local glider, ring, brain = "bo$2bo$3o!", "9o$o7bo$o3bo3bo$o7bo$9o!", "2A$2B$.AB!"
     local around = { -2, -3, 12, 9 }
     local drag = { "click 1 0 left none", "move 9 4", "key > none", "move 11 7", "mup left", "click 11 7 left none" }
+    local corners = { "click 0 0 left none", "move 9 4", "click 9 4 left none", "move -3 8", "click -3 8 left none" }
     local idle = {}
     for index = 1, 400 do
         idle[index] = index % 20 == 0 and "key space none" or ""
@@ -199,7 +200,7 @@ local function run_scripts()
     for _, given in ipairs({
         { script("bricklayer") },
         { script("density"), cells = ring, result = "message" },
-        { script("draw-lines"), events = { "click 0 0 left none", "move 9 4", "click 9 4 left none", "move -3 8", "click -3 8 left none" } },
+        { script("draw-lines"), events = corners },
         { script("envelope"), cells = "b2o$2o$bo!", last_generation = 100 },
         { script("flood-fill"), cells = ring, events = { "click 1 1 left none" } },
         { script("giffer"), cells = glider, selection = around, answers = { "8 4" }, result = "picture" },

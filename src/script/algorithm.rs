@@ -33,6 +33,9 @@ impl GollyAlgorithm {
     }
 
     pub(super) fn named(name: &str) -> Result<Self> {
+        if matches!(name, "RuleTable" | "RuleTree") {
+            return Ok(Self::RuleLoader);
+        }
         let mut all = Self::LISTED.into_iter().chain([Self::Super]);
         all.find(|algorithm| algorithm.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
             Error::invalid(format!("'{name}' is not one of {}", Self::LISTED.map(Self::name).join(", ")))

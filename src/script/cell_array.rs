@@ -72,7 +72,9 @@ impl CellArray {
     pub(super) fn parse(text: &str, memory: u64) -> Result<Self> {
         let is_header = |line: &&str| line.starts_with('#') || (line.starts_with('x') && line.contains('='));
         let lines = Vec::from_iter(text.lines().map(str::trim).filter(|line| !is_header(line)));
-        if lines.iter().any(|line| line.contains('*')) { Ok(parse_picture(&lines)) } else { parse_runs(&lines, memory) }
+        let stars = lines.iter().map(|line| line.matches('*').count() as u64).sum();
+        check_count(stars, memory)?;
+        if stars > 0 { Ok(parse_picture(&lines)) } else { parse_runs(&lines, memory) }
     }
 
     pub(super) fn transformed(mut self, map: &AffineMap) -> Result<Self> {
@@ -148,6 +150,9 @@ impl FromLua for CellArray {
         let mut numbers = Vec::with_capacity(table.raw_len());
         for number in table.sequence_values::<f64>() {
             numbers.push(whole(number?).map_err(mlua::Error::runtime)?);
+        }
+        if numbers.len() < table.raw_len() {
+            return Err(mlua::Error::runtime(format!("item {} of the cell array is nil", numbers.len() + 1)));
         }
         let is_multi_state = numbers.len() % 2 == 1;
         let cell = |numbers: &[i64]| ArrayCell { x: numbers[0], y: numbers[1], state: *numbers.get(2).unwrap_or(&1) };

@@ -3,6 +3,8 @@
 //! Each of the three is brought up to date only when it is next needed. So a million `setcell`s touch no tree, and a loop of
 //! `run`s never leaves its engine.
 
+use std::cell::Cell;
+use std::rc::Rc;
 use std::time::Duration;
 
 use num_bigint::BigUint;
@@ -17,16 +19,29 @@ use crate::platform::clock::Instant;
 use crate::platform::control::Control;
 use crate::rule::{Grid, Rule};
 
-/// The open leaves may take one part in this many of the bytes for cells.
-const OPEN_LEAVES_DIVISOR: u64 = 4;
+/// A layer's open leaves may take one part in this many of the bytes for cells.
+const OPEN_LEAVES_DIVISOR: u64 = 64;
 const OPEN_LEAF_BYTES: u64 = 2 * size_of::<OpenLeaf>() as u64;
 /// Room for this many is kept when they are closed.
 const KEPT_OPEN_LEAVES: usize = 16;
-/// Measuring a tree walks it, so that is done only once it may have grown by one part in this many of its budget.
-const MEASURING_DIVISOR: u64 = 8;
+/// Measuring a tree walks it, so that is done only once it may have grown by one part in this many of the budget.
+const MEASURING_DIVISOR: u64 = 64;
 const LONGEST_SHORT_RUN: u32 = 1024;
 const MOST_SMALL_LEAVES: u64 = 1024;
 const QUICK_RUN: Duration = Duration::from_millis(5);
+
+/// The bytes for the cells of all layers. Clones share them.
+#[derive(Clone)]
+pub(super) struct CellBudget {
+    bytes: u64,
+    used: Rc<Cell<u64>>,
+}
+
+impl CellBudget {
+    pub(super) fn new(bytes: u64) -> Self {
+        Self { bytes, used: Rc::default() }
+    }
+}
 
 pub(super) struct LayerCells {
     pattern: Pattern,
@@ -46,8 +61,9 @@ pub(super) struct LayerCells {
     anchor: (i64, i64),
     /// The cells that exist.
     area: Area,
-    /// For the tree and the open leaves.
-    budget: u64,
+    budget: CellBudget,
+    /// The tree's size when it was last measured, and about how much it may have grown since.
+    measured_bytes: u64,
     unmeasured_bytes: u64,
 }
 
@@ -66,7 +82,7 @@ struct OpenLeaf {
 }
 
 impl LayerCells {
-    pub(super) fn new(pattern: Pattern, budget: u64) -> Self {
+    pub(super) fn new(pattern: Pattern, budget: &CellBudget) -> Self {
         Self {
             area: area_of(&pattern.rule),
             pattern,
@@ -79,7 +95,8 @@ impl LayerCells {
             last_place: 0,
             has_open_changes: false,
             anchor: (0, 0),
-            budget,
+            budget: budget.clone(),
+            measured_bytes: 0,
             unmeasured_bytes: 0,
         }
     }
@@ -111,6 +128,9 @@ impl LayerCells {
     /// Any engine is kept, for its cache.
     pub(super) fn replace(&mut self, pattern: Pattern) {
         self.close_leaves();
+        if pattern.cells.is_empty() {
+            self.set_measured_bytes(0);
+        }
         self.area = area_of(&pattern.rule);
         self.pattern = pattern;
         self.latest = LatestCopy::Pattern;
@@ -213,13 +233,19 @@ impl LayerCells {
     /// Notes that the tree may have grown by this much, and fails if it has outgrown the budget.
     pub(super) fn note_growth(&mut self, bytes: u64) -> Result<()> {
         self.unmeasured_bytes += bytes;
-        if self.unmeasured_bytes > self.budget / MEASURING_DIVISOR {
-            self.unmeasured_bytes = 0;
-            if self.pattern.cells.tree.bytes() > self.budget {
-                return Err(budget::exceeded("the pattern, in a script,", self.budget));
+        if self.unmeasured_bytes > self.budget.bytes / MEASURING_DIVISOR {
+            self.set_measured_bytes(self.pattern.cells.tree.bytes());
+            if self.budget.used.get() > self.budget.bytes {
+                return Err(budget::exceeded("what the script has drawn", self.budget.bytes));
             }
         }
         Ok(())
+    }
+
+    fn set_measured_bytes(&mut self, bytes: u64) {
+        self.budget.used.update(|used| used - self.measured_bytes + bytes);
+        self.measured_bytes = bytes;
+        self.unmeasured_bytes = 0;
     }
 
     fn check_high_state(&self, state: i64) -> Result<u8> {
@@ -259,7 +285,7 @@ impl LayerCells {
 
     #[inline(never)]
     fn open_leaf(&mut self, x: i64, y: i64) -> Result<(usize, usize, usize)> {
-        if self.open_leaves.len() as u64 * OPEN_LEAF_BYTES > self.budget / OPEN_LEAVES_DIVISOR {
+        if self.open_leaves.len() as u64 * OPEN_LEAF_BYTES > self.budget.bytes / OPEN_LEAVES_DIVISOR {
             self.write_open_changes();
             self.close_leaves();
             self.note_growth(0)?;
@@ -320,6 +346,12 @@ impl LayerCells {
             self.places.shrink_to(KEPT_OPEN_LEAVES);
             self.has_open_changes = false;
         }
+    }
+}
+
+impl Drop for LayerCells {
+    fn drop(&mut self) {
+        self.set_measured_bytes(0);
     }
 }
 

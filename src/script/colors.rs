@@ -40,6 +40,8 @@ pub(super) fn fill_gradient(colors: &mut [Rgb], first: Rgb, last: Rgb) {
 pub(super) fn of_part(name: &str) -> Option<Rgb> {
     match name {
         "border" => Some([128, 128, 128]),
+        "deadcells" => Some(DEAD),
+        _ if name.starts_with("livecells") => Some(WHITE),
         "paste" => Some(RED),
         "select" => Some([75, 175, 0]),
         _ => super::algorithm::GollyAlgorithm::named(name).ok().map(|_| WHITE),

@@ -29,7 +29,9 @@ impl ScriptDirectories {
             return Ok(chosen.clone());
         }
         let folder = match (name, &self.user) {
-            ("app" | "files", _) => return folders::installed_golly().map_or_else(|| self.get("data"), Ok),
+            ("app" | "files" | "patterns" | "scripts", _) => {
+                return folders::installed_golly().map_or_else(|| self.get("data"), Ok);
+            }
             ("data" | "download", Some(user)) => user.script_data(),
             ("rules", Some(user)) => user.rules(),
             ("data" | "download" | "rules" | "temp", _) => self.temporary()?.path().to_owned(),

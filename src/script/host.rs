@@ -94,6 +94,7 @@ pub(crate) struct StartingLayer {
     pub present: Pattern,
     /// What a reset goes back to.
     pub start: Pattern,
+    pub is_edited_since_start: bool,
     pub name: String,
     pub file: Option<SourceFile>,
     pub selection: Option<Rect>,
@@ -124,7 +125,7 @@ pub(crate) struct LayerScene {
 pub(crate) struct PatternScene {
     pub present: Pattern,
     pub start: Pattern,
-    /// Whether `present` may differ from what running `start` gives, or `start` from what was opened.
+    /// Whether the script has done more than run the pattern, or reset it along its timeline.
     pub is_edited: bool,
     /// Whether the script has put another pattern in the place of the one that it found.
     pub is_replaced: bool,
@@ -136,6 +137,14 @@ impl StartingLayer {
     pub(crate) fn new(pattern: Pattern, file: Option<SourceFile>) -> Self {
         let file_name = file.as_ref().and_then(|file| file.path.file_name()).map(|name| name.to_string_lossy());
         let name = file_name.as_deref().or(pattern.name()).unwrap_or("untitled").to_owned();
-        Self { start: pattern.clone(), present: pattern, name, file, selection: None, step: 1u8.into() }
+        Self {
+            start: pattern.clone(),
+            present: pattern,
+            is_edited_since_start: false,
+            name,
+            file,
+            selection: None,
+            step: 1u8.into(),
+        }
     }
 }

@@ -1,13 +1,12 @@
 //! A layer: a pattern, which its clones share, and its own name and view.
 
 use std::cell::RefCell;
-use std::mem::take;
 use std::rc::Rc;
 
 use num_bigint::BigUint;
 
 use super::algorithm::GollyAlgorithm;
-use super::cells::LayerCells;
+use super::cells::{CellBudget, LayerCells};
 use super::colors::{self, Rgb};
 use super::host::{LayerScene, PatternScene, StartingLayer};
 use super::view::{LayerView, USUAL_CANVAS};
@@ -52,6 +51,8 @@ pub(super) struct LayerPattern {
     /// Counts the changes that a host would show.
     revision: u64,
     is_edited: bool,
+    /// Whether the user has edited it since the start, so that a reset takes those edits back.
+    was_edited: bool,
     is_replaced: bool,
 }
 
@@ -61,6 +62,9 @@ struct StartingPoint {
     pattern: Pattern,
     selection: Option<Rect>,
     step: StepSize,
+    algorithm: GollyAlgorithm,
+    /// Known only if a script has started the run.
+    view: Option<LayerView>,
 }
 
 /// `base` to the power of `exponent`, or 1 if that is negative.
@@ -96,8 +100,8 @@ impl StepSize {
 }
 
 impl Layer {
-    pub(super) fn new(id: usize, starting: StartingLayer, budget: u64) -> Self {
-        let StartingLayer { present, start, name, file, selection, step } = starting;
+    pub(super) fn new(id: usize, starting: StartingLayer, budget: &CellBudget) -> Self {
+        let StartingLayer { present, start, is_edited_since_start, name, file, selection, step } = starting;
         let algorithm = GollyAlgorithm::QuickLife.or_one_for(&present.rule);
         let step = StepSize::of(&step, algorithm);
         let view = present.bounds().map(|bounds| LayerView::fitted(&bounds, USUAL_CANVAS)).unwrap_or_default();
@@ -105,7 +109,7 @@ impl Layer {
             ShownLayer { revision: Some(0), selection: selection.clone(), step: step.generations(), has_view: true };
         let shared = LayerPattern {
             cells: LayerCells::new(present, budget),
-            start: StartingPoint { pattern: start, selection: selection.clone(), step },
+            start: StartingPoint { pattern: start, selection: selection.clone(), step, algorithm, view: None },
             selection,
             algorithm,
             step,
@@ -113,6 +117,7 @@ impl Layer {
             colors: None,
             revision: 0,
             is_edited: false,
+            was_edited: is_edited_since_start,
             is_replaced: false,
         };
         Self { id, shared: Rc::new(shared.into()), name, is_named: false, view, shown }
@@ -126,7 +131,7 @@ impl Layer {
     }
 
     /// With a copy of the pattern.
-    pub(super) fn duplicated(&self, id: usize, budget: u64) -> Result<Self> {
+    pub(super) fn duplicated(&self, id: usize, budget: &CellBudget) -> Result<Self> {
         let mut original = self.shared.borrow_mut();
         let copy = LayerPattern {
             cells: LayerCells::new(original.cells.pattern()?.clone(), budget),
@@ -226,13 +231,20 @@ impl LayerPattern {
     pub(super) fn open(&mut self, pattern: Pattern, file: Option<SourceFile>) {
         self.algorithm = self.algorithm.or_one_for(&pattern.rule);
         self.step = StepSize::usual(self.algorithm);
-        self.start = StartingPoint { pattern: pattern.clone(), selection: None, step: self.step };
+        self.start = StartingPoint {
+            pattern: pattern.clone(),
+            selection: None,
+            step: self.step,
+            algorithm: self.algorithm,
+            view: None,
+        };
         self.cells.replace(pattern);
         self.selection = None;
         self.colors = None;
         self.file = file;
         self.revision += 1;
         self.is_edited = false;
+        self.was_edited = false;
         self.is_replaced = true;
     }
 
@@ -292,37 +304,51 @@ impl LayerPattern {
     }
 
     pub(super) fn set_generation(&mut self, generation: BigUint) -> Result<()> {
+        limits::check_generation(&generation)?;
         let moves_start = self.is_at_start() || generation <= self.start.pattern.generation;
-        self.edit(&Edit::Generation(generation), 0)?;
-        if moves_start { self.start_here() } else { Ok(()) }
+        let renumbered = Pattern { generation, ..self.cells.pattern()?.clone() };
+        self.cells.replace(renumbered);
+        self.note_edit();
+        if moves_start { self.start_here(None) } else { Ok(()) }
     }
 
     /// Call it before each slice of a run.
-    pub(super) fn note_run(&mut self) -> Result<()> {
+    pub(super) fn note_run(&mut self, view: &LayerView) -> Result<()> {
         self.revision += 1;
-        if self.is_at_start() { self.start_here() } else { Ok(()) }
+        if self.is_at_start() { self.start_here(Some(view.clone())) } else { Ok(()) }
     }
 
-    pub(super) fn reset(&mut self) {
+    /// Returns the view to go back to.
+    pub(super) fn reset(&mut self) -> Option<LayerView> {
         if self.is_at_start() {
-            return;
+            return None;
         }
-        let StartingPoint { pattern, selection, step } = &mut self.start;
-        self.algorithm = self.algorithm.or_one_for(&pattern.rule);
-        self.cells.replace(pattern.clone());
-        self.selection = take(selection);
-        self.step = *step;
-        self.colors = None;
+        let StartingPoint { pattern, selection, step, algorithm, view } = self.start.clone();
+        if pattern.rule != *self.cells.rule() {
+            self.colors = None;
+        }
+        self.algorithm = algorithm.or_one_for(&pattern.rule);
+        self.cells.replace(pattern);
+        self.selection = selection;
+        self.step = step;
         self.revision += 1;
+        self.is_edited |= self.was_edited;
+        view
     }
 
     fn is_at_start(&self) -> bool {
         *self.cells.generation() == self.start.pattern.generation
     }
 
-    fn start_here(&mut self) -> Result<()> {
+    fn start_here(&mut self, view: Option<LayerView>) -> Result<()> {
         let pattern = self.cells.pattern()?.clone();
-        self.start = StartingPoint { pattern, selection: self.selection.clone(), step: self.step };
+        self.start = StartingPoint {
+            pattern,
+            selection: self.selection.clone(),
+            step: self.step,
+            algorithm: self.algorithm,
+            view,
+        };
         Ok(())
     }
 

@@ -6,8 +6,9 @@ use std::ops::RangeInclusive;
 
 use crate::base::error::{Error, Result};
 
+/// With some that only older scripts use.
 const OFF_AT_FIRST: &str = "autofit fullscreen hyperspeed showallstates showexact showhashinfo showicons showlayerbar \
-    showoverlay showtimeline smartscale stacklayers swapcolors switchlayers syncviews tilelayers";
+    showoverlay showtimeline hashing showpatterns showscripts smartscale stacklayers swapcolors switchlayers syncviews tilelayers";
 const ON_AT_FIRST: &str = "restoreview savexrle showboldlines showeditbar showfiles showgrid showpopulation \
     showprogress showscrollbars showstatusbar showtoolbar synccursors";
 const NUMBERS: [(&str, i64, RangeInclusive<i64>); 5] = [

@@ -18,10 +18,23 @@ function pcall(work, ...)
 end
 
 function xpcall(work, handler, ...)
+    local is_stopped = false
     local function text_handler(failure)
-        return handler(native.as_text(failure))
+        local text = native.as_text(failure)
+        -- A stop can come from the hook, within which a handler that never ends could not be stopped.
+        is_stopped = text == native.stop_error
+        if is_stopped then
+            return text
+        end
+        return handler(text)
     end
-    return unless_forced(raw_xpcall(work, text_handler, ...))
+    local function finish(...)
+        if is_stopped then
+            return false, (select(2, pcall(handler, native.stop_error)))
+        end
+        return ...
+    end
+    return finish(unless_forced(raw_xpcall(work, text_handler, ...)))
 end
 
 local function resumed(succeeded, ...)
@@ -113,12 +126,18 @@ if native.prints_to_standard_error then
 end
 
 -- It would end the whole program, and lose whatever is unsaved.
-function os.exit()
-    native.golly.exit()
+function os.exit(status)
+    native.quit(status == false and 1 or tonumber(status) or 0)
 end
 
 -- The whole library could corrupt memory. Golly's own library needs just these.
-debug = { traceback = native.traceback, getinfo = native.getinfo }
+debug = { getinfo = native.getinfo }
+function debug.traceback(first, ...)
+    if type(first) == "thread" then
+        return (...) or ""
+    end
+    return native.traceback(first, ...)
+end
 package.loaded.debug = debug
 
 function golly()

@@ -106,6 +106,15 @@ fn native_table(lua: &Lua, script: &Path, state: &Rc<RefCell<ScriptState>>) -> m
         Ok(())
     };
     native.set("leave", lua.create_function(leave)?)?;
+    let own = Rc::clone(state);
+    let quit = move |_: &Lua, status: i64| -> mlua::Result<()> {
+        let mut state = own.borrow_mut();
+        if status != 0 {
+            state.deferred_error = Some(format!("the script ended with status {status}"));
+        }
+        Err(state.stop.quit())
+    };
+    native.set("quit", lua.create_function(quit)?)?;
     let memory = state.borrow().memory.lua;
     native.set("load", lua.create_function(move |lua, path: PathBuf| load(lua, &path, memory))?)?;
     Ok(native)

@@ -1,5 +1,6 @@
 //! Looking at Lua's stack: for errors that say where they arose, and for the little of `debug` that scripts get.
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use mlua::debug::Debug;
@@ -68,6 +69,14 @@ pub(super) fn root_cause(error: &mlua::Error) -> String {
 pub(super) fn as_text(lua: &Lua, error: Value) -> mlua::Result<Value> {
     let Value::Error(error) = error else { return Ok(error) };
     let mut text = root_cause(&error);
+    // The function that failed is just below this one, or below the prelude's handler too.
+    let native_name =
+        |frame: &Debug<'_>| frame.names().name.filter(|_| frame.source().what == "C").map(Cow::into_owned);
+    if text.starts_with("bad argument")
+        && let Some(name) = (1..=2).find_map(|level| lua.inspect_stack(level, native_name)?)
+    {
+        text = format!("{name}: {text}");
+    }
     let has_place = matches!(&*error, mlua::Error::CallbackError { cause, .. } if matches!(**cause, mlua::Error::SyntaxError { .. }));
     if text != STOP_ERROR
         && !has_place
@@ -110,7 +119,9 @@ pub(super) fn traceback(lua: &Lua, (message, level): (Value, Option<usize>)) -> 
 }
 
 /// `debug.getinfo`, for a level of the stack.
-pub(super) fn describe(lua: &Lua, level: usize) -> mlua::Result<Option<Table>> {
+pub(super) fn describe(lua: &Lua, level: Value) -> mlua::Result<Option<Table>> {
+    let level =
+        level.as_usize().ok_or_else(|| mlua::Error::runtime("debug.getinfo takes only a level of the stack"))?;
     let describe = |frame: &Debug<'_>| {
         let source = frame.source();
         let info = lua.create_table()?;

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use num_bigint::BigUint;
 
-use super::cells::LayerCells;
+use super::cells::{CellBudget, LayerCells};
 use super::colors::Rgb;
 use super::directories::ScriptDirectories;
 use super::host::{ScriptHost, ScriptPrompt, ScriptScene, StartingLayer};
@@ -73,6 +73,7 @@ pub(super) struct ScriptState {
     pub current: usize,
     pub most_layers: usize,
     pub memory: ScriptMemory,
+    pub cell_budget: CellBudget,
     pub options: ScriptOptions,
     pub directories: ScriptDirectories,
     /// That of the script that is running, from which relative paths start.
@@ -101,7 +102,8 @@ impl ScriptState {
     pub(super) fn new(setup: ScriptSetup, host: Box<dyn ScriptHost>) -> Self {
         let eighth = setup.options.memory / 8;
         let memory = ScriptMemory { lua: 3 * eighth, cells: 2 * eighth, engine: 3 * eighth };
-        let layers = (0..).zip(setup.layers).map(|(id, starting)| Layer::new(id, starting, memory.cells));
+        let cell_budget = CellBudget::new(memory.cells);
+        let layers = (0..).zip(setup.layers).map(|(id, starting)| Layer::new(id, starting, &cell_budget));
         let layers = Vec::from_iter(layers);
         let mut state = Self {
             host,
@@ -126,7 +128,8 @@ impl ScriptState {
             engine: setup.engine,
             engine_options: setup.options.with_memory(memory.engine),
             rule_folders: setup.rule_folders,
-            scratch: LayerCells::new(Pattern::default(), memory.cells),
+            scratch: LayerCells::new(Pattern::default(), &cell_budget),
+            cell_budget,
             next_scene: Instant::now() + SCENE_INTERVAL,
         };
         state.look_at_canvas();
@@ -250,7 +253,7 @@ impl ScriptState {
         while *shared.borrow().cells.generation() < target {
             self.control.check()?;
             let slice = self.control.within(SCENE_INTERVAL);
-            shared.borrow_mut().note_run()?;
+            shared.borrow_mut().note_run(self.layers[self.current].view())?;
             shared.borrow_mut().cells.advance_toward(&target, self.engine, &self.engine_options, &slice)?;
             self.show_if_due()?;
         }

@@ -19,17 +19,31 @@ pub(super) struct ScriptStop {
     control: Control,
     /// Set by `g.exit`, and by cancelling a prompt.
     is_exiting: Cell<bool>,
+    /// Set by `os.exit`, which cannot be caught.
+    has_quit: Cell<bool>,
     first_noticed: Cell<Option<Instant>>,
     was_continued: Cell<bool>,
 }
 
 impl ScriptStop {
     pub(super) fn new(control: Control) -> Self {
-        Self { control, is_exiting: false.into(), first_noticed: None.into(), was_continued: false.into() }
+        Self {
+            control,
+            is_exiting: false.into(),
+            has_quit: false.into(),
+            first_noticed: None.into(),
+            was_continued: false.into(),
+        }
     }
 
     pub(super) fn exit(&self) {
         self.is_exiting.set(true);
+    }
+
+    pub(super) fn quit(&self) -> mlua::Error {
+        self.has_quit.set(true);
+        self.exit();
+        self.raise()
     }
 
     /// Fails, with an error of kind `Interrupted`, if Golly's functions must.
@@ -65,7 +79,7 @@ impl ScriptStop {
     /// Whether errors may no longer be caught.
     pub(super) fn is_forced(&self) -> bool {
         let is_overdue = self.first_noticed.get().is_some_and(|time| time.elapsed() > GRACE);
-        self.control.should_stop() && (self.was_continued.get() || is_overdue)
+        self.has_quit.get() || (self.control.should_stop() && (self.was_continued.get() || is_overdue))
     }
 
     /// For `g.continue`.

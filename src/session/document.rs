@@ -24,7 +24,7 @@ use crate::analysis::Drift;
 use crate::base::budget::Purpose;
 use crate::base::error::{Error, Result};
 use crate::base::text;
-use crate::edit::{Clip, Edit, Piece, PieceChange};
+use crate::edit::{Clip, Edit, Piece, PieceChange, Region};
 use crate::engine::{EngineKind, Options, registry};
 use crate::pattern::{Metadata, Pattern};
 use crate::platform::task::{Context, Task, Tasks};
@@ -70,11 +70,21 @@ pub(crate) struct Document {
 }
 
 /// What one run of a script has done to a document so far.
-#[derive(Default)]
 pub(super) struct ScriptedChanges {
+    /// The user's, for undo to bring back.
+    first_selection: Option<Region>,
+    /// They still want saving after the script has replaced the pattern, since only undo has them then.
+    had_unsaved_edits: bool,
     has_undo_step: bool,
     /// However often the script replaces the pattern, it counts as one load.
     load: Option<usize>,
+}
+
+impl ScriptedChanges {
+    pub(super) fn none(document: &Document) -> Self {
+        let first_selection = document.editor.region().cloned();
+        Self { first_selection, had_unsaved_edits: document.has_unsaved_edits(), has_undo_step: false, load: None }
+    }
 }
 
 /// A frame for the canvas.
@@ -443,8 +453,9 @@ impl Document {
         self.pause();
         self.hold();
         let status = self.status();
-        let named = Pattern { metadata: status.version.metadata.clone(), ..status.last_edited.clone() };
+        let named = Pattern { metadata: status.version.metadata.clone(), ..status.origin.clone() };
         let layer = StartingLayer {
+            is_edited_since_start: status.is_edited_since_origin,
             selection: self.editor.selection().cloned(),
             step: status.step.clone(),
             ..StartingLayer::new(named, self.record().file.clone())
@@ -469,16 +480,17 @@ impl Document {
                 }
                 let load = *changes.load.get_or_insert(self.records.len());
                 self.records.truncate(load);
-                self.records.push(FileRecord {
-                    file,
-                    is_chosen: false,
-                    saved: Some(Version::unedited(&present, load)),
-                });
+                let saved = (!changes.had_unsaved_edits).then(|| Version::unedited(&present, load));
+                self.records.push(FileRecord { file, is_chosen: false, saved });
                 self.scripted_load = Some(load);
             }
             let is_continued = replace(&mut changes.has_undo_step, true);
             let scripted = ScriptedPattern { present, start, is_edited, load: changes.load, is_continued };
-            self.link.send(Request::Script(Box::new(scripted)));
+            self.link.send_together(vec![
+                Request::RecordSelection(changes.first_selection.clone()),
+                Request::Script(Box::new(scripted)),
+                Request::RecordSelection(self.editor.region().cloned()),
+            ]);
         }
         if let Some(selection) = layer.selection {
             self.editor.set_selection(selection, &mut self.link);

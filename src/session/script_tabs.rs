@@ -18,14 +18,15 @@ pub(super) struct ScriptTabs {
 
 struct ScriptedTab {
     document: DocumentId,
-    /// Whether the user had unsaved edits in it, which closing it would lose beyond undoing.
+    /// Whether the user had work in it, which closing it would lose beyond undoing.
     must_stay: bool,
     changes: ScriptedChanges,
 }
 
 impl ScriptedTab {
     fn of(document: &Document) -> Self {
-        Self { document: document.id(), must_stay: document.has_unsaved_edits(), changes: ScriptedChanges::default() }
+        let must_stay = document.has_unsaved_edits() || document.status().undo.is_some();
+        Self { document: document.id(), must_stay, changes: ScriptedChanges::none(document) }
     }
 }
 
@@ -42,7 +43,8 @@ impl ScriptTabs {
             if deleted.must_stay {
                 let name = tabs.front().name();
                 events.push(
-                    Notice::info(format!("the script is done with {name}, whose tab stays since it is unsaved")).into(),
+                    Notice::info(format!("the script is done with {name}, whose tab stays since it has your work"))
+                        .into(),
                 );
             } else {
                 outcomes.push(tabs.close_front());

@@ -37,7 +37,7 @@ pub(crate) struct ScriptedPattern {
     pub present: Pattern,
     /// What a reset goes back to.
     pub start: Pattern,
-    /// Otherwise `present` is what running `start` gives.
+    /// Otherwise the script has only moved along the timeline, or along that of a pattern that it has opened.
     pub is_edited: bool,
     /// The new [`Version::load`], if it is another pattern than the script found.
     pub load: Option<usize>,
@@ -101,6 +101,10 @@ impl History {
 
     pub(super) fn undo_list(&self) -> &UndoList {
         &self.undo
+    }
+
+    pub(super) fn origin(&self) -> &Origin {
+        &self.origin
     }
 
     pub(super) fn version(&self) -> &Version {
@@ -195,7 +199,9 @@ impl History {
             self.origin = Origin { pattern: start, revision };
             self.start_timeline(current, present);
         } else {
-            self.start_timeline(current, start);
+            let is_on_timeline = load.is_none() && self.timeline.first().generation <= present.generation;
+            let first = if is_on_timeline { self.timeline.first().clone() } else { start };
+            self.start_timeline(current, first);
             self.timeline.extend_to(&present.generation, current.kind().name);
             self.add_checkpoint(present.clone());
             current.replace(present);

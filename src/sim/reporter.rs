@@ -150,6 +150,8 @@ impl Reporter {
             timeline_id: timeline.id(),
             is_timeline_clipped: timeline.clipped_at.is_some(),
             last_edited: Pattern { metadata: history.version().metadata.clone(), ..timeline.first().clone() },
+            origin: history.origin().pattern.clone(),
+            is_edited_since_origin: history.origin().revision != history.version().revision,
             undo: history.undo_list().next_change(UndoDirection::Undo),
             redo: history.undo_list().next_change(UndoDirection::Redo),
             requests_handled,

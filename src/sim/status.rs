@@ -41,6 +41,9 @@ pub(crate) struct Status {
     pub is_timeline_clipped: bool,
     /// The pattern as the last edit left it.
     pub last_edited: Pattern,
+    /// What a second reset goes back to.
+    pub origin: Pattern,
+    pub is_edited_since_origin: bool,
     pub undo: Option<Change>,
     pub redo: Option<Change>,
     /// How many requests have had their effect on this status.

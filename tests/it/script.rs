@@ -101,8 +101,10 @@ fn an_error_names_the_file_and_the_line() {
         ("\n\nif then", "main.lua:3: unexpected symbol near 'then'"),
         ("\ng.overlay('create 1 1')", "main.lua:2: overlay: Lifescope does not have Golly's overlay"),
         ("g.ovtable({})", "main.lua:1: ovtable: Lifescope does not have Golly's overlay"),
-        ("g.run('many')", "main.lua:1: bad argument #1 (number expected, got string)"),
-        ("g.putcells({0.5, 1})", "main.lua:1: bad argument #1 (0.5 is not an integer)"),
+        ("g.run('many')", "main.lua:1: run: bad argument #1 (number expected, got string)"),
+        ("g.putcells({0.5, 1})", "main.lua:1: putcells: bad argument #1 (0.5 is not an integer)"),
+        ("g.join({1, 2, nil, 4}, {})", "main.lua:1: join: bad argument #1 (item 3 of the cell array is nil)"),
+        ("pcall(os.exit, 3) error('not reached')", "the script ended with status 3"),
         ("\nerror('bare', 0)", "main.lua:2: bare"),
         ("error('\\27[2Jplain')", "main.lua:1: [2Jplain"),
         (
@@ -133,7 +135,7 @@ fn an_error_keeps_the_work_and_the_file_that_was_there() {
 fn exiting_is_no_failure_and_can_be_caught() {
     let scratch = Scratch::new();
     assert_eq!(scratch.shown("g.exit('done') g.show('not reached')", &[]), "done");
-    assert_eq!(scratch.shown("g.show('kept') os.exit(3)", &[]), "kept");
+    assert_eq!(scratch.shown("g.show('kept') os.exit()", &[]), "kept");
     let lua = "local _, text = xpcall(g.exit, debug.traceback) local is_stuck = not pcall(g.getpop) \
                g.continue(text) g.show(tostring(is_stuck) .. text:match('^[^\\n]*'))";
     assert_eq!(scratch.shown(lua, &[]), "trueGOLLY: ABORT SCRIPT");
@@ -175,6 +177,8 @@ fn it_keeps_to_the_memory_budget() {
         "local all = {} for index = 1, 1e9 do all[index] = {index} end",
         "local all = {} while true do all[#all + 1] = g.parse('5000o') end",
         "g.parse('999999999o')",
+        "g.parse(('*'):rep(2000000))",
+        "for layer = 1, 9 do g.addlayer() g.select({0, 0, 1500, 1500}) g.randfill(50) end",
         "g.select({0, 0, 2000, 2000}) g.randfill(50) g.getcells(g.getrect())",
         "for index = 1, 1e9 do g.setcell(index * 97, index % 1000 * 89, 1) end",
         "g.setrule('B2/S') g.putcells(g.parse('2o$obo')) g.run(1000000)",

@@ -2,6 +2,7 @@
 
 use super::arrays::{self, PutMode};
 use super::registry::GollyFunctions;
+use crate::base::budget;
 use crate::base::error::{Error, Result};
 use crate::base::geometry::{Point, Rect};
 use crate::edit::Clip;
@@ -10,6 +11,9 @@ use crate::pattern::{Blend, Cells, Pattern};
 use crate::script::arguments::{Integer, LuaText};
 use crate::script::cell_array::CellArray;
 use crate::script::state::ScriptState;
+
+/// About one for each cell.
+const MOST_RLE_BYTES_A_LEAF: u64 = 256;
 
 pub(super) fn add_to(golly: &GollyFunctions<'_>) -> mlua::Result<()> {
     golly.add("copy", |state, ()| copy(state))?;
@@ -38,6 +42,9 @@ fn copy(state: &mut ScriptState) -> Result<()> {
     let rect = state.pattern().selected()?;
     let copied =
         Pattern { cells: state.cells()?.inside(&rect), rule: state.rule().without_grid(), ..Pattern::default() };
+    if copied.cells.tree.leaf_count() > state.memory.lua / MOST_RLE_BYTES_A_LEAF {
+        return Err(budget::exceeded("the text of so large a selection", state.memory.lua));
+    }
     state.host.set_clipboard(format::to_framed_rle(&copied, &rect)?);
     Ok(())
 }

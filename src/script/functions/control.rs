@@ -20,7 +20,10 @@ pub(super) fn add_to(golly: &GollyFunctions<'_>) -> mlua::Result<()> {
         state.run(&generations)
     })?;
     golly.add("reset", |state, ()| {
-        state.pattern().reset();
+        let view = state.pattern().reset();
+        if let Some(view) = view.filter(|_| state.options.get("restoreview") == Ok(1)) {
+            state.layer().set_view(view);
+        }
         Ok(())
     })?;
 

@@ -7,7 +7,7 @@ use super::registry::GollyFunctions;
 use super::viewing;
 use crate::base::error::{Error, Result};
 use crate::format::{self, Format};
-use crate::pattern::Pattern;
+use crate::pattern::{Cells, Pattern};
 use crate::platform::storage;
 use crate::script::arguments::{LuaText, text_or};
 use crate::script::cell_array::CellArray;
@@ -21,15 +21,18 @@ type DialogArguments = (Option<LuaText>, Option<LuaText>, Option<LuaText>, Optio
 
 pub(super) fn add_to(golly: &GollyFunctions<'_>) -> mlua::Result<()> {
     golly.add("open", |state, name: LuaText| open(state, &state.path(&name.0)))?;
+    golly.add("help", |state, name: LuaText| {
+        point_to_document(state, &state.path(&name.0));
+        Ok(())
+    })?;
     golly.add("save", save)?;
     golly.add("load", |state, name: LuaText| {
         let Pattern { cells, rule, .. } = state.read_file(&state.path(&name.0))?.pattern;
-        let corner = cells.bounds().map(|bounds| bounds.top_left()).unwrap_or_default();
-        CellArray::of(&cells.moved(&-&corner), rule.states() > 2, state.memory.lua)
+        CellArray::of(&at_origin(&cells), rule.states() > 2, state.memory.lua)
     })?;
     golly.add("store", |state, (array, name): (CellArray, LuaText)| {
         let pattern = Pattern { cells: cells_of(state, &array)?, rule: state.rule(), ..Pattern::default() };
-        format::write_file_as(&pattern, &state.path(&name.0), Format::Rle, false).map(drop)
+        write(state, pattern, &state.path(&name.0), Format::Rle, false).map(drop)
     })?;
     golly.add("getpath", |state, ()| {
         Ok(state.pattern().file.as_ref().map(|file| file.path.clone()).unwrap_or_default())
@@ -69,8 +72,7 @@ fn open(state: &mut ScriptState, path: &Path) -> Result<()> {
     }
     let is_document = matches!(ending, "htm" | "html" | "txt" | "doc") || name.contains("readme");
     if is_document && storage::is_file(path) {
-        state.directories.keep(path);
-        state.host.warn(&format!("the script has something for you to read in {}", path.display()));
+        point_to_document(state, path);
         return Ok(());
     }
     let loaded = state.read_file(path)?;
@@ -78,6 +80,29 @@ fn open(state: &mut ScriptState, path: &Path) -> Result<()> {
     state.pattern().open(loaded.pattern, file);
     state.layer().name_after_file(path);
     viewing::fit(state)
+}
+
+fn point_to_document(state: &mut ScriptState, path: &Path) {
+    state.directories.keep(path);
+    state.host.warn(&format!("the script has something for you to read in {}", path.display()));
+}
+
+/// Returns warnings. With the option `savexrle` off, an RLE has no line for the position and the generation.
+fn write(
+    state: &ScriptState,
+    mut pattern: Pattern,
+    path: &Path,
+    format: Format,
+    is_gzipped: bool,
+) -> Result<Vec<String>> {
+    if format == Format::Rle && pattern.rule.grid().is_none() && state.options.get("savexrle")? == 0 {
+        pattern = Pattern { cells: at_origin(&pattern.cells), generation: Default::default(), ..pattern };
+    }
+    format::write_file_as(&pattern, path, format, is_gzipped)
+}
+
+fn at_origin(cells: &Cells) -> Cells {
+    cells.moved(&-&cells.bounds().map(|bounds| bounds.top_left()).unwrap_or_default())
 }
 
 fn save(state: &mut ScriptState, (name, kind): (LuaText, LuaText)) -> Result<()> {
@@ -89,7 +114,8 @@ fn save(state: &mut ScriptState, (name, kind): (LuaText, LuaText)) -> Result<()>
         other => return Err(Error::invalid(format!("'{other}' is not rle, rle.gz, mc or mc.gz"))),
     };
     let path = state.path(&name.0);
-    let warnings = format::write_file_as(state.pattern().cells.pattern()?, &path, format, is_gzipped)?;
+    let pattern = state.pattern().cells.pattern()?.clone();
+    let warnings = write(state, pattern, &path, format, is_gzipped)?;
     state.warn_of(&warnings);
     state.layer().name_after_file(&path);
     state.pattern().file = Some(path.into());

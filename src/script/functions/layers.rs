@@ -45,8 +45,8 @@ pub(super) fn add_to(golly: &GollyFunctions<'_>) -> mlua::Result<()> {
 }
 
 fn duplicate(state: &mut ScriptState) -> Result<usize> {
-    let budget = state.memory.cells;
-    state.add_layer(|current, id| current.duplicated(id, budget))
+    let budget = state.cell_budget.clone();
+    state.add_layer(|current, id| current.duplicated(id, &budget))
 }
 
 /// With no index, the current layer's.

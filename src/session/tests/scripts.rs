@@ -30,7 +30,7 @@ fn names(user: &User) -> Vec<String> {
 fn the_whole_run_is_one_undo_step() {
     let mut user = User::new(picture(GLIDER));
     user.select((0, 0), (2, 2));
-    let lua = "g.clear(0) for x = 1, 9 do g.setcell(x, 5, 1) g.addlayer() g.update() g.dellayer() g.update() end \
+    let lua = "local old = g.getselrect() g.select({}) g.update() g.select(old) g.clear(0) g.select({}) for x = 1, 9 do g.setcell(x, 5, 1) g.addlayer() g.update() g.dellayer() g.update() end \
                g.setrule('B36/S23') g.select({1, 5, 9, 1})";
     run(&mut user, lua).shows(&at("ooooooooo", 1, 5));
     assert_eq!(user.status().undo.map(|change| change.label()), Some("script"));
@@ -64,12 +64,30 @@ fn a_new_pattern_does_not_inherit_the_file() {
 }
 
 #[test]
+fn edits_that_a_script_has_replaced_still_count_as_unsaved() {
+    let mut user = User::new(picture(GLIDER));
+    run(user.draw(&[(9, 9)]), "g.new('empty')").shows(&Cells::default());
+    assert!(user.document().has_unsaved_edits());
+}
+
+#[test]
+fn a_reset_reaches_back_past_edits_made_since_running() {
+    let mut user = User::new(picture(GLIDER));
+    user.go_to(8).draw(&[(20, 20)]);
+    let edited = user.pattern();
+    run(&mut user, "g.run(3)").follows_from(&edited).go_to(9).follows_from(&edited);
+    run(&mut user, "g.setcell(30, 30, 1)").act(Action::Reset).shows(&picture(GLIDER));
+    user.act(Action::Undo);
+    assert_eq!(run(&mut user, "g.reset()").shows(&picture(GLIDER)).generation(), 0);
+}
+
+#[test]
 fn layers_are_tabs_and_unsaved_ones_outlast_their_layers() {
     let mut user = User::new(picture(GLIDER));
     user.draw(&[(9, 9)]).act(Action::NewTab);
     let lua = "g.setlayer(0) g.duplicate() g.setname('copy') g.addlayer() g.setname('first') g.movelayer(2, 0) \
                g.setlayer(3) g.dellayer() g.setlayer(1) g.dellayer() g.setlayer(1)";
-    run(&mut user, lua).says("stays since it is unsaved");
+    run(&mut user, lua).says("stays since it has your work");
     assert_eq!(names(&user), ["first", "copy", "untitled"]);
     assert_eq!((user.document().name(), &user.status().population), ("copy".into(), &6u8.into()));
 }

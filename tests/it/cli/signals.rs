@@ -190,6 +190,7 @@ fn a_script_is_stopped_whatever_it_is_doing() {
     for lua in [
         "while true do end",
         "while true do pcall(function() while true do end end) end",
+        "local function spin() while true do end end xpcall(spin, spin)",
         "coroutine.wrap(function() while true do end end)()",
         "g.setrule('B2/S') g.run(1000000000)",
         "pcall(function() while true do g.getpop() end end) g.continue('') g.show('tidied up')",
