@@ -97,6 +97,7 @@ mod render;
 mod rule;
 #[cfg_attr(not(feature = "graphics"), allow(dead_code, unused_imports, reason = "the window shows more of it"))]
 mod script;
+#[cfg_attr(not(feature = "graphics"), allow(dead_code, unused_imports, reason = "the window shows more of it"))]
 mod search;
 // Only the window uses these two in full. They are built without it too, so that their tests need no graphics.
 #[cfg_attr(not(feature = "graphics"), allow(dead_code, unused_imports))]
