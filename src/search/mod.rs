@@ -42,11 +42,7 @@ mod tests;
 pub(crate) use definition::{MOST_SOUPS, Search, check_prefix, random_prefix};
 pub(crate) use describe::{Describer, Description, is_notable, rate_text};
 pub(crate) use haul::{Haul, Seed};
-#[cfg(feature = "graphics")]
-pub(crate) use haul_text::catagolue_name;
-pub(crate) use haul_text::{is_haul, load_haul, read_haul, save_haul, write_haul};
-pub(crate) use runner::run;
-#[cfg(any(test, feature = "graphics"))]
-pub(crate) use runner::skim;
+pub(crate) use haul_text::{catagolue_name, is_haul, load_haul, read_haul, save_haul, write_haul};
+pub(crate) use runner::{run, skim};
 pub(crate) use save_schedule::SaveSchedule;
 pub(crate) use soup::SoupSymmetry;

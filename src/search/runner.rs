@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
-use super::definition::Search;
+use super::definition::{MOST_SOUPS, Search};
 use super::haul::Haul;
 use super::searcher::Searcher;
 use crate::base::error::Result;
@@ -73,7 +73,6 @@ pub(crate) fn run(
 /// Adds to `haul` what this thread finds in `time`, and leaves a gap for each slow soup.
 ///
 /// One hard soup can take seconds, so this gives a first view of a rule far sooner than [`run`] does.
-#[cfg(any(test, feature = "graphics"))]
 pub(crate) fn skim(
     search: &Search,
     time: Duration,
@@ -82,8 +81,6 @@ pub(crate) fn skim(
     control: &Control,
     on_progress: &mut dyn FnMut(&Haul, &[String]) -> Result<()>,
 ) -> Result<()> {
-    use super::definition::MOST_SOUPS;
-
     const SLOW_SOUP: Duration = Duration::from_millis(60);
 
     let mut searcher = Searcher::new(search, options.simd)?;
