@@ -38,7 +38,7 @@
 //! let collision = glider.blended(&oncoming, Blend::Or)?;
 //!
 //! let outcome = Identifier::default().identify(&collision, &Control::default())?;
-//! assert_eq!(outcome.census(), Some(vec![("xs8_6996", 1)]));
+//! assert_eq!(outcome.census(), Some(vec![("xp2_7", 6)]));
 //! # Ok::<(), lifescope::Error>(())
 //! ```
 //!
