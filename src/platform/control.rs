@@ -10,7 +10,7 @@ use crate::base::error::{Error, Result};
 /// Stops long work, from another thread or after a time. Clones share the stop flag. The default never stops.
 ///
 /// The work polls it at least every few milliseconds, and then fails with an error of kind
-/// [`Interrupted`](ErrorKind::Interrupted).
+/// [`Interrupted`](crate::ErrorKind::Interrupted).
 #[derive(Clone, Debug, Default)]
 pub struct Control {
     stopped: Arc<AtomicBool>,
