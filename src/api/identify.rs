@@ -10,7 +10,7 @@ use super::identity_json::identity_json;
 use crate::analysis::{
     GaveUp, IdentifyOptions, Identity, Motion, QuickIdentifier, StateCell, Verdict, cells_in, moved,
 };
-use crate::base::error::{Error, ErrorKind};
+use crate::base::error::Error;
 use crate::engine::Options;
 use crate::pattern::{Pattern, near_anchor};
 use crate::platform::control::Control;
@@ -79,7 +79,7 @@ impl Identifier {
             None => {
                 let identity = Arc::new(self.quick.identify(&pattern, &self.settings, control)?);
                 if let Verdict::Unknown { reason: GaveUp::Cancelled, .. } = identity.verdict {
-                    return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
+                    return Err(Error::interrupted());
                 }
                 if let Some(key) = key {
                     self.remember(key, &identity);

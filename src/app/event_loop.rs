@@ -13,7 +13,7 @@ use winit::window::WindowId;
 use super::alarm::RedrawAlarm;
 use super::start::Start;
 use super::window::MainWindow;
-use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, Result};
 use crate::platform::signals;
 use crate::platform::storage::Forbidden;
 use crate::platform::task::Wake;
@@ -112,7 +112,7 @@ impl ApplicationHandler for App {
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         let Some(window) = &mut self.window else { return };
         if self.interrupted.load(Ordering::Relaxed) {
-            self.fail(event_loop, Error::new(ErrorKind::Interrupted, "interrupted"));
+            self.fail(event_loop, Error::interrupted());
         } else {
             window.prepare_to_wait(event_loop);
         }

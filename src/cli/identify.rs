@@ -10,7 +10,7 @@ use super::{console, load};
 use crate::analysis::{GaveUp, IdentifyOptions, Identity, Verdict, identify};
 use crate::api::identity_json;
 use crate::base::budget;
-use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, Result};
 use crate::base::number::{self, grouped, saturating_u64};
 use crate::pattern::Pattern;
 
@@ -38,7 +38,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
     let identity = identify_with_progress(&pattern, &search)?;
     console::print(if args.json { identity_json(&identity, &pattern.rule).to_string() } else { text(&identity) })?;
     match identity.verdict {
-        Verdict::Unknown { reason: GaveUp::Cancelled, .. } => Err(Error::new(ErrorKind::Interrupted, "interrupted")),
+        Verdict::Unknown { reason: GaveUp::Cancelled, .. } => Err(Error::interrupted()),
         Verdict::Unknown { reason: GaveUp::OutOfMemory, .. } => {
             Err(budget::exceeded("looking further", search.options.memory))
         }

@@ -6,6 +6,7 @@
 use mlua::{FromLua, IntoLua, Lua, Value};
 
 use super::arguments::{Integer, whole, wrong_type};
+use super::cells::with_machine_anchor;
 use crate::base::budget;
 use crate::base::error::{Error, Result};
 use crate::pattern::Cells;
@@ -55,10 +56,7 @@ impl CellArray {
     /// In reading order, as scripts expect. Fails if the array would take more than `memory`.
     pub(super) fn of(cells: &Cells, is_multi_state: bool, memory: u64) -> Result<Self> {
         check_count(u64::try_from(cells.population()).unwrap_or(u64::MAX), memory)?;
-        let (tree, [left, top]) = match [&cells.anchor.x, &cells.anchor.y].map(i32::try_from) {
-            [Ok(left), Ok(top)] => (cells.tree.clone(), [left, top].map(i64::from)),
-            _ => (cells.tree_at(&Default::default()), [0, 0]),
-        };
+        let (Cells { tree, .. }, (left, top)) = with_machine_anchor(cells);
         let mut cells: Vec<_> = if tree.is_two_state() {
             tree.occupied().cells()?.map(|(x, y)| ArrayCell { x: left + x, y: top + y, state: 1 }).collect()
         } else {

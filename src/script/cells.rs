@@ -49,7 +49,7 @@ pub(super) struct LayerCells {
     latest: LatestCopy,
     /// The engine's, if it has been counted since the engine last ran.
     population: Option<BigUint>,
-    /// Whether the last run was.
+    /// Whether the last run took less than [`QUICK_RUN`].
     is_quick: bool,
     /// Leaves of the pattern's tree with a byte for each cell. They hold changes that it does not have yet.
     open_leaves: Vec<OpenLeaf>,
@@ -292,7 +292,7 @@ impl LayerCells {
         }
         if self.open_leaves.is_empty() {
             self.pattern()?;
-            self.take_anchor();
+            (self.pattern.cells, self.anchor) = with_machine_anchor(&self.pattern.cells);
         }
         let corner = ((x - self.anchor.0) & !15, (y - self.anchor.1) & !15);
         let planes = Vec::from_iter(self.pattern.cells.tree.planes().map(|plane| plane.leaf_at(corner.0, corner.1)));
@@ -300,19 +300,6 @@ impl LayerCells {
         self.places.insert(corner, self.last_place);
         self.open_leaves.push(OpenLeaf { corner, states: StateLeaf::from_planes(&planes), is_changed: false });
         self.locate(x, y)
-    }
-
-    /// One that is out of machine range is moved to the origin.
-    fn take_anchor(&mut self) {
-        let cells = &mut self.pattern.cells;
-        let near = |value| i32::try_from(value).ok().map(i64::from);
-        self.anchor = match (near(&cells.anchor.x), near(&cells.anchor.y)) {
-            (Some(x), Some(y)) => (x, y),
-            _ => {
-                *cells = cells.tree_at(&Point::default()).into();
-                (0, 0)
-            }
-        };
     }
 
     fn write_open_changes(&mut self) {
@@ -352,6 +339,14 @@ impl LayerCells {
 impl Drop for LayerCells {
     fn drop(&mut self) {
         self.set_measured_bytes(0);
+    }
+}
+
+/// The same cells, and their anchor. One that is far out is moved to the origin.
+pub(super) fn with_machine_anchor(cells: &Cells) -> (Cells, (i64, i64)) {
+    match [&cells.anchor.x, &cells.anchor.y].map(i32::try_from) {
+        [Ok(x), Ok(y)] => (cells.clone(), (x.into(), y.into())),
+        _ => (cells.tree_at(&Point::default()).into(), (0, 0)),
     }
 }
 

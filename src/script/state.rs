@@ -51,12 +51,11 @@ pub(crate) struct ScriptSetup {
     pub prints_to_standard_error: bool,
 }
 
-/// The shares of the memory budget.
+/// Shares of the memory budget. The engine has the rest.
 #[derive(Clone, Copy)]
 pub(super) struct ScriptMemory {
     pub lua: u64,
     pub cells: u64,
-    engine: u64,
 }
 
 #[derive(Default)]
@@ -101,7 +100,7 @@ pub(super) struct ScriptState {
 impl ScriptState {
     pub(super) fn new(setup: ScriptSetup, host: Box<dyn ScriptHost>) -> Self {
         let eighth = setup.options.memory / 8;
-        let memory = ScriptMemory { lua: 3 * eighth, cells: 2 * eighth, engine: 3 * eighth };
+        let memory = ScriptMemory { lua: 3 * eighth, cells: 2 * eighth };
         let cell_budget = CellBudget::new(memory.cells);
         let layers = (0..).zip(setup.layers).map(|(id, starting)| Layer::new(id, starting, &cell_budget));
         let layers = Vec::from_iter(layers);
@@ -126,7 +125,7 @@ impl ScriptState {
             idle_polls: 0,
             deferred_error: None,
             engine: setup.engine,
-            engine_options: setup.options.with_memory(memory.engine),
+            engine_options: setup.options.with_memory(3 * eighth),
             rule_folders: setup.rule_folders,
             scratch: LayerCells::new(Pattern::default(), &cell_budget),
             cell_budget,

@@ -116,7 +116,7 @@ fn examine(mut pattern: Pattern, namer: &mut GrowthNamer, control: &Control) -> 
             }
             Verdict::Unknown { looked, reason: GaveUp::AtLimit | GaveUp::Outgrown } => *looked,
             Verdict::Unknown { reason: GaveUp::Cancelled, .. } => {
-                return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
+                return Err(Error::interrupted());
             }
             Verdict::Unknown { reason: GaveUp::OutOfMemory, .. } => return Ok(Examined::Unsettled(None)),
             Verdict::Periodic { .. } | Verdict::Settles { .. } if identity.census.is_none() => {

@@ -62,7 +62,6 @@ pub(crate) struct Session {
     /// Ends when it is time to stop waiting for an expected paste.
     paste_timer: Option<Task<()>>,
     rule_folders: Vec<PathBuf>,
-    haul_folder: Option<PathBuf>,
     loader: Option<Loader>,
     saver: Saver,
     recovery: Recovery,
@@ -79,7 +78,6 @@ impl Session {
         let Launch { pattern, file, rule_folders, engine, options, folders, wake } = launch;
         let tasks = Tasks::new(wake);
         let autosave_folder = folders.as_ref().map(Folders::autosaves);
-        let haul_folder = folders.as_ref().map(Folders::hauls);
         let tabs = Tabs::start(pattern, file.clone(), engine, options, autosave_folder, &tasks)?;
 
         let stored_in = folders.clone();
@@ -103,7 +101,6 @@ impl Session {
             clipboard: Clipboard::new(rule_folders.clone(), &tasks),
             paste_timer: None,
             rule_folders,
-            haul_folder,
             loader: None,
             saver: Saver::new(&tasks),
             recovery: Recovery::new(abandoned, &tasks),
@@ -156,7 +153,7 @@ impl Session {
 
     /// Where a soup search keeps its haul. `None` if nothing is stored.
     pub(crate) fn haul_folder(&self) -> Option<PathBuf> {
-        self.haul_folder.clone()
+        self.folders.as_ref().map(Folders::hauls)
     }
 
     /// Where to look for a rule that the user names. Looking reads storage, so it needs a task.
