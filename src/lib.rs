@@ -69,6 +69,7 @@
 //! of them builds much faster with `default-features = false`.
 
 #![warn(missing_docs)]
+#![cfg_attr(browser, allow(dead_code, unused_imports, reason = "a page has no commands, scripts or gpu engine"))]
 
 mod analysis;
 mod api;
@@ -76,6 +77,7 @@ mod api;
 mod app;
 mod base;
 mod bench;
+#[cfg(not(browser))]
 mod cli;
 mod edit;
 mod engine;
@@ -115,6 +117,7 @@ pub use api::binding;
 pub use api::{Identification, Identifier, SoupHaul, SoupSearch};
 pub use base::error::{Error, ErrorKind};
 pub use base::geometry::Rect;
+#[cfg(not(browser))]
 #[doc(hidden)]
 pub use cli::main as run_command_line;
 pub use engine::{Options, Universe};

@@ -29,6 +29,7 @@ const MOST_CELLS_STEPPED: usize = 1 << 24;
 const LONGEST_SUM: usize = 1 << 21;
 
 #[derive(Clone, Debug)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Activity {
     /// How many cells change their state in a generation, on average.
     pub heat: f64,
@@ -40,6 +41,7 @@ pub(crate) struct Activity {
 
 /// Which of an oscillator's cells change, and how often.
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct CellRoles {
     /// How many cells change.
     pub rotor: BigUint,

@@ -14,6 +14,7 @@ use super::separate::Ash;
 use super::split::split;
 use crate::base::error::Result;
 use crate::base::geometry::{Point, Rect};
+use crate::base::text::StaticText;
 use crate::pattern::Cells;
 use crate::rule::{Grid, Topology};
 
@@ -21,6 +22,7 @@ use crate::rule::{Grid, Topology};
 const HELD_BY_EDGE: &str = "zz_EDGE";
 
 #[derive(Clone, Debug)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Census {
     /// The commonest first.
     pub rows: Vec<CensusRow>,
@@ -32,9 +34,11 @@ pub(crate) struct Census {
 
 /// All the objects of one kind.
 #[derive(Clone, Debug)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct CensusRow {
     pub apgcode: String,
-    pub name: Option<&'static str>,
+    #[cfg_attr(browser, serde(deserialize_with = "crate::platform::web::wire::with_static_text"))]
+    pub name: Option<StaticText>,
     /// Never empty.
     pub(super) objects: Vec<Object>,
 }

@@ -7,9 +7,11 @@ use super::census::Census;
 use super::growth::{Emitter, Growth};
 use super::motion::Motion;
 use crate::base::number::grouped;
+use crate::base::text::StaticText;
 
 /// What a pattern is, or becomes.
 #[derive(Clone, Debug)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Identity {
     pub verdict: Verdict,
     /// What it is made of in the end. `None` if that is unknown, nothing, or too much to take apart.
@@ -25,6 +27,7 @@ pub(crate) struct Identity {
 
 /// What a search did not look at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum LeftOut {
     /// The marks of a History or Super pattern.
     Marks,
@@ -46,13 +49,15 @@ impl LeftOut {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Verdict {
     /// A still life, an oscillator or a spaceship.
     Periodic {
         motion: Motion,
         /// `None` in a rule that has no such codes.
         apgcode: Option<String>,
-        name: Option<&'static str>,
+        #[cfg_attr(browser, serde(deserialize_with = "crate::platform::web::wire::with_static_text"))]
+        name: Option<StaticText>,
     },
     Dies {
         lifespan: u64,
@@ -73,6 +78,7 @@ pub(crate) enum Verdict {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum GaveUp {
     AtLimit,
     /// The population grew too large to be worth following.

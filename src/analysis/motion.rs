@@ -8,6 +8,7 @@ use crate::base::geometry::Point;
 
 /// After `period` generations the same cells stand `dx` to the right and `dy` lower.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Motion {
     pub period: u64,
     pub dx: i64,

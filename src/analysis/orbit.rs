@@ -15,6 +15,7 @@ const MOST_CELLS: usize = 1 << 21;
 
 /// Every phase of a still life, an oscillator or a spaceship.
 #[derive(Debug)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Orbit {
     /// Each is sorted, and the first is an even generation.
     pub phases: Vec<Vec<StateCell>>,
@@ -52,6 +53,7 @@ impl Orbit {
 
 /// An orbit in its place.
 #[derive(Clone, Debug)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Object {
     pub orbit: Arc<Orbit>,
     /// Where the orbit's origin is, at the time when the object was found.

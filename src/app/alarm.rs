@@ -55,6 +55,12 @@ impl RedrawAlarm {
 
     fn wake_event_loop(&self) {
         // This fails only once the window has closed.
+        #[cfg(not(browser))]
         let _ = self.event_loop.lock().send_event(());
+        // Sent from within the loop, the event would not bring another turn of it.
+        #[cfg(browser)]
+        let event_loop = self.event_loop.lock().clone();
+        #[cfg(browser)]
+        wasm_bindgen_futures::spawn_local(async move { _ = event_loop.send_event(()) });
     }
 }

@@ -5,8 +5,11 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 use crate::base::error::Result;
+#[cfg(not(browser))]
 use crate::platform::clipboard::ClipboardConnection;
 use crate::platform::task::{TaskQueue, Tasks};
+#[cfg(browser)]
+use crate::platform::web::page;
 
 /// Who asked for the clipboard's text.
 #[derive(Clone, Copy)]
@@ -29,6 +32,7 @@ pub(super) enum ClipboardReply {
 
 pub(super) struct SystemClipboard {
     /// `None` until a task has opened it.
+    #[cfg(not(browser))]
     connection: Arc<Mutex<Option<ClipboardConnection>>>,
     queue: TaskQueue<ClipboardReply>,
     copies: u64,
@@ -36,9 +40,15 @@ pub(super) struct SystemClipboard {
 
 impl SystemClipboard {
     pub(super) fn new(tasks: &Tasks) -> Self {
-        Self { connection: Arc::default(), queue: TaskQueue::new(tasks), copies: 0 }
+        Self {
+            #[cfg(not(browser))]
+            connection: Arc::default(),
+            queue: TaskQueue::new(tasks),
+            copies: 0,
+        }
     }
 
+    #[cfg(not(browser))]
     pub(super) fn write(&mut self, text: String) {
         self.copies += 1;
         let connection = Arc::clone(&self.connection);
@@ -50,6 +60,7 @@ impl SystemClipboard {
     }
 
     /// The text comes later, from [`Self::poll`].
+    #[cfg(not(browser))]
     pub(super) fn read(&mut self, target: PasteTarget) {
         let connection = Arc::clone(&self.connection);
         let copies = self.copies;
@@ -60,6 +71,24 @@ impl SystemClipboard {
                 text: text.map_err(|error| error.at("cannot read the clipboard")),
                 copies,
             })
+        });
+    }
+
+    #[cfg(browser)]
+    pub(super) fn write(&mut self, text: String) {
+        self.copies += 1;
+        self.queue.push_async(async move {
+            page::write_clipboard(&text).await.map_err(|error| error.at("other programs will not see the copy"))?;
+            Ok(ClipboardReply::Written)
+        });
+    }
+
+    #[cfg(browser)]
+    pub(super) fn read(&mut self, target: PasteTarget) {
+        let copies = self.copies;
+        self.queue.push_async(async move {
+            let text = page::read_clipboard().await.map_err(|error| error.at("cannot read the clipboard"));
+            Ok(ClipboardReply::Read { target, text, copies })
         });
     }
 
@@ -74,6 +103,7 @@ impl SystemClipboard {
     }
 }
 
+#[cfg(not(browser))]
 fn connected(connection: &mut Option<ClipboardConnection>) -> Result<&mut ClipboardConnection> {
     match connection {
         Some(open) => Ok(open),

@@ -44,6 +44,8 @@ pub(super) enum Command {
     Escape,
     Paste,
     OpenClipboard,
+    #[cfg(browser)]
+    CopyLink,
     /// Makes the state under the pointer the one to draw in.
     PickPointedState,
     Fill,
@@ -97,6 +99,18 @@ pub(super) enum PathEntry {
 }
 
 impl Command {
+    /// Why it cannot be given, if this is a browser and it needs the desktop program.
+    pub(super) fn why_not_here(&self) -> Option<&'static str> {
+        match self {
+            _ if !cfg!(browser) => None,
+            Self::RunScript => Some("Lua needs the desktop program"),
+            Self::AddLibraryFolder => Some("folders need the desktop program"),
+            Self::ExportRacePlot(_) => Some("plot files need the desktop program"),
+            Self::Act(Action::Quit) => Some("close the browser's tab instead"),
+            _ => None,
+        }
+    }
+
     /// Whether holding the key down does it again and again.
     pub(super) fn repeats(&self) -> bool {
         use Action::{Faster, MoveSelection, OneGeneration, OneGenerationBack, OneStep, Redo, Slower, Undo};

@@ -14,6 +14,7 @@ use super::alarm::RedrawAlarm;
 use super::start::Start;
 use super::window::MainWindow;
 use crate::base::error::{Error, Result};
+#[cfg(not(browser))]
 use crate::platform::signals;
 use crate::platform::storage::Forbidden;
 use crate::platform::task::Wake;
@@ -21,6 +22,7 @@ use crate::platform::task::Wake;
 const WINDOWLESS: &str = "run, render, bench and identify need no display";
 
 /// Opens the window, and returns when it has closed.
+#[cfg(not(browser))]
 pub(crate) fn run(start: Start) -> Result<()> {
     let _no_storage = Forbidden::on_this_thread();
     let event_loop = connect()?;
@@ -31,7 +33,18 @@ pub(crate) fn run(start: Start) -> Result<()> {
     app.outcome
 }
 
+/// Opens the window on the page's canvas, and leaves the browser to run the loop.
+#[cfg(browser)]
+pub(crate) fn run(start: Start) -> Result<()> {
+    let event_loop = new_event_loop().map_err(Error::device)?;
+    let alarm = RedrawAlarm::new(event_loop.create_proxy());
+    let app = App { start: Some(start), window: None, alarm, interrupted: Arc::default(), outcome: Ok(()) };
+    winit::platform::web::EventLoopExtWebSys::spawn_app(event_loop, app);
+    Ok(())
+}
+
 /// A flag that Ctrl+C, SIGTERM or a hang-up sets.
+#[cfg(not(browser))]
 fn catch_interrupt(wake: Wake) -> Arc<AtomicBool> {
     let interrupted = Arc::<AtomicBool>::default();
     let flag = Arc::clone(&interrupted);
@@ -89,6 +102,10 @@ impl App {
             Some(fate_of_edits) => Error::new(error.kind(), format!("{error}; {fate_of_edits}")),
             None => error,
         });
+        #[cfg(browser)]
+        if let Err(error) = &self.outcome {
+            crate::platform::web::page::show_failure(&error.to_string());
+        }
         event_loop.exit();
     }
 }

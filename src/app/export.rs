@@ -12,7 +12,9 @@ use super::appearance;
 use super::viewport::Viewport;
 use crate::base::budget::Purpose;
 use crate::base::error::{Error, Result};
-use crate::bench::{PlotFile, Results};
+#[cfg(not(browser))]
+use crate::bench::PlotFile;
+use crate::bench::Results;
 use crate::engine::{EngineKind, Options};
 use crate::export::{Animation, ExportProgress, Framing, ImageSpec, ShadedPicture};
 use crate::pattern::Pattern;
@@ -104,6 +106,7 @@ impl Export {
         Self::ready("Export the samples", "race.csv".into(), move |path| results.save_csv(path))
     }
 
+    #[cfg(not(browser))]
     pub(super) fn race_plot(results: Arc<Results>) -> Self {
         Self::ready("Save the plot", "race.svg".into(), move |path| PlotFile::new(path.into())?.save(&results))
     }

@@ -19,6 +19,8 @@ use super::panels::Panels;
 use super::script_events;
 use super::ui::{self, Notices, UiContext};
 use super::viewport::Viewport;
+#[cfg(browser)]
+use crate::platform::{storage, task::Task, web::page};
 use crate::render::Theme;
 use crate::rule::CellShape;
 use crate::session::{Action, Answer, Event, Session, Setting};
@@ -35,6 +37,14 @@ pub(super) struct Gui {
     pub dialogs: Dialogs,
     pub exports: Exports,
     pub clipboard: SystemClipboard,
+    /// Whether it is a small player, with no menus.
+    pub is_embedded: bool,
+    /// The fragment of a link that is being made, to be copied.
+    #[cfg(browser)]
+    permalink: Option<Task<String>>,
+    /// The next file to be dropped on the page.
+    #[cfg(browser)]
+    dropped_file: Option<Task<Option<PathBuf>>>,
     panels: Panels,
     notices: Notices,
     fill_density: f64,
@@ -59,6 +69,11 @@ impl Gui {
             dialogs: Dialogs::default(),
             exports: Exports::default(),
             clipboard: SystemClipboard::new(session.tasks()),
+            is_embedded: false,
+            #[cfg(browser)]
+            permalink: None,
+            #[cfg(browser)]
+            dropped_file: None,
             panels: Panels::default(),
             notices: Notices::default(),
             fill_density: 0.5,
@@ -109,6 +124,8 @@ impl Gui {
                 Ok(ClipboardReply::Read { text: Err(error), .. }) | Err(error) => self.notify(Notice::warning(error)),
             }
         }
+        #[cfg(browser)]
+        self.poll_page(session);
         let events = session.poll();
         self.follow_front_tab(session);
         for event in events {
@@ -162,6 +179,10 @@ impl Gui {
     }
 
     pub(super) fn perform(&mut self, command: Command, session: &mut Session) {
+        if let Some(reason) = command.why_not_here() {
+            self.notify(Notice::info(reason));
+            return;
+        }
         self.follow_front_tab(session);
         let navigator = &mut self.viewport.navigator;
         if matches!(command, Command::Fit | Command::KeepFitting | Command::Reveal(_)) {
@@ -208,6 +229,8 @@ impl Gui {
                 self.clipboard.read(PasteTarget::Canvas);
             }
             Command::OpenClipboard => self.clipboard.read(PasteTarget::NewTab),
+            #[cfg(browser)]
+            Command::CopyLink => self.permalink = Some(session.spawn_permalink(self.viewport.view_in_points())),
             Command::PickPointedState => match self.viewport.pointed_state() {
                 Some(state) => session.act(Action::PickState(state)),
                 None => {
@@ -227,10 +250,34 @@ impl Gui {
                 self.choose_export_path(Export::framed(framing, animation, session, &self.viewport), session);
             }
             Command::ExportRaceSamples(results) => self.choose_export_path(Export::race_samples(results), session),
+            #[cfg(browser)]
+            Command::ExportRacePlot(_) => {}
+            #[cfg(not(browser))]
             Command::ExportRacePlot(results) => self.choose_export_path(Export::race_plot(results), session),
             Command::OpenHaul => self.dialogs.choose_path(PathPurpose::Haul, PathEntry::SystemDialog, session),
             Command::ExportHaul(haul) => self.choose_export_path(Export::haul(haul), session),
             Command::Notify(notice) => self.notify(notice),
+        }
+    }
+
+    #[cfg(browser)]
+    fn poll_page(&mut self, session: &mut Session) {
+        match Task::take_finished(&mut self.permalink) {
+            Some(Ok(fragment)) => {
+                self.clipboard.write(format!("{}#{fragment}", page::address()));
+                self.notify(Notice::info("copied a link to this pattern and view"));
+            }
+            Some(Err(error)) => self.notify(error.into()),
+            None => {}
+        }
+        match Task::take_finished(&mut self.dropped_file) {
+            Some(Ok(Some(path))) => session.act(Action::OpenFile(path)),
+            Some(Err(error)) => self.notify(error.into()),
+            Some(Ok(None)) | None => {}
+        }
+        if self.dropped_file.is_none() {
+            self.dropped_file =
+                Some(session.tasks().spawn_async(async { Ok(storage::adopt(&page::next_drop().await?)) }));
         }
     }
 
@@ -270,11 +317,14 @@ impl Gui {
         let context = &mut self.ui_context(session, commands);
         // The frames have no fill, since the renderer fills everything around the canvas.
         let frame = |bottom| egui::Frame::new().inner_margin(Margin { left: 8, right: 8, top: 4, bottom });
-        Panel::top("menus").exact_size(MENU_BAR_HEIGHT).frame(frame(4)).show(ui, |ui| ui::menus::show(ui, context));
+        if !self.is_embedded {
+            Panel::top("menus").exact_size(MENU_BAR_HEIGHT).frame(frame(4)).show(ui, |ui| ui::menus::show(ui, context));
+        }
         if session.documents().len() > 1 {
             Panel::top("tabs").exact_size(TAB_BAR_HEIGHT).frame(frame(2)).show(ui, |ui| ui::tab_bar::show(ui, context));
         }
-        Panel::bottom("transport").exact_size(BOTTOM_BAR_HEIGHT).frame(frame(0)).show(ui, |ui| {
+        let extra_row = if ui::widgets::is_narrow(ui) { ui::widgets::ROW_HEIGHT } else { 0.0 };
+        Panel::bottom("transport").exact_size(BOTTOM_BAR_HEIGHT + extra_row).frame(frame(0)).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             ui::transport::show(ui, context);
             ui::status::show(ui, context);

@@ -10,6 +10,25 @@ use crate::session::{Action, Tool};
 use crate::sim::Speed;
 
 pub(super) const IS_MAC: bool = cfg!(target_os = "macos");
+/// The chords that a browser keeps for itself, each with the one that a page has instead, if it needs one.
+const KEPT_BY_BROWSERS: [(&str, Option<&str>); 8] = [
+    ("Ctrl+T", Some("Alt+T")),
+    ("Ctrl+W", Some("Alt+W")),
+    ("Ctrl+N", Some("Alt+B")),
+    ("Ctrl+PageDown", Some("Alt+PageDown")),
+    ("Ctrl+PageUp", Some("Alt+PageUp")),
+    ("Ctrl+Tab", None),
+    ("Ctrl+Shift+Tab", None),
+    ("Ctrl+Q", None),
+];
+
+/// Whether the keyboard is a Mac's.
+pub(super) fn is_mac() -> bool {
+    #[cfg(browser)]
+    return crate::platform::web::page::is_mac();
+    #[cfg(not(browser))]
+    IS_MAC
+}
 
 pub(super) struct Binding {
     /// Chords as [`super::chord::spell`] spells them, with spaces between.
@@ -21,11 +40,18 @@ pub(super) struct Binding {
 impl Binding {
     /// The chords as this platform's users know them.
     pub(super) fn chords(&self) -> impl Iterator<Item = String> {
-        self.chords_on(IS_MAC).into_iter()
+        self.chords_on(is_mac()).into_iter()
+    }
+
+    fn keys(&self, is_browser: bool) -> impl Iterator<Item = &'static str> + use<> {
+        self.keys.split_whitespace().filter_map(move |chord| {
+            let kept = KEPT_BY_BROWSERS.iter().find(|(kept, _)| is_browser && *kept == chord);
+            kept.map_or(Some(chord), |&(_, replacement)| replacement)
+        })
     }
 
     fn chords_on(&self, is_mac: bool) -> Vec<String> {
-        let chords = self.keys.split_whitespace();
+        let chords = self.keys(cfg!(browser));
         if !is_mac {
             return chords.map(str::to_owned).collect();
         }
@@ -44,9 +70,9 @@ impl Binding {
 
 /// Defines a constant for each binding, and [`SECTIONS`].
 macro_rules! table {
-    ($($section:literal { $($name:ident: $keys:literal, $label:literal => $command:expr;)* })*) => {
-        $($(pub(super) const $name: Binding = Binding { keys: $keys, label: $label, command: || $command.into() };)*)*
-        pub(super) const SECTIONS: &[(&str, &[Binding])] = &[$(($section, &[$($name),*])),*];
+    ($($section:literal { $($(#[$only:meta])? $name:ident: $keys:literal, $label:literal => $command:expr;)* })*) => {
+        $($($(#[$only])? pub(super) const $name: Binding = Binding { keys: $keys, label: $label, command: || $command.into() };)*)*
+        pub(super) const SECTIONS: &[(&str, &[Binding])] = &[$(($section, &[$($(#[$only])? $name),*])),*];
     };
 }
 
@@ -160,6 +186,8 @@ table! {
         SAVE: "Ctrl+S", "Save" => Action::Save;
         SAVE_AS: "Ctrl+Shift+S", "Save as…" => Command::SaveAs(PathEntry::SystemDialog);
         SAVE_TYPED: "Ctrl+Shift+L", "Save by path…" => Command::SaveAs(PathEntry::Typed);
+        #[cfg(browser)]
+        COPY_LINK: "Ctrl+K", "Copy link" => Command::CopyLink;
         PICTURE: "Ctrl+E", "Export PNG…" => Command::ExportPicture;
         ANIMATION: "Ctrl+Shift+E", "Export GIF or crop…" => Command::ToggleDialog(DialogKind::Export);
         RUN_SCRIPT: "Ctrl+Shift+R", "Run script…" => Command::RunScript;
@@ -182,7 +210,7 @@ pub(super) fn all_chords() -> impl Iterator<Item = &'static str> {
 
 pub(super) fn command(chord: &str) -> Option<Command> {
     let mut bindings = SECTIONS.iter().flat_map(|(_, bindings)| *bindings);
-    if let Some(binding) = bindings.find(|binding| binding.keys.split_whitespace().any(|key| key == chord)) {
+    if let Some(binding) = bindings.find(|binding| binding.keys(cfg!(browser)).any(|key| key == chord)) {
         return Some((binding.command)());
     }
     let digit = chord.parse().ok()?;
@@ -203,6 +231,16 @@ mod tests {
                         O G H F1 F11 F2 F4 F5 Ctrl+N Ctrl+O Ctrl+S Ctrl+Z Ctrl+Y Ctrl+X Ctrl+C Ctrl+V Ctrl+A Ctrl+Q Delete < > X Y \
                         Ctrl+Space Shift+Space Shift+Right Escape Ctrl+T Ctrl+W Ctrl+Tab Ctrl+Shift+O";
         assert_eq!(promised.split(' ').find(|chord| command(chord).is_none()), None);
+    }
+
+    #[test]
+    fn in_a_browser_every_command_but_quit_has_a_key_of_its_own() {
+        let bindings = || SECTIONS.iter().flat_map(|(_, bindings)| *bindings);
+        let keyless = bindings().filter(|binding| binding.keys(true).next().is_none());
+        assert_eq!(Vec::from_iter(keyless.map(|binding| binding.label)), ["Quit"]);
+        let mut chords = Vec::from_iter(bindings().flat_map(|binding| binding.keys(true)));
+        chords.sort_unstable();
+        assert_eq!(chords.windows(2).find(|pair| pair[0] == pair[1]), None);
     }
 
     #[test]

@@ -19,6 +19,8 @@ mod keys;
 mod mouse;
 mod navigator;
 mod outage;
+#[cfg(browser)]
+mod page;
 mod panels;
 mod scene;
 mod screen;
@@ -28,6 +30,7 @@ mod start;
 mod tests;
 mod tints;
 mod title;
+mod touch;
 mod ui;
 mod viewport;
 mod window;

@@ -8,6 +8,7 @@ use winit::keyboard::ModifiersState;
 
 use super::navigator::Navigator;
 use super::script_events;
+use super::touch::{Fingers, Gesture};
 use crate::base::geometry::Point;
 use crate::platform::clock::Instant;
 use crate::session::{Action, Button, Session, Tool};
@@ -35,6 +36,7 @@ pub(super) struct Mouse {
     last_click: Option<(Instant, DVec2)>,
     /// A script is told of them with each click.
     modifiers: ModifiersState,
+    fingers: Fingers,
 }
 
 #[derive(Clone, Copy)]
@@ -111,7 +113,43 @@ impl Mouse {
                 self.zoom(octaves(delta, around.egui.pixels_per_point()), navigator);
             }
             WindowEvent::PinchGesture { delta, .. } if self.is_on_canvas => self.zoom((1.0 + delta).log2(), navigator),
+            WindowEvent::Touch(touch) => {
+                let position = DVec2::new(touch.location.x, touch.location.y);
+                if let Some(gesture) = self.fingers.track(touch.id, touch.phase, position) {
+                    self.follow_gesture(gesture, around, navigator, session);
+                }
+            }
             _ => {}
+        }
+    }
+
+    fn follow_gesture(
+        &mut self,
+        gesture: Gesture,
+        around: Surroundings<'_>,
+        navigator: &mut Navigator,
+        session: &mut Session,
+    ) {
+        match gesture {
+            Gesture::Press(position) => {
+                self.move_to(position, navigator);
+                self.locate(around, navigator);
+                if self.is_on_canvas && !around.egui.any_popup_open() && !self.is_pressed() {
+                    self.press(MouseButton::Left, navigator, session);
+                }
+            }
+            Gesture::Drag(position) => {
+                self.move_to(position, navigator);
+                self.hover(navigator, session);
+            }
+            Gesture::Lift => self.click(navigator, session),
+            Gesture::Abandon => self.release(session),
+            // The pointer has stayed where the first finger was.
+            Gesture::Pinch { shift, octaves, middle } if self.is_on_canvas => {
+                navigator.drag(shift);
+                navigator.pinch(octaves, middle - navigator.corner.as_dvec2());
+            }
+            Gesture::Pinch { .. } => {}
         }
     }
 

@@ -139,6 +139,13 @@ impl Navigator {
         self.camera.pan(-pixels);
     }
 
+    /// Zooms in by `octaves` about a pixel, at once.
+    pub(super) fn pinch(&mut self, octaves: f64, pixel: DVec2) {
+        self.note_user_movement();
+        self.zooming = None;
+        self.camera.zoom_about((self.camera.zoom() + octaves).min((MOST_POINTS * self.scale).log2()), pixel);
+    }
+
     /// Moves the view by a share of the canvas, smoothly.
     pub(super) fn scroll(&mut self, share: DVec2) {
         self.note_user_movement();

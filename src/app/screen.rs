@@ -9,20 +9,26 @@ use winit::window::Window;
 
 use crate::base::error::{Error, Result};
 use crate::platform::device::Gpu;
+#[cfg(browser)]
+use crate::platform::web::canvas;
 use crate::render::{Renderer, WidgetPass};
 
 pub(super) struct Screen {
     pub gpu: Gpu,
     pub renderer: Renderer,
     pub widgets: WidgetPass,
-    surface: wgpu::Surface<'static>,
+    surface: Arc<wgpu::Surface<'static>>,
     config: wgpu::SurfaceConfiguration,
     is_configured: bool,
 }
 
 impl Screen {
+    #[cfg_attr(browser, allow(unused_variables, reason = "a page has one canvas"))]
     pub(super) fn open(display: OwnedDisplayHandle, window: &Arc<Window>) -> Result<Self> {
+        #[cfg(not(browser))]
         let (gpu, surface) = Gpu::for_window(display, Arc::clone(window))?;
+        #[cfg(browser)]
+        let (gpu, surface) = canvas::take_device()?;
         let unusable = || Error::device(format!("{} cannot draw on this display", gpu.name()));
         let format = egui_wgpu::preferred_framebuffer_format(&surface.get_capabilities(&gpu.adapter).formats)
             .map_err(|_| unusable())?;
@@ -35,6 +41,10 @@ impl Screen {
     /// The texture for the next frame, or `None` if this frame must be skipped. After an error, open a new screen.
     pub(super) fn acquire(&mut self, size: UVec2) -> Result<Option<wgpu::SurfaceTexture>> {
         self.gpu.check()?;
+        #[cfg(browser)]
+        if canvas::take_borrowed() {
+            self.is_configured = false;
+        }
         let size = size.min(UVec2::splat(self.gpu.device.limits().max_texture_dimension_2d));
         if !self.is_configured || size != UVec2::new(self.config.width, self.config.height) {
             self.config.width = size.x;

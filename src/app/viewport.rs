@@ -25,6 +25,8 @@ pub(super) struct Viewport {
     pub bookmarks: Vec<Camera>,
     /// Whether the pattern is the showpiece, and its caption has not been closed.
     pub has_caption: bool,
+    /// What to show in place of the first fit: the cell in the middle, and a cell's width as a power of two points.
+    pub first_view: Option<(Point, f64)>,
     tints: Tints,
     /// The load to which the camera was last fitted.
     load: Option<usize>,
@@ -42,6 +44,7 @@ impl Viewport {
             mouse: Mouse::default(),
             bookmarks: Vec::new(),
             has_caption: false,
+            first_view: None,
             tints: Tints::default(),
             load: None,
             last_bookmark: 0,
@@ -111,6 +114,9 @@ impl Viewport {
                 self.navigator.jump_to(&target);
             }
         }
+        if let Some((center, zoom)) = self.first_view.take() {
+            self.navigator.jump_to_view(center, zoom + placement.scale.log2());
+        }
         if let Some(view) = session.take_scripted_view() {
             self.navigator.jump_to_view(view.center, view.magnification.into());
         }
@@ -130,6 +136,13 @@ impl Viewport {
         let view = LayerView { center: camera.cell_at(camera.middle()), magnification: camera.zoom().floor() as i32 };
         session.set_canvas(view, camera.size().into(), self.mouse.cell().cloned());
         session.set_view(camera.request(session.document().overlay()));
+    }
+
+    /// The present view, as [`Self::first_view`] has one.
+    #[cfg(browser)]
+    pub(super) fn view_in_points(&self) -> (Point, f64) {
+        let camera = self.navigator.view();
+        (camera.cell_at(camera.middle()), (camera.zoom() - self.navigator.scale.log2()).max(Camera::LEAST_ZOOM))
     }
 
     /// The state that is drawn under the pointer.

@@ -4,6 +4,7 @@ use std::mem::take;
 use std::sync::Arc;
 use std::time::Duration;
 
+#[cfg(not(browser))]
 use egui_system_font_provider::SystemFontProvider;
 use glam::UVec2;
 use winit::dpi::{LogicalSize, PhysicalSize};
@@ -26,6 +27,8 @@ use super::title::Title;
 use crate::base::error::{Error, Result};
 use crate::platform::clock::{self, Instant};
 use crate::platform::device::GpuSlot;
+#[cfg(browser)]
+use crate::platform::web::page;
 use crate::render::Target;
 use crate::session::{Action, Session, Setting};
 use crate::sim::Notice;
@@ -72,6 +75,7 @@ impl MainWindow {
         let screen = Screen::open(event_loop.owned_display_handle(), &window)?;
         start.options.gpu = Some(GpuSlot::new(&screen.gpu));
         let (session, gui) = start.open(alarm.waker())?;
+        #[cfg(not(browser))]
         if let Some(size) = session.settings().window_size {
             // The new size comes as an event, unless it applies at once, and then the window reports it below.
             let _ = window.request_inner_size(size_on_monitor(event_loop, size.into()));
@@ -153,7 +157,11 @@ impl MainWindow {
             }
         }
         let now = Instant::now();
-        let mut due = self.title.refresh(self.session.document(), now, |title| self.window.set_title(title));
+        #[cfg(not(browser))]
+        let set_title = |title: &str| self.window.set_title(title);
+        #[cfg(browser)]
+        let set_title = page::set_title;
+        let mut due = self.title.refresh(self.session.document(), now, set_title);
         match self.frame_due() {
             Some(frame_due) if frame_due <= now => self.window.request_redraw(),
             frame_due => due = clock::earliest(due, frame_due),
@@ -190,7 +198,7 @@ impl MainWindow {
     /// Returns whether the key is ours and not egui's. egui gets keys only while it has a use for them, or it would
     /// keep Tab.
     fn handle_key(&mut self, key: &KeyEvent) -> bool {
-        let Some(chord) = chord::spell(&key.logical_key, key.physical_key, self.modifiers, keys::IS_MAC) else {
+        let Some(chord) = chord::spell(&key.logical_key, key.physical_key, self.modifiers, keys::is_mac()) else {
             return false;
         };
         let egui = self.input.egui_ctx();
@@ -259,6 +267,8 @@ impl MainWindow {
         self.finish_frame(output.platform_output, commands);
         device_health?;
         self.failures = 0;
+        #[cfg(browser)]
+        page::show_canvas();
         Ok(())
     }
 
@@ -329,6 +339,7 @@ impl MainWindow {
     }
 }
 
+#[cfg(not(browser))]
 fn create_window(event_loop: &ActiveEventLoop) -> Result<Window> {
     let attributes = Window::default_attributes()
         .with_title("Lifescope")
@@ -340,6 +351,18 @@ fn create_window(event_loop: &ActiveEventLoop) -> Result<Window> {
     #[cfg(all(unix, not(target_vendor = "apple")))]
     let attributes = winit::platform::x11::WindowAttributesExtX11::with_name(attributes, "lifescope", "lifescope");
     event_loop.create_window(attributes).map_err(|_| Error::device("the display refused to open a window"))
+}
+
+/// The page's style sheet sizes the canvas, and its script says which events the browser keeps.
+#[cfg(browser)]
+fn create_window(event_loop: &ActiveEventLoop) -> Result<Window> {
+    use winit::platform::web::WindowAttributesExtWebSys;
+
+    let attributes = Window::default_attributes().with_canvas(Some(page::canvas())).with_prevent_default(false);
+    // Taking the keyboard would scroll a page to the player that it embeds.
+    event_loop
+        .create_window(attributes.with_active(false))
+        .map_err(|_| Error::device("the page's canvas cannot be used"))
 }
 
 /// As much of a size as the monitor has room for.
@@ -364,7 +387,12 @@ fn icon() -> Option<Icon> {
 fn new_egui() -> egui::Context {
     let egui = egui::Context::default();
     // The built-in fonts have no Chinese, Japanese or Korean, among others.
+    #[cfg(not(browser))]
     egui.add_font_provider(Arc::new(SystemFontProvider::new()));
+    #[cfg(browser)]
+    if keys::is_mac() {
+        egui.set_os(egui::os::OperatingSystem::Mac);
+    }
     egui.options_mut(|options| {
         options.zoom_with_keyboard = false;
         options.quit_shortcuts.clear();

@@ -6,6 +6,7 @@ use crate::base::text::printable;
 
 /// What went wrong, broadly.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum ErrorKind {
     /// The input is malformed.
@@ -26,10 +27,12 @@ pub enum ErrorKind {
 
 /// A failure, displayed as one line that names its cause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 #[error("{message}")]
 pub struct Error {
     kind: ErrorKind,
     message: String,
+    #[cfg_attr(browser, serde(skip))]
     io_kind: Option<std::io::ErrorKind>,
 }
 

@@ -6,6 +6,7 @@ use num_bigint::{BigInt, Sign};
 
 /// A cell's position, or an offset between two.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Point {
     pub x: BigInt,
     pub y: BigInt,
@@ -40,6 +41,7 @@ impl Neg for &Point {
 
 /// A rectangle of cells, of any size. x grows to the right and y downward.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Rect {
     /// The first column.
@@ -133,6 +135,7 @@ pub(crate) fn clamp_coordinate(value: &BigInt) -> i64 {
 
 /// A rectangle in machine integers, for hot loops. `right` and `bottom` are just outside it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Area {
     pub left: i64,
     pub top: i64,

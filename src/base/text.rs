@@ -1,5 +1,8 @@
 //! Small string helpers, mostly for text from users' files.
 
+/// One of the program's own strings. Under this name, serde does not try to borrow it from a message.
+pub(crate) type StaticText = &'static str;
+
 /// How many characters of a file's text a message quotes.
 const EXCERPT_CHARACTERS: usize = 100;
 

@@ -14,12 +14,14 @@ use crate::pattern::{Leaf, Node, Tree};
 
 /// What the checks found.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Agreement {
     /// How often an engine's cells were compared with an earlier engine's.
     pub comparisons: u64,
     /// The last generation at which that happened.
     pub furthest: BigUint,
     /// Two engines, and the earliest generation at which they were seen to differ.
+    #[cfg_attr(browser, serde(deserialize_with = "crate::platform::web::wire::with_static_text"))]
     pub dispute: Option<(&'static str, &'static str, BigUint)>,
 }
 

@@ -5,11 +5,13 @@ use std::time::Duration;
 use num_bigint::BigUint;
 
 use crate::base::error::Error;
+use crate::base::text::StaticText;
 use crate::engine::{EngineKind, Work};
 
 pub(super) const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
 
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Sample {
     pub seconds: f64,
     pub generation: BigUint,
@@ -18,6 +20,7 @@ pub(crate) struct Sample {
 }
 
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Ending {
     Finished,
     Cancelled,
@@ -27,6 +30,7 @@ pub(crate) enum Ending {
 
 /// One engine's part in a race.
 #[derive(Clone, Debug)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct EngineRun {
     pub engine: &'static EngineKind,
     /// The first is at 0 seconds. An engine that refused the pattern has none.
@@ -36,7 +40,8 @@ pub(crate) struct EngineRun {
     /// The graphics adapter that did the stepping.
     pub adapter: Option<String>,
     /// The engine that `auto` was using at the end.
-    pub choice: Option<&'static str>,
+    #[cfg_attr(browser, serde(deserialize_with = "crate::platform::web::wire::with_static_text"))]
+    pub choice: Option<StaticText>,
     /// Of its latest step.
     #[cfg_attr(not(feature = "graphics"), allow(dead_code))]
     pub work: Work,

@@ -9,6 +9,7 @@ use crate::base::number;
 
 /// What each engine is asked to do.
 #[derive(Clone, Debug)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Goal {
     /// As many generations as it can in this time.
     Time(Duration),

@@ -11,7 +11,9 @@ mod engine_run;
 mod explanation;
 mod figures;
 mod goal;
+#[cfg(not(browser))]
 pub(crate) mod hardware;
+#[cfg(not(browser))]
 mod plot;
 mod race;
 mod results;
@@ -29,6 +31,7 @@ pub(crate) use engine_run::EngineRun;
 #[cfg(feature = "graphics")]
 pub(crate) use explanation::{compact, why_clipped_rank_last, why_it_won};
 pub(crate) use goal::Goal;
+#[cfg(not(browser))]
 pub(crate) use plot::PlotFile;
 pub(crate) use race::Race;
 pub(crate) use results::Results;

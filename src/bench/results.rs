@@ -17,6 +17,7 @@ use crate::base::{limits, number, text};
 use crate::platform::storage;
 
 #[derive(Clone, Debug)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Results {
     /// The pattern's name and rule.
     pub subject: String,

@@ -52,6 +52,9 @@ pub(super) fn execute(args: Args) -> Result<()> {
         speed: args.speed.unwrap_or_default(),
         is_paused: args.paused,
         overlay: args.overlay,
+        generations: None,
+        view: None,
+        is_embedded: false,
         is_showpiece,
     })
 }

@@ -9,6 +9,7 @@ use crate::rule::Rule;
 const ENVELOPE: u8 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(not(feature = "graphics"), allow(dead_code))]
 pub(crate) enum Transform {
     FlipLeftRight,
@@ -31,6 +32,7 @@ impl Transform {
 
 /// How pasted cells meet those already there.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(not(feature = "graphics"), allow(dead_code))]
 pub(crate) enum PasteMode {
     /// Occupied cells are added.
@@ -46,6 +48,7 @@ pub(crate) enum PasteMode {
 
 /// Cells on the plane, and a rectangle around them that may have empty margins.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Clip {
     pub cells: Cells,
     pub rect: Rect,

@@ -16,6 +16,7 @@ use crate::rule::Rule;
 
 /// An edit of the selection carries its region.
 #[derive(Clone, Debug)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Edit {
     Paint(Cells, Ink),
     Flood {

@@ -8,6 +8,7 @@ use crate::rule::Rule;
 
 /// A paste, or a lifted selection.
 #[derive(Clone, Debug)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Piece {
     /// As it would land, in the states of the pattern's rule.
     pub clip: Clip,
@@ -25,6 +26,7 @@ pub(crate) struct Piece {
 }
 
 #[derive(Clone, Debug)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum PieceChange {
     Move(Point),
     Transform(Transform),

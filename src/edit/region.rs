@@ -11,6 +11,7 @@ use crate::rule::CellShape;
 const LONGEST_LASSO_SIDE: i64 = 8192;
 
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Region {
     pub rect: Rect,
     /// The cells of `rect` that belong to the region, unless all do.

@@ -12,6 +12,7 @@ const LONGEST_LINE: i64 = 1 << 16;
 
 /// What a stroke leaves behind.
 #[derive(Clone, Debug)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Ink {
     State(u8),
     /// For a stroke's first cell: `state`, or nothing if the cell is in that state already.

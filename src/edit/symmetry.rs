@@ -7,6 +7,7 @@ use crate::base::geometry::{Point, Rect};
 use crate::pattern::{Blend, Cells, Mirror, Tree};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(not(feature = "graphics"), allow(dead_code))]
 pub(crate) enum SymmetryKind {
     #[default]
@@ -29,6 +30,7 @@ impl SymmetryKind {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Symmetry {
     pub kind: SymmetryKind,
     /// The sum of any cell and the one opposite it. Where a coordinate is odd, the centre lies between cells.

@@ -15,7 +15,7 @@ mod conformance;
 mod dense;
 #[cfg(test)]
 mod fast_tests;
-#[cfg(feature = "graphics")]
+#[cfg(all(feature = "graphics", not(browser)))]
 mod gpu;
 mod hashlife;
 mod interface;

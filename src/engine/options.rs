@@ -5,9 +5,11 @@ use crate::platform::{memory, threads};
 
 /// The resources that an engine may use. The default is every core and a third of the machine's memory.
 #[derive(Clone, Debug)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub struct Options {
     pub(crate) threads: usize,
     pub(crate) memory: u64,
+    #[cfg_attr(browser, serde(skip, default = "Simd::best"))]
     pub(crate) simd: Simd,
     /// The least size of a finite engine's board.
     pub(crate) board: Option<(u64, u64)>,
@@ -15,6 +17,7 @@ pub struct Options {
     pub(crate) chunk: Option<u32>,
     /// The device for the `gpu` engine, where the window has one to share.
     #[cfg(feature = "graphics")]
+    #[cfg_attr(browser, serde(skip))]
     pub(crate) gpu: Option<crate::platform::device::GpuSlot>,
 }
 

@@ -15,7 +15,7 @@ pub(crate) const ENGINES: &[&EngineKind] = &[
     &classic::chunk_memo::KIND,
     &tiles::KIND,
     &hashlife::KIND,
-    #[cfg(feature = "graphics")]
+    #[cfg(all(feature = "graphics", not(browser)))]
     &super::gpu::KIND,
     &dense::KIND,
     &blocks::RUNNING_SUMS,
@@ -36,7 +36,8 @@ pub(crate) fn find(name: &str) -> Result<&'static EngineKind> {
         return Ok(kind);
     }
     if name.eq_ignore_ascii_case("gpu") {
-        return Err(Error::unsupported("the gpu engine needs a build with the `graphics` feature"));
+        let need = if cfg!(browser) { "the desktop program" } else { "a build with the `graphics` feature" };
+        return Err(Error::unsupported(format!("the gpu engine needs {need}")));
     }
     let names: Vec<_> = ENGINES.iter().map(|kind| kind.name).collect();
     Err(Error::invalid(format!("there is no engine '{name}'; choose from {}", names.join(", "))))
@@ -62,6 +63,21 @@ pub(crate) fn replacements_for(failed: &EngineKind) -> Vec<&'static EngineKind> 
     let mut kinds: Vec<_> = ENGINES.iter().copied().filter(is_replacement).collect();
     kinds.sort_by_key(|&kind| kind == failed);
     kinds
+}
+
+/// An engine goes to a Web Worker as its name.
+#[cfg(browser)]
+impl serde::Serialize for EngineKind {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name)
+    }
+}
+
+#[cfg(browser)]
+impl<'de> serde::Deserialize<'de> for &'static EngineKind {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        find(&String::deserialize(deserializer)?).map_err(serde::de::Error::custom)
+    }
 }
 
 #[cfg(test)]

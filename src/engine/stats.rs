@@ -3,22 +3,27 @@
 use std::fmt;
 
 use crate::base::number;
+use crate::base::text::StaticText;
 
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Stats {
     /// Bytes in use, out of the budget.
     pub memory: u64,
     /// Labelled figures for the overlay's legend, apart from memory.
+    #[cfg_attr(browser, serde(deserialize_with = "crate::platform::web::wire::with_static_text"))]
     pub figures: Vec<(&'static str, Figure)>,
     pub work: Work,
     /// The engine that `auto` is using.
-    pub choice: Option<&'static str>,
+    #[cfg_attr(browser, serde(deserialize_with = "crate::platform::web::wire::with_static_text"))]
+    pub choice: Option<StaticText>,
     /// The graphics adapter that does the stepping.
     pub adapter: Option<String>,
 }
 
 /// What each generation of the last step took, in units that engines share. `None` is what an engine does not count.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Work {
     /// Cells, dead or alive, whose next state was worked out.
     pub cells: Option<f64>,
@@ -43,6 +48,7 @@ impl Work {
 }
 
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Figure {
     Count(u64),
     /// From 0 to 1.

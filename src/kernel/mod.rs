@@ -21,6 +21,8 @@ mod pairwise;
 mod planes;
 mod portable;
 mod simd;
+#[cfg(browser)]
+mod simd128;
 mod strip;
 pub(crate) mod sums;
 mod table;
@@ -29,7 +31,7 @@ mod task;
 mod tests;
 mod totalistic;
 mod two_state;
-#[cfg(target_arch = "aarch64")]
+#[cfg(any(target_arch = "aarch64", browser))]
 mod vector128;
 mod window;
 #[cfg(target_arch = "x86_64")]

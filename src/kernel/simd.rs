@@ -20,6 +20,8 @@ pub(crate) enum Simd {
     Avx512(HasAvx512),
     #[cfg(target_arch = "aarch64")]
     Neon,
+    #[cfg(browser)]
+    Simd128,
 }
 
 impl Simd {
@@ -36,6 +38,8 @@ impl Simd {
             HasAvx512::detect().map(Self::Avx512),
             #[cfg(target_arch = "aarch64")]
             Some(Self::Neon),
+            #[cfg(browser)]
+            Some(Self::Simd128),
         ];
         paths.into_iter().flatten()
     }
@@ -53,6 +57,8 @@ impl Simd {
             Self::Avx512(_) => "avx512",
             #[cfg(target_arch = "aarch64")]
             Self::Neon => "neon",
+            #[cfg(browser)]
+            Self::Simd128 => "simd128",
         }
     }
 
@@ -71,6 +77,8 @@ impl Simd {
             Self::Avx512(proof) => proof.run(task, logic),
             #[cfg(target_arch = "aarch64")]
             Self::Neon => super::neon::run(task, logic),
+            #[cfg(browser)]
+            Self::Simd128 => super::simd128::run(task, logic),
         }
     }
 }

@@ -13,6 +13,7 @@ use crate::base::geometry::{Point, Rect};
 /// The anchor makes moving free, keeps a macrocell file's nodes as its author aligned them, and lets engines work in
 /// small coordinates however far away the pattern is.
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Cells {
     pub tree: StateTree,
     pub anchor: Point,

@@ -6,6 +6,7 @@ use crate::base::geometry::Area;
 
 /// 16x16 cells: rows from the top, with the leftmost cell of each in bit 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, bytemuck::Pod, bytemuck::Zeroable)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 #[repr(C, align(8))]
 pub(crate) struct Leaf(pub [u16; 16]);
 

@@ -14,6 +14,8 @@ mod cells;
 mod count;
 mod digest;
 mod fill;
+#[cfg(any(browser, test))]
+mod flat;
 mod join;
 mod leaf;
 mod matching;
@@ -59,6 +61,7 @@ use crate::rule::Rule;
 /// generations do not count, except that where the background flashes, as under B0, an odd generation differs from an
 /// even one.
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub struct Pattern {
     pub(crate) cells: Cells,
     pub(crate) rule: Rule,
@@ -68,6 +71,7 @@ pub struct Pattern {
 
 /// What a file says about its pattern. Each string is one line, free of control characters.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Metadata {
     pub name: Option<String>,
     pub author: Option<String>,

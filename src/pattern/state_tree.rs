@@ -20,6 +20,7 @@ use crate::base::geometry::{Point, Rect};
 /// One plane has the *occupied* cells, those in any state but 0. The others have the bits of one less than the state,
 /// so a two-state pattern has none of them, and costs no more than its one tree.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct StateTree {
     occupied: Tree,
     /// From the lowest bit. Each lies within `occupied`, and the last is not empty.

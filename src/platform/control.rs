@@ -51,6 +51,8 @@ impl Control {
     /// May read the clock, so poll once in tens of microseconds of work rather than for each cell.
     #[inline]
     pub(crate) fn should_stop(&self) -> bool {
+        #[cfg(browser)]
+        super::web::pulse::beat_if_due();
         self.stopped.load(Ordering::Relaxed) || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 }

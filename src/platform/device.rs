@@ -87,16 +87,18 @@ impl DeviceWatch {
 
 impl Gpu {
     /// A device that can draw on `window`, and the window's surface, still to be configured.
+    #[cfg(not(browser))]
     pub(crate) fn for_window(
         display: impl wgpu::wgt::WgpuHasDisplayHandle,
         window: impl Into<wgpu::SurfaceTarget<'static>>,
-    ) -> Result<(Self, wgpu::Surface<'static>)> {
+    ) -> Result<(Self, Arc<wgpu::Surface<'static>>)> {
         let instance = instance(wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(display)));
         let surface = instance.create_surface(window).map_err(|_| no_driver())?;
-        Ok((Self::open(&instance, Some(&surface), |_| {})?, surface))
+        Ok((Self::open(&instance, Some(&surface), |_| {})?, Arc::new(surface)))
     }
 
     /// The process's device for work with no display. It is opened on first use, and again if it is lost.
+    #[cfg(not(browser))]
     pub(crate) fn windowless() -> Result<Self> {
         static SHARED: Mutex<Option<Gpu>> = Mutex::new(None);
         let mut shared = SHARED.lock();
@@ -109,26 +111,43 @@ impl Gpu {
     }
 
     /// A device with no display that nothing else shares.
+    #[cfg(not(browser))]
     pub(crate) fn separate() -> Result<Self> {
         Self::restricted(|_| {})
     }
 
     /// A [`Self::separate`] device with fewer features or lower limits than its adapter allows.
+    #[cfg(not(browser))]
     pub(crate) fn restricted(restrict: impl FnOnce(&mut wgpu::DeviceDescriptor<'_>)) -> Result<Self> {
         Self::open(&instance(wgpu::InstanceDescriptor::new_without_display_handle_from_env()), None, restrict)
     }
 
+    #[cfg(not(browser))]
     fn open(
         instance: &wgpu::Instance,
         surface: Option<&wgpu::Surface<'_>>,
         restrict: impl FnOnce(&mut wgpu::DeviceDescriptor<'_>),
     ) -> Result<Self> {
+        let adapter = pollster::block_on(Self::request_adapter(instance, surface)).ok_or_else(no_driver)?;
+        pollster::block_on(Self::on_adapter(adapter, restrict))
+    }
+
+    pub(super) async fn request_adapter(
+        instance: &wgpu::Instance,
+        surface: Option<&wgpu::Surface<'_>>,
+    ) -> Option<wgpu::Adapter> {
         let wanted = wgpu::RequestAdapterOptions {
             power_preference: wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance),
             compatible_surface: surface,
             ..Default::default()
         };
-        let adapter = pollster::block_on(instance.request_adapter(&wanted)).map_err(|_| no_driver())?;
+        instance.request_adapter(&wanted).await.ok()
+    }
+
+    pub(super) async fn on_adapter(
+        adapter: wgpu::Adapter,
+        restrict: impl FnOnce(&mut wgpu::DeviceDescriptor<'_>),
+    ) -> Result<Self> {
         let mut descriptor = wgpu::DeviceDescriptor {
             label: Some("lifescope"),
             required_features: adapter.features() & wgpu::Features::SUBGROUP,
@@ -136,7 +155,7 @@ impl Gpu {
             ..Default::default()
         };
         restrict(&mut descriptor);
-        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).map_err(|cause| {
+        let (device, queue) = adapter.request_device(&descriptor).await.map_err(|cause| {
             Error::device(format!("cannot open the graphics device {}: {cause}", adapter.get_info().name))
         })?;
 
@@ -177,6 +196,7 @@ impl Gpu {
     }
 
     /// Runs `work`, and fails if it misused the device or ran it out of memory, or if the device is lost.
+    #[cfg(not(browser))]
     pub(crate) fn guarded<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
         use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
         self.check_present()?;
@@ -198,6 +218,15 @@ impl Gpu {
             Some(error) => Err(fault(error)),
             None => outcome.unwrap_or_else(|panic| resume_unwind(panic)),
         }
+    }
+
+    /// A page cannot wait for the device's verdict, so a misuse may fail later work instead.
+    #[cfg(browser)]
+    pub(crate) fn guarded<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.check_present()?;
+        let outcome = work();
+        self.check()?;
+        outcome
     }
 
     /// Use this rather than the surface's own method, which fails while the engine is at work.

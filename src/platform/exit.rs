@@ -38,3 +38,9 @@ impl Drop for ExitHooks {
         }
     }
 }
+
+/// Does the work of every hook, for a page that may be about to close.
+#[cfg(browser)]
+pub(crate) fn run_hooks() {
+    drop(ExitHooks(HOOKS.with_borrow(|ExitHooks(hooks)| hooks.clone())));
+}

@@ -12,9 +12,16 @@ pub(crate) struct Folders {
 
 impl Folders {
     /// The system's usual folders, if the user has a home.
+    #[cfg(not(browser))]
     pub(crate) fn of_user() -> Option<Self> {
         let folders = directories::ProjectDirs::from("", "", "lifescope")?;
         Some(Self { config: folders.config_dir().to_owned(), data: folders.data_local_dir().to_owned() })
+    }
+
+    #[cfg(browser)]
+    pub(crate) fn of_user() -> Option<Self> {
+        let stored = Path::new(storage::STORED_FOLDER);
+        Some(Self { config: stored.join("config"), data: stored.join("data") })
     }
 
     pub(crate) fn autosaves(&self) -> PathBuf {
@@ -42,6 +49,7 @@ impl Folders {
 /// Where rule files are kept, in the order of search: our folder for the user's, then Golly's, then its own collection.
 pub(crate) fn rule_folders() -> Vec<PathBuf> {
     let mut folders = Vec::from_iter(Folders::of_user().map(|folders| folders.rules()));
+    #[cfg(not(browser))]
     folders.extend(golly_user_rules().filter(|folder| storage::is_folder(folder)));
     folders.extend(installed_golly().map(|golly| golly.join("Rules")));
     folders
@@ -52,6 +60,7 @@ pub(crate) fn installed_golly() -> Option<PathBuf> {
     golly_parents().iter().find_map(|parent| latest_golly_in(parent))
 }
 
+#[cfg(not(browser))]
 fn golly_user_rules() -> Option<PathBuf> {
     let user = directories::BaseDirs::new()?;
     let is_in_data_folder = cfg!(any(windows, target_os = "macos"));
@@ -76,6 +85,7 @@ fn golly_parents() -> Vec<PathBuf> {
             folders.push(folder.into());
         }
     }
+    #[cfg(not(browser))]
     if let Some(user) = directories::BaseDirs::new() {
         folders.push(user.home_dir().to_owned());
         folders.push(user.home_dir().join("Applications"));

@@ -7,6 +7,7 @@ use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::number;
 
 /// The machine's memory, or the less that a control group or `ulimit -v` allows.
+#[cfg(not(browser))]
 static AVAILABLE: LazyLock<u64> = LazyLock::new(|| {
     let mut system = sysinfo::System::new();
     system.refresh_memory();
@@ -19,6 +20,13 @@ static AVAILABLE: LazyLock<u64> = LazyLock::new(|| {
     #[cfg(target_os = "linux")]
     let total = total.min(rlimit::Resource::AS.get_soft().unwrap_or(u64::MAX));
     total
+});
+
+/// WebAssembly addresses 4 GiB, and cannot use all of it. A browser that does not tell is more often a phone's.
+#[cfg(browser)]
+static AVAILABLE: LazyLock<u64> = LazyLock::new(|| {
+    let gibibytes = super::web::page::device_memory().unwrap_or(2.0).min(3.0);
+    (gibibytes * f64::from(1 << 30)) as u64
 });
 
 /// A third, since saving or switching engines makes a copy of the cells beside an engine that may be full.

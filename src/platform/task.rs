@@ -1,6 +1,7 @@
 //! The one kind of background work: a [`Task`] with a typed result, which its owner polls when woken.
 
 use std::collections::VecDeque;
+#[cfg(not(browser))]
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
@@ -9,7 +10,10 @@ use std::time::Duration;
 use parking_lot::Mutex;
 
 use super::control::Control;
+#[cfg(not(browser))]
 use super::threads;
+#[cfg(browser)]
+use super::web::{deferred, page, worker};
 use crate::base::error::{Error, Result};
 
 /// Called from any thread when there is something new to collect.
@@ -62,6 +66,28 @@ impl Tasks {
         task
     }
 
+    /// For work that waits on the browser.
+    #[cfg(browser)]
+    pub(crate) fn spawn_async<T: Send + 'static>(&self, work: impl Future<Output = Result<T>> + 'static) -> Task<T> {
+        let (task, starter) = self.prepare();
+        wasm_bindgen_futures::spawn_local(async { starter.finish(work.await) });
+        task
+    }
+
+    /// A task that ends after `delay`.
+    pub(crate) fn timer(&self, delay: Duration) -> Task<()> {
+        #[cfg(not(browser))]
+        return self.spawn(move |_| {
+            threads::sleep(delay);
+            Ok(())
+        });
+        #[cfg(browser)]
+        self.spawn_async(async move {
+            page::sleep(delay).await;
+            Ok(())
+        })
+    }
+
     /// A task that can be polled and cancelled now, and is given its work later.
     pub(crate) fn prepare<T, P>(&self) -> (Task<T, P>, Starter<T, P>) {
         let (sender, receiver) = mpsc::channel();
@@ -111,6 +137,7 @@ impl<T, P> Task<T, P> {
     }
 
     /// Blocks, so it is only for starting up and shutting down. `None` if the time runs out.
+    #[cfg(not(browser))]
     pub(crate) fn wait(&self, longest: Duration) -> Option<Result<T>> {
         match self.outcome.recv_timeout(longest) {
             Ok(outcome) => Some(outcome),
@@ -118,9 +145,18 @@ impl<T, P> Task<T, P> {
         }
     }
 
+    /// A page cannot block, so this is `None` for a job, or for work that waits on the browser.
+    #[cfg(browser)]
+    pub(crate) fn wait(&self, _longest: Duration) -> Option<Result<T>> {
+        deferred::run_all();
+        self.poll()
+    }
+
     /// Asks the work to stop. It still gives an outcome.
     pub(crate) fn cancel(&self) {
         self.context.control.stop();
+        #[cfg(browser)]
+        worker::pass_on_stops();
     }
 
     #[cfg(feature = "graphics")]
@@ -144,6 +180,12 @@ impl<T, P> Drop for Task<T, P> {
 }
 
 impl<P> Context<P> {
+    /// For a job, which finds what its work has reported in `progress`.
+    #[cfg(browser)]
+    pub(super) fn in_worker(progress: Arc<Mutex<Option<P>>>, wake: Wake) -> Self {
+        Self { control: Control::default(), progress, wake, live: Arc::default() }
+    }
+
     /// Each report may cost the window a frame, so frequent ones should go through [`Self::report_quietly`].
     pub(crate) fn report(&self, progress: P) {
         self.report_quietly(progress);
@@ -171,6 +213,7 @@ impl<T: Send + 'static, P: Send + 'static> Starter<T, P> {
         self.context.control.clone()
     }
 
+    #[cfg(not(browser))]
     pub(crate) fn start(self, work: impl FnOnce(&Context<P>) -> Result<T> + Send + 'static) {
         if let Err(cancelled) = self.context.control.check() {
             self.finish(Err(cancelled));
@@ -186,6 +229,20 @@ impl<T: Send + 'static, P: Send + 'static> Starter<T, P> {
         }
     }
 
+    #[cfg(browser)]
+    pub(crate) fn start(self, work: impl FnOnce(&Context<P>) -> Result<T> + Send + 'static) {
+        let unless_cancelled = self.context.control.check();
+        deferred::push(move || {
+            let outcome = unless_cancelled.and_then(|()| work(&self.context));
+            self.finish(outcome);
+        });
+    }
+
+    #[cfg(browser)]
+    pub(super) fn context(&self) -> &Context<P> {
+        &self.context
+    }
+
     /// Ends the task with this outcome, in place of any work.
     pub(crate) fn finish(self, outcome: Result<T>) {
         let Context { wake, live, .. } = self.context;
@@ -196,7 +253,7 @@ impl<T: Send + 'static, P: Send + 'static> Starter<T, P> {
     }
 }
 
-type QueuedWork<T> = Box<dyn FnOnce() -> Result<T> + Send>;
+type QueuedWork<T> = Box<dyn FnOnce(&Tasks) -> Task<T>>;
 
 /// Tasks that run one at a time, in order, such as the writes to one file.
 pub(crate) struct TaskQueue<T> {
@@ -211,7 +268,13 @@ impl<T: Send + 'static> TaskQueue<T> {
     }
 
     pub(crate) fn push(&mut self, work: impl FnOnce() -> Result<T> + Send + 'static) {
-        self.waiting.push_back(Box::new(work));
+        self.waiting.push_back(Box::new(|tasks| tasks.spawn(|_| work())));
+        self.start_next();
+    }
+
+    #[cfg(browser)]
+    pub(crate) fn push_async(&mut self, work: impl Future<Output = Result<T>> + 'static) {
+        self.waiting.push_back(Box::new(|tasks| tasks.spawn_async(work)));
         self.start_next();
     }
 
@@ -234,9 +297,9 @@ impl<T: Send + 'static> TaskQueue<T> {
 
     fn start_next(&mut self) {
         if self.running.is_none()
-            && let Some(work) = self.waiting.pop_front()
+            && let Some(start) = self.waiting.pop_front()
         {
-            self.running = Some(self.tasks.spawn(|_| work()));
+            self.running = Some(start(&self.tasks));
         }
     }
 }

@@ -13,6 +13,7 @@ pub(crate) fn available() -> usize {
     thread::available_parallelism().map_or(1, NonZero::get)
 }
 
+#[cfg(not(browser))]
 pub(crate) fn sleep(time: std::time::Duration) {
     thread::sleep(time);
 }
@@ -29,6 +30,9 @@ pub(crate) fn drop_elsewhere(value: impl Send + 'static) {
 
 /// Runs `work` on a new thread and waits for it, or runs it on this thread if none can be started.
 pub(crate) fn on_deep_stack<T: Send>(mut work: impl FnMut() -> T + Send) -> T {
+    if cfg!(browser) {
+        return work();
+    }
     let finished = thread::scope(|scope| {
         let handle = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, &mut work).ok()?;
         Some(handle.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))

@@ -135,18 +135,20 @@ impl Offscreen {
         self.gpu.clone().guarded(|| self.draw_part(shading, part, legend))
     }
 
+    #[cfg(browser)]
+    fn draw_part(&mut self, shading: &Shading, camera: &Camera, legend: Option<&Legend>) -> Result<Vec<u32>> {
+        let gpu = self.gpu.clone();
+        let record = |texture: &wgpu::Texture| self.record(texture, shading, camera, legend);
+        crate::platform::web::canvas::draw_and_read(&gpu, camera.size(), FORMAT, record)
+    }
+
+    #[cfg(not(browser))]
     fn draw_part(&mut self, shading: &Shading, camera: &Camera, legend: Option<&Legend>) -> Result<Vec<u32>> {
         let gpu = self.gpu.clone();
         let size = camera.size();
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
         let texture = new_texture(&gpu, "picture", size, FORMAT, usage);
-        let target = Target { view: &texture.create_view(&Default::default()), size, corner: UVec2::ZERO };
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        self.renderer.set_cells(shading, camera, self.look.theme);
-        self.renderer.draw(&mut encoder, &target, camera, &self.look);
-        if let Some(legend) = legend {
-            self.draw_legend(&mut encoder, &target, legend, shading);
-        }
+        let mut encoder = self.record(&texture, shading, camera, legend);
 
         let row_bytes = size.x as usize * 4;
         let stride = (size.x * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
@@ -164,6 +166,24 @@ impl Offscreen {
             }
         })?;
         Ok(pixels)
+    }
+
+    fn record(
+        &mut self,
+        texture: &wgpu::Texture,
+        shading: &Shading,
+        camera: &Camera,
+        legend: Option<&Legend>,
+    ) -> wgpu::CommandEncoder {
+        let view = &texture.create_view(&Default::default());
+        let target = Target { view, size: camera.size(), corner: UVec2::ZERO };
+        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        self.renderer.set_cells(shading, camera, self.look.theme);
+        self.renderer.draw(&mut encoder, &target, camera, &self.look);
+        if let Some(legend) = legend {
+            self.draw_legend(&mut encoder, &target, legend, shading);
+        }
+        encoder
     }
 
     fn draw_legend(

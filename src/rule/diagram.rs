@@ -14,12 +14,14 @@ pub(crate) const CENTER: usize = 4;
 ///
 /// A walk starts at node 0 of the first level. No two nodes of a level lead to the same results.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Diagram {
     states: u16,
     levels: Vec<DiagramLevel>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct DiagramLevel {
     /// The cell that it looks at, as an index into a [`Square`].
     pub input: usize,

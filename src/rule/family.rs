@@ -12,6 +12,7 @@ use super::transition::Transition;
 use crate::base::error::Result;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Family {
     /// Two states, on the 3x3 neighbourhood.
     TwoState(Transition),

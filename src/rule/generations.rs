@@ -5,6 +5,7 @@ use super::neighborhood::Neighborhood;
 use super::transition::Transition;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Generations {
     /// Births and survivals. Only state 1 counts as alive, and only state 0 can be born. It never has B0.
     pub transition: Transition,

@@ -4,6 +4,7 @@ use crate::base::geometry::{Area, MACHINE_REACH, Rect};
 
 /// A finite universe centred on the origin. A side of 0 is unbounded, on a plane or an unshifted torus only.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Grid {
     pub width: u32,
     pub height: u32,
@@ -11,12 +12,14 @@ pub(crate) struct Grid {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Axis {
     X,
     Y,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Topology {
     /// Cells outside stay dead.
     Plane,

@@ -5,6 +5,7 @@ use super::neighborhood::Neighborhood;
 use super::transition::Transition;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Marking {
     History,
     Super,
@@ -38,6 +39,7 @@ impl Marking {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct MarkedRule {
     pub marking: Marking,
     /// The base rule. One with B0 is held as its complement, so empty space stays empty.

@@ -39,6 +39,7 @@ use notation::{ParsedRule, RuleBody};
 /// Parse one from any usual spelling (`B36/S23`, `23/36`, `HighLife`, `B3/S2-i34q`, `345/2/4`, `WireWorld`,
 /// `B3/S23:T100,100`). It displays in canonical form. The default is Conway's Life.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub struct Rule {
     /// The canonical spelling, without the grid.
     name: Arc<str>,

@@ -3,6 +3,7 @@
 use super::diagram::CENTER;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Neighborhood {
     Moore,
     /// Without the north-east and south-west cells.
@@ -12,6 +13,7 @@ pub(crate) enum Neighborhood {
 
 /// The tiling that a rule's square cells stand for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum CellShape {
     #[default]
     Square,

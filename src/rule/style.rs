@@ -2,6 +2,7 @@
 
 /// What is not given is left to the theme.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct StateStyle {
     /// sRGB.
     pub color: Option<[u8; 3]>,
@@ -11,6 +12,7 @@ pub(crate) struct StateStyle {
 
 /// A square picture for cells that are seen close up.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct StateIcon {
     /// At most [`Self::LARGEST_SIDE`].
     pub side: usize,

@@ -8,6 +8,7 @@
 ///   4   2   1
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Transition([u64; 8]);
 
 impl Transition {

@@ -8,7 +8,10 @@ use super::options::WindowChanges;
 use super::view::LayerView;
 use crate::base::error::Result;
 use crate::base::geometry::{Point, Rect};
+use crate::engine::{EngineKind, Options};
 use crate::pattern::Pattern;
+use crate::platform::control::Control;
+use crate::platform::folders::Folders;
 use crate::source::SourceFile;
 
 /// Its methods are called on the script's thread, and may block.
@@ -147,4 +150,24 @@ impl StartingLayer {
             step: 1u8.into(),
         }
     }
+}
+
+pub(crate) struct ScriptSetup {
+    pub script: PathBuf,
+    /// At least one.
+    pub layers: Vec<StartingLayer>,
+    pub current: usize,
+    pub most_layers: usize,
+    /// How the window stands, as far as there is one.
+    pub window: WindowChanges,
+    pub engine: &'static EngineKind,
+    /// Its memory is for all that the script does.
+    pub options: Options,
+    pub rule_folders: Vec<PathBuf>,
+    /// With `None`, nothing is stored.
+    pub folders: Option<Folders>,
+    /// Stopping it stops the script. A script that tidies up resumes it, once.
+    pub control: Control,
+    /// Whether standard output is needed for something else than `print` and `io.write`.
+    pub prints_to_standard_error: bool,
 }

@@ -12,9 +12,9 @@ use num_bigint::BigUint;
 use super::cells::{CellBudget, LayerCells};
 use super::colors::Rgb;
 use super::directories::ScriptDirectories;
-use super::host::{ScriptHost, ScriptPrompt, ScriptScene, StartingLayer};
+use super::host::{ScriptHost, ScriptPrompt, ScriptScene, ScriptSetup};
 use super::layer::{Layer, LayerPattern};
-use super::options::{ScriptOptions, WindowChanges};
+use super::options::ScriptOptions;
 use super::stop::ScriptStop;
 use super::view::USUAL_CANVAS;
 use crate::base::error::{Error, Result};
@@ -23,33 +23,12 @@ use crate::format::{Loaded, ReadOptions};
 use crate::pattern::{Cells, Pattern};
 use crate::platform::clock::Instant;
 use crate::platform::control::Control;
-use crate::platform::folders::Folders;
 use crate::rule::Rule;
 
 /// A host that is watching gets a scene this often without the script's asking, if making one is quick.
 const SCENE_INTERVAL: Duration = Duration::from_millis(200);
 const WORK_PER_SCENE: u32 = 20;
 const MOST_SAVED_GENERATIONS: u64 = 256;
-
-pub(crate) struct ScriptSetup {
-    pub script: PathBuf,
-    /// At least one.
-    pub layers: Vec<StartingLayer>,
-    pub current: usize,
-    pub most_layers: usize,
-    /// How the window stands, as far as there is one.
-    pub window: WindowChanges,
-    pub engine: &'static EngineKind,
-    /// Its memory is for all that the script does.
-    pub options: Options,
-    pub rule_folders: Vec<PathBuf>,
-    /// With `None`, nothing is stored.
-    pub folders: Option<Folders>,
-    /// Stopping it stops the script. A script that tidies up resumes it, once.
-    pub control: Control,
-    /// Whether standard output is needed for something else than `print` and `io.write`.
-    pub prints_to_standard_error: bool,
-}
 
 /// Shares of the memory budget. The engine has the rest.
 #[derive(Clone, Copy)]

@@ -1,6 +1,5 @@
 //! What a search is of.
 
-use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 
 use super::soup::SoupSymmetry;
@@ -8,6 +7,7 @@ use crate::analysis::ObjectAnalyzer;
 use crate::base::error::{Error, Result};
 use crate::base::random::Random;
 use crate::base::text::{excerpt, printable};
+use crate::platform::entropy;
 use crate::rule::Rule;
 
 /// Soups are numbered below this, and a haul counts no more objects, so every count is exact as a JSON number.
@@ -16,6 +16,7 @@ const LONGEST_PREFIX: usize = 200;
 
 /// An endless series of soups in one rule. The seed of each is the prefix and then its number.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Search {
     pub rule: Rule,
     pub symmetry: SoupSymmetry,
@@ -56,7 +57,7 @@ pub(crate) fn check_prefix(prefix: &str) -> Result<()> {
 pub(crate) fn random_prefix() -> String {
     // Without those that are easily mistaken for each other.
     const SYMBOLS: &[u8] = b"abcdefghijkmnpqrstuvwxyzABCDEFGHJKLMNPQRSTUVWXYZ23456789";
-    let mut random = Random::new(RandomState::new().hash_one(0));
+    let mut random = Random::new(entropy::seed());
     let mut prefix = "k_".to_owned();
     for _ in 0..12 {
         prefix.push(SYMBOLS[(random.bits() % SYMBOLS.len() as u64) as usize].into());

@@ -28,6 +28,7 @@ pub(crate) fn rate_text(rate: f64) -> String {
 }
 
 #[derive(Clone, Debug)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Description {
     /// Its name, or failing that its kind.
     pub label: String,

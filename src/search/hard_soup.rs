@@ -16,6 +16,7 @@ const FIRST_LOOK: u64 = 16_000;
 
 /// Why a soup was given up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum SoupLimit {
     Population,
     Generations,

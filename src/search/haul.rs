@@ -20,6 +20,7 @@ const MOST_UNFINISHED: usize = 1000;
 
 /// The text that a soup is made from.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Seed {
     pub prefix: Arc<str>,
     pub number: u64,
@@ -33,6 +34,7 @@ impl fmt::Display for Seed {
 
 /// How often something came up, and the first soups in which it did.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Sightings {
     pub count: u64,
     /// In order. Keeping the first makes them the same however a search is split.
@@ -55,6 +57,7 @@ impl Sightings {
 
 /// The census of some soups of one rule and symmetry.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Haul {
     pub rule: Rule,
     pub symmetry: SoupSymmetry,

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct SoupRanges {
     /// In order. None is empty, and no two touch.
     ranges: Vec<Range<u64>>,

@@ -203,3 +203,18 @@ impl fmt::Display for SoupSymmetry {
         write!(out, "{}{}", "i".repeat(self.inflations), self.name)
     }
 }
+
+/// A symmetry goes to a Web Worker as its name.
+#[cfg(browser)]
+impl serde::Serialize for SoupSymmetry {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.to_string())
+    }
+}
+
+#[cfg(browser)]
+impl<'de> serde::Deserialize<'de> for SoupSymmetry {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+    }
+}

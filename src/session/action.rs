@@ -26,6 +26,8 @@ pub(crate) enum Action {
     /// Pauses at a generation on the timeline.
     Scrub(BigUint),
     GoTo(BigUint),
+    /// Goes to a generation, and then runs.
+    RunFrom(BigUint),
     /// Renumbers the present generation.
     SetGeneration(BigUint),
     Reset,
@@ -145,7 +147,16 @@ impl Action {
         use Action::*;
         let moves_in_time = matches!(
             self,
-            ToggleRunning | OneGeneration | OneStep | OneGenerationBack | Scrub(_) | GoTo(_) | Reset | Undo | Redo
+            ToggleRunning
+                | OneGeneration
+                | OneStep
+                | OneGenerationBack
+                | Scrub(_)
+                | GoTo(_)
+                | RunFrom(_)
+                | Reset
+                | Undo
+                | Redo
         );
         let selects = matches!(self, SelectAll | SelectObject(_) | ShrinkSelection | ToggleFollow | SetSymmetry(_));
         let edits = matches!(self, ClearOutside | FillAtRandom(_) | SetRule(_) | ToggleHistory | SetGeneration(_));

@@ -118,6 +118,9 @@ impl Autosaver {
     pub(super) fn flush(&mut self) -> Result<()> {
         self.latest_write.make_due();
         self.queue.finish().transpose()?;
+        // A page cannot wait for the write's own task.
+        #[cfg(browser)]
+        self.files.write(&self.latest_write)?;
         Ok(())
     }
 
@@ -125,8 +128,17 @@ impl Autosaver {
         self.latest_write = Arc::new(DelayedWrite { edits: Mutex::new(Some(edits)), changed: Condvar::new() });
         let write = Arc::clone(&self.latest_write);
         let files = Arc::clone(&self.files);
+        #[cfg(not(browser))]
         self.queue.push(move || {
             write.wait_until_due();
+            files.write(&write)
+        });
+        #[cfg(browser)]
+        self.queue.push_async(async move {
+            let due = write.edits.lock().as_ref().map(|waiting| waiting.due);
+            if let Some(due) = due {
+                crate::platform::web::page::sleep(due.saturating_duration_since(Instant::now())).await;
+            }
             files.write(&write)
         });
         let write = Arc::clone(&self.latest_write);
@@ -174,6 +186,7 @@ impl AutosaveFiles {
 
 impl DelayedWrite {
     /// It also returns if the write is cancelled.
+    #[cfg(not(browser))]
     fn wait_until_due(&self) {
         let mut edits = self.edits.lock();
         while let Some(waiting) = &*edits

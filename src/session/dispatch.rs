@@ -9,7 +9,7 @@ use super::action::{Action, Answer, DocumentId};
 use super::clipboard::Clipboard;
 use super::document::{CanvasFrame, Document};
 use super::event::{Event, Question, warn_of};
-use super::link::PatternSource;
+use super::link::{EngineJob, PatternSource};
 use super::loader::{LoadOutcome, Loader};
 use super::recovery::{self, Recovered, Recovery};
 use super::saver::{Leaving, Saver, SaverEffect};
@@ -23,9 +23,9 @@ use crate::engine::{EngineKind, Options};
 use crate::format::ReadOptions;
 use crate::pattern::Pattern;
 use crate::platform::folders::Folders;
+use crate::platform::plain::PlainData;
 use crate::platform::storage::Forbidden;
 use crate::platform::task::{self, Context, Task, Tasks, Wake};
-use crate::platform::threads;
 use crate::rule::RuleSources;
 use crate::script::{CanvasState, LayerView};
 use crate::sim::Status;
@@ -196,10 +196,7 @@ impl Session {
         match action {
             Action::Paste(text) => self.queue_paste(text),
             Action::ExpectPaste => {
-                self.paste_timer = Some(self.tasks.spawn(|_| {
-                    threads::sleep(PASTE_WAIT);
-                    Ok(())
-                }));
+                self.paste_timer = Some(self.tasks.timer(PASTE_WAIT));
                 self.queue.push_back(action);
             }
             _ => self.queue.push_back(action),
@@ -280,6 +277,24 @@ impl Session {
         work: impl FnOnce(Pattern, Options, &Context<P>) -> Result<T> + Send + 'static,
     ) -> Task<T, P> {
         self.tabs.front_mut().spawn_with_lease(purpose, source, work)
+    }
+
+    /// The same as a job, which keeps a browser's page free however long it takes.
+    pub(crate) fn spawn_job<A: PlainData, T: PlainData, P: PlainData>(
+        &mut self,
+        purpose: Purpose,
+        source: PatternSource,
+        arguments: A,
+        work: EngineJob<A, T, P>,
+    ) -> Task<T, P> {
+        self.tabs.front_mut().spawn_job(purpose, source, arguments, work)
+    }
+
+    /// Makes the fragment of a link to the present pattern, seen so.
+    #[cfg(browser)]
+    pub(crate) fn spawn_permalink(&mut self, view: (Point, f64)) -> Task<String> {
+        let document = self.tabs.front_mut();
+        document.spawn_with_snapshot(move |snapshot| super::permalink::Permalink::fragment_for(snapshot.pattern, &view))
     }
 
     fn is_up_to_date(&self) -> bool {
@@ -621,7 +636,8 @@ impl Session {
     }
 
     fn note_recent(&mut self, file: Option<&SourceFile>) {
-        if let Some(file) = file {
+        // A page forgets its files when it is left.
+        if let Some(file) = file.filter(|_| !cfg!(browser)) {
             self.settings.change(Setting::RecentFile(file.path.clone()));
         }
     }

@@ -14,7 +14,7 @@ use super::event::Event;
 use super::follow::Follower;
 use super::graph::PopulationGraph;
 use super::labels::{self, Label};
-use super::link::{PatternSource, SimulationLink, Update};
+use super::link::{EngineJob, PatternSource, SimulationLink, Update};
 use super::preview::Previewer;
 use super::records::FileRecord;
 use super::recovery::Recovered;
@@ -27,6 +27,7 @@ use crate::base::text;
 use crate::edit::{Clip, Edit, Piece, PieceChange, Region};
 use crate::engine::{EngineKind, Options, registry};
 use crate::pattern::{Metadata, Pattern};
+use crate::platform::plain::PlainData;
 use crate::platform::task::{Context, Task, Tasks};
 use crate::rule::{Marking, Rule};
 use crate::script::{LayerScene, LayerView, PatternScene, StartingLayer};
@@ -63,6 +64,8 @@ pub(crate) struct Document {
     last_load: usize,
     /// The generation of the frame that was taken last.
     shown_generation: BigUint,
+    /// Where to start running, if the go-to that is under way arrives there.
+    run_start: Option<BigUint>,
     /// A view that a script has set, until the window has taken it.
     scripted_view: Option<LayerView>,
     /// The last load that was a script's. The view is the script's business then, and is not fitted.
@@ -132,6 +135,7 @@ impl Document {
             last_engine: status.engine,
             last_load: status.version.load,
             shown_generation: status.generation.clone(),
+            run_start: None,
             scripted_view: None,
             scripted_load: None,
             link,
@@ -234,6 +238,10 @@ impl Document {
             Action::OneGenerationBack => self.change(Request::OneGenerationBack),
             Action::Scrub(generation) => self.change(Request::Scrub(generation)),
             Action::GoTo(generation) => self.change(Request::GoTo(generation)),
+            Action::RunFrom(generation) => {
+                self.run_start = Some(generation.clone());
+                self.change(Request::GoTo(generation));
+            }
             Action::SetGeneration(generation) => editor.edit(Edit::Generation(generation), link),
             Action::Reset => self.change(Request::Reset),
             Action::ToggleStopWhenSettled => self.settle_watcher.toggle(link),
@@ -387,6 +395,16 @@ impl Document {
         work: impl FnOnce(Pattern, Options, &Context<P>) -> Result<T> + Send + 'static,
     ) -> Task<T, P> {
         self.link.spawn_with_lease(purpose, source, work)
+    }
+
+    pub(super) fn spawn_job<A: PlainData, T: PlainData, P: PlainData>(
+        &mut self,
+        purpose: Purpose,
+        source: PatternSource,
+        arguments: A,
+        work: EngineJob<A, T, P>,
+    ) -> Task<T, P> {
+        self.link.spawn_job(purpose, source, arguments, work)
     }
 
     pub(super) fn fetch_pattern(&mut self) -> Task<Pattern> {
@@ -643,6 +661,10 @@ impl Document {
         }
         self.editor.note_rule(&self.link.status().rule);
         self.graph.note(self.link.status());
+        let has_stopped = self.link.is_up_to_date() && self.link.status().going_to.is_none();
+        if has_stopped && self.run_start.take().is_some_and(|start| start == self.link.status().generation) {
+            self.link.send(Request::ToggleRunning);
+        }
     }
 }
 

@@ -1,8 +1,6 @@
 //! Turns the pointer and the editing commands into edits. It holds the tool, the drawing state, the selection and the
 //! floating piece.
 
-use std::hash::{BuildHasher, RandomState};
-
 use super::action::{Button, Tool};
 use super::event::Event;
 use super::floating::Floating;
@@ -13,6 +11,7 @@ use crate::base::geometry::{Point, Rect};
 use crate::base::random::Random;
 use crate::edit::{self, Clip, Edit, Ink, PasteMode, Piece, PieceChange, Region, Symmetry, SymmetryKind};
 use crate::pattern::{Cells, StateTree};
+use crate::platform::entropy;
 use crate::rule::Rule;
 use crate::sim::{Notice, Request, SelectionQuery};
 
@@ -66,7 +65,7 @@ impl Editor {
             pointer: None,
             view_centre: Point::default(),
             drag: None,
-            fill_seeds: Random::new(RandomState::new().hash_one(0)),
+            fill_seeds: Random::new(entropy::seed()),
         }
     }
 

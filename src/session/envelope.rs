@@ -112,9 +112,10 @@ impl EnvelopeTrace {
     fn extend(&mut self, link: &mut SimulationLink) {
         let target = link.status().generation.clone();
         let Forecast { future, envelope } = self.reached.clone();
-        let slice = self.slice;
+        let arguments = (target, envelope, self.slice);
         let source = PatternSource::Given(Box::new(future));
-        self.task = Some(link.spawn_with_lease(Purpose::Graph, source, move |start, options, task| {
+        self.task = Some(link.spawn_job(Purpose::Graph, source, arguments, |(start, options, arguments), task| {
+            let (target, envelope, slice) = arguments;
             let next = forecast::look_toward(&start, &target, &options.with_threads(1), &task.control.within(slice))?;
             Ok(Forecast { envelope: envelope.blended(&next.envelope, Blend::Or), ..next })
         }));

@@ -38,9 +38,12 @@ impl Follower {
             self.stop(link);
             return;
         }
-        let task = link.spawn_with_lease(Purpose::Lookahead, PatternSource::Present, |pattern, options, context| {
-            find_spaceship(pattern, selection, &options, &context.control)
-        });
+        let task = link.spawn_job(
+            Purpose::Lookahead,
+            PatternSource::Present,
+            selection,
+            |(pattern, options, selection), context| find_spaceship(pattern, selection, &options, &context.control),
+        );
         self.finding = Some(task);
     }
 

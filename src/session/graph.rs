@@ -23,6 +23,7 @@ const FILLING_TIME: Duration = Duration::from_secs(5);
 const GAP_SPACINGS: f64 = 4.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct GraphPoint {
     pub generation: f64,
     pub population: f64,
@@ -80,7 +81,7 @@ impl PopulationGraph {
         let end = link.status().timeline.end().clone();
         self.filled_to = Some(end.clone());
         let source = PatternSource::Given(Box::new(link.status().last_edited.clone()));
-        self.filling = Some(link.spawn_with_lease(Purpose::Graph, source, move |start, options, context| {
+        self.filling = Some(link.spawn_job(Purpose::Graph, source, end, |(start, options, end), context| {
             replay(&start, &end, &options.with_threads(1), &context.control.within(FILLING_TIME))
         }));
     }

@@ -10,18 +10,23 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::leases::{LeaseQueue, LeaseRequest};
+#[cfg(not(browser))]
+use super::thread::SimulationThread as SimulationDriver;
+#[cfg(browser)]
+use super::worker::SimulationWorker as SimulationDriver;
 use crate::base::budget::{Lease, Purpose};
 use crate::base::error::Result;
 use crate::edit::{Piece, Region};
 use crate::engine::{EngineKind, Options};
 use crate::pattern::Pattern;
 use crate::platform::control::Control;
-use crate::platform::driver::Driver;
-use crate::platform::task::{self, Context, Task, Tasks};
-use crate::sim::{Input, Notice, Output, Request, ShownFrame, Simulation, Snapshot, Status, Viewing};
+use crate::platform::job;
+use crate::platform::plain::PlainData;
+use crate::platform::task::{self, Context, Starter, Task, Tasks};
+use crate::sim::{Input, Notice, Output, Request, ShownFrame, Snapshot, Status, Viewing};
 
 pub(super) struct SimulationLink {
-    driver: Driver<ThreadInput, Output>,
+    driver: SimulationDriver,
     tasks: Tasks,
     options: Options,
     /// All documents share it, and the one in front makes room for its leases.
@@ -39,12 +44,8 @@ pub(super) struct SimulationLink {
     snapshot_waiters: VecDeque<SnapshotWaiter>,
 }
 
-#[allow(clippy::large_enum_variant, reason = "nearly every input is a message, so a box would save nothing")]
-enum ThreadInput {
-    Message(Input),
-    /// A graphics device is no plain data, so it cannot travel as a message.
-    Options(Options),
-}
+/// A job that runs engines of its own: on a pattern, with options whose memory is its lease, and with further arguments.
+pub(crate) type EngineJob<A, T, P> = fn((Pattern, Options, A), &Context<P>) -> Result<T>;
 
 /// What the link passes on to the rest of the document.
 pub(super) enum Update {
@@ -77,18 +78,8 @@ impl SimulationLink {
     ) -> Result<Self> {
         let history = leases.borrow().history_budget(1);
         let engine_share = leases.borrow().engine_share();
-        let mut simulation = Simulation::start(pattern, engine, options.clone().with_memory(engine_share), history)?;
-        let status = simulation.status()?;
-        let driver = Driver::start("simulation", tasks.wake(), move |inputs, control| {
-            let mut messages = Vec::new();
-            for input in inputs {
-                match input {
-                    ThreadInput::Message(message) => messages.push(message),
-                    ThreadInput::Options(options) => simulation.replace_options(options),
-                }
-            }
-            simulation.tick(messages, control)
-        })?;
+        let shared = options.clone().with_memory(engine_share);
+        let (driver, status) = SimulationDriver::start(pattern, engine, shared, history, tasks.wake())?;
         Ok(Self {
             driver,
             tasks,
@@ -151,26 +142,26 @@ impl SimulationLink {
     /// The pattern does not advance between these.
     pub(super) fn send_together(&mut self, requests: Vec<Request>) {
         self.requests_sent += requests.len() as u64;
-        self.driver.send_urgently(requests.into_iter().map(|request| ThreadInput::Message(Input::Request(request))));
+        self.driver.request(requests);
     }
 
     /// A view waits for the end of the engine's slice, so that moving the camera does not slow a run.
     pub(super) fn set_view(&mut self, viewing: Viewing) {
         if self.viewing.as_ref() != Some(&viewing) {
             self.viewing = Some(viewing.clone());
-            self.driver.send(ThreadInput::Message(Input::View(viewing)));
+            self.driver.send(Input::View(viewing));
         }
     }
 
     pub(super) fn take_frame(&mut self) -> Option<ShownFrame> {
         let frame = self.frame.take()?;
-        self.driver.send(ThreadInput::Message(Input::FrameTaken));
+        self.driver.send(Input::FrameTaken);
         Some(frame)
     }
 
     /// Rebuilds the engine with these, and gives them to later tasks.
     pub(super) fn replace_options(&mut self, options: Options) {
-        self.driver.send_urgently([ThreadInput::Options(options.clone())]);
+        self.driver.replace_options(options.clone());
         self.options = options;
     }
 
@@ -203,23 +194,23 @@ impl SimulationLink {
         source: PatternSource,
         work: impl FnOnce(Pattern, Options, &Context<P>) -> Result<T> + Send + 'static,
     ) -> Task<T, P> {
-        let pattern = match source {
-            PatternSource::Present => self.fetch_pattern(),
-            PatternSource::Given(pattern) => self.tasks.finished(*pattern),
-        };
-        let options = self.options.clone();
-        let (task, starter) = self.tasks.prepare();
-        let control = starter.control();
-        let start = move |lease: Arc<Lease>| {
-            starter.start(move |context| {
-                // The pattern was asked for before the memory was, so it has come unless another tab made the room.
-                let pattern = pattern.wait(Duration::MAX).ok_or_else(task::fault)??;
-                work(pattern, options.with_memory(lease.bytes()), context)
-            });
-        };
-        self.leases.borrow_mut().push(LeaseRequest { purpose, control, start: Box::new(start) });
-        self.share_out_memory();
-        task
+        self.start_with_lease(purpose, source, move |starter, pattern, options, lease| {
+            starter.start(move |context| work(arrived(&pattern)?, options.with_memory(lease.bytes()), context));
+        })
+    }
+
+    /// The same as a [`job`], which keeps a browser's page free however long it takes.
+    pub(super) fn spawn_job<A: PlainData, T: PlainData, P: PlainData>(
+        &mut self,
+        purpose: Purpose,
+        source: PatternSource,
+        arguments: A,
+        work: EngineJob<A, T, P>,
+    ) -> Task<T, P> {
+        self.start_with_lease(purpose, source, move |starter, pattern, options, lease| {
+            let options = options.with_memory(lease.bytes());
+            job::start(starter, lease, move || Ok((arrived(&pattern)?, options, arguments)), work);
+        })
     }
 
     /// Gives a lease once there is room for it, for an owner whose tasks must start at once.
@@ -267,6 +258,25 @@ impl SimulationLink {
         updates
     }
 
+    fn start_with_lease<T: Send + 'static, P: Send + 'static>(
+        &mut self,
+        purpose: Purpose,
+        source: PatternSource,
+        start: impl FnOnce(Starter<T, P>, Task<Pattern>, Options, Arc<Lease>) + 'static,
+    ) -> Task<T, P> {
+        let pattern = match source {
+            PatternSource::Present => self.fetch_pattern(),
+            PatternSource::Given(pattern) => self.tasks.finished(*pattern),
+        };
+        let options = self.options.clone();
+        let (task, starter) = self.tasks.prepare();
+        let control = starter.control();
+        let start = Box::new(move |lease| start(starter, pattern, options, lease));
+        self.leases.borrow_mut().push(LeaseRequest { purpose, control, start });
+        self.share_out_memory();
+        task
+    }
+
     fn request_snapshot(&mut self, then: Vec<Request>, use_snapshot: impl FnOnce(Result<Snapshot>) + 'static) {
         let request = self.last_request() + 1;
         self.snapshot_waiters.push_back(SnapshotWaiter { request, use_snapshot: Box::new(use_snapshot) });
@@ -296,4 +306,9 @@ impl SimulationLink {
         self.send(Request::SetEngineMemory(self.engine_share));
         self.share_request = self.last_request();
     }
+}
+
+/// The pattern was asked for before the memory was, so it has come unless another tab made the room.
+fn arrived(pattern: &Task<Pattern>) -> Result<Pattern> {
+    pattern.wait(Duration::MAX).ok_or_else(task::fault)?
 }

@@ -27,6 +27,9 @@ mod link;
 mod loader;
 #[cfg(feature = "unstable-internals")]
 pub(crate) mod measure;
+#[cfg(any(browser, test))]
+#[cfg_attr(test, allow(dead_code, reason = "a page reads more of it"))]
+mod permalink;
 mod preview;
 mod records;
 mod recovery;
@@ -41,6 +44,10 @@ mod slot;
 mod tabs;
 #[cfg(test)]
 mod tests;
+#[cfg(not(browser))]
+mod thread;
+#[cfg(browser)]
+mod worker;
 
 pub(crate) use action::{Action, Answer, Button, DocumentId, Tool};
 pub(crate) use dispatch::{Launch, Session};
@@ -48,6 +55,8 @@ pub(crate) use document::Document;
 pub(crate) use event::{Event, Question};
 pub(crate) use labels::Label;
 pub(crate) use link::PatternSource;
+#[cfg(browser)]
+pub(crate) use permalink::{LinkedPattern, Permalink};
 pub(crate) use preview::Previewer;
 pub(crate) use records::file_name;
 pub(crate) use settings::{Setting, ThemeName};

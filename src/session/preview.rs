@@ -16,7 +16,9 @@ use crate::base::error::Result;
 use crate::edit::{Edit, Piece};
 use crate::engine::Options;
 use crate::pattern::{Cells, Pattern};
+use crate::platform::job;
 use crate::platform::task::{Context, Task};
+#[cfg(not(browser))]
 use crate::platform::threads;
 
 const USUAL_GENERATIONS: u64 = 128;
@@ -52,6 +54,7 @@ struct PreviewSubject {
 }
 
 #[derive(Clone, Default)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 struct PreviewProgress {
     forecast: Option<Arc<Forecast>>,
     lanes: Option<Arc<[Lane]>>,
@@ -59,6 +62,7 @@ struct PreviewProgress {
 }
 
 /// The lanes of all but the piece, which a nudge leaves as they are.
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 struct FixedLanes {
     cells: Cells,
     lanes: Vec<Lane>,
@@ -195,11 +199,14 @@ impl Previewer {
         let known = self.fixed_lanes.clone();
         let options = link.options().clone();
         self.is_due = false;
-        self.task = Some(link.tasks().spawn(move |task| {
-            let lease = lease?;
-            // The other half is for the task before, which takes a moment to stop.
-            look(present?, piece, known, generations, &options.with_memory(lease.bytes() / 2).with_threads(1), task)
-        }));
+        // The other half is for the task before, which takes a moment to stop.
+        let memory = lease.as_ref().map(|lease| lease.bytes() / 2).map_err(Clone::clone);
+        let arguments = move || Ok((present?, piece, known, generations, options.with_memory(memory?).with_threads(1)));
+        let (task, starter) = link.tasks().prepare();
+        job::start(starter, lease, arguments, |(present, piece, known, generations, options), task| {
+            look(present, piece, known, generations, &options, task)
+        });
+        self.task = Some(task);
     }
 
     fn subject_now(&self, editor: &Editor, link: &SimulationLink) -> Option<PreviewSubject> {
@@ -269,6 +276,7 @@ fn look(
     task.report(progress);
 
     let Some(generations) = generations else { return Ok(None) };
+    #[cfg(not(browser))]
     threads::sleep(OUTCOME_DELAY);
     forecast::outcome(&scene, generations, options, &task.control).map(Some)
 }

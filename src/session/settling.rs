@@ -56,7 +56,7 @@ impl SettleWatcher {
 impl SettleSearch {
     fn start(link: &mut SimulationLink) -> Self {
         let source = PatternSource::Given(Box::new(link.status().last_edited.clone()));
-        let task = link.spawn_with_lease(Purpose::Lookahead, source, |pattern, options, context| {
+        let task = link.spawn_job(Purpose::Lookahead, source, (), |(pattern, options, ()), context| {
             analysis::identify(&pattern, &IdentifyOptions::new(&options), &context.control, &mut |_| {})
         });
         let status = link.status();

@@ -113,7 +113,7 @@ impl AutosaveSlot {
 
 /// The last resort for edits that cannot be autosaved. Returns the pattern file.
 pub(super) fn write_to_temporary_folder(pattern: &Pattern) -> Result<PathBuf> {
-    let path = LockedFile::create(&std::env::temp_dir(), "lifescope-edits-", ".mc")?.path().to_owned();
+    let path = LockedFile::create(&storage::temporary_folder(), "lifescope-edits-", ".mc")?.path().to_owned();
     if let Err(error) = format::write_self_contained_file(&labels::from_corner(pattern.clone()), &path) {
         let _ = storage::remove(&path);
         return Err(error);

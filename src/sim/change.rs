@@ -4,6 +4,7 @@ use crate::edit::Edit;
 
 /// Changes of one kind that follow each other directly, such as the lines of a stroke, are undone as one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Change {
     Drawing,
     Clear,

@@ -51,6 +51,13 @@ impl CurrentPattern {
         Ok(Self { kind, options, usual_memory, overlay: false, cells, stepping_time: Duration::ZERO, refusal: None })
     }
 
+    #[cfg(browser)]
+    pub(super) fn unloaded(pattern: Pattern, kind: &'static EngineKind, options: Options) -> Self {
+        let cells = Whereabouts::Outside { pattern, spare: None };
+        let usual_memory = options.memory;
+        Self { kind, options, usual_memory, overlay: false, cells, stepping_time: Duration::ZERO, refusal: None }
+    }
+
     pub(super) fn kind(&self) -> &'static EngineKind {
         self.kind
     }

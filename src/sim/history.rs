@@ -26,6 +26,7 @@ const MOST_CELLS_TO_REALIGN: u64 = 1 << 16;
 
 /// The bytes that have been leased for the history.
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct HistoryBudget {
     pub checkpoints: u64,
     pub undo: u64,
@@ -33,6 +34,7 @@ pub(crate) struct HistoryBudget {
 
 /// What a script has made of the pattern so far.
 #[derive(Clone, Debug)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct ScriptedPattern {
     pub present: Pattern,
     /// What a reset goes back to.
@@ -82,6 +84,25 @@ impl History {
             checkpoint_due: load_time * WORK_PER_CHECKPOINT,
             checkpoint_population: None,
             checkpoint_time: Duration::ZERO,
+        }
+    }
+
+    /// Moves a new history on to `present`, under another's version. No revision up to `last_revision` is made again.
+    #[cfg(browser)]
+    pub(super) fn resume(
+        &mut self,
+        current: &mut CurrentPattern,
+        present: Pattern,
+        version: Version,
+        last_revision: u64,
+    ) {
+        self.origin.revision = version.revision;
+        self.version = version;
+        self.last_revision = last_revision;
+        if present.generation != *current.generation() {
+            self.timeline.extend_to(&present.generation, current.kind().name);
+            self.add_checkpoint(present.clone());
+            current.replace(present);
         }
     }
 

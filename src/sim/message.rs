@@ -19,6 +19,7 @@ use crate::rule::Rule;
 use crate::view::{Frame, ViewRequest};
 
 #[derive(Clone, Debug)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 #[allow(clippy::large_enum_variant, reason = "a tick takes only a few inputs, so a box would save nothing")]
 pub(crate) enum Input {
     Request(Request),
@@ -30,6 +31,7 @@ pub(crate) enum Input {
 
 /// Requests are handled in order, and are numbered from 1 as they come.
 #[derive(Clone, Debug)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Request {
     ToggleRunning,
     Pause,
@@ -85,6 +87,7 @@ pub(crate) enum Request {
 }
 
 #[derive(Clone, Debug)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum SelectionQuery {
     All,
     /// The occupied cells of a region, with no margins.
@@ -95,6 +98,7 @@ pub(crate) enum SelectionQuery {
 }
 
 #[derive(Clone, Debug)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Output {
     Notice(Notice),
     Status(Box<Status>),
@@ -112,6 +116,7 @@ pub(crate) enum Output {
 }
 
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Viewing {
     pub view: ViewRequest,
     /// The generation of the frame that the camera last moved with, for following a spaceship.
@@ -119,6 +124,7 @@ pub(crate) struct Viewing {
 }
 
 #[derive(Clone, Debug)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct ShownFrame {
     pub frame: Frame,
     /// What the frame's states mean.
@@ -128,6 +134,7 @@ pub(crate) struct ShownFrame {
 
 /// The present generation, out of its engine.
 #[derive(Clone, Debug)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Snapshot {
     pub pattern: Pattern,
     pub version: Version,
@@ -135,6 +142,7 @@ pub(crate) struct Snapshot {
 
 /// A generation at which runs pause, for as long as its timeline lasts.
 #[derive(Clone, Debug)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct StopPoint {
     pub timeline: u64,
     pub generation: BigUint,
@@ -142,4 +150,14 @@ pub(crate) struct StopPoint {
     pub notice: Notice,
     /// Where the run that is to be stopped began. `None` once it has been stopped, so that the user can run on.
     pub run_start: Option<BigUint>,
+}
+
+/// Where a simulation had got to, for another that is to take its place.
+#[cfg(browser)]
+#[derive(serde::Serialize, serde::Deserialize)]
+pub(crate) struct Resumption {
+    pub present: Pattern,
+    pub version: Version,
+    pub speed: Speed,
+    pub requests_handled: u64,
 }

@@ -33,6 +33,8 @@ mod timeline;
 mod undo;
 
 pub(crate) use history::{HistoryBudget, ScriptedPattern};
+#[cfg(browser)]
+pub(crate) use message::Resumption;
 pub(crate) use message::{Input, Output, Request, SelectionQuery, ShownFrame, Snapshot, StopPoint, Viewing};
 pub(crate) use notice::{Notice, Severity};
 pub(crate) use simulation::Simulation;

@@ -6,6 +6,7 @@ use crate::base::error::Error;
 use crate::base::text::printable;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Severity {
     Info,
     Warning,
@@ -14,6 +15,7 @@ pub(crate) enum Severity {
 
 /// One line, free of control characters.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Notice {
     pub severity: Severity,
     pub text: String,

@@ -7,6 +7,8 @@ use std::time::Duration;
 use super::current::CurrentPattern;
 use super::history::{History, HistoryBudget};
 use super::isolation::Isolation;
+#[cfg(browser)]
+use super::message::Resumption;
 use super::message::{Input, Output, Request, SelectionQuery, Snapshot};
 use super::notice::Notice;
 use super::playback::Playback;
@@ -62,9 +64,43 @@ impl Simulation {
         history_budget: HistoryBudget,
     ) -> Result<Self> {
         let began = Instant::now();
-        Ok(Self {
-            current: CurrentPattern::start(pattern.clone(), engine, options)?,
-            history: History::new(pattern, history_budget, began.elapsed()),
+        let current = CurrentPattern::start(pattern.clone(), engine, options)?;
+        Ok(Self::new(current, History::new(pattern, history_budget, began.elapsed())))
+    }
+
+    /// The same, but the pattern goes into the engine only in a later tick.
+    #[cfg(browser)]
+    pub(crate) fn unloaded(
+        pattern: Pattern,
+        engine: &'static EngineKind,
+        options: Options,
+        history_budget: HistoryBudget,
+    ) -> Self {
+        let current = CurrentPattern::unloaded(pattern.clone(), engine, options);
+        Self::new(current, History::new(pattern, history_budget, Duration::ZERO))
+    }
+
+    /// Takes the place of a simulation that is gone. This one must have started from that one's last edit.
+    #[cfg(browser)]
+    pub(crate) fn resume(&mut self, Resumption { present, version, speed, requests_handled }: Resumption) {
+        // No request makes more than two revisions.
+        self.history.resume(&mut self.current, present, version, 2 * requests_handled);
+        self.playback.set_speed(speed);
+        self.requests_handled = requests_handled;
+    }
+
+    /// The timeline's id and its last checkpoint up to the present, unless that is where the timeline starts.
+    #[cfg(browser)]
+    pub(crate) fn latest_checkpoint(&self) -> Option<(u64, &Pattern)> {
+        let timeline = self.history.timeline();
+        let pattern = &timeline.before(self.current.generation()).pattern;
+        (pattern.generation != timeline.first().generation).then_some((timeline.id(), pattern))
+    }
+
+    fn new(current: CurrentPattern, history: History) -> Self {
+        Self {
+            current,
+            history,
             playback: Playback::paused(),
             reporter: Reporter::new(),
             turn: Turn::Report,
@@ -73,7 +109,7 @@ impl Simulation {
             memory_at_last_load: None,
             notices: Vec::new(),
             outputs: Vec::new(),
-        })
+        }
     }
 
     /// The pattern does not advance between the inputs of one tick. Stopping `control` cuts the tick's work short.

@@ -14,6 +14,7 @@ pub(super) const STEPS_A_SECOND: u32 = 60;
 pub(super) const MOST_LOG2: u32 = limits::GENERATION_LOG2 - 24;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Speed {
     /// Generations a second.
     Paced(u32),

@@ -14,6 +14,7 @@ use crate::pattern::{Metadata, Pattern};
 use crate::rule::Rule;
 
 #[derive(Clone, Debug)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Status {
     pub generation: BigUint,
     pub population: BigUint,
@@ -57,6 +58,7 @@ pub(crate) struct Status {
 
 /// Tells apart the states of a pattern that would need saving. Running a pattern does not change it.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Version {
     /// Counts the patterns opened, from 0. Undo can bring back an earlier one.
     pub load: usize,
@@ -72,6 +74,7 @@ impl Version {
 }
 
 #[derive(Clone, Debug)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct GoingTo {
     pub target: BigUint,
     /// From 0 to 1.

@@ -12,6 +12,7 @@ use crate::rule::Grid;
 
 /// The visible occupied cells, and the overlay's marks.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Frame {
     /// The top left cell of texel (0, 0).
     pub origin: Point,

@@ -4,6 +4,7 @@ use super::texels::TILE_SIDE;
 
 /// What an engine did in a place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum MarkKind {
     /// A chunk that exists.
     Chunk,
@@ -27,6 +28,7 @@ pub(crate) enum MarkKind {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Mark {
     /// Left, top, right and bottom in texels from the frame's origin. Sides far outside the frame are clamped.
     pub edges: [f32; 4],

@@ -12,6 +12,7 @@ const LOW_STATES: u32 = (1 << StateMix::LISTED) - 1;
 ///
 /// It has no counts, so one live cell in a vast envelope is not lost, and the order of painting does not matter.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct StateMix(u32);
 
 impl StateMix {

@@ -4,6 +4,7 @@ use crate::base::geometry::Point;
 
 /// The part of the plane to show. The frame covers at least this.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct ViewRequest {
     /// The top left cell.
     pub corner: Point,

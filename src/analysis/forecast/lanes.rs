@@ -26,6 +26,7 @@ const SHOTS: [(Shot, u64); 4] = [
 
 /// A band that runs from a ship for ever. Ships that sweep the same band in the same direction share one.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Lane {
     /// The hindmost cell of its ships.
     pub origin: Point,

@@ -22,6 +22,7 @@ const MOST_HEADINGS: usize = 2;
 const FINAL_SHOT: Shot = Shot { first: 0, reference: 32, last: 128 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Outcome {
     /// In lower case, and without a full stop.
     pub text: String,

@@ -10,6 +10,7 @@ use crate::platform::control::Control;
 use crate::rule::Marking;
 
 #[derive(Clone, Debug)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Forecast {
     /// Of a History or Super pattern without walls, only the live cells, under the base rule.
     pub future: Pattern,

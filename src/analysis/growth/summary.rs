@@ -6,6 +6,7 @@ use crate::base::number::grouped;
 
 /// Proved: from some generation on, the pattern gains `gain` cells in every `lag` generations.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Growth {
     pub lag: u64,
     pub gain: u64,
@@ -15,6 +16,7 @@ pub(crate) struct Growth {
 
 /// A gun, a puffer or a rake.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Emitter {
     /// Of the source, and of all else that keeps pace with it.
     pub motion: Motion,
@@ -29,6 +31,7 @@ pub(crate) struct Emitter {
 
 /// The objects of one kind that each period adds.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Emitted {
     pub apgcode: String,
     /// Its name, or failing that its kind.

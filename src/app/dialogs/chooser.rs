@@ -12,6 +12,8 @@ use crate::base::text::printable;
 use crate::platform::clock::Instant;
 use crate::platform::storage;
 use crate::platform::task::{Task, Tasks};
+#[cfg(browser)]
+use crate::{base::error::Result, platform::web::page};
 
 const WIDTH: f32 = 460.0;
 /// A dialog that is "cancelled" sooner than this never appeared.
@@ -27,6 +29,8 @@ pub(super) struct PathChooser {
     system_dialog: Option<Task<SystemAnswer>>,
     /// Shown when there is no system dialog.
     browser: Option<PathBrowser>,
+    /// Why the system's dialog gave nothing.
+    failure: Option<String>,
 }
 
 enum SystemAnswer {
@@ -40,7 +44,7 @@ impl PathChooser {
     pub(super) fn new(title: &str, kind: PathKind, folder: Option<PathBuf>, entry: PathEntry, tasks: &Tasks) -> Self {
         let locating = tasks.spawn(|_| match folder {
             Some(folder) if storage::is_folder(&folder) => Ok(folder),
-            _ => Ok(std::env::current_dir()?),
+            _ => storage::working_folder(),
         });
         Self {
             title: printable(title),
@@ -50,6 +54,7 @@ impl PathChooser {
             locating: Some(locating),
             system_dialog: None,
             browser: None,
+            failure: None,
         }
     }
 
@@ -64,17 +69,29 @@ impl PathChooser {
         match Task::take_finished(&mut self.system_dialog) {
             Some(Ok(SystemAnswer::Chosen(path))) => return Decision::Made(path),
             Some(Ok(SystemAnswer::Cancelled)) => return Decision::Cancelled,
-            Some(Ok(SystemAnswer::NoDialog) | Err(_)) | None => {}
+            Some(Err(error)) => self.failure = Some(error.to_string()),
+            Some(Ok(SystemAnswer::NoDialog)) | None => {}
         }
         let Some(browser) = &mut self.browser else { return Decision::Pending };
         modal::show(egui, &self.title, WIDTH, |ui| match self.system_dialog {
             Some(_) => show_waiting(ui, &mut self.system_dialog),
-            None => browser.show(ui),
+            None => {
+                if let Some(failure) = &self.failure {
+                    ui.colored_label(ui.visuals().error_fg_color, failure);
+                }
+                browser.show(ui)
+            }
         })
     }
 
     fn start_in(&mut self, folder: PathBuf) {
         self.browser = Some(PathBrowser::new(self.kind.clone(), folder.clone(), &self.tasks));
+        // A page is not asked where to save: the name is typed, and the file is downloaded.
+        #[cfg(browser)]
+        if self.entry == PathEntry::SystemDialog && matches!(self.kind, PathKind::Open(..)) {
+            self.system_dialog = Some(self.tasks.spawn_async(ask_browser()));
+        }
+        #[cfg(not(browser))]
         if self.entry == PathEntry::SystemDialog {
             let title = self.title.clone();
             let kind = self.kind.clone();
@@ -93,6 +110,12 @@ fn show_waiting(ui: &mut Ui, system_dialog: &mut Option<Task<SystemAnswer>>) -> 
     Decision::Pending
 }
 
+#[cfg(browser)]
+async fn ask_browser() -> Result<SystemAnswer> {
+    Ok(storage::adopt(&page::pick_files().await?).map_or(SystemAnswer::Cancelled, SystemAnswer::Chosen))
+}
+
+#[cfg(not(browser))]
 fn ask_system(title: &str, kind: PathKind, folder: PathBuf) -> SystemAnswer {
     let dialog = rfd::FileDialog::new().set_title(title).set_directory(folder);
     let began = Instant::now();

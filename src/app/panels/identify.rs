@@ -14,6 +14,7 @@ use crate::base::geometry::Rect;
 use crate::base::number::short;
 use crate::edit::Region;
 use crate::platform::task::Task;
+use crate::rule::Rule;
 use crate::session::{PatternSource, Session};
 
 const PROGRESS_REFRESH: Duration = Duration::from_millis(100);
@@ -44,9 +45,10 @@ enum IdentifyStage {
     Due,
     /// The task's progress is the number of generations that it has looked at.
     Searching {
-        task: Task<Findings, u64>,
+        task: Task<(Identity, Rule), u64>,
         start: BigUint,
     },
+    Arranging(Task<Findings>),
     Found(Box<Findings>),
     Failed(Error),
 }
@@ -73,7 +75,7 @@ impl IdentifyPanel {
         if matches!(self.stage, IdentifyStage::Due) && !is_pointer_down {
             self.start(context.session, subject.selection);
         }
-        self.poll();
+        self.poll(context.session);
         self.show_stage(ui, context);
     }
 
@@ -119,29 +121,35 @@ impl IdentifyPanel {
         } else {
             (PatternSource::Present, status.generation.clone())
         };
-        let task = session.spawn_with_lease(Purpose::Identify, source, move |mut pattern, options, task| {
+        let task = session.spawn_job(Purpose::Identify, source, (selection, max_generations), |arguments, task| {
+            let (mut pattern, options, (selection, max_generations)) = arguments;
             if let Some(region) = selection {
                 pattern.cells = region.inside(&pattern.cells);
             }
             let options = IdentifyOptions { max_generations, ..IdentifyOptions::new(&options) };
             let identity = identify(&pattern, &options, &task.control, &mut |looked| task.report_quietly(looked))?;
-            Ok(Findings::new(identity, &pattern.rule))
+            Ok((identity, pattern.rule))
         });
         self.stage = IdentifyStage::Searching { task, start };
     }
 
-    fn poll(&mut self) {
-        let IdentifyStage::Searching { task, .. } = &self.stage else { return };
-        match task.poll() {
-            None => {}
-            Some(Ok(findings)) => self.stage = IdentifyStage::Found(Box::new(findings)),
-            Some(Err(error)) => self.stage = IdentifyStage::Failed(error),
+    fn poll(&mut self, session: &Session) {
+        let outcome = match &self.stage {
+            IdentifyStage::Searching { task, .. } => task.poll().map(|outcome| {
+                let (identity, rule) = outcome?;
+                Ok(IdentifyStage::Arranging(session.tasks().spawn(move |_| Ok(Findings::new(identity, &rule)))))
+            }),
+            IdentifyStage::Arranging(task) => task.poll().map(|outcome| Ok(IdentifyStage::Found(Box::new(outcome?)))),
+            _ => None,
+        };
+        if let Some(outcome) = outcome {
+            self.stage = outcome.unwrap_or_else(IdentifyStage::Failed);
         }
     }
 
     fn show_stage(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
         match &mut self.stage {
-            IdentifyStage::Due => {}
+            IdentifyStage::Due | IdentifyStage::Arranging(_) => {}
             IdentifyStage::Searching { task, start } => {
                 let looked = task.progress().unwrap_or(0);
                 let max_generations = self.max_generations;

@@ -133,7 +133,8 @@ impl RacePanel {
         self.entrants = engines.len();
         self.results = None;
         self.running =
-            Some(session.spawn_with_lease(Purpose::Race, PatternSource::Present, |pattern, options, task| {
+            Some(session.spawn_job(Purpose::Race, PatternSource::Present, (engines, goal), |arguments, task| {
+                let (pattern, options, (engines, goal)) = arguments;
                 let mut report_due = Instant::now();
                 let results = Race { pattern, engines, goal, options }.run(&task.control, |results| {
                     if Instant::now() >= report_due {

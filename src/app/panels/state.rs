@@ -104,11 +104,12 @@ impl Panels {
         let is_wide = matches!(kind, PanelKind::Race | PanelKind::Pattern);
         let usual_width =
             if is_wide { (ui.available_width() / 2.0).clamp(LEAST_WIDTH, WIDE_WIDTH) } else { USUAL_WIDTH };
-        let panel = Panel::right(("panel", is_wide))
-            .default_size(usual_width)
-            .size_range(LEAST_WIDTH..=most_width)
-            .frame(egui::Frame::new().inner_margin(10));
-        panel.show(ui, |ui| {
+        let panel = if widgets::is_narrow(ui) {
+            Panel::bottom("panel").exact_size(ui.available_height() * MOST_SHARE_OF_WINDOW)
+        } else {
+            Panel::right(("panel", is_wide)).default_size(usual_width).size_range(LEAST_WIDTH..=most_width)
+        };
+        panel.frame(egui::Frame::new().inner_margin(10)).show(ui, |ui| {
             if widgets::heading(ui, kind.title()).clicked() {
                 context.give(Command::TogglePanel(kind));
             }

@@ -55,6 +55,9 @@ impl TestWindow {
             speed: Default::default(),
             is_paused: true,
             overlay: false,
+            generations: None,
+            view: None,
+            is_embedded: false,
             is_showpiece: false,
         };
         let (session, gui) = start.open(Arc::new(|| {})).unwrap();

@@ -58,7 +58,10 @@ impl UiContext<'_> {
     }
 
     pub(super) fn labelled_menu_item(&mut self, ui: &mut Ui, binding: &Binding, label: &str, is_on: bool) {
-        if ui.add(egui::Button::selectable(is_on, label).shortcut_text(binding.shortcut())).clicked() {
+        let button = egui::Button::selectable(is_on, label);
+        if let Some(reason) = (binding.command)().why_not_here() {
+            ui.add_enabled(false, button.shortcut_text(reason));
+        } else if ui.add(button.shortcut_text(binding.shortcut())).clicked() {
             self.give((binding.command)());
             ui.close();
         }

@@ -4,7 +4,7 @@ use egui::Ui;
 
 use super::context::UiContext;
 use super::icons::Icon;
-use super::widgets::{divider, from_right, menu, menu_with_slider, row};
+use super::widgets::{divider, from_right, is_narrow, menu, menu_with_slider, row};
 use super::{icons, states};
 use crate::app::command::{Command, DialogKind, PanelKind};
 use crate::app::keys::{self, Binding};
@@ -48,14 +48,15 @@ pub(in crate::app) fn show(ui: &mut Ui, context: &mut UiContext<'_>) {
         menu(ui, "View", |ui| view(ui, context));
         menu(ui, "Run", |ui| run(ui, context));
         menu(ui, "Tools", |ui| tools(ui, context));
-        divider(ui, 12.0);
+        let gap = if is_narrow(ui) { 0.0 } else { 12.0 };
+        divider(ui, gap);
         for (binding, icon, tool) in &TOOLS[..tool_buttons] {
             context.icon_button(ui, binding, icon, document.editor.tool() == *tool);
         }
         if context.session.status().rule.states() > 2 {
             states::picker(ui, context);
         }
-        divider(ui, 12.0);
+        divider(ui, gap);
         context.icon_button(ui, &keys::FIT, &icons::FIT, context.viewport.navigator.keeps_fitting);
         if tool_buttons > 0 {
             context.text_button(ui, &keys::OVERLAY, "Overlay", document.overlay());
@@ -108,12 +109,16 @@ fn file(ui: &mut Ui, context: &mut UiContext<'_>) {
     context.menu_items(ui, &[keys::NEW_TAB, keys::CLOSE_TAB]);
     ui.separator();
     context.menu_items(ui, &[keys::SAVE, keys::SAVE_AS, keys::SAVE_TYPED]);
+    #[cfg(browser)]
+    context.menu_items(ui, &[keys::COPY_LINK]);
     ui.separator();
     context.menu_items(ui, &[keys::PICTURE, keys::ANIMATION]);
     ui.separator();
     context.menu_items(ui, &[keys::RUN_SCRIPT]);
-    ui.separator();
-    context.menu_items(ui, &[keys::QUIT]);
+    if !cfg!(browser) {
+        ui.separator();
+        context.menu_items(ui, &[keys::QUIT]);
+    }
 }
 
 fn edit(ui: &mut Ui, context: &mut UiContext<'_>) {

@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 
 use super::context::UiContext;
 use super::icons;
-use super::widgets::{ROW_HEIGHT, divider, floating_frame, from_right, menu, row};
+use super::widgets::{ROW_HEIGHT, divider, floating_frame, from_right, is_narrow, menu, row};
 use crate::app::keys;
 use crate::base::number;
 use crate::base::number::approximately;
@@ -29,6 +29,7 @@ const SPEEDS: [Speed; 9] = [
 
 pub(in crate::app) fn show(ui: &mut Ui, context: &mut UiContext<'_>) {
     let status = context.session.status();
+    let is_narrow = is_narrow(ui);
     row(ui, |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         context.icon_button(ui, &keys::RESET, &icons::RESET, false);
@@ -37,15 +38,28 @@ pub(in crate::app) fn show(ui: &mut Ui, context: &mut UiContext<'_>) {
         context.icon_button(ui, &keys::NEXT, &icons::NEXT, false);
         context.icon_button(ui, &keys::STEP, &icons::STEP, false);
         from_right(ui, |ui| {
-            fixed_menu(ui, 148.0, &status.engine_label, |ui| engines(ui, context)).on_hover_text("Engine");
-            divider(ui, 8.0);
-            context.icon_button(ui, &keys::FASTER, &icons::PLUS, false);
-            fixed_menu(ui, 92.0, &status.speed.to_string(), |ui| speeds(ui, context))
-                .on_hover_text(speed_hint(&status.step));
-            context.icon_button(ui, &keys::SLOWER, &icons::MINUS, false);
+            if !is_narrow {
+                engine_and_speed(ui, context);
+            }
             timeline(ui, context);
         });
     });
+    if is_narrow {
+        row(ui, |ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            from_right(ui, |ui| engine_and_speed(ui, context));
+        });
+    }
+}
+
+/// From the right.
+fn engine_and_speed(ui: &mut Ui, context: &mut UiContext<'_>) {
+    let status = context.session.status();
+    fixed_menu(ui, 148.0, &status.engine_label, |ui| engines(ui, context)).on_hover_text("Engine");
+    divider(ui, 8.0);
+    context.icon_button(ui, &keys::FASTER, &icons::PLUS, false);
+    fixed_menu(ui, 92.0, &status.speed.to_string(), |ui| speeds(ui, context)).on_hover_text(speed_hint(&status.step));
+    context.icon_button(ui, &keys::SLOWER, &icons::MINUS, false);
 }
 
 /// Its fixed width keeps the buttons still under the pointer as the label changes.
@@ -70,6 +84,9 @@ fn engines(ui: &mut Ui, context: &mut UiContext<'_>) {
         if item.on_hover_text(kind.summary).clicked() {
             context.give(Action::PickEngine(kind));
         }
+    }
+    if cfg!(browser) {
+        ui.add_enabled(false, egui::Button::selectable(false, "gpu").shortcut_text("a page cannot wait for the card"));
     }
 }
 

@@ -11,6 +11,11 @@ use crate::base::number;
 /// The height of an icon button, and so of a row of controls.
 pub(crate) const ROW_HEIGHT: f32 = 24.0;
 
+/// Whether the window is a phone's, and narrower than a desktop's can be made.
+pub(crate) fn is_narrow(ui: &Ui) -> bool {
+    ui.ctx().content_rect().width() < 479.0
+}
+
 /// A number in short, and exactly when it is pointed at. A click copies it.
 pub(crate) fn big_number(ui: &mut Ui, number: &impl Display) -> Response {
     let label = ui.add(egui::Label::new(number::short(number)).sense(egui::Sense::click()));

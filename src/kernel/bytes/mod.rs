@@ -85,6 +85,8 @@ enum BytePath {
     Vbmi(HasVbmi),
     #[cfg(target_arch = "aarch64")]
     Neon,
+    #[cfg(browser)]
+    Simd128,
 }
 
 impl BytePath {
@@ -98,6 +100,8 @@ impl BytePath {
             Simd::Avx512(proof) => HasVbmi::detect().map_or(Self::Avx512(proof), Self::Vbmi),
             #[cfg(target_arch = "aarch64")]
             Simd::Neon => Self::Neon,
+            #[cfg(browser)]
+            Simd::Simd128 => Self::Simd128,
         }
     }
 
@@ -112,6 +116,8 @@ impl BytePath {
             Self::Vbmi(_) => LookupMethod::Permutes,
             #[cfg(target_arch = "aarch64")]
             Self::Neon => LookupMethod::RegisterTables,
+            #[cfg(browser)]
+            Self::Simd128 => LookupMethod::Shuffles,
         }
     }
 
@@ -127,6 +133,8 @@ impl BytePath {
             Self::Vbmi(proof) => super::x86::bytes::run_in_vbmi(proof, task),
             #[cfg(target_arch = "aarch64")]
             Self::Neon => super::neon::run_bytes(task),
+            #[cfg(browser)]
+            Self::Simd128 => super::simd128::run_bytes(task),
         }
     }
 }

@@ -6,7 +6,7 @@
 mod outcome;
 mod overwrite;
 mod patch;
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64", browser))]
 pub(super) mod registers;
 mod square;
 mod taps;
@@ -38,6 +38,8 @@ pub(crate) fn run_task<T: SumTask>(simd: Simd, task: T) -> T::Output {
         Simd::Avx512(proof) => sums_avx512::run(proof, task),
         #[cfg(target_arch = "aarch64")]
         Simd::Neon => super::neon::run_sums(task),
+        #[cfg(browser)]
+        Simd::Simd128 => super::simd128::run_sums(task),
     }
 }
 

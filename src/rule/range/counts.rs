@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 /// A set of integers, as runs that are in order and do not touch.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct CountSet(Vec<RangeInclusive<i64>>);
 
 impl CountSet {

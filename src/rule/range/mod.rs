@@ -14,6 +14,7 @@ use crate::base::number::grouped;
 
 /// What a rule string says.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct RangeDefinition {
     pub range: u32,
     pub states: u16,
@@ -29,6 +30,7 @@ pub(crate) struct RangeDefinition {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct RangeRule {
     /// From 2 to 256. Cells age as in Generations.
     pub states: u16,

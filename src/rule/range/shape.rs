@@ -1,6 +1,7 @@
 //! The neighbourhoods of range rules.
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum RangeShape {
     Moore,
     VonNeumann,

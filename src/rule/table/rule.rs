@@ -13,6 +13,7 @@ use crate::rule::style::StateStyle;
 
 /// Two are equal if they run and look alike, wherever they came from.
 #[derive(Clone, Debug)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct TableRule {
     pub diagram: Arc<Diagram>,
     pub shape: CellShape,

@@ -203,11 +203,13 @@ impl SearchPanel {
         let search = Search::new(rule, self.symmetry, self.prefix.get_or_insert_with(random_prefix))?;
         let folder = session.haul_folder();
         let no_cells = PatternSource::Given(Box::default());
-        self.running = Some(session.spawn_with_lease(Purpose::Identify, no_cells, move |_, options, task| {
-            // One core is left to the window.
-            let threads = options.threads - 1;
-            HaulReport::search(&search, earlier.as_deref(), folder.as_deref(), &options.with_threads(threads), task)
-        }));
+        self.running =
+            Some(session.spawn_job(Purpose::Identify, no_cells, (search, earlier, folder), |arguments, task| {
+                let (_, options, (search, earlier, folder)) = arguments;
+                // One core is left to the window.
+                let threads = options.threads - 1;
+                HaulReport::search(&search, earlier.as_deref(), folder.as_deref(), &options.with_threads(threads), task)
+            }));
         Ok(())
     }
 }

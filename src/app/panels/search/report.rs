@@ -20,6 +20,7 @@ const REPORT_INTERVAL: Duration = Duration::from_millis(400);
 /// A new search passes over slow soups for this long, so that the gallery fills at once.
 const SKIM_TIME: Duration = Duration::from_secs(2);
 
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct HaulReport {
     pub haul: Arc<Haul>,
     /// The rarest first.
@@ -32,6 +33,7 @@ pub(super) struct HaulReport {
 
 /// One kind of object.
 #[derive(Clone)]
+#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Find {
     pub code: String,
     pub count: u64,

@@ -1,8 +1,5 @@
-//! Files and folders. Saving never risks what is already there.
-//!
-//! Any call here can block for as long as a disk or a network does, so the window makes them only in tasks.
+//! The system's own files and folders.
 
-use std::cell::Cell;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
@@ -11,55 +8,24 @@ use std::time::{Duration, SystemTime};
 use parking_lot::Mutex;
 use tempfile::NamedTempFile;
 
-use super::streams;
+use super::entry::EntryKind;
+use super::guard::assert_allowed;
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::platform::streams;
 
 const TEMPORARY_PREFIX: &str = ".lifescope-";
 
 /// The temporary files that are being written.
 static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
-thread_local! {
-    static IS_FORBIDDEN: Cell<bool> = const { Cell::new(false) };
+/// Where relative paths start.
+#[cfg(feature = "graphics")]
+pub(crate) fn working_folder() -> Result<PathBuf> {
+    Ok(std::env::current_dir()?)
 }
 
-/// While this lives, a debug build panics if its thread uses storage. So every test of the window checks for that.
-pub(crate) struct Forbidden {
-    was_forbidden: bool,
-}
-
-impl Forbidden {
-    pub(crate) fn on_this_thread() -> Self {
-        Self { was_forbidden: IS_FORBIDDEN.replace(true) }
-    }
-}
-
-impl Drop for Forbidden {
-    fn drop(&mut self) {
-        IS_FORBIDDEN.set(self.was_forbidden);
-    }
-}
-
-/// For the last moments of a process, when there is no window left to keep responsive.
-pub(super) fn allow_on_this_thread() {
-    IS_FORBIDDEN.set(false);
-}
-
-#[track_caller]
-fn assert_allowed() {
-    debug_assert!(!IS_FORBIDDEN.get(), "the window's thread must leave storage to a task");
-}
-
-/// What a path leads to, after any links.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum EntryKind {
-    File,
-    Folder,
-    /// A pipe or a device.
-    Stream,
-    Missing,
-    /// There is no telling, as inside a folder that may not be read.
-    Unknown,
+pub(crate) fn temporary_folder() -> PathBuf {
+    std::env::temp_dir()
 }
 
 pub(crate) fn kind_of(path: &Path) -> EntryKind {
@@ -236,7 +202,7 @@ pub(crate) fn remove_abandoned_temporaries(folder: &Path) {
 }
 
 /// Removes the files that are being written, for a process about to end. Any later write waits for that end.
-pub(super) fn abandon_writes() {
+pub(in crate::platform) fn abandon_writes() {
     let unfinished = UNFINISHED.lock();
     for path in unfinished.iter() {
         fs::remove_file(path).ok();
@@ -309,7 +275,7 @@ mod tests {
     #[cfg(debug_assertions)]
     #[should_panic = "must leave storage to a task"]
     fn a_forbidden_thread_is_caught() {
-        let _forbidden = Forbidden::on_this_thread();
+        let _forbidden = crate::platform::storage::Forbidden::on_this_thread();
         exists(Path::new("."));
     }
 
