@@ -4,6 +4,7 @@ pub(crate) mod bits;
 pub(crate) mod budget;
 pub(crate) mod error;
 pub(crate) mod geometry;
+pub(crate) mod hash;
 pub(crate) mod limits;
 pub(crate) mod number;
 pub(crate) mod random;

@@ -2,10 +2,7 @@
 //!
 //! A browser that lacks them refuses the whole module, so nothing is asked of it at run time.
 
-#![allow(unsafe_code)]
-
 use std::arch::wasm32::*;
-use std::mem::transmute;
 
 use bytemuck::cast;
 
@@ -98,14 +95,8 @@ macro_rules! by_size {
 
 impl Register128 for Simd128 {
     inlined! {
-        fn from_bytes(bytes: [u8; 16]) -> Self {
-            // SAFETY: both are sixteen plain bytes.
-            Self(unsafe { transmute::<[u8; 16], v128>(bytes) })
-        }
-        fn to_bytes(self) -> [u8; 16] {
-            // SAFETY: likewise.
-            unsafe { transmute::<v128, [u8; 16]>(self.0) }
-        }
+        fn from_bytes(bytes: [u8; 16]) -> Self { Self(cast(bytes)) }
+        fn to_bytes(self) -> [u8; 16] { cast(self.0) }
         fn transpose(self, other: Self) -> [Self; 2] {
             [Self(u64x2_shuffle::<0, 2>(self.0, other.0)), Self(u64x2_shuffle::<1, 3>(self.0, other.0))]
         }

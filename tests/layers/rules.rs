@@ -49,7 +49,6 @@ const DISK_METHODS: &[&str] = &[
 /// Files, and folders with a closing slash.
 const MAY_BE_UNSAFE: &[&str] = &[
     "kernel/neon.rs",
-    "kernel/simd128.rs",
     "kernel/x86/mod.rs",
     "kernel/x86/bytes.rs",
     "kernel/x86/sums_avx2.rs",

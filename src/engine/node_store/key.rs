@@ -1,6 +1,7 @@
 //! What a node is looked up by: its four children, or its cells.
 
 use super::id::{NodeId, NodeKind, pack};
+use crate::base::hash::folded_product;
 use crate::platform::sync::Zeroable;
 
 const SALTS: [u64; 2] = [0x9e37_79b9_7f4a_7c15, 0xd1b5_4a32_d192_ed03];
@@ -57,15 +58,18 @@ impl<L: LeafCells> NodeContents<'_, L> {
     #[inline(always)]
     pub(super) fn hash(self) -> u32 {
         let mixed = match self {
-            Self::Branch([north, south]) => mix(north ^ SALTS[0], south ^ SALTS[1]).wrapping_mul(SALTS[0]),
+            Self::Branch([north, south]) => folded_product(north ^ SALTS[0], south ^ SALTS[1]).wrapping_mul(SALTS[0]),
             Self::Leaf(leaf) => {
                 let mut sum = 0u64;
                 for (index, [a, b]) in leaf.word_pairs().iter().enumerate() {
                     // Each pair has its own salts, or leaves with the same pairs in another order would collide.
                     let place = index as u64 + 1;
-                    sum = sum.wrapping_add(mix(a ^ SALTS[0].wrapping_mul(place), b ^ SALTS[1].wrapping_mul(place)));
+                    sum = sum.wrapping_add(folded_product(
+                        a ^ SALTS[0].wrapping_mul(place),
+                        b ^ SALTS[1].wrapping_mul(place),
+                    ));
                 }
-                mix(sum, SALTS[0])
+                folded_product(sum, SALTS[0])
             }
         };
         (mixed >> 32) as u32
@@ -73,6 +77,7 @@ impl<L: LeafCells> NodeContents<'_, L> {
 }
 
 /// As `==`, but with no branch and no call to `memcmp`.
+#[cfg(not(browser))]
 #[inline(always)]
 pub(super) fn same_leaf<L: LeafCells>(a: &L, b: &L) -> bool {
     let mut differences = 0;
@@ -82,15 +87,21 @@ pub(super) fn same_leaf<L: LeafCells>(a: &L, b: &L) -> bool {
     differences == 0
 }
 
+/// Spelled out in vectors, because LLVM 22 cannot compile its own vectorisation of the plain loop for WebAssembly.
+#[cfg(browser)]
+#[inline(always)]
+pub(super) fn same_leaf<L: LeafCells>(a: &L, b: &L) -> bool {
+    use std::arch::wasm32::{u64x2_splat, v128_any_true, v128_or, v128_xor};
+
+    let mut differences = u64x2_splat(0);
+    for (&a, &b) in a.word_pairs().iter().zip(b.word_pairs()) {
+        differences = v128_or(differences, v128_xor(bytemuck::cast(a), bytemuck::cast(b)));
+    }
+    !v128_any_true(differences)
+}
+
 /// Loops over these become vector instructions. Over whole words, the compiler reuses the hash's scalar loads instead.
 #[inline(always)]
 fn half_words<L: LeafCells>(leaf: &L) -> &[u32] {
     bytemuck::cast_slice(leaf.word_pairs())
-}
-
-/// Folds a 128-bit product, which mixes every bit of both words into the high half.
-#[inline(always)]
-fn mix(a: u64, b: u64) -> u64 {
-    let product = u128::from(a) * u128::from(b);
-    product as u64 ^ (product >> 64) as u64
 }

@@ -16,6 +16,7 @@ use super::field::TileField;
 use super::layout::{BandChanges, opposite};
 use super::pool::CoreIds;
 use crate::base::error::Result;
+use crate::base::hash::folded_product;
 
 const SIGHTING_SLOTS: usize = 1 << 15;
 /// The memo takes at most one part in this many of the budget, and is not used if that is less than the second figure.
@@ -62,8 +63,7 @@ impl Hash for WindowKey {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         let [first, last] = self.sides;
         let core = u64::from(self.core_and_parity).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let product = u128::from(first ^ core) * u128::from(last ^ 0xa076_1d64_78bd_642f);
-        hasher.write_u64(product as u64 ^ (product >> 64) as u64);
+        hasher.write_u64(folded_product(first ^ core, last ^ 0xa076_1d64_78bd_642f));
     }
 }
 

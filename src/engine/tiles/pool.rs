@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::core::{CorePart, TileCore};
 use crate::base::error::Result;
+use crate::base::hash::folded_product;
 use crate::platform::arena::Arena;
 
 /// The id of cells that are not in the pool.
@@ -132,8 +133,7 @@ pub(super) fn hash_words(words: &[u64], mask: u64) -> u64 {
     let mut hash = 0u64;
     for &[first, second] in words.as_chunks().0 {
         salt = salt.wrapping_add(SALT_STEP);
-        let product = u128::from(first & mask ^ salt) * u128::from(second & mask ^ salt.rotate_left(32));
-        hash = hash.wrapping_add(product as u64 ^ (product >> 64) as u64);
+        hash = hash.wrapping_add(folded_product(first & mask ^ salt, second & mask ^ salt.rotate_left(32)));
     }
     hash
 }

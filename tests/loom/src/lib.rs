@@ -6,7 +6,10 @@
 
 mod platform;
 
+#[path = "../../../src/base"]
 mod base {
+    pub(crate) mod hash;
+
     pub(crate) mod error {
         pub(crate) type Result<T, E = std::convert::Infallible> = std::result::Result<T, E>;
     }
