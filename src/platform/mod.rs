@@ -33,5 +33,7 @@ pub(crate) mod sync;
 pub(crate) mod task;
 pub(crate) mod threads;
 pub(crate) mod tick;
+#[cfg(unix)]
+pub(crate) mod ticker;
 #[cfg(browser)]
 pub(crate) mod web;

@@ -7,6 +7,8 @@ use crate::base::error::{Error, Result};
 use crate::base::geometry::Rect;
 use crate::base::{limits, number};
 
+const LUA_VALUE_BYTES: usize = 16;
+
 /// Unlike mlua's own conversion, it refuses a fraction.
 #[derive(Clone, Copy)]
 pub(super) struct Integer(pub i64);
@@ -69,11 +71,14 @@ impl RectArray {
 }
 
 impl FromLua for RectArray {
-    fn from_lua(value: Value, lua: &Lua) -> mlua::Result<Self> {
-        if !value.is_table() {
-            return Err(wrong_type("rectangle", &value));
-        }
-        match Vec::<Integer>::from_lua(value, lua)?[..] {
+    fn from_lua(value: Value, _: &Lua) -> mlua::Result<Self> {
+        let Value::Table(table) = value else { return Err(wrong_type("rectangle", &value)) };
+        let mut numbers = Vec::with_capacity(4);
+        table.for_each_value(|number: Integer| {
+            numbers.push(number);
+            Ok(())
+        })?;
+        match numbers[..] {
             [] => Ok(Self(None)),
             [left, top, width, height] if width.0 > 0 && height.0 > 0 => {
                 Ok(Self(Some(Rect::new(left.0, top.0, width.0, height.0))))
@@ -91,8 +96,19 @@ impl IntoLua for RectArray {
             let too_large = |_| mlua::Error::runtime("the rectangle is too large for Lua's integers");
             numbers.push(i64::try_from(number).map_err(too_large)?);
         }
-        numbers.into_lua(lua)
+        integer_table(lua, &numbers)
     }
+}
+
+pub(super) fn integer_table(lua: &Lua, numbers: &[i64]) -> mlua::Result<Value> {
+    // Under a limit mlua guards each element against failure, which triples the time. So the array is checked as a whole.
+    let limit = lua.set_memory_limit(0)?;
+    if lua.used_memory() + numbers.len() * LUA_VALUE_BYTES > limit {
+        lua.set_memory_limit(limit)?;
+    }
+    let table = lua.create_sequence_from(numbers.iter().copied());
+    lua.set_memory_limit(limit)?;
+    table.map(Value::Table)
 }
 
 pub(super) fn wrong_type(expected: &str, value: &Value) -> mlua::Error {

@@ -5,16 +5,17 @@
 
 use mlua::{FromLua, IntoLua, Lua, Value};
 
-use super::arguments::{Integer, whole, wrong_type};
+use super::arguments::{Integer, integer_table, whole, wrong_type};
 use super::cells::with_machine_anchor;
+use super::leaf_field::LeafField;
 use crate::base::budget;
 use crate::base::error::{Error, Result};
+use crate::base::geometry::Area;
 use crate::pattern::Cells;
 
 const STATE_LETTERS: i64 = 24;
 /// A cell takes this much here and in Lua together.
 const CELL_BYTES: u64 = 72;
-const LUA_VALUE_BYTES: usize = 16;
 
 /// A state is checked only when it meets a rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,6 +65,18 @@ impl CellArray {
         };
         cells.sort_unstable_by_key(|cell| (cell.y, cell.x));
         Ok(Self { cells, is_multi_state })
+    }
+
+    /// The same for the part of a field that is in `area`.
+    pub(super) fn of_field(field: &LeafField, area: Area, memory: u64) -> Result<Self> {
+        let mut cells = Vec::with_capacity(field.population() as usize);
+        for (left, top, leaf) in field.placed_leaves() {
+            let placed = leaf.cells().map(|(x, y)| ArrayCell { x: left + x, y: top + y, state: 1 });
+            cells.extend(placed.filter(|cell| area.contains(cell.x, cell.y)));
+        }
+        check_count(cells.len() as u64, memory)?;
+        cells.sort_unstable_by_key(|cell| (cell.y, cell.x));
+        Ok(Self { cells, is_multi_state: false })
     }
 
     /// Reads the cells of an RLE, or a picture in `.` and `*`. Unlike a file, the text has no rule to limit its states.
@@ -145,11 +158,13 @@ fn parse_runs(lines: &[&str], memory: u64) -> Result<CellArray> {
 impl FromLua for CellArray {
     fn from_lua(value: Value, _: &Lua) -> mlua::Result<Self> {
         let Value::Table(table) = value else { return Err(wrong_type("cell array", &value)) };
-        let mut numbers = Vec::with_capacity(table.raw_len());
-        for number in table.sequence_values::<f64>() {
-            numbers.push(whole(number?).map_err(mlua::Error::runtime)?);
-        }
-        if numbers.len() < table.raw_len() {
+        let length = table.raw_len();
+        let mut numbers = Vec::with_capacity(length);
+        table.for_each_value(|number: f64| {
+            numbers.push(whole(number).map_err(mlua::Error::runtime)?);
+            Ok(())
+        })?;
+        if numbers.len() < length {
             return Err(mlua::Error::runtime(format!("item {} of the cell array is nil", numbers.len() + 1)));
         }
         let is_multi_state = numbers.len() % 2 == 1;
@@ -169,13 +184,6 @@ impl IntoLua for CellArray {
         if self.is_multi_state && !numbers.is_empty() && numbers.len() % 2 == 0 {
             numbers.push(0);
         }
-        // Under a limit mlua guards each element against failure, which triples the time. So the array is checked as a whole.
-        let limit = lua.set_memory_limit(0)?;
-        if lua.used_memory() + numbers.len() * LUA_VALUE_BYTES > limit {
-            lua.set_memory_limit(limit)?;
-        }
-        let table = numbers.into_lua(lua);
-        lua.set_memory_limit(limit)?;
-        table
+        integer_table(lua, &numbers)
     }
 }

@@ -1,7 +1,8 @@
 //! One pattern as a script uses it: cell by cell, as a whole tree, and in an engine.
 //!
 //! Each of the three is brought up to date only when it is next needed. So a million `setcell`s touch no tree, and a loop of
-//! `run`s never leaves its engine.
+//! `run`s never leaves its engine. A small pattern whose runs are very short is kept in a [`LeafField`] instead, which
+//! serves for cells and for runs alike.
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -10,6 +11,7 @@ use std::time::Duration;
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
+use super::leaf_field::{self, LeafField};
 use crate::base::budget;
 use crate::base::error::{Error, Result};
 use crate::base::geometry::{Area, Point, Rect};
@@ -29,6 +31,13 @@ const MEASURING_DIVISOR: u64 = 64;
 const LONGEST_SHORT_RUN: u32 = 1024;
 const MOST_SMALL_LEAVES: u64 = 1024;
 const QUICK_RUN: Duration = Duration::from_millis(5);
+/// A field steps this many generations in about the time that it takes to load its cells into an engine.
+const FIELD_GENERATIONS: u32 = 16;
+/// A field does runs up to this length about as fast as a loaded engine, or faster.
+const LONGEST_TINY_RUN: u32 = 3;
+/// After this many of them in a row, it is worth taking a small pattern out of its engine.
+const TINY_RUNS_TO_MOVE: u64 = 64;
+const MOST_CELLS_TO_MOVE: u64 = 16 * leaf_field::MOST_LEAVES;
 
 /// The bytes for the cells of all layers. Clones share them.
 #[derive(Clone)]
@@ -46,7 +55,11 @@ impl CellBudget {
 pub(super) struct LayerCells {
     pattern: Pattern,
     engine: Option<Universe>,
+    /// Kept while it is out of date too, since compiling its rule takes longer than a run.
+    field: Option<LeafField>,
     latest: LatestCopy,
+    /// How many of the last runs were no longer than [`LONGEST_TINY_RUN`].
+    tiny_runs: u64,
     /// The engine's, if it has been counted since the engine last ran.
     population: Option<BigUint>,
     /// Whether the last run took less than [`QUICK_RUN`].
@@ -71,7 +84,10 @@ pub(super) struct LayerCells {
 enum LatestCopy {
     Pattern,
     Engine,
-    Both,
+    EngineAndPattern,
+    /// With these two no leaves are open, and the pattern has the right generation.
+    Field,
+    FieldAndPattern,
 }
 
 struct OpenLeaf {
@@ -87,7 +103,9 @@ impl LayerCells {
             area: area_of(&pattern.rule),
             pattern,
             engine: None,
+            field: None,
             latest: LatestCopy::Pattern,
+            tiny_runs: 0,
             population: None,
             is_quick: true,
             open_leaves: Vec::new(),
@@ -119,10 +137,17 @@ impl LayerCells {
     pub(super) fn pattern(&mut self) -> Result<&Pattern> {
         if let Some(engine) = self.engine_if_ahead() {
             self.pattern = engine.pattern()?;
-            self.latest = LatestCopy::Both;
+            self.latest = LatestCopy::EngineAndPattern;
         }
+        self.write_field();
         self.write_open_changes();
         Ok(&self.pattern)
+    }
+
+    /// The field, if it has the present cells.
+    #[inline]
+    pub(super) fn field(&self) -> Option<&LeafField> {
+        self.field.as_ref().filter(|_| self.is_in_field())
     }
 
     /// Any engine is kept, for its cache.
@@ -138,6 +163,9 @@ impl LayerCells {
 
     /// The cells in any state but 0, which is how Golly counts in History rules too.
     pub(super) fn population(&mut self) -> Result<BigUint> {
+        if let Some(field) = self.field() {
+            return Ok(field.population().into());
+        }
         if self.rule().lives_in_odd_states() || self.latest != LatestCopy::Engine {
             return Ok(self.pattern()?.cells.population());
         }
@@ -148,6 +176,9 @@ impl LayerCells {
     }
 
     pub(super) fn bounds(&mut self) -> Result<Option<Rect>> {
+        if let Some(field) = self.field() {
+            return Ok(field.bounds().map(Rect::from));
+        }
         match self.engine_if_ahead() {
             Some(engine) => engine.bounds(),
             None => Ok(self.pattern()?.bounds()),
@@ -155,6 +186,9 @@ impl LayerCells {
     }
 
     pub(super) fn is_empty(&mut self) -> Result<bool> {
+        if let Some(field) = self.field() {
+            return Ok(field.population() == 0);
+        }
         match self.latest {
             LatestCopy::Engine if self.rule().lives_in_odd_states() => Ok(self.bounds()?.is_none()),
             LatestCopy::Engine => Ok(self.population()? == BigUint::ZERO),
@@ -164,6 +198,10 @@ impl LayerCells {
 
     #[inline]
     pub(super) fn state(&mut self, x: i64, y: i64) -> Result<u8> {
+        self.check_place(x, y)?;
+        if let Some(field) = self.field() {
+            return Ok(field.is_alive(x, y).into());
+        }
         let (place, column, row) = self.locate(x, y)?;
         Ok(self.open_leaves[place].states.0[row][column])
     }
@@ -171,6 +209,12 @@ impl LayerCells {
     /// Returns whether that changed the cell.
     #[inline]
     pub(super) fn set_state(&mut self, x: i64, y: i64, state: u8) -> Result<bool> {
+        self.check_place(x, y)?;
+        if self.is_in_field()
+            && let Some(is_changed) = self.set_in_field(x, y, state)
+        {
+            return Ok(is_changed);
+        }
         let (place, column, row) = self.locate(x, y)?;
         let leaf = &mut self.open_leaves[place];
         if leaf.states.0[row][column] == state {
@@ -192,7 +236,41 @@ impl LayerCells {
         if matches!(state, 0 | 1) { Ok(state as u8) } else { self.check_high_state(state) }
     }
 
-    /// Works toward generation `target` until it is reached or `control` says to stop.
+    /// Does a whole run in the field, if that is the quickest way, and returns whether it has. Try it first for every run.
+    pub(super) fn advance_in_field(
+        &mut self,
+        generations: &BigUint,
+        kind: &'static EngineKind,
+        options: &Options,
+    ) -> Result<bool> {
+        let generations = u32::try_from(generations).unwrap_or(u32::MAX);
+        let is_tiny = generations <= LONGEST_TINY_RUN;
+        self.tiny_runs = if is_tiny { self.tiny_runs + 1 } else { 0 };
+        // An engine checks the limit on generations.
+        let is_early = self.generation().bits() <= u64::BITS.into();
+        if generations > FIELD_GENERATIONS || !is_early || kind != registry::DEFAULT {
+            return Ok(false);
+        }
+        if let Some(field) = self.field() {
+            if !is_tiny && field.generations_since_edit() >= FIELD_GENERATIONS.into() {
+                return Ok(false);
+            }
+            if field.is_crowded() {
+                self.leave_field();
+            }
+        }
+        if !self.is_in_field() && self.is_worth_moving_to_field()? {
+            self.move_to_field(options)?;
+        }
+        let is_in_field = self.is_in_field();
+        let Some(field) = self.field.as_mut().filter(|_| is_in_field) else { return Ok(false) };
+        field.advance(generations);
+        self.pattern.generation += generations;
+        self.latest = LatestCopy::Field;
+        Ok(true)
+    }
+
+    /// Works toward generation `target` in an engine, until it is reached or `control` says to stop.
     pub(super) fn advance_toward(
         &mut self,
         target: &BigUint,
@@ -200,6 +278,7 @@ impl LayerCells {
         options: &Options,
         control: &Control,
     ) -> Result<()> {
+        self.leave_field();
         self.write_open_changes();
         let is_short = *target <= self.generation() + LONGEST_SHORT_RUN;
         if self.engine.as_ref().is_some_and(|engine| engine.kind() != kind) && !(is_short && self.is_quick) {
@@ -260,10 +339,64 @@ impl LayerCells {
         self.engine.as_mut().filter(|_| self.latest == LatestCopy::Engine)
     }
 
+    #[inline]
+    fn is_in_field(&self) -> bool {
+        matches!(self.latest, LatestCopy::Field | LatestCopy::FieldAndPattern)
+    }
+
+    fn is_worth_moving_to_field(&mut self) -> Result<bool> {
+        let must_load_anyway = self.latest == LatestCopy::Pattern || self.has_open_changes;
+        Ok(must_load_anyway || (self.tiny_runs == TINY_RUNS_TO_MOVE && self.population()? <= MOST_CELLS_TO_MOVE.into()))
+    }
+
+    /// Does nothing if no field can take the rule and the cells.
+    fn move_to_field(&mut self, options: &Options) -> Result<()> {
+        let Some(rule) = self.rule().two_state().filter(|_| self.rule().grid().is_none()) else { return Ok(()) };
+        let cells = &self.pattern()?.cells;
+        let Some(anchor) = machine_anchor(cells).filter(|_| LeafField::can_hold(cells.tree.occupied())) else {
+            return Ok(());
+        };
+        if self.field.as_ref().is_none_or(|field| field.rule() != rule) {
+            self.field = LeafField::new(rule, options.simd);
+        }
+        if let Some(field) = &mut self.field {
+            field.load(self.pattern.cells.tree.occupied(), anchor)?;
+            self.latest = LatestCopy::FieldAndPattern;
+            self.close_leaves();
+        }
+        Ok(())
+    }
+
+    /// Returns whether that changed the cell, or `None` if the field is crowded and has been left.
+    fn set_in_field(&mut self, x: i64, y: i64, state: u8) -> Option<bool> {
+        let Some(field) = self.field.as_mut().filter(|field| !field.is_crowded()) else {
+            self.leave_field();
+            return None;
+        };
+        let is_changed = field.set(x, y, state != 0);
+        if is_changed {
+            self.latest = LatestCopy::Field;
+        }
+        Some(is_changed)
+    }
+
+    fn write_field(&mut self) {
+        if let Some(field) = self.field.as_ref().filter(|_| self.latest == LatestCopy::Field) {
+            self.pattern.cells.tree = field.tree().into();
+            self.latest = LatestCopy::FieldAndPattern;
+        }
+    }
+
+    fn leave_field(&mut self) {
+        if self.is_in_field() {
+            self.write_field();
+            self.latest = LatestCopy::Pattern;
+        }
+    }
+
     /// The place of a cell's open leaf, and its column and row there.
     #[inline(always)]
     fn locate(&mut self, x: i64, y: i64) -> Result<(usize, usize, usize)> {
-        self.check_place(x, y)?;
         let [column, row] = [x - self.anchor.0, y - self.anchor.1];
         let corner = (column & !15, row & !15);
         if self.open_leaves.get(self.last_place).is_none_or(|leaf| leaf.corner != corner) {
@@ -344,10 +477,16 @@ impl Drop for LayerCells {
 
 /// The same cells, and their anchor. One that is far out is moved to the origin.
 pub(super) fn with_machine_anchor(cells: &Cells) -> (Cells, (i64, i64)) {
-    match [&cells.anchor.x, &cells.anchor.y].map(i32::try_from) {
-        [Ok(x), Ok(y)] => (cells.clone(), (x.into(), y.into())),
-        _ => (cells.tree_at(&Point::default()).into(), (0, 0)),
+    match machine_anchor(cells) {
+        Some(anchor) => (cells.clone(), anchor),
+        None => (cells.tree_at(&Point::default()).into(), (0, 0)),
     }
+}
+
+/// `None` if it is far out.
+fn machine_anchor(cells: &Cells) -> Option<(i64, i64)> {
+    let [x, y] = [&cells.anchor.x, &cells.anchor.y].map(i32::try_from);
+    Some((x.ok()?.into(), y.ok()?.into()))
 }
 
 /// `old` with other cells if it is of the right kind, and else a new engine.

@@ -47,6 +47,16 @@ pub(crate) trait ScriptHost {
 
     /// Has the window act on an event that was kept.
     fn do_event(&mut self, event: &str);
+
+    /// A file's pattern as the host's layers hold it. A window counts the places of labels from another origin than a file.
+    fn as_in_layer(&self, pattern: Pattern) -> Pattern {
+        pattern
+    }
+
+    /// The inverse of [`Self::as_in_layer`].
+    fn as_in_file(&self, pattern: Pattern) -> Pattern {
+        pattern
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

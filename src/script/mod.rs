@@ -4,7 +4,7 @@
 //! cell. Whoever runs it is its [`ScriptHost`], which is shown a [`ScriptScene`] now and then, and answers its prompts.
 //!
 //! ```text
-//! Lua ── runtime ── functions/ ── ScriptState ─┬─ Layer ── LayerCells ── Universe
+//! Lua ── runtime ── functions/ ── ScriptState ─┬─ Layer ── LayerCells ── Universe or LeafField
 //!                                              └─ ScriptHost: the command line or the window
 //! ```
 
@@ -22,9 +22,13 @@ mod colors;
 mod directories;
 #[cfg(not(browser))]
 mod functions;
+#[cfg(not(browser))]
+mod hook;
 mod host;
 #[cfg(not(browser))]
 mod layer;
+#[cfg(not(browser))]
+mod leaf_field;
 mod options;
 #[cfg(not(browser))]
 mod runtime;

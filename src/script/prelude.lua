@@ -48,6 +48,25 @@ function coroutine.resume(...)
     return resumed(raw_resume(...))
 end
 
+-- A coroutine needs a hook of its own, or a loop in it could not be stopped.
+
+local function hooked(work)
+    if type(work) ~= "function" then
+        return work
+    end
+    return function(...)
+        native.count_instructions()
+        return work(...)
+    end
+end
+
+for _, name in ipairs({ "create", "wrap" }) do
+    local raw = coroutine[name]
+    coroutine[name] = function(work)
+        return raw(hooked(work))
+    end
+end
+
 -- Relative paths start at the script's folder. Golly changes the working folder, but here others share that.
 
 local function resolved(path)

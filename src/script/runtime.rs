@@ -7,11 +7,12 @@ use std::rc::Rc;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use mlua::chunk::ChunkMode;
-use mlua::{Function, HookTriggers, Lua, Table, Value, VmState};
+use mlua::{Function, Lua, Table, Value};
 
 use super::arguments::LuaText;
 use super::directories::as_prefix;
 use super::functions;
+use super::hook::ScriptHook;
 use super::host::{ScriptHost, ScriptSetup};
 use super::stack::{self, PRELUDE};
 use super::state::ScriptState;
@@ -20,8 +21,6 @@ use crate::base::budget;
 use crate::base::error::{Error, Result};
 use crate::platform::{folders, storage};
 
-/// Lua's instructions between looks at whether to stop.
-const HOOK_INSTRUCTIONS: u32 = 20_000;
 /// All that Lua says when it passes its limit.
 const OUT_OF_MEMORY: &str = "not enough memory";
 
@@ -61,18 +60,13 @@ fn run_in_lua(
     let lua = Lua::new();
     let native = native_table(&lua, script, state)?;
     native.set("prints_to_standard_error", prints_to_standard_error)?;
+    let hook = ScriptHook::new(state);
+    let own = Rc::clone(&hook);
+    native.set("count_instructions", lua.create_function(move |lua, ()| own.count_instructions(lua))?)?;
     let run_file: Function = lua.load(include_str!("prelude.lua")).set_name(PRELUDE).call(native)?;
     lua.set_memory_limit(usize::try_from(state.borrow().memory.lua).unwrap_or(usize::MAX).max(1))?;
 
-    let (stop, hooked_state) = (Rc::clone(&state.borrow().stop), Rc::clone(state));
-    lua.set_global_hook(HookTriggers::new().every_nth_instruction(HOOK_INSTRUCTIONS), move |_, _| {
-        if stop.should_interrupt() {
-            return Err(stop.raise());
-        }
-        hooked_state.borrow_mut().show_if_due().map_err(|error| stop.lua_error(error))?;
-        Ok(VmState::Continue)
-    })?;
-    let (has_succeeded, failure): (bool, Option<LuaText>) = run_file.call(script)?;
+    let (has_succeeded, failure): (bool, Option<LuaText>) = hook.watch(&lua, || run_file.call(script))?;
     Ok((!has_succeeded).then(|| failure.unwrap_or_default().0))
 }
 

@@ -218,7 +218,13 @@ impl ScriptState {
 
     /// Runs the current layer. As in Golly, an empty one stays at its generation.
     pub(super) fn run(&mut self, generations: &BigUint) -> Result<()> {
-        if self.pattern().cells.is_empty()? {
+        if *generations == BigUint::ZERO || self.pattern().cells.is_empty()? {
+            return Ok(());
+        }
+        self.idle_polls = 0;
+        self.control.check()?;
+        self.pattern().note_run(self.layers[self.current].view())?;
+        if self.pattern().cells.advance_in_field(generations, self.engine, &self.engine_options)? {
             return Ok(());
         }
         self.scratch.release_engine()?;
@@ -226,7 +232,6 @@ impl ScriptState {
         for other in self.layers.iter().filter(|layer| !Rc::ptr_eq(&layer.shared, &shared)) {
             other.shared.borrow_mut().cells.release_engine()?;
         }
-        self.idle_polls = 0;
         let target = shared.borrow().cells.generation() + generations;
         while *shared.borrow().cells.generation() < target {
             self.control.check()?;
@@ -249,6 +254,7 @@ impl ScriptState {
         let generation = self.pattern().cells.generation().clone();
         let target = &generation + generations;
         self.scratch.replace(Pattern { cells, rule: self.rule(), generation, ..Pattern::default() });
+        self.scratch.advance_in_field(&generations.into(), self.engine, &self.engine_options)?;
         while *self.scratch.generation() < target {
             self.control.check()?;
             self.scratch.advance_toward(&target, self.engine, &self.engine_options, &self.control)?;

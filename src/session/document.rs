@@ -491,11 +491,8 @@ impl Document {
     }
 
     pub(super) fn show_scripted(&mut self, layer: LayerScene, changes: &mut ScriptedChanges) {
-        if let Some(PatternScene { mut present, start, is_edited, is_replaced, file }) = layer.pattern {
+        if let Some(PatternScene { present, start, is_edited, is_replaced, file }) = layer.pattern {
             if is_replaced {
-                if file.is_some() {
-                    present.metadata.comments = labels::on_plane(start.clone()).metadata.comments;
-                }
                 let load = *changes.load.get_or_insert(self.records.len());
                 self.records.truncate(load);
                 let saved = (!changes.had_unsaved_edits).then(|| Version::unedited(&present, load));

@@ -7,8 +7,10 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
+use super::labels;
 use crate::base::error::{Error, Result};
 use crate::base::geometry::Point;
+use crate::pattern::Pattern;
 use crate::platform::clock::Instant;
 use crate::platform::control::Control;
 use crate::platform::task::Wake;
@@ -121,5 +123,13 @@ impl ScriptHost for SessionHost {
 
     fn do_event(&mut self, event: &str) {
         self.request(HostRequest::DoEvent(event.to_owned()));
+    }
+
+    fn as_in_layer(&self, pattern: Pattern) -> Pattern {
+        labels::on_plane(pattern)
+    }
+
+    fn as_in_file(&self, pattern: Pattern) -> Pattern {
+        labels::from_corner(pattern)
     }
 }

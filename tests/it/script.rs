@@ -198,3 +198,23 @@ fn edits_and_runs_in_any_order_follow_a_plain_model() {
         Scratch::new().command(script).args(arguments).assert().success().stderr("all passed\n");
     }
 }
+
+/// A named engine does every run itself, while `auto` leaves the short ones to the script's own field.
+#[test]
+fn short_runs_give_what_an_engine_gives() {
+    let scratch = Scratch::new();
+    fs::write(scratch.path("moved.rle"), "#CXRLE Pos=-7,5\nx = 3, y = 3\nb2o$2o$bo!").unwrap();
+    let lua = format!("g.run(2) {}", include_str!("../scripts/short_runs.lua"));
+    let digest = scratch.shown(&lua, &["moved.rle"]);
+    assert!(digest.parse::<u64>().is_ok(), "{digest}");
+    assert_eq!(digest, scratch.shown(&lua, &["moved.rle", "--engine", "tiles"]));
+}
+
+#[test]
+fn coroutines_pass_values_and_errors() {
+    let lua = "local next_sum = coroutine.wrap(function(a, b) error(coroutine.yield(a + b), 0) end) \
+               local sum, _, failure = next_sum(1, 2), pcall(next_sum, 'late') \
+               local _, yielded = coroutine.resume(coroutine.create(coroutine.yield), 'early') \
+               g.show(table.concat({sum, failure, yielded, tostring(pcall(coroutine.create, 1))}, ' '))";
+    assert_eq!(Scratch::new().shown(lua, &[]), "3 late early false");
+}

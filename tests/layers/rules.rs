@@ -54,9 +54,11 @@ const MAY_BE_UNSAFE: &[&str] = &[
     "kernel/x86/sums_avx2.rs",
     "kernel/x86/sums_avx512.rs",
     "platform/arena.rs",
+    "platform/ticker.rs",
     "platform/web/job.rs",
     "platform/web/worker.rs",
     "engine/node_store/leaves.rs",
+    "script/hook.rs",
 ];
 
 const HIDDEN_FROM_THE_SIMULATION: &[&str] = &[

@@ -124,6 +124,9 @@ pub(super) fn put(state: &ScriptState, array: &CellArray, mode: PutMode) -> Resu
 
 fn array_in(state: &ScriptState, rect: &Rect) -> Result<CellArray> {
     state.pattern().check_on_grid(rect)?;
+    if let Some(field) = state.pattern().cells.field() {
+        return CellArray::of_field(field, rect.clamped(), state.memory.lua);
+    }
     let cells = state.cells()?;
     if cells.tree.leaf_count() > FEW_LEAVES || cells.tree.level() > NEAR_LEVEL || cells.anchor != Point::default() {
         return array_of(state, &cells.inside(rect));

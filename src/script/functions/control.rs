@@ -45,7 +45,12 @@ pub(super) fn add_to(golly: &GollyFunctions<'_>) -> mlua::Result<()> {
     })?;
     golly.add("setgen", set_generation)?;
     golly.add("getpop", |state, separator: Option<LuaText>| {
-        Ok(spell_integer(&state.pattern().cells.population()?, separator.as_ref()))
+        let population = state.pattern().cells.population()?;
+        // A machine integer is spelt several times as fast.
+        match u64::try_from(&population) {
+            Ok(small) => Ok(spell_integer(&small, separator.as_ref())),
+            Err(_) => Ok(spell_integer(&population, separator.as_ref())),
+        }
     })?;
     golly.add("empty", |state, ()| state.pattern().cells.is_empty())?;
 

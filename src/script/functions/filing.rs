@@ -77,7 +77,7 @@ fn open(state: &mut ScriptState, path: &Path) -> Result<()> {
     }
     let loaded = state.read_file(path)?;
     let file = SourceFile::of(path, &loaded);
-    state.pattern().open(loaded.pattern, file);
+    state.pattern().open(state.host.as_in_layer(loaded.pattern), file);
     state.layer().name_after_file(path);
     viewing::fit(state)
 }
@@ -114,7 +114,7 @@ fn save(state: &mut ScriptState, (name, kind): (LuaText, LuaText)) -> Result<()>
         other => return Err(Error::invalid(format!("'{other}' is not rle, rle.gz, mc or mc.gz"))),
     };
     let path = state.path(&name.0);
-    let pattern = state.pattern().cells.pattern()?.clone();
+    let pattern = state.host.as_in_file(state.pattern().cells.pattern()?.clone());
     let warnings = write(state, pattern, &path, format, is_gzipped)?;
     state.warn_of(&warnings);
     state.layer().name_after_file(&path);
@@ -124,7 +124,7 @@ fn save(state: &mut ScriptState, (name, kind): (LuaText, LuaText)) -> Result<()>
 
 /// As they would stand in an RLE.
 fn comments(state: &mut ScriptState, (): ()) -> Result<String> {
-    let metadata = state.pattern().cells.pattern()?.metadata.clone();
+    let metadata = state.host.as_in_file(state.pattern().cells.pattern()?.clone()).metadata;
     let mut lines = Vec::from_iter(metadata.name.map(|name| format!("#N {name}\n")));
     lines.extend(metadata.author.map(|author| format!("#O {author}\n")));
     lines.extend(metadata.comments.iter().map(|comment| format!("#C {comment}\n")));

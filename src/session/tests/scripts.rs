@@ -145,6 +145,31 @@ fn a_script_shares_the_clipboard() {
 }
 
 #[test]
+fn a_script_saves_labels_from_the_patterns_corner() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    let label_in = |name: &str| {
+        let saved = std::fs::read_to_string(path(name)).unwrap();
+        saved.lines().find(|line| line.contains("LABEL")).unwrap().to_owned()
+    };
+    std::fs::write(path("first.rle"), "#CXRLE Pos=10,20\n#C [[ LABEL 1 2 8 \"here\" ]]\nx = 2, y = 2\n2o$2o!").unwrap();
+    let mut user = User::new(Cells::default());
+    user.act(Action::OpenFile(path("first.rle")));
+    let labels = user.document().labels().to_vec();
+    assert_eq!(labels[0].cell, Point::new(11, 22));
+
+    let lua = format!("g.save([[{}]], 'rle') g.show(g.getinfo())", path("second.rle").display());
+    run(&mut user, &lua).says("LABEL 1 2 8");
+    assert_eq!(label_in("second.rle"), "#C [[ LABEL 1 2 8 \"here\" ]]");
+
+    // The script opens the file itself, and moves the corner.
+    let [second, third] = ["second.rle", "third.rle"].map(|name| path(name).display().to_string());
+    run(&mut user, &format!("g.open([[{second}]]) g.setcell(5, 5, 1) g.save([[{third}]], 'rle')"));
+    assert_eq!(label_in("third.rle"), "#C [[ LABEL 6 17 8 \"here\" ]]");
+    assert_eq!(user.document().labels(), labels);
+}
+
+#[test]
 fn opening_a_script_does_not_run_it() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("script.LUA");

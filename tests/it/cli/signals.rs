@@ -192,6 +192,9 @@ fn a_script_is_stopped_whatever_it_is_doing() {
         "while true do pcall(function() while true do end end) end",
         "local function spin() while true do end end xpcall(spin, spin)",
         "coroutine.wrap(function() while true do end end)()",
+        "coroutine.resume(coroutine.create(function() coroutine.wrap(function() while true do end end)() end)) g.getpop()",
+        "coroutine.wrap(function() for _ = 1, 1e5 do end end)() ::again:: goto again",
+        "while true do g.run(1) g.getpop() end",
         "g.setrule('B2/S') g.run(1000000000)",
         "pcall(function() while true do g.getpop() end end) g.continue('') g.show('tidied up')",
     ] {
