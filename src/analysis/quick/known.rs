@@ -70,11 +70,8 @@ impl KnownClusters {
             let (_, ((left, top), _)) = cluster[0];
             shape.clear();
             shape.extend(cluster.iter().map(|&(_, cell)| moved(cell, (-left, -top))));
-            let orbit = match self.orbits.get(&shape) {
-                Some(orbit) => orbit.clone(),
-                None if seen.insert(FxBuildHasher.hash_one(&shape)) => None,
-                None => self.learn(&shape, control)?,
-            };
+            let has_come_up_before = || !seen.insert(FxBuildHasher.hash_one(&shape));
+            let orbit = self.orbit_of(&shape, control, has_come_up_before)?;
             is_all_known &= orbit.is_some();
             objects.extend(orbit.map(|orbit| Object { orbit, origin: (left, top) }));
         }
@@ -93,17 +90,25 @@ impl KnownClusters {
             cells.sort_unstable();
             let ((left, top), _) = cells[0];
             let shape: Vec<_> = cells.into_iter().map(|cell| moved(cell, (-left, -top))).collect();
-            let orbit = match self.orbits.get(&shape) {
-                Some(orbit) => orbit.clone(),
-                None => self.learn(&shape, control)?,
-            };
-            let Some(orbit) = orbit else { return Ok(false) };
+            let Some(orbit) = self.orbit_of(&shape, control, || true)? else { return Ok(false) };
             objects.push(Object { orbit, origin: (left, top) });
         }
         Ok(true)
     }
 
-    fn learn(&mut self, shape: &[StateCell], control: &Control) -> Result<Option<Arc<Orbit>>> {
+    /// `None` if the cluster does not return, or is unknown and not worth learning.
+    fn orbit_of(
+        &mut self,
+        shape: &[StateCell],
+        control: &Control,
+        is_worth_learning: impl FnOnce() -> bool,
+    ) -> Result<Option<Arc<Orbit>>> {
+        if let Some(orbit) = self.orbits.get(shape) {
+            return Ok(orbit.clone());
+        }
+        if !is_worth_learning() {
+            return Ok(None);
+        }
         let object = OrbitFinder::new(&self.cell_rule, control).object(shape, LONGEST_PERIOD)?;
         let orbit = object.map(|object| object.orbit);
         self.cell_count += shape.len() * (1 + orbit.as_ref().map_or(0, |orbit| 2 * orbit.phases.len()));
