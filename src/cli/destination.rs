@@ -9,21 +9,29 @@ use crate::format::{self, Format};
 use crate::pattern::Pattern;
 use crate::platform::storage;
 
-pub(super) struct Destination<'a> {
-    pub path: &'a Path,
-    /// If `path` is the file that was read: what it holds that the pattern does not.
-    pub at_risk: Option<String>,
-    pub is_finished: bool,
-    /// Whether the result took work, which a format's limits must not cost.
-    pub has_run: bool,
+#[derive(clap::Args)]
+pub(super) struct OutputArgs {
+    #[arg(short, long, value_name = "FILE", help = output_help("the result"))]
+    output: Option<PathBuf>,
+    /// Print the report as JSON
+    #[arg(long)]
+    pub json: bool,
 }
 
-impl Destination<'_> {
+pub(super) fn output_help(what: &str) -> String {
+    format!("Save {what} as .rle, .mc, .cells or .lif, with .gz after it to compress; - prints RLE")
+}
+
+impl OutputArgs {
+    pub(super) fn prints_pattern(&self) -> bool {
+        self.output.as_deref().is_some_and(console::is_standard_output)
+    }
+
     /// The file that `-o` names, if it is not standard output. It is checked now, before any work is done.
-    pub(super) fn checked_path(output: Option<&Path>, prints_json: bool) -> Result<Option<&Path>> {
-        let Some(path) = output else { return Ok(None) };
+    pub(super) fn checked_path(&self) -> Result<Option<&Path>> {
+        let Some(path) = self.output.as_deref() else { return Ok(None) };
         if console::is_standard_output(path) {
-            if prints_json {
+            if self.json {
                 console::exit_with_usage_error("--json and `-o -` both write to standard output; choose one");
             }
             return Ok(None);
@@ -34,7 +42,18 @@ impl Destination<'_> {
         storage::check_writable(path)?;
         Ok(Some(path))
     }
+}
 
+pub(super) struct Destination<'a> {
+    pub path: &'a Path,
+    /// If `path` is the file that was read: what it holds that the pattern does not.
+    pub at_risk: Option<String>,
+    pub is_finished: bool,
+    /// Whether the result took work, which a format's limits must not cost.
+    pub has_run: bool,
+}
+
+impl Destination<'_> {
     /// What would be lost if `path` were the file that was read. `dropped` is what reading it left out.
     pub(super) fn losses(path: &Path, dropped: Option<String>, has_states: bool) -> Option<String> {
         let loses_states = has_states && Format::of_path(path).is_ok_and(|(format, _)| !format.holds_states());

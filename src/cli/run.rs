@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use num_bigint::BigUint;
 
-use super::destination::Destination;
+use super::destination::{Destination, OutputArgs};
 use super::identify::identify_with_progress;
 use super::options::{CommonArgs, EngineArg, PATTERN_HELP};
 use super::progress::ProgressDisplay;
@@ -30,12 +30,8 @@ pub(super) struct Args {
     /// Stop once the pattern is dead, periodic, or ash and escaping ships; --gens is then the limit [default: 1e6]
     #[arg(long)]
     stop_when_settled: bool,
-    /// Save the result as .rle, .mc, .cells or .lif, with .gz after it to compress; - prints RLE
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
-    /// Print the report as JSON
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    output: OutputArgs,
     #[command(flatten)]
     engine: EngineArg,
     #[command(flatten)]
@@ -44,8 +40,8 @@ pub(super) struct Args {
 
 pub(super) fn execute(args: Args) -> Result<()> {
     let started = Instant::now();
-    let prints_pattern = args.output.as_deref().is_some_and(console::is_standard_output);
-    let destination = Destination::checked_path(args.output.as_deref(), args.json)?;
+    let prints_pattern = args.output.prints_pattern();
+    let destination = args.output.checked_path()?;
     let usual_gens = if args.stop_when_settled { IdentifyOptions::DEFAULT_GENERATIONS } else { 0 };
     let gens = args.gens.unwrap_or(usual_gens.into());
     limits::check_generation(&gens)?;
@@ -100,7 +96,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
             let state_counts = state_counts(&mut universe, &population)?;
             let report =
                 RunReport { population, state_counts, bounds: universe.bounds()?, is_settled, load_time, step_time };
-            console::print(if args.json {
+            console::print(if args.output.json {
                 report.json(&universe, &advanced).to_string()
             } else {
                 report.text(&universe)

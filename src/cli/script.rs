@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use super::destination::Destination;
+use super::destination::{Destination, OutputArgs, output_help};
 use super::options::{CommonArgs, EngineArg, PATTERN_HELP};
 use super::run_report::RunReport;
 use super::{console, load};
@@ -26,6 +26,7 @@ const MOST_LAYERS: usize = 10;
 const POLLS_BEFORE_HINT: u64 = 200_000;
 
 #[derive(clap::Args)]
+#[command(mut_arg("output", |output| output.help(output_help("the current layer"))))]
 pub(super) struct Args {
     /// The script, which can read and write your files as any program can
     #[arg(value_name = "FILE.lua")]
@@ -38,12 +39,8 @@ pub(super) struct Args {
     /// Give the script a key or a click, such as 'click 10 -4 left none'; may be repeated
     #[arg(long = "event", value_name = "TEXT")]
     events: Vec<String>,
-    /// Save the current layer as .rle, .mc, .cells or .lif, with .gz after it to compress; - prints RLE
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
-    /// Print the report as JSON
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    output: OutputArgs,
     #[command(flatten)]
     engine: EngineArg,
     #[command(flatten)]
@@ -59,8 +56,8 @@ struct ScriptResult {
 
 pub(super) fn execute(args: Args) -> Result<()> {
     let started = Instant::now();
-    let prints_pattern = args.output.as_deref().is_some_and(console::is_standard_output);
-    let destination = Destination::checked_path(args.output.as_deref(), args.json)?;
+    let prints_pattern = args.output.prints_pattern();
+    let destination = args.output.checked_path()?;
     storage::open(&args.script).map_err(|error| error.at(args.script.display()))?;
     let (layer, dropped) = match &args.pattern {
         Some(argument) => {
@@ -72,7 +69,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
     };
     let load_time = started.elapsed();
 
-    let (result, outcome) = run(&args, layer, args.json || prints_pattern);
+    let (result, outcome) = run(&args, layer, args.output.json || prints_pattern);
     let ScriptResult { pattern, message } = result;
     let step_time = started.elapsed() - load_time;
 
@@ -88,7 +85,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
     let printed = Universe::start(&pattern, args.engine.kind(), &args.common.options()).and_then(|universe| {
         let (population, state_counts, bounds) = (pattern.population(), pattern.state_counts(), pattern.bounds());
         let report = RunReport { population, state_counts, bounds, is_settled: None, load_time, step_time };
-        if !args.json {
+        if !args.output.json {
             return console::print(report.text(&universe));
         }
         let mut json = report.json(&universe, &outcome);
