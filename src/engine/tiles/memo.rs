@@ -1,4 +1,4 @@
-//! Remembers what the windows that keep coming back become.
+//! Decides which windows are worth a place in the [table](super::window_table): those that keep coming back.
 //!
 //! Sleep does nothing for a spaceship, a gun or a period-3 oscillator, but each shows its tiles the same few windows
 //! over and over. With the cores in the [pool](super::pool), a window is nine ids and its outcome is one more, so a
@@ -7,16 +7,11 @@
 //! Learning a window costs a few times as much as stepping it. So one is learnt only if its outcome has been seen
 //! before, only while enough recur, and only as fast as recalls pay for it.
 
-use std::hash::{Hash, Hasher};
-
-use rustc_hash::FxHashMap;
-
 use super::cells::BufferRole;
 use super::field::TileField;
-use super::layout::{BandChanges, opposite};
-use super::pool::CoreIds;
+use super::layout::BandChanges;
+use super::window_table::{WindowOutcome, WindowTable};
 use crate::base::error::Result;
-use crate::base::hash::folded_product;
 
 const SIGHTING_SLOTS: usize = 1 << 15;
 /// The memo takes at most one part in this many of the budget, and is not used if that is less than the second figure.
@@ -40,40 +35,6 @@ const FULL_CREDIT: usize = 1 << 18;
 /// A window has nine cores, and its outcome is one more.
 const MOST_NEW_CORES: usize = 10;
 
-/// The ids of a tile's core and of the sides that it sees, with the generation's parity.
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct WindowKey {
-    sides: [u64; 2],
-    core_and_parity: u32,
-}
-
-impl WindowKey {
-    #[inline(always)]
-    fn new(ids: &[CoreIds], tile: u32, neighbors: &[u32; 8], is_odd: bool) -> Self {
-        let mut sides = [0; 2];
-        for (direction, &neighbor) in neighbors.iter().enumerate() {
-            let side = ids[neighbor as usize].sides[opposite(direction)];
-            sides[direction / 4] |= u64::from(side) << (16 * (direction % 4));
-        }
-        Self { sides, core_and_parity: u32::from(ids[tile as usize].core) << 1 | u32::from(is_odd) }
-    }
-}
-
-impl Hash for WindowKey {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        let [first, last] = self.sides;
-        let core = u64::from(self.core_and_parity).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        hasher.write_u64(folded_product(first ^ core, last ^ 0xa076_1d64_78bd_642f));
-    }
-}
-
-/// A tile's core a whole round later.
-#[derive(Clone, Copy)]
-pub(super) struct WindowOutcome {
-    pub ids: CoreIds,
-    pub changes: BandChanges,
-}
-
 /// A watched tile that a round has stepped.
 #[derive(Clone, Copy)]
 pub(super) struct Sighting {
@@ -92,7 +53,7 @@ pub(super) struct VisitCounts {
 }
 
 pub(super) struct WindowMemo {
-    outcomes: FxHashMap<WindowKey, WindowOutcome>,
+    table: WindowTable,
     /// Parts of the hashes of recent outcomes, two to a slot. Made after the first sample, which most runs never finish.
     sightings: Vec<[u16; 2]>,
     is_learning: bool,
@@ -108,7 +69,7 @@ pub(super) struct WindowMemo {
 impl WindowMemo {
     pub(super) fn new() -> Self {
         Self {
-            outcomes: FxHashMap::default(),
+            table: WindowTable::default(),
             sightings: Vec::new(),
             is_learning: false,
             credit: FULL_CREDIT,
@@ -122,26 +83,11 @@ impl WindowMemo {
 
     /// With the field's pool.
     pub(super) fn bytes(&self, field: &TileField) -> u64 {
-        let outcomes = self.outcomes.capacity() * (size_of::<(WindowKey, WindowOutcome)>() + 8);
-        (outcomes + size_of_val(&*self.sightings)) as u64 + field.cells.pool().bytes()
+        self.table.bytes() + size_of_val(&*self.sightings) as u64 + field.cells.pool().bytes()
     }
 
-    pub(super) fn is_empty(&self) -> bool {
-        self.outcomes.is_empty()
-    }
-
-    #[inline(always)]
-    pub(super) fn recall(
-        &self,
-        ids: &[CoreIds],
-        tile: u32,
-        neighbors: &[u32; 8],
-        is_odd: bool,
-    ) -> Option<&WindowOutcome> {
-        if !ids[tile as usize].is_known() {
-            return None;
-        }
-        self.outcomes.get(&WindowKey::new(ids, tile, neighbors, is_odd))
+    pub(super) fn table(&self) -> &WindowTable {
+        &self.table
     }
 
     /// Whether stepping this tile should leave a [`Sighting`].
@@ -191,7 +137,7 @@ impl WindowMemo {
         if field.cells.pool().len() > 0 {
             field.cells.empty_pool()?;
         }
-        self.outcomes = FxHashMap::default();
+        self.table = WindowTable::default();
         self.sightings = Vec::new();
         self.is_learning = false;
         Ok(())
@@ -229,7 +175,7 @@ impl WindowMemo {
         let most_bytes = allowance(field) / 2;
         let has_room = |memo: &Self, field: &TileField| {
             field.cells.pool().room() >= MOST_NEW_CORES
-                && memo.outcomes.len() < MOST_WINDOWS
+                && memo.table.len() < MOST_WINDOWS
                 && memo.bytes(field) <= most_bytes
         };
 
@@ -266,8 +212,7 @@ impl WindowMemo {
         for neighbor in neighbors {
             self.intern(field, neighbor, BufferRole::Previous)?;
         }
-        let key = WindowKey::new(field.cells.reader(BufferRole::Previous).ids, tile, &neighbors, is_odd);
-        self.outcomes.insert(key, outcome);
+        self.table.insert(field.cells.reader(BufferRole::Previous).ids, tile, &neighbors, is_odd, outcome);
         Ok(())
     }
 
@@ -288,15 +233,4 @@ impl WindowMemo {
 /// The bytes that the memo may hold.
 fn allowance(field: &TileField) -> u64 {
     field.budget.saturating_sub(field.bytes()).min(field.budget / BUDGET_DIVISOR)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_same_cells_are_another_window_at_an_odd_generation() {
-        let key = |is_odd| WindowKey::new(&[CoreIds::EMPTY], 0, &[0; 8], is_odd);
-        assert!(key(false) == key(false) && key(false) != key(true));
-    }
 }

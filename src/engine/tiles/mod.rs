@@ -32,6 +32,7 @@ mod strip;
 mod tests;
 mod torus;
 mod wakes;
+mod window_table;
 
 use std::ops::Range;
 

@@ -5,6 +5,7 @@ use parking_lot::Mutex;
 use super::batch::TileBatch;
 use super::findings::RoundFindings;
 use super::layout::{FIRST_BAND, LAST_BAND, NORTH, SOUTH};
+use super::memo::WindowMemo;
 use super::strip::{StripStepper, StripVisit};
 use crate::kernel::PlaneKernel;
 
@@ -54,12 +55,12 @@ fn divide(batch: TileBatch<'_>, workers: &[Mutex<TileWorker>], grain: usize) {
 /// Finishes the tiles whose windows the memo has, and returns how many.
 fn recall(batch: &mut TileBatch<'_>, findings: &mut RoundFindings) -> usize {
     let inputs = batch.inputs;
-    let Some(memo) = inputs.memo.filter(|memo| !memo.is_empty()) else { return 0 };
+    let Some(table) = inputs.memo.map(WindowMemo::table).filter(|table| !table.is_empty()) else { return 0 };
     let mut recalled = 0;
     for &tile in batch.awake {
         let neighbors = &inputs.links[tile as usize];
         if inputs.edge(tile).is_none()
-            && let Some(outcome) = memo.recall(inputs.cells.ids, tile, neighbors, inputs.is_odd)
+            && let Some(outcome) = table.recall(inputs.cells.ids, tile, neighbors, inputs.is_odd)
         {
             batch.next.ids[tile as usize - batch.first] = outcome.ids;
             batch.pending[tile as usize - batch.first] = 0;
