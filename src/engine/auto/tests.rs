@@ -1,12 +1,16 @@
+use std::mem;
+
 use super::*;
 use crate::base::budget;
 use crate::base::random::Random;
 use crate::engine::conformance::stopped;
 use crate::engine::fast_tests::start;
 use crate::engine::kind::{DeviceNeeds, Role};
+use crate::engine::options::Options;
 use crate::engine::registry::ENGINES;
 use crate::engine::{blocks, hashlife, tiles};
 use crate::pattern::{Cells, Pattern};
+use crate::rule::Rule;
 use crate::testing::{assert_same_cells, picture, reference, soup, state_soup};
 
 fn auto_among(registry: &[&'static EngineKind], pattern: &Pattern, options: &Options) -> Auto {
@@ -66,13 +70,13 @@ fn switching_at_any_generation_changes_nothing() {
         let mut generation = 0;
         for step in [3u64, 8, 1, 5, 2] {
             // The challenger starts here, falls behind, and is brought up to date when it takes over.
-            let before = auto.leader.kind;
+            let before = auto.lineup.leader.kind;
             auto.schedule = TrialSchedule::default();
             assert_eq!(auto.start_trial(&(BigUint::from(1u8) << 40), &Control::default()), Ok(TrialOutcome::Undecided));
             generation += step;
-            auto.leader.run(&generation.into(), RunAs::Leader, &Control::default()).unwrap();
+            auto.lineup.leader.run(&generation.into(), RunAs::Leader, &Control::default()).unwrap();
             auto.promote_challenger(&Control::default()).unwrap();
-            assert_ne!(auto.leader.kind, before);
+            assert_ne!(auto.lineup.leader.kind, before);
             assert_same_cells(&auto.snapshot().unwrap().into(), &reference(&pattern, generation).cells, rule);
         }
     }
@@ -82,12 +86,12 @@ fn switching_at_any_generation_changes_nothing() {
 fn every_rival_in_a_multi_state_rule_gets_its_turn_and_changes_nothing() {
     let pattern = state_soup(24, 24, "345/2/4", 1);
     let mut auto = auto_among(ENGINES, &pattern, &Options::default());
-    let mut leaders = vec![auto.leader.kind.name];
+    let mut leaders = vec![auto.lineup.leader.kind.name];
     for generation in [3u64, 11, 12] {
         assert_eq!(auto.start_trial(&(BigUint::from(1u8) << 40), &Control::default()), Ok(TrialOutcome::Undecided));
-        auto.leader.run(&generation.into(), RunAs::Leader, &Control::default()).unwrap();
+        auto.lineup.leader.run(&generation.into(), RunAs::Leader, &Control::default()).unwrap();
         auto.promote_challenger(&Control::default()).unwrap();
-        leaders.push(auto.leader.kind.name);
+        leaders.push(auto.lineup.leader.kind.name);
         assert_same_cells(&auto.snapshot().unwrap().into(), &reference(&pattern, generation).cells, "345/2/4");
     }
     assert_eq!((leaders, auto.schedule.rounds()), (vec!["tiles", "diagram", "changes", "hashlife"], 1));
@@ -112,18 +116,18 @@ fn a_loser_takes_over_once_the_leaders_jump_is_overdue_but_not_after_it_has_ende
     let goal = BigUint::from(1u8) << 20;
     for (measured_at, successor) in [(0u8, "diagram"), (1, "hashlife")] {
         let mut auto = auto_among(ENGINES, &pattern, &Options::default());
-        while auto.leader.rate_at_most().is_infinite() {
-            auto.leader.run(&goal, RunAs::Leader, &stopped()).unwrap();
+        while auto.lineup.leader.rate_at_most().is_infinite() {
+            auto.lineup.leader.run(&goal, RunAs::Leader, &stopped()).unwrap();
         }
-        let generation = &auto.leader.generation + measured_at;
+        let generation = &auto.lineup.leader.generation + measured_at;
         let loser = |rate| Some(MeasuredRival { kind: &blocks::DIAGRAM, rate, generation: generation.clone() });
-        auto.fastest_loser = loser(auto.leader.rate_at_most());
+        auto.fastest_loser = loser(auto.lineup.leader.rate_at_most());
         auto.replace_overdue_leader(&Control::default()).unwrap();
-        assert_eq!(auto.leader.kind.name, "hashlife");
+        assert_eq!(auto.lineup.leader.kind.name, "hashlife");
 
-        auto.fastest_loser = loser(5.0 * auto.leader.rate_at_most());
+        auto.fastest_loser = loser(5.0 * auto.lineup.leader.rate_at_most());
         auto.replace_overdue_leader(&Control::default()).unwrap();
-        assert_eq!(auto.leader.kind.name, successor);
+        assert_eq!(auto.lineup.leader.kind.name, successor);
     }
 }
 
@@ -133,9 +137,10 @@ fn a_challenger_that_the_leader_has_left_behind_is_not_compared_with_it() {
     let goal = BigUint::from(1u8) << 20;
     for (leaders_generation, outcome) in [(0u16, TrialOutcome::Undecided), (8, TrialOutcome::Lost)] {
         let mut auto = auto_among(ENGINES, &pattern, &Options::default());
-        let challenger = auto.load_challenger(&blocks::DIAGRAM, &pattern.cells.tree, &Control::default()).unwrap();
-        auto.leader.run(&leaders_generation.into(), RunAs::Leader, &Control::default()).unwrap();
-        auto.leader.run(&goal, RunAs::Leader, &stopped()).unwrap();
+        let challenger =
+            auto.lineup.load_challenger(&blocks::DIAGRAM, &pattern.cells.tree, &Control::default()).unwrap();
+        auto.lineup.leader.run(&leaders_generation.into(), RunAs::Leader, &Control::default()).unwrap();
+        auto.lineup.leader.run(&goal, RunAs::Leader, &stopped()).unwrap();
         let one_generation = BigUint::from(1u8);
         assert_eq!(auto.run_challenger(challenger, &one_generation, &goal, &stopped()), outcome);
     }
@@ -154,7 +159,7 @@ fn a_small_pattern_with_very_far_to_go_starts_with_jumps() {
     for (power, leader) in [(31, "tiles"), (32, "hashlife")] {
         let mut auto = auto_among(ENGINES, &picture(".oo oo. .o.").into(), &Options::default());
         auto.start_far_run_with_jumps(&(BigUint::from(1u8) << power), &Control::default()).unwrap();
-        assert_eq!(auto.leader.kind.name, leader);
+        assert_eq!(auto.lineup.leader.kind.name, leader);
     }
 }
 
@@ -194,17 +199,17 @@ fn switching_between_cancelled_odd_steps_in_a_small_budget_changes_nothing() {
     let mut auto = auto_among(ENGINES, &pattern, &Options::default().with_memory(192 << 10));
     let mut expected = pattern.clone();
     for step in [37u64, 129, 63, 255, 1, 91] {
-        let goal = &auto.leader.generation + step;
-        while auto.leader.generation < goal {
+        let goal = &auto.lineup.leader.generation + step;
+        while auto.lineup.leader.generation < goal {
             let control = Control::default().within(Duration::from_micros(random.below(300)));
-            assert_eq!(auto.advance(&(&goal - &auto.leader.generation), &control).error, None);
+            assert_eq!(auto.advance(&(&goal - &auto.lineup.leader.generation), &control).error, None);
         }
         expected = reference(&expected, step);
-        assert_same_cells(&auto.snapshot().unwrap().into(), &expected.cells, auto.leader.kind.name);
+        assert_same_cells(&auto.snapshot().unwrap().into(), &expected.cells, auto.lineup.leader.kind.name);
         // As if the leader had run out of memory.
-        let before = auto.leader.kind;
+        let before = auto.lineup.leader.kind;
         auto.fall_back(budget::exceeded("the test", 0)).unwrap();
-        assert_ne!(auto.leader.kind, before);
+        assert_ne!(auto.lineup.leader.kind, before);
     }
 }
 
@@ -214,12 +219,12 @@ fn a_lower_budget_takes_the_challenger_first_and_then_the_leaders_cache() {
     let mut auto = auto_among(&[&hashlife::KIND, &tiles::KIND], &pattern, &Options::default().with_threads(1));
     auto.start_trial(&(BigUint::from(1u8) << 40), &Control::default()).unwrap();
     auto.promote_challenger(&Control::default()).unwrap();
-    auto.leader.run(&1001u32.into(), RunAs::Leader, &Control::default()).unwrap();
+    auto.lineup.leader.run(&1001u32.into(), RunAs::Leader, &Control::default()).unwrap();
     let cells: Cells = auto.snapshot().unwrap().into();
     auto.schedule = TrialSchedule::default();
     auto.start_trial(&(BigUint::from(1u8) << 40), &Control::default()).unwrap();
-    let with_cache = auto.leader.memory();
-    assert!(auto.leader.has_cache() && auto.stats().memory > with_cache);
+    let with_cache = auto.lineup.leader.memory();
+    assert!(auto.lineup.leader.has_cache() && auto.stats().memory > with_cache);
 
     auto.set_budget(with_cache);
     auto.trim_cache().unwrap();
@@ -245,12 +250,12 @@ fn the_gpu_engine_takes_over_at_an_odd_generation_in_each_family() {
     for rule in ["B013/S25", "B3/S2-i34q", "345/2/4"] {
         let pattern = state_soup(30, 30, rule, 4);
         let mut auto = auto_among(&[&tiles::KIND, &CARD], &pattern, &Options::default());
-        auto.leader.run(&7u8.into(), RunAs::Leader, &Control::default()).unwrap();
+        auto.lineup.leader.run(&7u8.into(), RunAs::Leader, &Control::default()).unwrap();
         auto.schedule.add_leader_time(Duration::from_secs(1), false);
         auto.start_trial(&(BigUint::from(1u8) << 40), &Control::default()).unwrap();
         auto.promote_challenger(&Control::default()).unwrap();
-        assert_eq!(auto.leader.kind.name, "gpu");
-        auto.leader.run(&28u8.into(), RunAs::Leader, &Control::default()).unwrap();
+        assert_eq!(auto.lineup.leader.kind.name, "gpu");
+        auto.lineup.leader.run(&28u8.into(), RunAs::Leader, &Control::default()).unwrap();
         assert_same_cells(&auto.snapshot().unwrap().into(), &reference(&pattern, 28).cells, rule);
     }
 }
@@ -296,8 +301,8 @@ fn made_up_auto(pattern: &Pattern) -> Auto {
 fn challengers(auto: &mut Auto, trials: usize) -> Vec<&'static str> {
     let mut names = Vec::new();
     for _ in 0..trials {
-        names.push(auto.next_challenger().unwrap().name);
-        auto.untried.pop();
+        names.push(auto.rivals.next_challenger(&auto.lineup, &mut auto.schedule).unwrap().name);
+        auto.rivals.untried.pop();
         auto.end_trial();
     }
     names.sort_unstable();
@@ -306,9 +311,9 @@ fn challengers(auto: &mut Auto, trials: usize) -> Vec<&'static str> {
 
 #[test]
 fn made_up_engines_are_started_by_capability() {
-    assert_eq!(made_up_auto(&soup(9, 9, "B3/S23", 0)).leader.kind.name, "packed");
-    assert_eq!(made_up_auto(&vast_block()).leader.kind.name, "sharing");
-    assert_eq!(made_up_auto(&soup(9, 9, "B3/S23:T9,9", 0)).leader.kind.name, "grids");
+    assert_eq!(made_up_auto(&soup(9, 9, "B3/S23", 0)).lineup.leader.kind.name, "packed");
+    assert_eq!(made_up_auto(&vast_block()).lineup.leader.kind.name, "sharing");
+    assert_eq!(made_up_auto(&soup(9, 9, "B3/S23:T9,9", 0)).lineup.leader.kind.name, "grids");
 }
 
 #[test]
@@ -319,7 +324,7 @@ fn made_up_engines_take_turns_on_trial_and_a_device_joins_a_long_run() {
     assert_eq!(challengers(&mut auto, 3), ["card", "sharing", "streams"]);
 
     auto.fall_back(budget::exceeded("the test", 0)).unwrap();
-    assert_eq!(auto.leader.kind.name, "sharing");
+    assert_eq!(auto.lineup.leader.kind.name, "sharing");
     assert_eq!(challengers(&mut auto, 4), ["packed", "packed", "streams", "streams"]);
 }
 
@@ -337,7 +342,7 @@ fn a_made_up_engine_that_jumps_wins_a_long_run() {
     let mut auto = made_up_auto(&picture(".o. ..o ooo").into());
     let progress = auto.advance(&4_000_000_000u64.into(), &Control::default().within(Duration::from_secs(60)));
     assert_eq!(progress.generations, 4_000_000_000u64.into());
-    assert!(auto.leader.kind.capabilities.jumps, "{}", auto.leader.kind.name);
+    assert!(auto.lineup.leader.kind.capabilities.jumps, "{}", auto.lineup.leader.kind.name);
 }
 
 #[test]
@@ -352,11 +357,11 @@ fn a_specialist_is_tried_first_once_the_cells_suit_it_and_otherwise_never() {
         let pattern = soup(side, side, "B3/S23", 0);
         let mut auto = auto_among(&[&SPECIALIST, &tiles::KIND, &hashlife::KIND], &pattern, &Options::default());
         for name in expected {
-            while auto.challenger.is_none() {
+            while auto.lineup.challenger.is_none() {
                 auto.schedule.add_leader_time(Duration::from_secs(1), false);
                 auto.start_trial(&far, &Control::default()).unwrap();
             }
-            assert_eq!(auto.challenger.as_ref().unwrap().kind.name, name);
+            assert_eq!(auto.lineup.challenger.as_ref().unwrap().kind.name, name);
             auto.end_trial();
         }
     }
