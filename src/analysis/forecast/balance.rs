@@ -6,7 +6,7 @@
 use num_integer::Integer;
 use rustc_hash::FxHashSet;
 
-use super::isolated::{EnvelopeGroups, Film, Shot};
+use super::isolated::{EnvelopeGroups, FrameSpan, RecordedRun};
 use crate::analysis::apgcode::ApgcodeEncoder;
 use crate::analysis::cell_rule::{Cell, CellRule, StateCell, cells_in};
 use crate::analysis::census::Census;
@@ -63,13 +63,13 @@ impl<'a> BalanceTaker<'a> {
         memory: u64,
     ) -> Result<Option<Self>> {
         let first = run.tree()?;
-        let shot = Shot::brief(0);
-        let film = Film::take(&mut run, shot.last, memory)?;
-        if film.population(shot.last).is_none() {
+        let span = FrameSpan::brief(0);
+        let recorded = RecordedRun::take(&mut run, span.last, memory)?;
+        if recorded.population(span.last).is_none() {
             return Ok(None);
         }
         let mut missing = Vec::new();
-        for mut object in film.objects(shot, run.control)? {
+        for mut object in recorded.objects(span, run.control)? {
             if !object.motion.moves() {
                 missing.push(object.phases.swap_remove(0));
             }

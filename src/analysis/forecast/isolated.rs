@@ -12,20 +12,20 @@ use crate::base::error::Result;
 use crate::platform::control::Control;
 use crate::rule::Rule;
 
-/// The cells that a film may hold, over all its generations.
+/// The cells that a recording may hold, over all its generations.
 const MOST_CELLS: u64 = 1 << 20;
 /// The memory budget that each of them needs.
 const BYTES_PER_CELL: u64 = 128;
 
 /// Consecutive generations, about their run's anchor.
-pub(super) struct Film {
+pub(super) struct RecordedRun {
     frames: Vec<Vec<StateCell>>,
     rule: Rule,
 }
 
-/// The frames of a film in which to look for objects.
+/// The frames of a recording in which to look for objects.
 #[derive(Clone, Copy)]
-pub(super) struct Shot {
+pub(super) struct FrameSpan {
     /// The envelope starts here, so that it joins a slow ship's earlier sparks to the ship.
     pub first: usize,
     /// The frame whose groups must return.
@@ -33,7 +33,7 @@ pub(super) struct Shot {
     pub last: usize,
 }
 
-impl Shot {
+impl FrameSpan {
     /// Long enough for gliders, the standard spaceships and common ash, and so short that neighbours stay apart.
     pub(super) const fn brief(first: usize) -> Self {
         Self { first, reference: first, last: first + 4 }
@@ -46,10 +46,10 @@ pub(super) struct IsolatedObject {
     pub phases: Vec<Vec<StateCell>>,
 }
 
-impl Film {
+impl RecordedRun {
     /// The present generation and the next `generations`, or as many of them as `memory` allows.
     pub(super) fn take(run: &mut AnalysisRun<'_>, generations: usize, memory: u64) -> Result<Self> {
-        let mut film = Self { frames: Vec::new(), rule: run.pattern()?.rule };
+        let mut recorded = Self { frames: Vec::new(), rule: run.pattern()?.rule };
         let mut cells_left = MOST_CELLS.min(memory / BYTES_PER_CELL);
         let start = run.now();
         for age in 0..=generations as u64 {
@@ -59,22 +59,22 @@ impl Film {
             }
             let frame = cells_in(&run.states()?)?;
             cells_left -= frame.len() as u64;
-            film.frames.push(frame);
+            recorded.frames.push(frame);
         }
-        Ok(film)
+        Ok(recorded)
     }
 
-    /// The occupied cells of a frame, or `None` if the film ends before it.
+    /// The occupied cells of a frame, or `None` if the recording ends before it.
     pub(super) fn population(&self, frame: usize) -> Option<usize> {
         self.frames.get(frame).map(Vec::len)
     }
 
-    /// The groups that return within the shot. There are none if the film ends too soon.
-    pub(super) fn objects(&self, shot: Shot, control: &Control) -> Result<Vec<IsolatedObject>> {
-        let Some(frames) = self.frames.get(shot.first..=shot.last) else { return Ok(Vec::new()) };
+    /// The groups that return within the span. There are none if the recording ends too soon.
+    pub(super) fn objects(&self, span: FrameSpan, control: &Control) -> Result<Vec<IsolatedObject>> {
+        let Some(frames) = self.frames.get(span.first..=span.last) else { return Ok(Vec::new()) };
         let groups = EnvelopeGroups::of(frames, self.rule.reach().max(1).into(), control)?;
         let mut phases_by_group = vec![Vec::new(); groups.count];
-        for frame in &self.frames[shot.reference..=shot.last] {
+        for frame in &self.frames[span.reference..=span.last] {
             control.check()?;
             for phases in &mut phases_by_group {
                 phases.push(Vec::new());

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use num_integer::Integer;
 
-use super::isolated::{Film, IsolatedObject, Shot};
+use super::isolated::{FrameSpan, IsolatedObject, RecordedRun};
 use crate::analysis::cell_rule::Cell;
 use crate::analysis::marks::without_marks;
 use crate::analysis::run::AnalysisRun;
@@ -16,12 +16,12 @@ use crate::platform::control::Control;
 
 /// By this age a fast gun has a ship in the open.
 const LATER: usize = 128;
-/// Each shot with the least period that it is for. In a longer shot, ships of shorter periods merge into flotillas.
-const SHOTS: [(Shot, u64); 4] = [
-    (Shot::brief(0), 1),
-    (Shot { first: 0, reference: 12, last: 32 }, 5),
-    (Shot { first: 0, reference: 32, last: LATER + 4 }, 21),
-    (Shot::brief(LATER), 1),
+/// Each span of frames with the least period that it is for. In a longer span, ships of shorter periods merge into flotillas.
+const SPANS: [(FrameSpan, u64); 4] = [
+    (FrameSpan::brief(0), 1),
+    (FrameSpan { first: 0, reference: 12, last: 32 }, 5),
+    (FrameSpan { first: 0, reference: 32, last: LATER + 4 }, 21),
+    (FrameSpan::brief(LATER), 1),
 ];
 
 /// A band that runs from a ship for ever. Ships that sweep the same band in the same direction share one.
@@ -54,11 +54,11 @@ pub(crate) fn lanes(scene: &Pattern, options: &Options, control: &Control) -> Re
     let scene = live_cells.as_ref().unwrap_or(scene);
     let mut no_progress = |_| {};
     let mut run = AnalysisRun::start(scene, registry::DEFAULT, options, control, &mut no_progress)?;
-    let film = Film::take(&mut run, LATER + 4, options.memory)?;
+    let recorded = RecordedRun::take(&mut run, LATER + 4, options.memory)?;
 
     let mut hindmost_by_band = BTreeMap::<LaneBand, Cell>::new();
-    for (shot, least_period) in SHOTS {
-        for ship in film.objects(shot, control)? {
+    for (span, least_period) in SPANS {
+        for ship in recorded.objects(span, control)? {
             if ship.motion.period < least_period {
                 continue;
             }

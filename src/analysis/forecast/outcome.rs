@@ -1,7 +1,7 @@
 //! What a scene comes to, in a few words.
 
 use super::balance::{Balance, BalanceTaker, KindCount};
-use super::isolated::{Film, Shot};
+use super::isolated::{FrameSpan, RecordedRun};
 use crate::analysis::cell_rule::CellRule;
 use crate::analysis::identity::{GaveUp, Identity, Verdict};
 use crate::analysis::marks::without_marks;
@@ -19,7 +19,7 @@ const LEAST_GENERATIONS: u64 = 30_000;
 /// More directions than this are only counted.
 const MOST_HEADINGS: usize = 2;
 /// For the objects that a rule without a census ends with.
-const FINAL_SHOT: Shot = Shot { first: 0, reference: 32, last: 128 };
+const FINAL_SPAN: FrameSpan = FrameSpan { first: 0, reference: 32, last: 128 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
@@ -74,10 +74,10 @@ fn balance(scene: &Pattern, identity: &Identity, options: &Options, control: &Co
 
 /// The run's present objects by their motions, if every cell belongs to one. All that is at rest counts as debris.
 fn balance_without_census(run: &mut AnalysisRun<'_>, memory: u64) -> Result<Option<Balance>> {
-    let film = Film::take(run, FINAL_SHOT.last, memory)?;
-    let objects = film.objects(FINAL_SHOT, run.control)?;
+    let recorded = RecordedRun::take(run, FINAL_SPAN.last, memory)?;
+    let objects = recorded.objects(FINAL_SPAN, run.control)?;
     let cells_in_objects = objects.iter().map(|object| object.phases[0].len()).sum();
-    if film.population(FINAL_SHOT.reference) != Some(cells_in_objects) {
+    if recorded.population(FINAL_SPAN.reference) != Some(cells_in_objects) {
         return Ok(None);
     }
     let mut balance = Balance::default();
