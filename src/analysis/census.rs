@@ -108,7 +108,7 @@ impl Census {
         for (apgcode, objects) in objects_by_code {
             rows.push(CensusRow { name: encoder.name(&apgcode), apgcode, objects });
         }
-        rows.sort_unstable_by(|a, b| b.count().cmp(&a.count()).then_with(|| a.apgcode.cmp(&b.apgcode)));
+        sort_rows(&mut rows);
         Ok(Self { rows, found, anchor, grid })
     }
 
@@ -148,6 +148,11 @@ impl Census {
             Some(_) => None,
         }
     }
+}
+
+/// The commonest first, and then by code.
+pub(super) fn sort_rows(rows: &mut [CensusRow]) {
+    rows.sort_unstable_by(|a, b| b.count().cmp(&a.count()).then_with(|| a.apgcode.cmp(&b.apgcode)));
 }
 
 /// The objects that share each orbit, in an order that does not depend on addresses.

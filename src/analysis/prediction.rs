@@ -21,13 +21,7 @@ impl Prediction {
     pub(super) fn whole_motion(&self, longest_period: u64) -> Option<Motion> {
         match self {
             Self::Recurs(motion) => Some(*motion),
-            Self::Objects(ash) => {
-                let mut whole = ash.objects.first()?.orbit.motion;
-                for object in &ash.objects {
-                    whole = whole.joined(object.orbit.motion, longest_period)?;
-                }
-                Some(whole)
-            }
+            Self::Objects(ash) => ash.whole_motion(longest_period),
         }
     }
 

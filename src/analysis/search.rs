@@ -27,7 +27,7 @@ use crate::pattern::Pattern;
 use crate::platform::control::Control;
 
 /// No search goes further, and no period is longer, so that every count is exact as a JSON number.
-const FARTHEST: u64 = 1 << 52;
+pub(super) const FARTHEST: u64 = 1 << 52;
 /// Generations watched at the start for the pattern's own return, whatever its size.
 const FIRST_WINDOW: u64 = 1024;
 /// Long enough for the objects that soups commonly leave.

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::bitmap::Bitmap;
 use super::cell_rule::{Cell, StateCell, cells_in, tree_of};
+use super::motion::Motion;
 use super::orbit::{Object, OrbitFinder};
 use super::run::{AnalysisRun, Observation, Time};
 use crate::base::error::Result;
@@ -15,7 +16,9 @@ use crate::platform::control::Control;
 use crate::rule::Grid;
 
 /// Cells further apart than this, across or down, have no neighbour in common.
-const INTERACTION_RANGE: i64 = 2;
+pub(super) const INTERACTION_RANGE: i64 = 2;
+/// Common ash returns in this time.
+pub(super) const ASH_PERIOD: u64 = 6;
 const VISITS_BETWEEN_POLLS: u64 = 4096;
 
 /// A pattern as objects that each run by themselves.
@@ -36,6 +39,15 @@ impl Ash {
 
     pub(super) fn tree_at(&self, time: Time) -> StateTree {
         tree_of(self.objects.iter().flat_map(|object| object.cells_at(self.age(time))))
+    }
+
+    /// The motion of all the objects as one, if they have the same velocity and return within `longest_period`.
+    pub(super) fn whole_motion(&self, longest_period: u64) -> Option<Motion> {
+        let mut whole = self.objects.first()?.orbit.motion;
+        for object in &self.objects {
+            whole = whole.joined(object.orbit.motion, longest_period)?;
+        }
+        Some(whole)
     }
 
     pub(super) fn cells_held_by_edge(&self) -> usize {

@@ -14,13 +14,11 @@ use crate::analysis::growth::Emitter;
 use crate::analysis::motion::Motion;
 use crate::analysis::orbit::{Object, OrbitFinder};
 use crate::analysis::run::AnalysisRun;
-use crate::analysis::separate::Ash;
+use crate::analysis::separate::{ASH_PERIOD, Ash};
 use crate::base::error::Result;
 use crate::base::geometry::Point;
 use crate::pattern::{Blend, Pattern, StateTree};
 
-/// Common debris returns in this time.
-const ASH_PERIOD: u64 = 6;
 /// The longest that a scene's final state is watched.
 const LONGEST_WATCH: u64 = 1 << 12;
 /// An object that has this many of the scene's first cells grew out of them, as a gun's eaten stream does.

@@ -12,6 +12,7 @@ use crate::analysis::motion::Motion;
 use crate::analysis::orbit::{Object, Orbit, OrbitFinder};
 use crate::analysis::primes::prime_factors;
 use crate::analysis::run::is_flipping;
+use crate::analysis::separate::ASH_PERIOD;
 use crate::analysis::split::split_wrapped;
 use crate::base::error::Result;
 use crate::rule::Family;
@@ -20,8 +21,6 @@ use crate::rule::Family;
 const LEAST_CIRCUMFERENCE: i64 = 256;
 /// The cells that a cylinder may hold, over all its phases.
 const MOST_CELLS: usize = 1 << 22;
-/// Common ash returns in this time. Seeing that saves running a puffer's trail through the puffer's whole period.
-const ASH_PERIOD: u64 = 6;
 
 pub(super) struct Stream {
     /// One repeat, wrapped by `spacing`.
@@ -114,6 +113,7 @@ impl Stream {
                 return Ok(Some(Orbit::new(phases, motion)));
             }
             cells_in_all += next.len();
+            // Noticing common ash saves running a puffer's trail through the puffer's whole period.
             let is_ash_at_rest = period == ASH_PERIOD && next == phases[0];
             if next.is_empty() || (is_ash_at_rest && self.motion.moves()) || cells_in_all > MOST_CELLS {
                 break;

@@ -8,11 +8,11 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::analysis::apgcode::ApgcodeEncoder;
 use crate::analysis::cell_rule::{CellRule, StateCell, cells_in, moved, positions};
-use crate::analysis::census::{Census, CensusRow};
+use crate::analysis::census::{Census, CensusRow, sort_rows};
 use crate::analysis::escape;
 use crate::analysis::orbit::{Object, Orbit, OrbitFinder};
 use crate::analysis::run::Time;
-use crate::analysis::separate::Ash;
+use crate::analysis::separate::{Ash, INTERACTION_RANGE};
 use crate::analysis::split::DisjointSets;
 use crate::base::error::Result;
 use crate::base::geometry::Point;
@@ -22,8 +22,6 @@ use crate::rule::Rule;
 
 /// A cluster with a longer period is taken to have none.
 pub(super) const LONGEST_PERIOD: u64 = 60;
-/// Cells further apart than this, across or down, have no neighbour in common.
-const INTERACTION_RANGE: i64 = 2;
 /// Once the clusters have this many cells in all their phases, they are forgotten.
 const MOST_CELLS: usize = 1 << 19;
 
@@ -137,7 +135,7 @@ impl KnownClusters {
                 add_row(&mut census.rows, part, *origin);
             }
         }
-        census.rows.sort_unstable_by(|a, b| b.count().cmp(&a.count()).then_with(|| a.apgcode.cmp(&b.apgcode)));
+        sort_rows(&mut census.rows);
         Ok(census)
     }
 }

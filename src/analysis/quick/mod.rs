@@ -17,7 +17,7 @@ use super::marks::without_marks;
 use super::motion::Motion;
 use super::prediction::Prediction;
 use super::run::{AnalysisRun, Time};
-use super::search::{IdentifyOptions, identify};
+use super::search::{FARTHEST, IdentifyOptions, identify};
 use super::separate::Ash;
 use crate::base::error::Result;
 use crate::engine::registry;
@@ -131,7 +131,7 @@ impl QuickSearch<'_> {
             return Ok(Some(identity(Verdict::Dies { lifespan })));
         }
         let census = self.known.census(&ash, self.pattern, self.control)?;
-        let Some(motion) = whole_motion(&ash).filter(|_| lifespan == 0) else {
+        let Some(motion) = ash.whole_motion(FARTHEST).filter(|_| lifespan == 0) else {
             return Ok(Some(Identity { census: Some(census), ..identity(Verdict::Settles { lifespan }) }));
         };
         if motion.period > LONGEST_PERIOD {
@@ -158,11 +158,4 @@ impl QuickSearch<'_> {
         let mut run = AnalysisRun::start(self.pattern, tiles, &self.settings.options, self.control, &mut no_progress)?;
         Activity::of_whole(self.pattern, motion, MOST_CHANGES, &mut run)
     }
-}
-
-/// The motion of all the objects as one, if they have the same velocity.
-fn whole_motion(ash: &Ash) -> Option<Motion> {
-    let mut motions = ash.objects.iter().map(|object| object.orbit.motion);
-    let first = motions.next()?;
-    motions.try_fold(first, |whole, motion| whole.joined(motion, 1 << 52))
 }
