@@ -31,7 +31,10 @@ pub(crate) struct ReadOptions<'a> {
 impl ReadOptions<'_> {
     /// The user's rule, as it is for a pattern that brings no rules of its own. `file` is where the pattern is.
     pub(crate) fn chosen_rule(&self, file: Option<&Path>) -> Result<Option<Rule>> {
-        self.rule.map(|_| self.file_rules(self.rule_sources(file)).rule()).transpose()
+        if self.rule.is_none() {
+            return Ok(None);
+        }
+        self.file_rules(self.rule_sources(file)).rule().map(Some)
     }
 
     /// Where to look for the rules of a pattern that is in `file`.

@@ -21,7 +21,13 @@ impl Query {
     /// Least for a title that is the query, and then for one that contains it.
     pub(super) fn rank(&self, title: &str) -> u8 {
         let title = SearchText::new([title]);
-        if title.0.replace(' ', "") == self.words.concat() { 0 } else { 2 - u8::from(self.matches(&title)) }
+        if title.0.replace(' ', "") == self.words.concat() {
+            0
+        } else if self.matches(&title) {
+            1
+        } else {
+            2
+        }
     }
 }
 

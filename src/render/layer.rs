@@ -116,7 +116,10 @@ impl CellLayer {
     fn textures_of_at_least(&mut self, gpu: &Gpu, size: UVec2) -> &LayerTextures {
         let has_states = self.palette.is_some();
         let present = self.textures.as_ref().map_or(UVec2::ZERO, |textures| textures.size);
-        self.textures.take_if(|textures| size.cmpgt(present).any() || textures.states.is_some() != has_states);
+        let is_other_kind = self.textures.as_ref().is_some_and(|textures| textures.states.is_some() != has_states);
+        if is_other_kind || size.cmpgt(present).any() {
+            self.textures = None;
+        }
         // Rounded up, so that a growing pattern does not need a new one for each frame.
         let grown = size.max(present).map(|side| side.next_multiple_of(256));
         self.textures.get_or_insert_with(|| LayerTextures::new(gpu, grown, has_states, &self.layout))

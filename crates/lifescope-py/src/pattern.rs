@@ -37,8 +37,10 @@ fn rect_of((left, top, width, height): Bounds) -> Rect {
 }
 
 fn reader(rule: Option<&str>, rule_folders: Vec<PathBuf>) -> PatternReader {
-    let reader =
-        rule_folders.into_iter().fold(PatternReader::default().with_all_states(), PatternReader::with_rule_folder);
+    let mut reader = PatternReader::default().with_all_states();
+    for folder in rule_folders {
+        reader = reader.with_rule_folder(folder);
+    }
     match rule {
         Some(rule) => reader.with_rule(rule),
         None => reader,

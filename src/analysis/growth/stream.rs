@@ -162,7 +162,9 @@ fn sorted_around(cells: impl IntoIterator<Item = StateCell>, circumference: Cell
 fn unwrap(cells: &[StateCell], circumference: Cell) -> Vec<StateCell> {
     let mut distances: Vec<_> = positions(cells).map(|cell| dot(cell, circumference)).collect();
     distances.sort_unstable();
-    distances.extend(distances.first().map(|first| first + dot(circumference, circumference)));
+    if let Some(&first) = distances.first() {
+        distances.push(first + dot(circumference, circumference));
+    }
     let last_before_gap = distances.windows(2).max_by_key(|pair| pair[1] - pair[0]).map_or(0, |pair| pair[0]);
     let laid_flat = |&cell: &StateCell| {
         let is_before_gap = dot(cell.0, circumference) <= last_before_gap;

@@ -41,8 +41,14 @@ impl KnownClusters {
     pub(super) fn new(rule: &Rule) -> Option<Self> {
         let cell_rule = CellRule::of(rule).filter(|cell_rule| cell_rule.period_unit() == 1 && rule.grid().is_none())?;
         let encoder = ApgcodeEncoder::new(rule, &cell_rule);
-        let (orbits, parts) = Default::default();
-        Some(Self { rule: rule.clone(), cell_rule, encoder, orbits, parts, cell_count: 0 })
+        Some(Self {
+            rule: rule.clone(),
+            cell_rule,
+            encoder,
+            orbits: FxHashMap::default(),
+            parts: FxHashMap::default(),
+            cell_count: 0,
+        })
     }
 
     /// Whether it is for that rule, and has room to learn more.
@@ -70,8 +76,10 @@ impl KnownClusters {
             shape.extend(cluster.iter().map(|&(_, cell)| moved(cell, (-left, -top))));
             let has_come_up_before = || !seen.insert(FxBuildHasher.hash_one(&shape));
             let orbit = self.orbit_of(&shape, control, has_come_up_before)?;
-            is_all_known &= orbit.is_some();
-            objects.extend(orbit.map(|orbit| Object { orbit, origin: (left, top) }));
+            match orbit {
+                Some(orbit) => objects.push(Object { orbit, origin: (left, top) }),
+                None => is_all_known = false,
+            }
         }
         let is_settled = is_all_known
             && self.join_neighbors(&mut objects, control)?

@@ -131,7 +131,9 @@ impl FittedRows {
             return None;
         }
         for row in &mut rows {
-            row.take_if(|row| !row.trim_start().chars().all(|symbol| symbols.contains(&symbol)));
+            if row.as_ref().is_some_and(|cells| cells.trim_start().chars().any(|symbol| !symbols.contains(&symbol))) {
+                *row = None;
+            }
         }
         let count = rows.iter().flatten().filter(|row| !row.is_empty()).count();
         Some(Self { layout, symbols, rows, count })

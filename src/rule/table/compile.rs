@@ -245,7 +245,10 @@ impl<'a> TableCompiler<'a> {
         // Of two with the same remainder, the first always wins.
         self.list_count += 1;
         matches.retain(|open| {
-            std::mem::replace(&mut self.last_list[open.remainder()], self.list_count) != self.list_count
+            let last_list = &mut self.last_list[open.remainder()];
+            let is_first = *last_list != self.list_count;
+            *last_list = self.list_count;
+            is_first
         });
 
         while matches.last().is_some_and(|open| open.output() == fallback.output()) {
