@@ -132,7 +132,7 @@ impl Clip {
 /// The live cells end up as they would with no history. A pasted mark covers no live cell, and a pasted envelope
 /// covers nothing.
 fn pasted_with_history(cells: &Cells, onto: &Cells, mode: PasteMode) -> Cells {
-    let live_beneath = Cells { tree: onto.tree.odd_states().into(), anchor: onto.anchor.clone() };
+    let live_beneath = odd_states(onto);
     let live = map_states(cells, |state| if state % 2 == 1 { state } else { 0 });
     let marks = map_states(cells, |state| if state % 2 == 0 && state != ENVELOPE { state } else { 0 });
     let covered = cells
@@ -148,15 +148,16 @@ fn pasted_with_history(cells: &Cells, onto: &Cells, mode: PasteMode) -> Cells {
 
 /// Under History and Super, the live cells alone, all in state 1. Under any other rule, the cells as they are.
 pub(crate) fn live_cells(cells: &Cells, rule: &Rule) -> Cells {
-    if rule.lives_in_odd_states() {
-        Cells { tree: cells.tree.odd_states().into(), anchor: cells.anchor.clone() }
-    } else {
-        cells.clone()
-    }
+    if rule.lives_in_odd_states() { odd_states(cells) } else { cells.clone() }
 }
 
 pub(super) fn highest_state(rule: &Rule) -> u8 {
     (rule.states() - 1) as u8
+}
+
+/// The cells in odd states, all in state 1.
+fn odd_states(cells: &Cells) -> Cells {
+    Cells { tree: cells.tree.odd_states().into(), anchor: cells.anchor.clone() }
 }
 
 fn map_states(cells: &Cells, new_state: impl Fn(u8) -> u8) -> Cells {
