@@ -9,7 +9,7 @@ use crate::pattern::Pattern;
 use crate::platform::arena;
 use crate::platform::control::Control;
 
-/// What a [`ExportRun`] runs.
+/// What an [`ExportRun`] runs.
 pub(super) struct ExportRunSetup<'a> {
     pub pattern: &'a Pattern,
     pub engine: &'static EngineKind,

@@ -23,6 +23,8 @@ use crate::rule::{Rule, SuppliedRule};
 const LINE_WIDTH: usize = 70;
 /// How many of a header's spaces are tried as the end of its rule. Each try goes through the whole line.
 const MOST_SPACES_TRIED: usize = 8;
+/// Likewise, how many `x =` in a line are tried as the start of a header.
+const MOST_STARTS_TRIED: usize = 8;
 
 /// The size that a header claims. It is only a hint, and never clips the data.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,7 +41,7 @@ pub(super) fn is_header(text: &str) -> bool {
 /// Where in a line a header with both its width and its height starts.
 pub(super) fn find_header(text: &str) -> Option<usize> {
     let names = text.match_indices('=').filter_map(|(equals, _)| text[..equals].trim_end().strip_suffix(['x', 'X']));
-    names.map(str::len).take(MOST_SPACES_TRIED).find(|&start| header_size(&text[start..]).is_some())
+    names.map(str::len).take(MOST_STARTS_TRIED).find(|&start| header_size(&text[start..]).is_some())
 }
 
 /// `None` unless both the width and the height are numbers.

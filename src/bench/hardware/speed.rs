@@ -23,6 +23,7 @@ pub(super) fn measure(
     let timed: Vec<_> = families.iter().filter_map(|family| Some((family, family.timed_generations?))).collect();
     for (index, &(family, generations)) in timed.iter().enumerate() {
         let parts = timed.len() - index;
+        // The first family matters most, and gets at least a third of the time.
         let time = time.one_of(if index == 0 { parts.min(3) } else { parts });
         let measure_at = |side| measure_torus(card, family, side, generations, &time);
         let subject = format!("The speed in {}", family.name);

@@ -12,13 +12,13 @@ macro_rules! shader {
 }
 
 /// Only the step ever has strips of another height.
-const TALL_STRIPS: &str = shader!("rows_8");
-const SCHEDULE: &[&str] = &[TALL_STRIPS, shader!("schedule")];
-pub(super) const EXCHANGE: &[&str] = &[TALL_STRIPS, shader!("exchange")];
-pub(super) const SURVEY: &[&str] = &[TALL_STRIPS, shader!("read"), shader!("survey")];
-const LEAVES: &[&str] = &[TALL_STRIPS, shader!("read"), shader!("leaves")];
-pub(super) const COUNTS: &[&str] = &[TALL_STRIPS, shader!("read"), shader!("texels"), shader!("counts")];
-const STATES: &[&str] = &[TALL_STRIPS, shader!("read"), shader!("texels"), shader!("states")];
+const EIGHT_ROW_STRIPS: &str = shader!("rows_8");
+const SCHEDULE: &[&str] = &[EIGHT_ROW_STRIPS, shader!("schedule")];
+pub(super) const EXCHANGE: &[&str] = &[EIGHT_ROW_STRIPS, shader!("exchange")];
+pub(super) const SURVEY: &[&str] = &[EIGHT_ROW_STRIPS, shader!("read"), shader!("survey")];
+const LEAVES: &[&str] = &[EIGHT_ROW_STRIPS, shader!("read"), shader!("leaves")];
+pub(super) const COUNTS: &[&str] = &[EIGHT_ROW_STRIPS, shader!("read"), shader!("texels"), shader!("counts")];
+const STATES: &[&str] = &[EIGHT_ROW_STRIPS, shader!("read"), shader!("texels"), shader!("states")];
 
 pub(super) struct EnginePipelines {
     pub schedule: wgpu::ComputePipeline,
@@ -62,7 +62,7 @@ fn step_source(rule: &ShaderRule, has_walls: bool, uses_subgroups: bool) -> Stri
     let strips = match rule.strip_rows() {
         2 => shader!("rows_2"),
         4 => shader!("rows_4"),
-        _ => TALL_STRIPS,
+        _ => EIGHT_ROW_STRIPS,
     };
     let walls = format!("const HAS_WALLS = {has_walls};\n");
     let lanes = if uses_subgroups { shader!("lanes_subgroup") } else { shader!("lanes_workgroup") };
