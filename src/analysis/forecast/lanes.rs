@@ -16,7 +16,7 @@ use crate::platform::control::Control;
 
 /// By this age a fast gun has a ship in the open.
 const LATER: usize = 128;
-/// Each span of frames with the least period that it is for. In a longer span, ships of shorter periods merge into flotillas.
+/// Each span with the least period that it is for. In a longer span, ships of shorter periods merge into flotillas.
 const SPANS: [(FrameSpan, u64); 4] = [
     (FrameSpan::brief(0), 1),
     (FrameSpan { first: 0, reference: 12, last: 32 }, 5),
