@@ -3,9 +3,9 @@
 /** @type {{memory: WebAssembly.Memory | null, stopAddress: string, panic: string | null}} */
 export const state = { memory: null, stopAddress: "", panic: null };
 
-/** @param {Uint8Array} message */
+/** @param {Uint8Array<ArrayBuffer>} message */
 export function reply(message) {
-  postMessage({ reply: message, memoryBytes: state.memory.buffer.byteLength }, [message.buffer]);
+  postMessage({ reply: message, memoryBytes: state.memory?.buffer.byteLength }, [message.buffer]);
 }
 
 /** @returns {boolean} Whether the page has revoked the address, which only a blocking request can tell busy work. */

@@ -1,14 +1,15 @@
 // Loads the program into the page, and starts it.
 
 import init, { startPage } from "./lifescope.js";
-import { attend, showFailure, showProgress } from "./page.js";
+import { messageOf } from "./errors.js";
+import { listen, showFailure, showProgress } from "./page.js";
 import { findLocks } from "./storage.js";
 import { shareModule } from "./workers.js";
 
 /** @returns {Promise<WebAssembly.Module>} */
 async function compile() {
   const response = await fetch(new URL("lifescope_bg.wasm", import.meta.url));
-  if (!response.ok) throw new Error(`its server answered ${response.status}`);
+  if (!response.ok || !response.body) throw new Error(`its server answered ${response.status}`);
   // A compressed response gives a length that the bytes which arrive here do not add up to.
   const length = response.headers.has("Content-Encoding") ? 0 : Number(response.headers.get("Content-Length"));
   let arrived = 0;
@@ -25,11 +26,11 @@ async function compile() {
 }
 
 try {
-  attend();
+  listen();
   const module = await compile();
   shareModule(module);
   await Promise.all([init({ module_or_path: module }), findLocks()]);
   await startPage();
 } catch (error) {
-  showFailure(`the program cannot be loaded: ${error.message}`);
+  showFailure(`the program cannot be loaded: ${messageOf(error)}`);
 }

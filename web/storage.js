@@ -1,16 +1,23 @@
 // Files in local storage, for src/platform/storage/browser.rs. docs/stored-data.md has the format.
 
+import { messageOf } from "./errors.js";
+
 const PREFIX = "lifescope-1:";
 
-/** The locks that other pages held when this one started. Asking takes longer than the program can wait. */
+/**
+ * The locks that other pages held when this one started. Asking takes longer than the program can wait.
+ * @type {Set<string | undefined>}
+ */
 let heldElsewhere = new Set();
-/** @type {Map<string, () => void>} What lets go of each lock that this page holds. */
+/** @type {Map<string, (value?: unknown) => void>} What lets go of each lock that this page holds. */
 const releases = new Map();
+/** @type {(refusal: string) => void} */
+let reportRefusal = () => {};
 
 export async function findLocks() {
   // A sandboxed frame, and a page that is not on HTTPS, have no locks.
   const locks = await navigator.locks?.query().catch(() => null);
-  heldElsewhere = new Set(locks?.held.map((lock) => lock.name));
+  heldElsewhere = new Set(locks?.held?.map((lock) => lock.name));
 }
 
 /**
@@ -74,9 +81,26 @@ export function writeStored(path, text) {
   try {
     localStorage.setItem(PREFIX + path, `${Date.now()} ${text}`);
   } catch (error) {
-    const isFull = error.name === "QuotaExceededError";
+    const isFull = error instanceof DOMException && error.name === "QuotaExceededError";
     throw new Error(isFull ? "the browser's storage for this site is full" : "the browser refuses this site storage");
   }
+}
+
+/**
+ * @param {string} path
+ * @param {string} text
+ */
+export function writeForWorker(path, text) {
+  try {
+    writeStored(path, text);
+  } catch (error) {
+    reportRefusal(`cannot keep ${path.split("/").pop()}: ${messageOf(error)}`);
+  }
+}
+
+/** @returns {Promise<string>} */
+export function nextRefusal() {
+  return new Promise((resolve) => (reportRefusal = resolve));
 }
 
 /** @param {string} path */

@@ -1,12 +1,14 @@
 // A worker's loop: gathers the page's messages, and calls the function that they name whenever it is due.
 
+import { messageOf } from "./errors.js";
 import { state } from "./inside.js";
 import { callEntry, initSync, startWorker } from "./lifescope.js";
 
 let entry = 0;
 /** @type {Uint8Array[]} */
 let messages = [];
-let timer = 0;
+/** @type {ReturnType<typeof setTimeout> | undefined} */
+let timer;
 let isDue = false;
 // A call goes behind the messages that have come meanwhile. A timer would do that too, but waits 4 ms.
 const { port1: caller, port2: callee } = new MessageChannel();
@@ -55,12 +57,12 @@ function takeMessages() {
 }
 
 /**
- * @param {Error} error
+ * @param {unknown} error
  * @returns {string}
  */
 function causeOf(error) {
   if (state.panic) return `a fault in Lifescope (${state.panic})`;
   // Short of a panic, the program gives up only when it cannot allocate.
   const hasAborted = error instanceof WebAssembly.RuntimeError && /unreachable/i.test(error.message);
-  return hasAborted ? "the browser has no more memory to give" : error.message;
+  return hasAborted ? "the browser has no more memory to give" : messageOf(error);
 }

@@ -1,6 +1,6 @@
 // The page's end of a Web Worker, for src/platform/web/worker.rs. inside.js is the other.
 
-import { writeStored } from "./storage.js";
+import { writeForWorker } from "./storage.js";
 
 /** Work that has been asked to stop is ended after this many milliseconds. */
 const STOP_PATIENCE = 10_000;
@@ -27,7 +27,7 @@ function newWorker() {
 
 export class WorkerHandle {
   /** @type {Worker | null} `null` once it has been let go. */
-  #worker = idle.pop() ?? newWorker();
+  #worker;
   /** A busy worker gets no messages, but it can find out that this address has been revoked. */
   #stopAddress = URL.createObjectURL(new Blob());
   /** @type {Uint8Array[]} */
@@ -35,9 +35,11 @@ export class WorkerHandle {
   /** @type {Error | null} */
   #death = null;
   #memoryBytes = 0;
+  /** @type {(value?: unknown) => void} */
   #notify = () => {};
 
   constructor() {
+    this.#worker = idle.pop() ?? newWorker();
     this.#worker.onmessage = ({ data }) => this.#receive(data);
     this.#worker.onerror = (event) => {
       event.preventDefault();
@@ -48,7 +50,7 @@ export class WorkerHandle {
 
   /**
    * @param {number} entry
-   * @param {Uint8Array} message
+   * @param {Uint8Array<ArrayBuffer>} message
    */
   send(entry, message) {
     this.#worker?.postMessage({ entry, message }, [message.buffer]);
@@ -56,11 +58,12 @@ export class WorkerHandle {
 
   /** @returns {Promise<Uint8Array>} */
   async nextReply() {
-    while (this.#replies.length === 0) {
+    for (;;) {
+      const reply = this.#replies.shift();
+      if (reply) return reply;
       if (this.#death) throw this.#death;
       await new Promise((resolve) => (this.#notify = resolve));
     }
-    return this.#replies.shift();
   }
 
   askToStop() {
@@ -80,17 +83,16 @@ export class WorkerHandle {
     this.#end("its worker was ended");
   }
 
-  /** @param {{reply?: Uint8Array, memoryBytes?: number, store?: [string, string], death?: string}} data */
-  #receive({ reply, memoryBytes, store, death }) {
-    if (reply) {
-      this.#replies.push(reply);
-      this.#memoryBytes = memoryBytes;
+  /** @param {{reply: Uint8Array, memoryBytes: number} | {store: [string, string]} | {death: string}} data */
+  #receive(data) {
+    if ("reply" in data) {
+      this.#replies.push(data.reply);
+      this.#memoryBytes = data.memoryBytes;
       this.#notify();
-    } else if (store) {
-      // If this throws, only the console hears of it.
-      writeStored(...store);
+    } else if ("store" in data) {
+      writeForWorker(...data.store);
     } else {
-      this.#end(death);
+      this.#end(data.death);
     }
   }
 

@@ -15,12 +15,12 @@ use super::export::{Export, Exports};
 use super::keys;
 use super::mouse::Surroundings;
 use super::navigator::Placement;
+#[cfg(browser)]
+use super::page_events::PageEvents;
 use super::panels::Panels;
 use super::script_events;
 use super::ui::{self, Notices, UiContext};
 use super::viewport::Viewport;
-#[cfg(browser)]
-use crate::platform::{storage, task::Task, web::page};
 use crate::render::Theme;
 use crate::rule::CellShape;
 use crate::session::{Action, Answer, Event, Session, Setting};
@@ -39,12 +39,8 @@ pub(super) struct Gui {
     pub clipboard: SystemClipboard,
     /// Whether it is a small player, with no menus.
     pub is_embedded: bool,
-    /// The fragment of a link that is being made, to be copied.
     #[cfg(browser)]
-    permalink: Option<Task<String>>,
-    /// The next file to be dropped on the page.
-    #[cfg(browser)]
-    dropped_file: Option<Task<Option<PathBuf>>>,
+    page_events: PageEvents,
     panels: Panels,
     notices: Notices,
     fill_density: f64,
@@ -71,9 +67,7 @@ impl Gui {
             clipboard: SystemClipboard::new(session.tasks()),
             is_embedded: false,
             #[cfg(browser)]
-            permalink: None,
-            #[cfg(browser)]
-            dropped_file: None,
+            page_events: PageEvents::default(),
             panels: Panels::default(),
             notices: Notices::default(),
             fill_density: 0.5,
@@ -125,7 +119,9 @@ impl Gui {
             }
         }
         #[cfg(browser)]
-        self.poll_page(session);
+        for notice in self.page_events.poll(session, &mut self.clipboard) {
+            self.notify(notice);
+        }
         let events = session.poll();
         self.follow_front_tab(session);
         for event in events {
@@ -230,7 +226,9 @@ impl Gui {
             }
             Command::OpenClipboard => self.clipboard.read(PasteTarget::NewTab),
             #[cfg(browser)]
-            Command::CopyLink => self.permalink = Some(session.spawn_permalink(self.viewport.view_in_points())),
+            Command::CopyLink => {
+                self.page_events.permalink = Some(session.spawn_permalink(self.viewport.view_in_points()))
+            }
             Command::PickPointedState => match self.viewport.pointed_state() {
                 Some(state) => session.act(Action::PickState(state)),
                 None => {
@@ -257,27 +255,6 @@ impl Gui {
             Command::OpenHaul => self.dialogs.choose_path(PathPurpose::Haul, PathEntry::SystemDialog, session),
             Command::ExportHaul(haul) => self.choose_export_path(Export::haul(haul), session),
             Command::Notify(notice) => self.notify(notice),
-        }
-    }
-
-    #[cfg(browser)]
-    fn poll_page(&mut self, session: &mut Session) {
-        match Task::take_finished(&mut self.permalink) {
-            Some(Ok(fragment)) => {
-                self.clipboard.write(format!("{}#{fragment}", page::address()));
-                self.notify(Notice::info("copied a link to this pattern and view"));
-            }
-            Some(Err(error)) => self.notify(error.into()),
-            None => {}
-        }
-        match Task::take_finished(&mut self.dropped_file) {
-            Some(Ok(Some(path))) => session.act(Action::OpenFile(path)),
-            Some(Err(error)) => self.notify(error.into()),
-            Some(Ok(None)) | None => {}
-        }
-        if self.dropped_file.is_none() {
-            self.dropped_file =
-                Some(session.tasks().spawn_async(async { Ok(storage::adopt(&page::next_drop().await?)) }));
         }
     }
 

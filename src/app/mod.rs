@@ -21,6 +21,8 @@ mod navigator;
 mod outage;
 #[cfg(browser)]
 mod page;
+#[cfg(browser)]
+mod page_events;
 mod panels;
 mod scene;
 mod screen;

@@ -13,6 +13,8 @@ use crate::base::error::Error;
 /// An instruction set that this processor has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Simd {
+    /// A page never uses it, and is smaller without it.
+    #[cfg(not(browser))]
     Portable,
     #[cfg(target_arch = "x86_64")]
     Avx2(HasAvx2),
@@ -31,6 +33,7 @@ impl Simd {
     /// Every path that runs here, slowest first.
     pub(crate) fn available() -> impl Iterator<Item = Self> {
         let paths = [
+            #[cfg(not(browser))]
             Some(Self::Portable),
             #[cfg(target_arch = "x86_64")]
             HasAvx2::detect().map(Self::Avx2),
@@ -45,11 +48,12 @@ impl Simd {
     }
 
     pub(crate) fn best() -> Self {
-        Self::available().last().unwrap_or(Self::Portable)
+        Self::available().last().expect("one path needs nothing of the processor")
     }
 
     pub(crate) fn name(self) -> &'static str {
         match self {
+            #[cfg(not(browser))]
             Self::Portable => "scalar",
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(_) => "avx2",
@@ -70,6 +74,7 @@ impl Simd {
     #[inline]
     pub(super) fn run<T: KernelTask, L: Logic>(self, task: T, logic: &mut L) -> T::Output {
         match self {
+            #[cfg(not(browser))]
             Self::Portable => portable::run(task, logic),
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(proof) => proof.run(task, logic),

@@ -28,6 +28,7 @@ enum AnyLogic {
     #[cfg(target_arch = "x86_64")]
     WideTable(LookupTable, HasVbmi),
     /// The same on the portable path.
+    #[cfg(not(browser))]
     Circuit(Circuit),
 }
 
@@ -36,6 +37,7 @@ impl Kernel {
         let logic = match rule.phases().map(|phase| phase.totalistic()) {
             [Some(Totalistic::LIFE), Some(Totalistic::LIFE)] => AnyLogic::Life(Life),
             [Some(even), Some(odd)] => AnyLogic::Totalistic(AnyTotalistic::new([even, odd])),
+            #[cfg(not(browser))]
             _ if simd == Simd::Portable => AnyLogic::Circuit(Circuit::new(rule.phases())),
             #[cfg(target_arch = "x86_64")]
             _ if let (Simd::Avx512(_), Some(proof)) = (simd, HasVbmi::detect()) => {
@@ -58,6 +60,7 @@ impl Kernel {
             AnyLogic::Table(logic) => self.simd.run(task, logic),
             #[cfg(target_arch = "x86_64")]
             AnyLogic::WideTable(logic, proof) => proof.run(task, logic),
+            #[cfg(not(browser))]
             AnyLogic::Circuit(logic) => portable::run(task, logic),
         }
     }

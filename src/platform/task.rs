@@ -100,13 +100,6 @@ impl Tasks {
         (Task { context: context.share(), outcome: receiver }, Starter { context, outcome: sender })
     }
 
-    /// A task whose result is already known.
-    pub(crate) fn finished<T: Send + 'static>(&self, result: T) -> Task<T> {
-        let (task, starter) = self.prepare();
-        starter.finish(Ok(result));
-        task
-    }
-
     /// For something other than a task that has news for the same owner.
     pub(crate) fn wake(&self) -> Wake {
         Arc::clone(&self.shared.wake)

@@ -7,7 +7,6 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::rc::Rc;
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::leases::{LeaseQueue, LeaseRequest};
 #[cfg(not(browser))]
@@ -195,7 +194,7 @@ impl SimulationLink {
         work: impl FnOnce(Pattern, Options, &Context<P>) -> Result<T> + Send + 'static,
     ) -> Task<T, P> {
         self.start_with_lease(purpose, source, move |starter, pattern, options, lease| {
-            starter.start(move |context| work(arrived(&pattern)?, options.with_memory(lease.bytes()), context));
+            starter.start(move |context| work(pattern, options.with_memory(lease.bytes()), context));
         })
     }
 
@@ -209,7 +208,7 @@ impl SimulationLink {
     ) -> Task<T, P> {
         self.start_with_lease(purpose, source, move |starter, pattern, options, lease| {
             let options = options.with_memory(lease.bytes());
-            job::start(starter, lease, move || Ok((arrived(&pattern)?, options, arguments)), work);
+            job::start(starter, lease, Ok((pattern, options, arguments)), work);
         })
     }
 
@@ -262,18 +261,33 @@ impl SimulationLink {
         &mut self,
         purpose: Purpose,
         source: PatternSource,
-        start: impl FnOnce(Starter<T, P>, Task<Pattern>, Options, Arc<Lease>) + 'static,
+        start: impl FnOnce(Starter<T, P>, Pattern, Options, Arc<Lease>) + 'static,
     ) -> Task<T, P> {
-        let pattern = match source {
-            PatternSource::Present => self.fetch_pattern(),
-            PatternSource::Given(pattern) => self.tasks.finished(*pattern),
-        };
         let options = self.options.clone();
+        let leases = Rc::clone(&self.leases);
         let (task, starter) = self.tasks.prepare();
-        let control = starter.control();
-        let start = Box::new(move |lease| start(starter, pattern, options, lease));
-        self.leases.borrow_mut().push(LeaseRequest { purpose, control, start });
-        self.share_out_memory();
+        let ask_for_lease = move |starter: Starter<T, P>, pattern| {
+            let control = starter.control();
+            let start = Box::new(move |lease| start(starter, pattern, options, lease));
+            leases.borrow_mut().push(LeaseRequest { purpose, control, start });
+        };
+        match source {
+            PatternSource::Given(pattern) => {
+                ask_for_lease(starter, *pattern);
+                self.share_out_memory();
+            }
+            PatternSource::Present => {
+                let wake = self.tasks.wake();
+                self.request_snapshot(Vec::new(), move |snapshot| match snapshot {
+                    Ok(snapshot) => {
+                        ask_for_lease(starter, snapshot.pattern);
+                        // By now another tab may be in front, and only that one grants leases.
+                        wake();
+                    }
+                    Err(error) => starter.finish(Err(error)),
+                });
+            }
+        }
         task
     }
 
@@ -306,9 +320,4 @@ impl SimulationLink {
         self.send(Request::SetEngineMemory(self.engine_share));
         self.share_request = self.last_request();
     }
-}
-
-/// The pattern was asked for before the memory was, so it has come unless another tab made the room.
-fn arrived(pattern: &Task<Pattern>) -> Result<Pattern> {
-    pattern.wait(Duration::MAX).ok_or_else(task::fault)?
 }

@@ -199,9 +199,11 @@ impl Previewer {
         let known = self.fixed_lanes.clone();
         let options = link.options().clone();
         self.is_due = false;
-        // The other half is for the task before, which takes a moment to stop.
-        let memory = lease.as_ref().map(|lease| lease.bytes() / 2).map_err(Clone::clone);
-        let arguments = move || Ok((present?, piece, known, generations, options.with_memory(memory?).with_threads(1)));
+        let arguments = present.and_then(|present| {
+            // The other half is for the task before, which takes a moment to stop.
+            let memory = lease.clone()?.bytes() / 2;
+            Ok((present, piece, known, generations, options.with_memory(memory).with_threads(1)))
+        });
         let (task, starter) = link.tasks().prepare();
         job::start(starter, lease, arguments, |(present, piece, known, generations, options), task| {
             look(present, piece, known, generations, &options, task)

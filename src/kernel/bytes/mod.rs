@@ -76,6 +76,7 @@ impl ByteKernel {
 /// The instructions that the kernel uses.
 #[derive(Clone, Copy)]
 enum BytePath {
+    #[cfg(not(browser))]
     Portable,
     #[cfg(target_arch = "x86_64")]
     Avx2(HasAvx2),
@@ -92,6 +93,7 @@ enum BytePath {
 impl BytePath {
     fn new(simd: Simd) -> Self {
         match simd {
+            #[cfg(not(browser))]
             Simd::Portable => Self::Portable,
             #[cfg(target_arch = "x86_64")]
             Simd::Avx2(proof) => Self::Avx2(proof),
@@ -107,6 +109,7 @@ impl BytePath {
 
     fn lookup_method(self) -> LookupMethod {
         match self {
+            #[cfg(not(browser))]
             Self::Portable => LookupMethod::Loads,
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(_) => LookupMethod::Shuffles,
@@ -124,6 +127,7 @@ impl BytePath {
     #[inline]
     fn run(self, task: impl ByteTask) {
         match self {
+            #[cfg(not(browser))]
             Self::Portable => PlainBytes::run(task),
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(proof) => super::x86::bytes::run_in_avx2(proof, task),

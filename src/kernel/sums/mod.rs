@@ -31,6 +31,7 @@ use weights::WeightSquare;
 #[inline]
 pub(crate) fn run_task<T: SumTask>(simd: Simd, task: T) -> T::Output {
     match simd {
+        #[cfg(not(browser))]
         Simd::Portable => task.run::<PlainSums<u8>>(),
         #[cfg(target_arch = "x86_64")]
         Simd::Avx2(proof) => sums_avx2::run(proof, task),

@@ -42,6 +42,8 @@ extern "C" {
     #[wasm_bindgen(js_name = tryLock)]
     fn try_lock(path: &str) -> bool;
     fn unlock(path: &str);
+    #[wasm_bindgen(js_name = nextRefusal)]
+    async fn refusal() -> JsValue;
 }
 
 /// Keeps files from the user, and gives the path of the one to open. Any others may be the rule files that it needs.
@@ -53,6 +55,11 @@ pub(crate) fn adopt(files: &[GivenFile]) -> Option<PathBuf> {
         paths.push(path);
     }
     paths.into_iter().min_by_key(|path| path.extension().is_some_and(|ending| ending == "rule"))
+}
+
+/// A worker leaves its writes to the page, and so cannot tell when one fails. This waits for that, and says why.
+pub(crate) async fn next_refusal() -> String {
+    refusal().await.as_string().unwrap_or_default()
 }
 
 pub(crate) fn working_folder() -> Result<PathBuf> {

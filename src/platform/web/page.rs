@@ -30,8 +30,6 @@ extern "C" {
     pub(crate) fn show_failure(text: &str);
     #[wasm_bindgen(js_name = readCanvas)]
     pub(super) fn read_canvas() -> Vec<u8>;
-    #[wasm_bindgen(js_name = download)]
-    pub(in crate::platform) fn download(name: &str, bytes: Vec<u8>);
 
     #[wasm_bindgen(js_name = sleep)]
     async fn sleep_for(milliseconds: f64);
@@ -41,6 +39,12 @@ extern "C" {
     async fn clipboard_text() -> Result<JsValue, JsValue>;
     #[wasm_bindgen(catch, js_name = writeClipboard)]
     async fn set_clipboard_text(text: &str) -> Result<JsValue, JsValue>;
+}
+
+#[wasm_bindgen(raw_module = "./files.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = download)]
+    pub(in crate::platform) fn download(name: &str, bytes: Vec<u8>);
     #[wasm_bindgen(catch, js_name = fetchBytes)]
     async fn fetch_bytes(address: &str, most_bytes: f64) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(catch, js_name = pickFiles)]

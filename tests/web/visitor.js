@@ -1,41 +1,33 @@
-// Serves the built page on the loopback, and visits it in headless Chromium.
+// Visits the built page as a person would: by keys, clicks and what can be seen.
 
-const fs = require("node:fs");
-const http = require("node:http");
-const path = require("node:path");
-const { chromium } = require("playwright-core");
+import fs from "node:fs";
+import path from "node:path";
+import { after, before, describe, test } from "node:test";
+import { BUILDS, launch, serve } from "./browser.js";
 
-const BUILDS = process.env.LIFESCOPE_BUILDS;
+export const OUTPUTS = path.join(BUILDS, "web-tests");
 /** Only a failure waits this long. */
-const PATIENCE = 120_000;
-const TYPES = { ".html": "text/html", ".js": "text/javascript" };
-const QUIET = ["--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync"];
-const GRAPHICS = {
-  webgpu: ["--enable-unsafe-webgpu", "--enable-features=Vulkan", "--use-vulkan=swiftshader", "--use-angle=swiftshader"],
-  webgl2: ["--disable-gpu"],
-  neither: ["--disable-gpu", "--disable-3d-apis"],
-};
+const PATIENCE = 60_000;
 
-/** `extras` has further files by path. Every request is kept in `requests`. */
-async function serve(extras = {}) {
-  const requests = [];
-  const server = http.createServer((request, response) => {
-    requests.push(request);
-    const name = request.url === "/" ? "index.html" : path.basename(request.url);
-    const file = path.join(BUILDS, "web", name);
-    const body = extras[request.url] ?? (fs.existsSync(file) ? fs.readFileSync(file) : null);
-    response.writeHead(body === null ? 404 : 200, { "Content-Type": TYPES[path.extname(name)] ?? "text/plain" });
-    response.end(body);
+fs.mkdirSync(OUTPUTS, { recursive: true });
+
+/** Defines tests that share a browser and a site. `define` gets a function like `test`, whose work gets a visitor. */
+export function withBrowser(graphics, define, extraFiles = {}) {
+  describe(graphics, () => {
+    let browser, site;
+    before(async () => {
+      site = await serve(extraFiles);
+      browser = await launch(graphics);
+    });
+    after(async () => {
+      site.close();
+      await browser?.close();
+    });
+    define((name, work, options = {}) => test(name, () => Visitor.during(browser, site, options, work)));
   });
-  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
-  return { address: `http://127.0.0.1:${server.address().port}/`, requests, close: () => server.close() };
 }
 
-function launch(graphics) {
-  return chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium", args: [...QUIET, ...GRAPHICS[graphics]] });
-}
-
-class Visitor {
+export class Visitor {
   /** Runs `work` with a visitor who has stored nothing. It fails if the page throws. */
   static async during(browser, site, options, work) {
     const permissions = ["clipboard-read", "clipboard-write"];
@@ -113,8 +105,6 @@ class Visitor {
   }
 
   screenshot(name) {
-    return this.page.screenshot({ path: path.join(BUILDS, "web-tests", `${name}.png`) });
+    return this.page.screenshot({ path: path.join(OUTPUTS, `${name}.png`) });
   }
 }
-
-module.exports = { BUILDS, Visitor, launch, serve };
