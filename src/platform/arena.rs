@@ -12,6 +12,8 @@ use bytemuck::Zeroable;
 #[cfg(not(browser))]
 use memmap2::MmapMut;
 
+#[cfg(browser)]
+use super::web::mapping::Mapping as MmapMut;
 use crate::base::error::{Error, ErrorKind, Result};
 
 /// Every mapping is aligned to at least this.
@@ -35,7 +37,6 @@ pub(crate) struct Arena<T> {
 enum ArenaMemory {
     /// It has room to spare for aligning the first item.
     Heap(Vec<u8>),
-    #[cfg(not(browser))]
     Mapped(MmapMut),
 }
 
@@ -47,12 +48,6 @@ impl<T: Zeroable> Arena<T> {
         const { assert!(align_of::<T>() <= PAGE && !std::mem::needs_drop::<T>()) };
         let memory = match Self::bytes_for(len) {
             bytes @ ..=MOST_HEAP_BYTES => ArenaMemory::Heap(vec![0; bytes + Self::ALIGNMENT]),
-            #[cfg(browser)]
-            bytes => {
-                let zeros = bytemuck::try_zeroed_vec(bytes + Self::ALIGNMENT);
-                ArenaMemory::Heap(zeros.map_err(|()| out_of_memory(std::io::ErrorKind::OutOfMemory.into()))?)
-            }
-            #[cfg(not(browser))]
             bytes => ArenaMemory::Mapped(MmapMut::map_anon(bytes).map_err(out_of_memory)?),
         };
         let mut arena = Self { memory, address: 0, len, items: PhantomData };
@@ -65,9 +60,6 @@ impl<T: Zeroable> Arena<T> {
         let bytes = Self::bytes_for(len);
         match &mut self.memory {
             _ if len <= self.len => return Ok(()),
-            #[cfg(browser)]
-            ArenaMemory::Heap(heap) if bytes + Self::ALIGNMENT <= heap.len() => {}
-            #[cfg(not(browser))]
             ArenaMemory::Mapped(map) if bytes <= map.len() => {}
             #[cfg(target_os = "linux")]
             ArenaMemory::Mapped(map) => {
@@ -95,7 +87,6 @@ impl<T: Zeroable> Arena<T> {
     fn adopt_memory(&mut self) {
         let start = match &mut self.memory {
             ArenaMemory::Heap(bytes) => bytes.as_mut_ptr(),
-            #[cfg(not(browser))]
             ArenaMemory::Mapped(map) => {
                 // Only a hint, which a kernel without huge pages turns down.
                 #[cfg(target_os = "linux")]
@@ -148,7 +139,9 @@ pub(crate) fn prefetch_address(address: *const u8) {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         _mm_prefetch::<_MM_HINT_T0>(address.cast());
     }
-    #[cfg(not(target_arch = "x86_64"))]
+    #[cfg(browser)]
+    unsafe { address.read_volatile(); }
+    #[cfg(not(any(browser, target_arch = "x86_64")))]
     let _ = address;
 }
 

@@ -19,6 +19,8 @@ pub(crate) mod driver;
 pub(crate) mod entropy;
 pub(crate) mod exit;
 pub(crate) mod folders;
+#[cfg(any(browser, test))]
+mod free_ranges;
 pub(crate) mod job;
 pub(crate) mod memory;
 pub(crate) mod plain;

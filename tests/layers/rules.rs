@@ -56,6 +56,7 @@ const MAY_BE_UNSAFE: &[&str] = &[
     "platform/arena.rs",
     "platform/ticker.rs",
     "platform/web/job.rs",
+    "platform/web/mapping.rs",
     "platform/web/worker.rs",
     "engine/node_store/leaves.rs",
     "script/hook.rs",

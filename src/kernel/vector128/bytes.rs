@@ -30,10 +30,18 @@ impl<R: Register128> ByteVector for Vector512<R> {
     #[inline(always)]
     fn look_up<const N: usize>(indices: [Self; N], table: &ByteTable) -> [Self; N] {
         let mut found = indices;
-        if table.rows == 1 {
-            let row = R::from_bytes(table.entries.as_chunks().0[0]);
+        if table.rows == 1 || !R::LOOKS_UP_WIDE {
+            let (rows, _) = table.entries.as_chunks();
             for v in 0..N {
-                found[v] = each_register!(index => indices[v].0[index].index_16(row));
+                found[v] = each_register!(index => indices[v].0[index].index_16(R::from_bytes(rows[0])));
+            }
+            for row in 1..table.rows {
+                // This clears the top four bits of just the indices in that row. The others find 0.
+                let start = R::splat_byte(16 * row as u8);
+                let entries = R::from_bytes(rows[row]);
+                for v in 0..N {
+                    found[v] = each_register!(at => found[v].0[at].or(indices[v].0[at].xor(start).index_16(entries)));
+                }
             }
             return found;
         }
