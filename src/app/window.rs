@@ -390,9 +390,7 @@ fn new_egui() -> egui::Context {
     #[cfg(not(browser))]
     egui.add_font_provider(Arc::new(SystemFontProvider::new()));
     #[cfg(browser)]
-    if keys::is_mac() {
-        egui.set_os(egui::os::OperatingSystem::Mac);
-    }
+    super::page::prepare_egui(&egui);
     egui.options_mut(|options| {
         options.zoom_with_keyboard = false;
         options.quit_shortcuts.clear();

@@ -139,9 +139,7 @@ pub(crate) fn prefetch_address(address: *const u8) {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         _mm_prefetch::<_MM_HINT_T0>(address.cast());
     }
-    #[cfg(browser)]
-    unsafe { address.read_volatile(); }
-    #[cfg(not(any(browser, target_arch = "x86_64")))]
+    #[cfg(not(target_arch = "x86_64"))]
     let _ = address;
 }
 

@@ -1,6 +1,5 @@
 //! Cards in the canvas's corner: messages that fade, and the progress of long work.
 
-use std::io::Write;
 use std::mem::take;
 use std::time::Duration;
 
@@ -15,6 +14,8 @@ use crate::app::export::Exports;
 use crate::base::number;
 use crate::engine::registry;
 use crate::platform::clock::Instant;
+#[cfg(browser)]
+use crate::platform::web::page::write_error_line;
 use crate::render::ThemeColors;
 use crate::session::{Action, Session, file_name};
 use crate::sim::{Notice, Severity};
@@ -38,7 +39,7 @@ struct ShownNotice {
 }
 
 impl Notices {
-    /// Warnings and errors also go to standard error, where they outlast their cards.
+    /// Warnings and errors also go to standard error or the browser's console, where they outlast their cards.
     pub(in crate::app) fn add(&mut self, notice: Notice) {
         match self.shown.iter().position(|shown| shown.notice == notice) {
             Some(repeated) => {
@@ -209,8 +210,15 @@ fn log(notice: &Notice) {
         Severity::Warning => "warning",
         Severity::Error => "error",
     };
+    write_error_line(&format!("{kind}: {}", notice.text));
+}
+
+#[cfg(not(browser))]
+fn write_error_line(line: &str) {
+    use std::io::Write;
+
     // A closed standard error is no reason to disturb the window.
-    let _ = writeln!(std::io::stderr(), "{kind}: {}", notice.text);
+    let _ = writeln!(std::io::stderr(), "{line}");
 }
 
 fn reading_time(notice: &Notice) -> Duration {

@@ -60,6 +60,12 @@ extern "C" {
     pub(crate) fn bytes(this: &GivenFile) -> Vec<u8>;
 }
 
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = console, js_name = warn)]
+    pub(crate) fn write_error_line(line: &str);
+}
+
 /// A page holds a whole file in memory, twice over while it comes in.
 const MOST_FILE_BYTES: f64 = (128 << 20) as f64;
 
