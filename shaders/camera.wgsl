@@ -19,7 +19,7 @@ struct View {
     opacity: f32,
     // From 0 to 1: how strongly each tenth grid line stands out.
     major: f32,
-    // What the ink is multiplied by.
+    // What the opacity is multiplied by.
     gain: f32,
     // 1 if cells are drawn as their icons, and else 0.
     icons: f32,

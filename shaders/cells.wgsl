@@ -1,6 +1,6 @@
 // Occupied cells. An instance is an occupied tile of 32x32 texels, whose shades are in one texture.
 //
-// Red is the square of a texel's ink, so that filtering keeps a lone cell bright. Green is its heat: how recently it
+// Red is the square of a texel's opacity, so that filtering keeps a lone cell bright. Green is how recently it
 // changed. With HAS_STATES a second texture has each texel's colour times that red, and its state as alpha.
 
 @group(1) @binding(0) var shades: texture_2d<f32>;
@@ -56,22 +56,22 @@ fn sheared_tile(place: vec2f, margin: f32, vertex: u32) -> Tile {
     return tile_with(sheared_corner_of(place * TILE_SIDE - margin, (place + 1.0) * TILE_SIDE + margin, vertex), place);
 }
 
-// The first half of the ink's range goes from empty to `sparse`, and the second on to `dense`.
+// The first half of the opacity's range goes from empty to `sparse`, and the second on to `dense`.
 fn inked(tile: Tile, shade: vec2f, sparse: vec3f, dense: vec3f, flash: f32) -> vec3f {
     let gain = tile.style.z;
-    let ink = min(sqrt(shade.r) * gain, 1.0);
-    let heat = shade.g * shade.g;
-    let empty = mix(tile.background, tile.trail, heat);
-    let faint = mix(empty, sparse, min(2.0 * ink, 1.0));
-    let color = mix(faint, dense, max(2.0 * ink - 1.0, 0.0));
-    return mix(color, tile.young, heat * ink * flash);
+    let opacity = min(sqrt(shade.r) * gain, 1.0);
+    let recency = shade.g * shade.g;
+    let empty = mix(tile.background, tile.trail, recency);
+    let faint = mix(empty, sparse, min(2.0 * opacity, 1.0));
+    let color = mix(faint, dense, max(2.0 * opacity - 1.0, 0.0));
+    return mix(color, tile.young, recency * opacity * flash);
 }
 
 fn plain_color(tile: Tile, shade: vec2f) -> vec3f {
     return inked(tile, shade, tile.sparse, tile.cell, 1.0);
 }
 
-// `weighted` is the colour times the square of the ink.
+// `weighted` is the colour times the square of the opacity.
 fn state_color(tile: Tile, shade: vec2f, weighted: vec3f) -> vec3f {
     let color = saturate(weighted / max(shade.r, 1e-4));
     return inked(tile, shade, mix(tile.background, color, SPARSE_STATE), color, STATE_FLASH);

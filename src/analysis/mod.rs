@@ -47,3 +47,4 @@ pub(crate) use objects::{ObjectAnalyzer, Periodic, independent_groups};
 pub(crate) use quick::QuickIdentifier;
 pub(crate) use recurrence::motion;
 pub(crate) use search::{IdentifyOptions, identify};
+pub(crate) use separate::INTERACTION_RANGE;

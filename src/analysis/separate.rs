@@ -16,7 +16,7 @@ use crate::platform::control::Control;
 use crate::rule::Grid;
 
 /// Cells further apart than this, across or down, have no neighbour in common.
-pub(super) const INTERACTION_RANGE: i64 = 2;
+pub(crate) const INTERACTION_RANGE: i64 = 2;
 /// Common ash returns in this time.
 pub(super) const ASH_PERIOD: u64 = 6;
 const VISITS_BETWEEN_POLLS: u64 = 4096;

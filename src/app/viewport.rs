@@ -161,15 +161,15 @@ impl Viewport {
         let camera = &self.navigator.camera;
         self.scene.upload(renderer, camera, look);
         self.tints.upload(session.document(), renderer, camera, look.theme);
-        let ghost = match session.document().editor.ghost() {
-            Some(cells) => self.shade_ghost(cells),
+        let floating = match session.document().editor.floating_cells() {
+            Some(cells) => self.shade_floating(cells),
             None => Shading::default(),
         };
-        renderer.set_ghost(&ghost, camera, look.theme);
+        renderer.set_floating(&floating, camera, look.theme);
         renderer.draw(encoder, target, camera, &look);
     }
 
-    fn shade_ghost(&self, cells: Cells) -> Shading {
+    fn shade_floating(&self, cells: Cells) -> Shading {
         let request = self.navigator.camera.request(false);
         if request.level <= Leaf::LEVEL {
             return Shading::with_states(&Frame::of_cells(&cells, None, &request), self.scene.palette());

@@ -78,6 +78,10 @@ impl Error {
     pub(crate) fn at(self, place: impl Display) -> Self {
         Self { io_kind: self.io_kind, ..Self::new(self.kind, format!("{place}: {}", self.message)) }
     }
+
+    pub(crate) fn at_line(self, number: impl Display) -> Self {
+        self.at(format_args!("line {number}"))
+    }
 }
 
 impl From<std::io::Error> for Error {

@@ -21,7 +21,7 @@ use crate::platform::control::Control;
 use crate::platform::device::Gpu;
 use crate::platform::storage;
 use crate::render::{
-    Appearance, Camera, GifWriter, Legend, Offscreen, PictureCells, RegionShader, Shading, StatePalette,
+    Appearance, Camera, GifWriter, Legend, Offscreen, PictureCells, Shading, ShadingByRegion, StatePalette,
 };
 
 /// A picture with ages depends on this many steps before it.
@@ -221,7 +221,7 @@ impl Exporter<'_> {
             return Ok(PictureCells::Whole(shading));
         }
         let universe = self.run.universe()?;
-        Ok(PictureCells::ByRegion(RegionShader::new(camera, Arc::clone(&self.palette), |request| {
+        Ok(PictureCells::ByRegion(ShadingByRegion::new(camera, Arc::clone(&self.palette), |request| {
             universe.view(request)
         })?))
     }

@@ -144,9 +144,7 @@ impl Format {
 
 /// The pattern as a format with only two states holds it.
 fn live_cells_of(pattern: &Pattern) -> Pattern {
-    let Cells { tree, anchor } = &pattern.cells;
-    let alive = if pattern.rule.lives_in_odd_states() { tree.odd_states() } else { tree.occupied().clone() };
-    Pattern { cells: Cells { tree: alive.into(), anchor: anchor.clone() }, ..pattern.clone() }
+    pattern.with_cells(Cells { tree: pattern.live_tree().into(), anchor: pattern.cells.anchor.clone() })
 }
 
 /// How a file that has been written compares with our limits for reading.

@@ -99,7 +99,8 @@ fn refusal(path: &Path) -> &'static str {
     match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
         "lua" => "A script for Golly. It can read and write your files, so run it only if you trust it.",
         "py" | "pl" => "A script that needs Golly. Lifescope runs those in Lua.",
-        "rule" | "table" | "tree" => "A rule, not a pattern. To use it, type its name in the Pattern panel.",
+        "rule" => "A rule, not a pattern. To use it, type its name in the Pattern panel.",
+        "table" | "tree" => "A rule in an old format. Golly's Convert Old Rules makes a .rule file of it.",
         "rle3" => "A three-dimensional pattern, which Lifescope does not read.",
         _ => "Its name does not end as a pattern file's does. If it is one, use File > Open.",
     }

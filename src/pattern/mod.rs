@@ -148,6 +148,12 @@ impl Pattern {
         self.generation.bit(0) && self.rule.alternates()
     }
 
+    /// The cells that count as alive, which leaves out the marks of a History or Super rule.
+    pub(crate) fn live_tree(&self) -> Tree {
+        let tree = &self.cells.tree;
+        if self.rule.lives_in_odd_states() { tree.odd_states() } else { tree.occupied().clone() }
+    }
+
     /// Other cells in the same rule and generation. What was said of this pattern is not said of them.
     pub(crate) fn with_cells(&self, cells: Cells) -> Self {
         Self { cells, rule: self.rule.clone(), generation: self.generation.clone(), metadata: Metadata::default() }

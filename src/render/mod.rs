@@ -2,7 +2,7 @@
 //! windows.
 //!
 //! ```text
-//! Frame ─ink, state, age→ Shading ─upload→ Renderer ─grid, cells, tints, ghost; overlay→ target ─read back→ Strips
+//! Frame ─opacity, state, age→ Shading ─upload→ Renderer ─grid, cells, tints, piece; overlay→ target ─read back→ Strips
 //! ```
 
 mod appearance;
@@ -36,7 +36,7 @@ pub(crate) use hexagons::hexagon_outline;
 pub(crate) use legend::Legend;
 pub(crate) use offscreen::{Offscreen, PictureCells};
 pub(crate) use picture::GifWriter;
-pub(crate) use regions::RegionShader;
+pub(crate) use regions::ShadingByRegion;
 pub(crate) use renderer::Renderer;
 pub(crate) use shading::Shading;
 pub(crate) use target::Target;

@@ -12,7 +12,7 @@ use super::camera::Camera;
 use super::legend::Legend;
 use super::palette::{ColorCounts, Palette};
 use super::picture::Strips;
-use super::regions::RegionShader;
+use super::regions::ShadingByRegion;
 use super::renderer::Renderer;
 use super::shading::Shading;
 use super::target::Target;
@@ -33,7 +33,7 @@ const LEGEND_ROOM: UVec2 = UVec2::new(560, 320);
 /// Where a picture gets its cells.
 pub(crate) enum PictureCells<'a> {
     Whole(&'a Shading),
-    ByRegion(RegionShader<'a>),
+    ByRegion(ShadingByRegion<'a>),
 }
 
 pub(crate) struct Offscreen {

@@ -21,7 +21,7 @@ type Paint<'a> = Box<dyn FnMut(&ViewRequest) -> Result<Frame> + 'a>;
 
 /// Gives each part of a picture the tiles that it would take from one whole frame, in the same places, so that the
 /// pixels are the same. It knows nothing of ages or the overlay.
-pub(crate) struct RegionShader<'a> {
+pub(crate) struct ShadingByRegion<'a> {
     paint: Paint<'a>,
     palette: Arc<StatePalette>,
     whole: ViewRequest,
@@ -30,7 +30,7 @@ pub(crate) struct RegionShader<'a> {
     gain: f32,
 }
 
-impl<'a> RegionShader<'a> {
+impl<'a> ShadingByRegion<'a> {
     pub(crate) fn new(
         camera: &Camera,
         palette: Arc<StatePalette>,
@@ -131,7 +131,7 @@ mod tests {
 
             let shading = Shading::with_states(&paint(&camera.request(false)).unwrap(), &palette);
             let whole = screen.draw(&shading, &camera, None).unwrap();
-            let regions = PictureCells::ByRegion(RegionShader::new(&camera, palette, paint).unwrap());
+            let regions = PictureCells::ByRegion(ShadingByRegion::new(&camera, palette, paint).unwrap());
             let by_region = Picture::new(screen.strips(regions, &camera, None, &control).unwrap()).unwrap();
             assert!(by_region == whole, "{name} at {pixels_a_cell} pixels a cell");
         }

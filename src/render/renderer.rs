@@ -33,7 +33,7 @@ pub(crate) struct Renderer {
     cells: CellLayer,
     /// For each of [`Tint::ALL`].
     tints: [CellLayer; 4],
-    ghost: CellLayer,
+    floating: CellLayer,
     icons: IconAtlas,
     marks: InstanceBuffer,
 }
@@ -52,7 +52,7 @@ impl Renderer {
             surround: ViewBinding::new(gpu, &layouts.view),
             cells: CellLayer::new(ViewBinding::new(gpu, &layouts.view), layouts.shades.clone()),
             tints: Tint::ALL.map(|_| CellLayer::new(ViewBinding::new(gpu, &layouts.view), layouts.shades.clone())),
-            ghost: CellLayer::new(ViewBinding::new(gpu, &layouts.view), layouts.shades.clone()),
+            floating: CellLayer::new(ViewBinding::new(gpu, &layouts.view), layouts.shades.clone()),
             icons: IconAtlas::new(gpu, layouts.icons.clone()),
             marks: InstanceBuffer::default(),
             pipelines: PipelineVariants::new(gpu, format, layouts),
@@ -72,8 +72,8 @@ impl Renderer {
     }
 
     /// Likewise for a floating piece, which is drawn over the other cells.
-    pub(crate) fn set_ghost(&mut self, shading: &Shading, camera: &Camera, theme: Theme) {
-        self.ghost.upload(&self.gpu, shading, camera, theme);
+    pub(crate) fn set_floating(&mut self, shading: &Shading, camera: &Camera, theme: Theme) {
+        self.floating.upload(&self.gpu, shading, camera, theme);
     }
 
     /// Draws the canvas, and fills the rest of the target with the colour of the bars.
@@ -105,12 +105,12 @@ impl Renderer {
             self.cells.draw(&mut pass, if is_crisp { &pipelines.crisp } else { &pipelines.filtered });
         }
         self.draw_tints(&mut pass, target, camera, look);
-        if let Some(mut view) = self.ghost.view(target, camera, look, has_icons) {
+        if let Some(mut view) = self.floating.view(target, camera, look, has_icons) {
             view.sparse = channels(colors.worked);
             view.cell = channels(colors.worked);
             view.opacity = 0.8;
-            self.ghost.uniform.write(&self.gpu, &view);
-            self.ghost.draw(&mut pass, &self.pipelines.get(camera.shape(), self.ghost.palette.is_some()).crisp);
+            self.floating.uniform.write(&self.gpu, &view);
+            self.floating.draw(&mut pass, &self.pipelines.get(camera.shape(), self.floating.palette.is_some()).crisp);
         }
         drop(pass);
 

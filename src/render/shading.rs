@@ -1,7 +1,7 @@
 //! How bright each texel of a frame is, which state it shows, and how recently it changed.
 //!
-//! A texel's *ink* is how strongly it is drawn: 0 with no live cells, and 1 for a live cell or a dense square. Its
-//! *heat* is greatest when its ink or its state has just changed, and falls with each generation shown.
+//! A texel's *opacity* is how strongly it is drawn: 0 with no live cells, and 1 for a live cell or a dense square. Its
+//! *recency* is greatest when its opacity or its state has just changed, and falls with each generation shown.
 
 use std::sync::Arc;
 
@@ -13,16 +13,16 @@ use crate::base::geometry::Point;
 use crate::palette::StatePalette;
 use crate::view::{Frame, Mark, StateMix, TILE_SIDE};
 
-/// The heat that a texel loses with each new generation shown.
-const COOLING: u8 = 16;
-/// The ink of a texel with one live cell, however large it is.
-const LEAST_INK: f32 = 0.44;
-/// The square root of the density that gets full ink.
+/// The recency that a texel loses with each new generation shown.
+const FADING: u8 = 16;
+/// The opacity of a texel with one live cell, however large it is.
+const LEAST_OPACITY: f32 = 0.44;
+/// The square root of the density that gets full opacity.
 const FULL_TONE: f32 = 0.66;
 /// With fewer words of live texels than this, a frame is brightened, by up to double.
 pub(super) const SPARSE_WORDS: usize = 2000;
 
-/// The square of the ink, and the heat.
+/// The square of the opacity, and the recency.
 pub(super) type Shade = [u8; 2];
 
 #[derive(Clone)]
@@ -41,7 +41,7 @@ pub(crate) struct Shading {
     pub(super) level: u32,
     /// The tiles covered, across and down.
     size: [u32; 2],
-    /// What the ink is multiplied by, so that a few distant gliders catch the eye.
+    /// What the opacity is multiplied by, so that a few distant gliders catch the eye.
     pub(super) gain: f32,
     pub(super) tiles: Vec<ShadedTile>,
     pub(super) marks: Vec<Mark>,
@@ -51,7 +51,7 @@ pub(crate) struct Shading {
 
 impl Shading {
     /// The generations after which a change has left no trace.
-    pub(crate) const FADE_GENERATIONS: u32 = 256 / COOLING as u32;
+    pub(crate) const FADE_GENERATIONS: u32 = 256 / FADING as u32;
 
     /// The memory that the shading of `frame` takes.
     pub(crate) fn bytes_for(frame: &Frame) -> u64 {
@@ -105,13 +105,13 @@ impl Shading {
             let was_covered = moved_within(tile.at, shift, earlier.size).is_some();
             if was_covered {
                 let old = before.remove(&tile.at).unwrap_or(&blank);
-                tile.set_heat(old, time_passed);
+                tile.set_recency(old, time_passed);
             }
         }
         // Those that are left have no live cells now, but may still show trails.
         for (at, old) in before {
             let mut trails = ShadedTile::empty(at);
-            trails.set_heat(old, time_passed);
+            trails.set_recency(old, time_passed);
             if trails.shades != blank.shades {
                 shading.tiles.push(trails);
             }
@@ -119,9 +119,9 @@ impl Shading {
         shading
     }
 
-    /// The occupied texels, each with its ink from 0 to 1 and its state.
-    pub(crate) fn inked(&self) -> impl Iterator<Item = (UVec2, f32, u8)> {
-        self.tiles.iter().flat_map(ShadedTile::inked)
+    /// The occupied texels, each with its opacity from 0 to 1 and its state.
+    pub(crate) fn occupied(&self) -> impl Iterator<Item = (UVec2, f32, u8)> {
+        self.tiles.iter().flat_map(ShadedTile::occupied)
     }
 
     /// The state that is shown where a cell is, if that is covered. Zoomed out, it may be a nearby cell's.
@@ -172,8 +172,8 @@ fn squared_ink(tone: usize) -> u8 {
     if tone == 0 {
         return 0;
     }
-    let ink = LEAST_INK + (1.0 - LEAST_INK) * (tone as f32 / 255.0 / FULL_TONE).min(1.0).powf(0.8);
-    (ink * ink * 255.0).round() as u8
+    let opacity = LEAST_OPACITY + (1.0 - LEAST_OPACITY) * (tone as f32 / 255.0 / FULL_TONE).min(1.0).powf(0.8);
+    (opacity * opacity * 255.0).round() as u8
 }
 
 impl ShadedTile {
@@ -207,29 +207,30 @@ impl ShadedTile {
     }
 
     fn set_states(&mut self, mixes: &[StateMix], palette: &StatePalette) {
-        let shown = |(&[ink, _], &mix): (&Shade, &StateMix)| if ink == 0 { 0 } else { palette.most_prominent(mix) };
+        let shown =
+            |(&[opacity, _], &mix): (&Shade, &StateMix)| if opacity == 0 { 0 } else { palette.most_prominent(mix) };
         self.states = self.shades.iter().zip(mixes).map(shown).collect();
     }
 
     fn state(&self, index: usize) -> u8 {
-        let [ink, _] = self.shades[index];
-        self.states.get(index).copied().unwrap_or(u8::from(ink > 0))
+        let [opacity, _] = self.shades[index];
+        self.states.get(index).copied().unwrap_or(u8::from(opacity > 0))
     }
 
-    fn set_heat(&mut self, before: &Self, time_passed: bool) {
-        let cooling = if time_passed { COOLING } else { 0 };
-        let heat_of_change = if time_passed { u8::MAX } else { 0 };
-        for ([ink, heat], &[old_ink, old_heat]) in self.shades.iter_mut().zip(&before.shades) {
-            *heat = if *ink == old_ink { old_heat.saturating_sub(cooling) } else { heat_of_change };
+    fn set_recency(&mut self, before: &Self, time_passed: bool) {
+        let fading = if time_passed { FADING } else { 0 };
+        let recency_of_change = if time_passed { u8::MAX } else { 0 };
+        for ([opacity, recency], &[old_opacity, old_recency]) in self.shades.iter_mut().zip(&before.shades) {
+            *recency = if *opacity == old_opacity { old_recency.saturating_sub(fading) } else { recency_of_change };
         }
-        for ([_, heat], (state, old_state)) in self.shades.iter_mut().zip(self.states.iter().zip(&before.states)) {
+        for ([_, recency], (state, old_state)) in self.shades.iter_mut().zip(self.states.iter().zip(&before.states)) {
             if state != old_state {
-                *heat = heat_of_change;
+                *recency = recency_of_change;
             }
         }
     }
 
-    fn inked(&self) -> impl Iterator<Item = (UVec2, f32, u8)> {
+    fn occupied(&self) -> impl Iterator<Item = (UVec2, f32, u8)> {
         const SIDE: u32 = TILE_SIDE as u32;
         (0..).zip(&self.shades).filter(|(_, [squared_ink, _])| *squared_ink > 0).map(|(index, &[squared_ink, _])| {
             let texel = self.corner() + UVec2::new(index % SIDE, index / SIDE);

@@ -115,7 +115,7 @@ struct HaulLine<'a> {
 
 impl<'a> HaulLine<'a> {
     fn locate(self, error: Error) -> Error {
-        error.at(format_args!("line {}", self.number))
+        error.at_line(self.number)
     }
 
     fn invalid(self, cause: impl std::fmt::Display) -> Error {

@@ -9,7 +9,7 @@ use super::catalog::{GroupContents, ObjectCatalog, SoupObjects, bounds_of};
 use super::grid::Cell;
 use super::round::{ActiveGrid, BoardOverflow, ROUND_GENERATIONS};
 use super::shape::ClusterShape;
-use crate::analysis::{Motion, Periodic, StateCell, positions};
+use crate::analysis::{INTERACTION_RANGE, Motion, Periodic, StateCell, positions};
 use crate::base::error::Result;
 use crate::base::geometry::Area;
 use crate::kernel::Kernel;
@@ -26,8 +26,6 @@ const SHIP_CACHE_BYTES: usize = 2 << 20;
 const FRACTION_BITS: u32 = 32;
 const NEVER: u64 = u64::MAX;
 
-/// Cells this near can have a neighbour in common.
-const INTERACTION_RANGE: i64 = 2;
 /// Where nothing is pending, an odd generation reaches one cell beyond the even one that the grid holds.
 const ASH_RANGE: i64 = INTERACTION_RANGE + 1;
 /// A pending block's changes begin two generations into a round, and matter until its last but one.

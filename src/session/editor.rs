@@ -119,7 +119,7 @@ impl Editor {
     }
 
     /// The cells that are about to be put down or drawn, where they would land.
-    pub(crate) fn ghost(&self) -> Option<Cells> {
+    pub(crate) fn floating_cells(&self) -> Option<Cells> {
         match self.dragged_shape() {
             Some(Cells { tree, anchor }) => {
                 Some(Cells { tree: StateTree::uniform(tree.occupied().clone(), self.state), anchor })

@@ -1,4 +1,5 @@
--- Edits, reads and runs of every length in a seeded order. It shows a digest of all the answers, which no engine may change.
+-- Edits, reads and runs of every length in a seeded order. It shows a digest of all the answers, which no engine
+-- may change.
 
 local g = golly()
 math.randomseed(1)

@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 use crate::analysis::marks::without_marks;
 use crate::base::error::Result;
 use crate::engine::{Options, Universe, registry};
-use crate::pattern::{Blend, Cells, Pattern, Tree};
+use crate::pattern::{Blend, Cells, Pattern};
 use crate::platform::control::Control;
 use crate::rule::Marking;
 
@@ -50,17 +50,12 @@ pub(crate) fn look_toward(scene: &Pattern, target: &BigUint, options: &Options, 
 fn step_by_step(scene: &Pattern, target: &BigUint, options: &Options, control: &Control) -> Result<Forecast> {
     let mut universe = Universe::start(scene, registry::DEFAULT, options)?;
     let mut future = universe.pattern()?;
-    let mut envelope = live_cells(&future);
+    let mut envelope = future.live_tree();
     while future.generation < *target && !control.should_stop() {
         universe.advance_toward(&(&future.generation + 1u8), control)?;
         future = universe.pattern()?;
-        envelope = envelope.blended(&live_cells(&future), Blend::Or);
+        envelope = envelope.blended(&future.live_tree(), Blend::Or);
     }
     let envelope = Cells { tree: envelope.into(), anchor: future.cells.anchor.clone() };
     Ok(Forecast { future, envelope })
-}
-
-fn live_cells(pattern: &Pattern) -> Tree {
-    let tree = &pattern.cells.tree;
-    if pattern.rule.lives_in_odd_states() { tree.odd_states() } else { tree.occupied().clone() }
 }

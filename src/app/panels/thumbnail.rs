@@ -64,12 +64,12 @@ fn picture(
         let position = origin + texel.as_dvec2() * pixels + DVec2::splat(0.25);
         position.as_uvec2().min(UVec2::splat(side))
     };
-    for (texel, ink, state) in shade(&frame).inked() {
+    for (texel, opacity, state) in shade(&frame).occupied() {
         let low = corner(texel) + gap;
         let high = corner(texel + 1);
         for y in low.y..high.y {
             for x in low.x..high.x {
-                image[(x as usize, y as usize)] = color(state).gamma_multiply(ink);
+                image[(x as usize, y as usize)] = color(state).gamma_multiply(opacity);
             }
         }
     }

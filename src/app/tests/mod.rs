@@ -343,7 +343,7 @@ fn an_exported_animation_starts_with_the_exported_picture() {
     window.size = UVec2::new(200, 185);
     window.press("F");
     window.until("the cells", |window, _| {
-        window.is_camera_still() && window.gui.viewport.scene.shading().inked().count() == 48
+        window.is_camera_still() && window.gui.viewport.scene.shading().occupied().count() == 48
     });
     let animation = Animation {
         frames: None,

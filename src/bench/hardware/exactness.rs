@@ -34,7 +34,8 @@ pub(super) fn check(card: &GraphicsCard, families: &[RuleFamily], time: &TimeSha
                     continue;
                 }
                 if let Err(error) = &outcome {
-                    report.add_error(format!("{rule} by {shader}"), error);
+                    let subject = if shader.is_empty() { rule.clone() } else { format!("{rule} by {shader}") };
+                    report.add_error(subject, error);
                 }
                 if !outcome.as_ref().is_err_and(run::is_shortage) {
                     report.exactness.push(ExactnessCheck { family: family.name, rule, shader, exact: outcome.is_ok() });

@@ -62,6 +62,9 @@ pub(crate) fn measure(
     threads::measure(options, threads::WORKLOADS, &time, &mut report);
     show(report.threads_text());
     report.seconds = began.elapsed().as_secs_f64();
+    if control.should_stop() {
+        report.notes.push("It was interrupted, which is what cut its time short.".to_owned());
+    }
     show(report.closing_text());
     report
 }

@@ -41,16 +41,12 @@ impl<'a> TextLine<'a> {
 
     /// Puts this line's number before the error's message.
     pub(crate) fn locate(&self, error: Error) -> Error {
-        at_line(self.number, error)
+        error.at_line(self.number)
     }
 
     pub(crate) fn invalid(&self, message: impl Display) -> Error {
         self.locate(Error::invalid(message))
     }
-}
-
-pub(crate) fn at_line(number: u64, error: Error) -> Error {
-    error.at(format_args!("line {number}"))
 }
 
 /// Calls `visit` with every line, blank ones too. LF, CRLF and a lone CR each end one.

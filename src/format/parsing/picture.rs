@@ -4,7 +4,7 @@ use super::info::FileInfo;
 use super::parser::unexpected_character;
 use crate::base::error::{Error, Result};
 use crate::format::builders::span::{MOST_SPAN, span_too_large};
-use crate::format::input::lines::{TextLine, at_line};
+use crate::format::input::lines::TextLine;
 
 const DEAD: char = '.';
 
@@ -71,7 +71,7 @@ impl PictureDecoder {
         let Some(line) = self.indents.first_uneven_line else { return Ok(()) };
         if !self.has_dead_cells {
             let message = "the picture seems to use spaces for dead cells; write them as '.'";
-            return Err(at_line(line, Error::invalid(message)));
+            return Err(Error::invalid(message).at_line(line));
         }
         if self.indents.is_uneven_below_first_row {
             info.warn(format!("from line {line} the rows are unevenly indented; spaces were not taken as dead cells"));
@@ -81,7 +81,7 @@ impl PictureDecoder {
 
     fn check_row_end(&self) -> Result<()> {
         if self.count.is_some() {
-            return Err(at_line(self.last_line_number, Error::invalid("the row ends in a number")));
+            return Err(Error::invalid("the row ends in a number").at_line(self.last_line_number));
         }
         Ok(())
     }

@@ -8,7 +8,6 @@ use std::cell::OnceCell;
 use super::states::StateMeaning;
 use crate::base::error::{Error, Result};
 use crate::base::text::excerpt;
-use crate::format::input::lines::at_line;
 use crate::rule::{Rule, RuleSources, RuleWithStates, SuppliedRule};
 
 struct RuleText {
@@ -48,7 +47,7 @@ impl FileRules {
 
     /// Records that the file's rule is one that cannot be run.
     pub(crate) fn refuse_stated(&mut self, error: Error, line_number: u64) {
-        let parsed = OnceCell::from(Err(at_line(line_number, error)));
+        let parsed = OnceCell::from(Err(error.at_line(line_number)));
         self.stated = Some(RuleText { text: String::new(), line_number: Some(line_number), parsed });
     }
 
@@ -118,7 +117,7 @@ impl FileRules {
 
     fn parsed<'a>(&self, rule: &'a RuleText) -> &'a Result<RuleWithStates> {
         rule.parsed.get_or_init(|| match rule.line_number {
-            Some(number) => self.parse(&rule.text).map_err(|error| at_line(number, error)),
+            Some(number) => self.parse(&rule.text).map_err(|error| error.at_line(number)),
             None => self.parse(&rule.text),
         })
     }

@@ -7,7 +7,7 @@ use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::format::builders::span::MOST_SPAN;
 use crate::format::builders::state_rows::StateRowBuilder;
-use crate::format::input::lines::{TextLine, at_line};
+use crate::format::input::lines::TextLine;
 use crate::pattern::StateTree;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -128,9 +128,9 @@ impl RunDecoder {
 
     pub(crate) fn finish(mut self, info: &mut FileInfo) -> Result<StateTree> {
         let last_line = self.last_line_number;
-        self.end_prefix().map_err(|error| at_line(last_line, error))?;
+        self.end_prefix().map_err(|error| error.at_line(last_line))?;
         if self.count.is_some() {
-            return Err(at_line(last_line, Error::invalid("the data ends after a run count, so it was cut short")));
+            return Err(Error::invalid("the data ends after a run count, so it was cut short").at_line(last_line));
         }
         info.note_states(&self.states)?;
         self.rows.finish()

@@ -1,7 +1,6 @@
 //! What the cell states in a file's data become.
 
 use crate::base::error::{Error, Result};
-use crate::format::input::lines::at_line;
 
 /// `A` to `X` stand for the states 1 to 24.
 pub(crate) const STATE_LETTERS: u64 = 24;
@@ -68,7 +67,7 @@ impl StateMap {
         if matches!(self.meaning, StateMeaning::Known(_) | StateMeaning::Unchecked)
             && let Some(first) = self.new_highs.iter().find(|high| high.state >= count.into())
         {
-            return Err(at_line(first.line_number, invalid_state(first.state, count)));
+            return Err(invalid_state(first.state, count).at_line(first.line_number));
         }
         Ok(())
     }

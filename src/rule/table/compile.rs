@@ -10,7 +10,7 @@
 use rustc_hash::FxHashMap;
 
 use super::allowance::{Allowance, LOOKUP_STEPS};
-use super::file::{RuleSection, at_line};
+use super::file::RuleSection;
 use super::state_set::{StateMask, all_states};
 use super::symmetry::TableSymmetry;
 use super::transitions::{SetId, TransitionTable};
@@ -24,7 +24,7 @@ const ENTRY_BYTES: usize = 64;
 pub(super) fn table(section: &RuleSection) -> Result<(Diagram, CellShape)> {
     let mut allowance = Allowance::default();
     let table = TransitionTable::read(section, &mut allowance)?;
-    let diagram = TableCompiler::new(&table, allowance).compile().map_err(|error| at_line(error, section.line))?;
+    let diagram = TableCompiler::new(&table, allowance).compile().map_err(|error| error.at_line(section.line))?;
     Ok((diagram, table.neighborhood.shape))
 }
 

@@ -100,10 +100,6 @@ impl<'a> RuleSection<'a> {
     }
 }
 
-pub(super) fn at_line(error: Error, line: u64) -> Error {
-    error.at(format_args!("line {line}"))
-}
-
 fn heading(line: &str) -> Option<&str> {
     let rest = line.trim_start().strip_prefix('@')?;
     let name = rest.split(|c: char| c.is_whitespace() || c == '#').next()?;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::allowance::{Allowance, LOOKUP_STEPS};
-use super::file::{RuleSection, at_line};
+use super::file::RuleSection;
 use super::state_set::{StateMask, all_states};
 use super::symmetry::{TableNeighborhood, TableSymmetry};
 use crate::base::error::{Error, Result};
@@ -41,9 +41,9 @@ impl TransitionTable {
     pub(super) fn read(section: &RuleSection, allowance: &mut Allowance) -> Result<Self> {
         let mut reader = TableReader::default();
         for (line, text) in section.statements() {
-            reader.read_line(text, allowance).map_err(|error| at_line(error, line))?;
+            reader.read_line(text, allowance).map_err(|error| error.at_line(line))?;
         }
-        let (states, neighborhood, symmetry) = reader.headers().map_err(|error| at_line(error, section.line))?;
+        let (states, neighborhood, symmetry) = reader.headers().map_err(|error| error.at_line(section.line))?;
         Ok(Self { states, neighborhood, symmetry, sets: reader.sets, transitions: reader.transitions })
     }
 }

@@ -1,6 +1,6 @@
 //! Reading a `@TREE` section, which is a decision diagram already: a line for each node, from the leaves up.
 
-use super::file::{RuleSection, at_line};
+use super::file::RuleSection;
 use crate::base::error::{Error, Result};
 use crate::base::text::excerpt;
 use crate::rule::diagram::{Diagram, DiagramSource};
@@ -17,9 +17,9 @@ pub(super) fn read(section: &RuleSection) -> Result<(Diagram, CellShape)> {
             Some((name, value)) => tree.set_header(name.trim(), value.trim()),
             None => tree.add_node(text),
         };
-        outcome.map_err(|error| at_line(error, line))?;
+        outcome.map_err(|error| error.at_line(line))?;
     }
-    let (states, inputs) = tree.check_complete().map_err(|error| at_line(error, section.line))?;
+    let (states, inputs) = tree.check_complete().map_err(|error| error.at_line(section.line))?;
     let diagram = Diagram::new(states as u16, inputs, &tree);
     // A tree has no word for hexagons: it just ignores the north-east and south-west corners.
     let is_hexagonal = [0, 2, 6, 8].map(|corner| diagram.depends_on(corner)) == [true, false, false, true];

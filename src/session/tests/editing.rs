@@ -91,16 +91,16 @@ fn a_random_fill_has_the_chosen_density_and_keeps_to_the_selection() {
 }
 
 #[test]
-fn dragging_the_selection_shows_a_ghost_and_moves_it_unless_cancelled() {
+fn dragging_the_selection_shows_it_floating_and_moves_it_unless_cancelled() {
     let mut user = User::new(picture(GLIDER));
     let mut actions = drag(Button::Primary, &[(1, 1), (11, -4)]);
     actions.pop();
     // In one burst, so that the press has to wait to learn where the selection is.
     user.play([Action::PickTool(Tool::Select), Action::SelectAll].into_iter().chain(actions.clone()));
-    assert_eq!(user.editor().ghost().unwrap(), at(GLIDER, 10, -5));
+    assert_eq!(user.editor().floating_cells().unwrap(), at(GLIDER, 10, -5));
     user.play([Action::Cancel, Action::Release, Action::PutDown]).shows(&picture(GLIDER));
     user.play(actions).play([Action::Release, Action::PutDown]).shows(&at(GLIDER, 10, -5));
-    assert_eq!((user.editor().selection(), user.editor().ghost()), (Some(&Rect::new(10, -5, 3, 3)), None));
+    assert_eq!((user.editor().selection(), user.editor().floating_cells()), (Some(&Rect::new(10, -5, 3, 3)), None));
 }
 
 #[test]
@@ -112,9 +112,9 @@ fn cut_gives_rle_that_pastes_back_with_its_margins() {
     assert_eq!(text, "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n");
     for clipboard in [Ok(text), Ok(" ".into()), Err(crate::Error::invalid("no answer"))] {
         user.play([Action::Hover(Point::new(2, 2)), Action::Paste(clipboard)]);
-        let ghost = user.editor().piece().unwrap().clip.clone();
-        assert_eq!((ghost.cells, ghost.rect), (at(GLIDER, 1, 1), Rect::new(0, 0, 5, 5)));
-        assert_eq!(user.act(Action::Cancel).editor().ghost(), None);
+        let floating = user.editor().piece().unwrap().clip.clone();
+        assert_eq!((floating.cells, floating.rect), (at(GLIDER, 1, 1), Rect::new(0, 0, 5, 5)));
+        assert_eq!(user.act(Action::Cancel).editor().floating_cells(), None);
     }
     user.says("the clipboard holds no text; this is the last copy").says("no answer; this is the last copy");
     assert_eq!(user.events, []);
@@ -124,7 +124,7 @@ fn cut_gives_rle_that_pastes_back_with_its_margins() {
 fn a_paste_straight_after_a_copy_is_of_that_copy() {
     let mut user = User::new(picture(GLIDER));
     user.play([Action::Hover(Point::new(1, 1)), Action::SelectAll, Action::Copy, Action::Paste(Ok("5o!".into()))]);
-    assert_eq!(user.editor().ghost().unwrap(), picture(GLIDER));
+    assert_eq!(user.editor().floating_cells().unwrap(), picture(GLIDER));
 }
 
 #[test]
@@ -137,16 +137,16 @@ fn a_selection_too_large_for_rle_is_copied_as_macrocell() {
 }
 
 #[test]
-fn any_format_pastes_as_a_ghost_that_turns_before_it_lands() {
+fn any_format_pastes_as_a_piece_that_turns_before_it_lands() {
     let long_text = format!("{}bo$2bo$3o!", "#C padding\n".repeat(10_000));
     for text in ["bo$2bo$3o!", ".O.\n..O\nOOO\n", "#Life 1.06\n1 0\n2 1\n0 2\n1 2\n2 2\n", &long_text] {
         let mut user = User::new(Cells::default());
         user.play([Action::Paste(Ok(text.into())), Action::Hover(Point::new(11, 21))]);
-        assert_eq!(user.editor().ghost().unwrap(), at(GLIDER, 10, 20));
+        assert_eq!(user.editor().floating_cells().unwrap(), at(GLIDER, 10, 20));
         assert!(!user.shows(&Cells::default()).editor().primary_button_pans());
         user.play([Transform::RotateClockwise, Transform::FlipLeftRight].map(Action::Transform));
         user.drag(Button::Primary, &[(1, 1)]).shows(&picture("..o o.o .oo"));
-        assert_eq!(user.editor().ghost(), None);
+        assert_eq!(user.editor().floating_cells(), None);
     }
     let mut user = User::new(Cells::default());
     user.act(Action::Paste(Ok("<html>".into())))

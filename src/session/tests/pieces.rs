@@ -61,7 +61,7 @@ fn a_nudged_paste_stays_where_it_is_until_it_is_dragged_clicked_or_cancelled() {
     let parked = || {
         let mut user = User::new(Cells::default());
         user.play([Action::Hover(Point::new(1, 1)), Action::Stamp(picture(GLIDER).into()), nudge(2, 0)]);
-        assert_eq!(user.act(Action::Hover(Point::new(50, 50))).editor().ghost(), Some(at(GLIDER, 2, 0)));
+        assert_eq!(user.act(Action::Hover(Point::new(50, 50))).editor().floating_cells(), Some(at(GLIDER, 2, 0)));
         user
     };
     parked().act(Action::Cancel).shows(&Cells::default());
@@ -148,7 +148,7 @@ fn the_preview_follows_the_piece_and_says_what_the_scene_comes_to() {
 
     user.play([Action::Hover(Point::new(7, 7)), Action::Stamp(picture("oo oo").into())]);
     for _ in 0..3 {
-        let scene = both(&picture(GLIDER), &user.act(nudge(1, 0)).editor().ghost().unwrap());
+        let scene = both(&picture(GLIDER), &user.act(nudge(1, 0)).editor().floating_cells().unwrap());
         let forecast = user.document().previewer.forecast().unwrap();
         assert_eq!(forecast.future.cells, reference(&scene.into(), 40).cells);
         assert!(!outcome(&user).contains("going south-east"));

@@ -114,9 +114,9 @@ fn a_paste_with_history_gives_the_live_cells_that_it_would_without() {
 fn a_paste_never_brings_a_state_that_the_rule_lacks() {
     let mut user = user_with(at("o", 50, 50).into());
     user.play([Action::Hover(Point::new(2, 0)), Action::Stamp(in_rule("ABCDE", "LifeHistory"))]);
-    assert_eq!(user.says("lacks some of their states").editor().ghost().unwrap(), picture("o.o.o"));
+    assert_eq!(user.says("lacks some of their states").editor().floating_cells().unwrap(), picture("o.o.o"));
     // The floating cells get their states back with a rule that has them.
-    assert_eq!(user.act(Action::ToggleHistory).editor().ghost().unwrap(), picture("ABCDE"));
+    assert_eq!(user.act(Action::ToggleHistory).editor().floating_cells().unwrap(), picture("ABCDE"));
     let changes = [Action::SetRule(rule("/2/3"))];
     user.play(changes.into_iter().chain(drag(Button::Primary, &[(2, 0)])));
     assert!(user.pattern().state_counts().keys().eq(&[1, 2]));

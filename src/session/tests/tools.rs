@@ -49,7 +49,7 @@ fn lines_and_rectangles_land_at_the_release_and_a_flood_keeps_within_walls() {
     let mut line = drag(Button::Primary, &[(0, 0), (9, 0), (4, 4)]);
     let release = line.pop().unwrap();
     user.act(Action::PickTool(Tool::Line)).play(line).shows(&picture("ooooo o...o o...o o...o ooooo"));
-    assert_eq!(user.editor().ghost(), Some(picture("o .o ..o ...o ....o")));
+    assert_eq!(user.editor().floating_cells(), Some(picture("o .o ..o ...o ....o")));
     user.play([release, Action::PickTool(Tool::Flood)]).drag(Button::Primary, &[(3, 1)]);
     let filled = picture("ooooo ooooo o.ooo o..oo ooooo");
     user.shows(&filled).drag(Button::Primary, &[(-1, 0)]).says("not enclosed").shows(&filled);
