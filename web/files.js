@@ -63,7 +63,7 @@ export async function pickFiles(mostBytes) {
  */
 export async function nextDrop(mostBytes) {
   const files = await new Promise((resolve) => {
-    addEventListener("drop", (event) => resolve(Array.from(event.dataTransfer?.files ?? [])), { once: true });
+    window.addEventListener("drop", (event) => resolve(Array.from(event.dataTransfer?.files ?? [])), { once: true });
   });
   return readFiles(files, mostBytes);
 }

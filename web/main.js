@@ -2,7 +2,7 @@
 
 import init, { startPage } from "./lifescope.js";
 import { messageOf } from "./errors.js";
-import { listen, showFailure, showProgress } from "./page.js";
+import { listen, showFailure, showProgress, sizeCanvasByScale } from "./page.js";
 import { findLocks } from "./storage.js";
 import { shareModule } from "./workers.js";
 
@@ -27,6 +27,7 @@ async function compile() {
 
 try {
   listen();
+  sizeCanvasByScale();
   const module = await compile();
   shareModule(module);
   await Promise.all([init({ module_or_path: module }), findLocks()]);

@@ -38,6 +38,14 @@ export function listen() {
 }
 
 /**
+ * Makes winit size the canvas from the display's scale, as it does in Safari. The size that it otherwise asks for
+ * ignores a scale that Chromium emulates, so in the developer tools' phone view the controls would not fit.
+ */
+export function sizeCanvasByScale() {
+  Reflect.deleteProperty(ResizeObserverEntry.prototype, "devicePixelContentBoxSize");
+}
+
+/**
  * index.html has one element of each kind that is asked for.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
