@@ -45,6 +45,9 @@ export class Visitor {
   constructor(page, site) {
     this.page = page;
     this.site = site;
+    /** The warnings and errors that the window has shown. */
+    this.warnings = [];
+    page.on("console", (message) => message.type() === "warning" && this.warnings.push(message.text()));
   }
 
   async open(fragment) {
@@ -68,6 +71,19 @@ export class Visitor {
     });
   }
 
+  async isWarned(pattern) {
+    await this.poll(() => this.warnings.some((text) => pattern.test(text)), () => `no ${pattern} in: ${this.warnings}`);
+  }
+
+  /** Gives the first answer of `ask` that is not false. */
+  async poll(ask, describeFailure) {
+    for (const deadline = Date.now() + PATIENCE; Date.now() < deadline; await this.page.waitForTimeout(100)) {
+      const answer = await ask();
+      if (answer !== false) return answer;
+    }
+    throw new Error(describeFailure());
+  }
+
   /** Until the window has nothing more to draw. */
   async rest() {
     await this.page.waitForTimeout(600);
@@ -82,11 +98,11 @@ export class Visitor {
   async copied(...chords) {
     await this.page.evaluate(() => navigator.clipboard.writeText("?"));
     await this.press(...chords);
-    for (const deadline = Date.now() + PATIENCE; Date.now() < deadline; await this.page.waitForTimeout(100)) {
+    const read = async () => {
       const text = await this.page.evaluate(() => navigator.clipboard.readText());
-      if (text !== "?") return text;
-    }
-    throw new Error(`${chords} copied nothing`);
+      return text !== "?" && text;
+    };
+    return this.poll(read, () => `${chords} copied nothing`);
   }
 
   /** The middle cell and the zoom, as a link has them. */
@@ -98,10 +114,25 @@ export class Visitor {
   /** Opens a dialog for a file's name, and gives the bytes that come of it. */
   async download(chord, name) {
     await this.press(chord);
-    await this.page.waitForTimeout(1500);
+    return this.saveAs(name);
+  }
+
+  /** The same, once the dialog has been asked for. */
+  async saveAs(name) {
+    await this.rest();
     await this.page.keyboard.type(name);
     const [download] = await Promise.all([this.page.waitForEvent("download"), this.press("Enter")]);
     return fs.readFileSync(await download.path());
+  }
+
+  /** How many colours a PNG or a GIF's first frame has, as the browser decodes it. */
+  colorsIn(file) {
+    return this.page.evaluate(async (base64) => {
+      const picture = await createImageBitmap(await (await fetch(`data:;base64,${base64}`)).blob());
+      const canvas = new OffscreenCanvas(picture.width, picture.height).getContext("2d");
+      canvas.drawImage(picture, 0, 0);
+      return new Set(new Uint32Array(canvas.getImageData(0, 0, picture.width, picture.height).data.buffer)).size;
+    }, file.toString("base64"));
   }
 
   screenshot(name) {
