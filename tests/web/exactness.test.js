@@ -17,7 +17,8 @@ const CASES = [
   ["tiles", "soup:40x40", "B2/S34H:T50,44", "60"],
   ["hashlife", "soup:64x64", "B3/S2-i34q", "100"],
   ["streamlife", "soup:32x32", "B3/S23", "5000"],
-  ["dense", "soup:48x48", "345/2/4", "40"],
+  ["tiles", "soup:48x48", "345/2/4", "40"],
+  ["dense", "soup:48x48", "345/2/4:T60,60", "40"],
   ["running-sums", "soup:40x40", "R5,C0,M1,S34..58,B34..45,NM", "12"],
   ["diagram", "langtons-loop", null, "100"],
   ["changes", "langtons-loop", null, "300"],
@@ -45,11 +46,4 @@ withBrowser("webgl2", (visit) => {
       assert.equal(onDesktop(saved), onDesktop(pattern, ...(rule ? ["--rule", rule] : []), "--gens", gens));
     }, { viewport: { width: 640, height: 400 } });
   }
-
-  visit("the gpu engine says why it is missing, and the pattern stays", async (visitor) => {
-    await visitor.open("pattern=glider&engine=tiles&paused");
-    await visitor.press("9");
-    await visitor.isWarned(/a page cannot wait/);
-    await visitor.titleHas("tiles · gen 0 · pop 5");
-  });
 });

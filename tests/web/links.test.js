@@ -31,6 +31,7 @@ withBrowser("webgl2", (visit) => {
   for (const [fragment, warning] of [
     ["pattern=%3Cb%3Eacron", /cannot open the link: .*<b>acron/],
     ["v1=H4sIAAAA*", /damaged or cut short/],
+    ["pattern=glider&engine=gpu", /the gpu engine needs the desktop program/],
     ["url=/absent.rle", /answered 404/],
     ["url=/huge.rle", /no more than 128 MiB/],
     ["url=data:,3o!", /only http and https/],
