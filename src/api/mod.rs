@@ -8,6 +8,8 @@ mod haul_json;
 mod identify;
 mod identity_json;
 mod load;
+#[cfg(browser)]
+mod page_timing;
 #[cfg(feature = "unstable-binding")]
 mod picture;
 mod search;

@@ -1,10 +1,9 @@
 //! Opens the window on a web page, with what the page's address asks for.
 
-use egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
 use wasm_bindgen::prelude::wasm_bindgen;
 
+use super::event_loop;
 use super::start::Start;
-use super::{event_loop, keys};
 use crate::base::error::Result;
 use crate::base::text::excerpt;
 use crate::engine::{Options, registry};
@@ -33,16 +32,6 @@ pub async fn start_page() {
     if let Err(error) = canvas::open_device().await.and_then(|()| event_loop::run(start)) {
         page::show_failure(&error.to_string());
     }
-}
-
-pub(super) fn prepare_egui(egui: &egui::Context) {
-    if keys::is_mac() {
-        egui.set_os(egui::os::OperatingSystem::Mac);
-    }
-    // Of egui's two fonts of symbols, the controls need only this. The other would add 0.3 MB to the download.
-    let symbols = egui::FontData::from_static(epaint_default_fonts::EMOJI_ICON);
-    let fallback = InsertFontFamily { family: egui::FontFamily::Proportional, priority: FontPriority::Lowest };
-    egui.add_font(FontInsert::new("symbols", symbols, vec![fallback]));
 }
 
 /// A bad link gives an empty universe and a warning.

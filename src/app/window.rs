@@ -390,7 +390,7 @@ fn new_egui() -> egui::Context {
     #[cfg(not(browser))]
     egui.add_font_provider(Arc::new(SystemFontProvider::new()));
     #[cfg(browser)]
-    super::page::prepare_egui(&egui);
+    prepare_for_page(&egui);
     egui.options_mut(|options| {
         options.zoom_with_keyboard = false;
         options.quit_shortcuts.clear();
@@ -398,6 +398,19 @@ fn new_egui() -> egui::Context {
         options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses;
     });
     egui
+}
+
+#[cfg(browser)]
+fn prepare_for_page(egui: &egui::Context) {
+    use egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
+
+    if keys::is_mac() {
+        egui.set_os(egui::os::OperatingSystem::Mac);
+    }
+    // Of egui's two fonts of symbols, the controls need only this. The other would add 0.3 MB to the download.
+    let symbols = egui::FontData::from_static(epaint_default_fonts::EMOJI_ICON);
+    let fallback = InsertFontFamily { family: egui::FontFamily::Proportional, priority: FontPriority::Lowest };
+    egui.add_font(FontInsert::new("symbols", symbols, vec![fallback]));
 }
 
 fn new_input(window: &Window, screen: &Screen, alarm: &RedrawAlarm) -> egui_winit::State {

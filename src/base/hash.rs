@@ -3,7 +3,8 @@
 /// The two halves of the 128-bit product, combined. Every bit of both words reaches the upper half of the result.
 #[inline(always)]
 pub(crate) fn folded_product(a: u64, b: u64) -> u64 {
-    // WebAssembly has no such product, and the compiler would call a slow function for it.
+    // WebAssembly has no such product, and the compiler would call a slow function for it. An estimate of the upper half
+    // will not do: the memo of `tiles` then collides so often that it is four times as slow.
     if cfg!(target_family = "wasm") {
         return a.wrapping_mul(b) ^ high_product(a, b);
     }

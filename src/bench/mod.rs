@@ -13,8 +13,6 @@ mod figures;
 mod goal;
 #[cfg(not(browser))]
 pub(crate) mod hardware;
-#[cfg(browser)]
-mod page;
 #[cfg(not(browser))]
 mod plot;
 mod race;

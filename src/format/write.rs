@@ -144,7 +144,8 @@ impl Format {
 
 /// The pattern as a format with only two states holds it.
 fn live_cells_of(pattern: &Pattern) -> Pattern {
-    pattern.with_cells(Cells { tree: pattern.live_tree().into(), anchor: pattern.cells.anchor.clone() })
+    let cells = Cells { tree: pattern.live_tree().into(), anchor: pattern.cells.anchor.clone() };
+    Pattern { cells, ..pattern.clone() }
 }
 
 /// How a file that has been written compares with our limits for reading.

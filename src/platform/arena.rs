@@ -69,7 +69,8 @@ impl<T: Zeroable> Arena<T> {
             }
             _ => {
                 let mut larger = Self::new(len)?;
-                larger[..self.len].swap_with_slice(self);
+                // SAFETY: `larger` is another allocation, and no shorter. The old items are never used again.
+                unsafe { std::ptr::copy_nonoverlapping(self.as_ptr(), larger.as_mut_ptr(), self.len) };
                 *self = larger;
             }
         }

@@ -340,7 +340,7 @@ fn an_exported_animation_starts_with_the_exported_picture() {
     window
         .session
         .replace_options(Options { gpu: Some(GpuSlot::new(&Gpu::windowless().unwrap())), ..Options::default() });
-    window.size = UVec2::new(200, 185);
+    window.size = UVec2::new(480, 185);
     window.press("F");
     window.until("the cells", |window, _| {
         window.is_camera_still() && window.gui.viewport.scene.shading().occupied().count() == 48
@@ -361,7 +361,7 @@ fn an_exported_animation_starts_with_the_exported_picture() {
     window.until("the exports", |window, _| window.gui.exports.is_empty());
 
     let open = |name| std::io::BufReader::new(std::fs::File::open(folder.path().join(name)).unwrap());
-    let mut pixels = vec![0; 200 * 100 * 4];
+    let mut pixels = vec![0; 480 * 100 * 4];
     png::Decoder::new(open("out.png")).read_info().unwrap().next_frame(&mut pixels).unwrap();
     let mut options = gif::DecodeOptions::new();
     options.set_color_output(gif::ColorOutput::RGBA);

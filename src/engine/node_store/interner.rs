@@ -66,10 +66,18 @@ impl<'a, L: LeafCells, const SHARED: bool> Interner<'a, L, SHARED> {
             hashes[at] = key.contents().hash();
             nodes.prefetch_slot(hashes[at]);
         }
+        if cfg!(browser) {
+            nodes.table.preload(hashes);
+        }
         for (at, key) in keys.iter().enumerate() {
             let kind = key.contents().kind();
             ids[at] = nodes.table.guess(hashes[at]).if_kind(kind);
             nodes.prefetch_node(kind, ids[at]);
+        }
+        if cfg!(browser)
+            && let Some(key) = keys.first()
+        {
+            nodes.preload(key.contents().kind(), ids);
         }
         let mut count = 0;
         for (at, key) in keys.iter().enumerate() {

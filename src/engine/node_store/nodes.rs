@@ -88,6 +88,16 @@ impl<L: LeafCells> Nodes<L> {
         }
     }
 
+    /// Brings nodes into the cache, where there is no prefetching. Each must be of that kind, or empty.
+    #[inline(never)]
+    pub(super) fn preload(&self, kind: NodeKind, ids: &[NodeId]) {
+        let any = match kind {
+            NodeKind::Branch => ids.iter().fold(0, |any, &id| any | self.branch(id).packed_children()[0]),
+            NodeKind::Leaf => ids.iter().fold(0, |any, &id| any | self.leaf(id).word_pairs()[0][0]),
+        };
+        std::hint::black_box(any);
+    }
+
     /// Whether a node has these contents. It must be of their kind, or empty.
     #[inline(always)]
     pub(super) fn holds(&self, id: NodeId, contents: NodeContents<'_, L>) -> bool {

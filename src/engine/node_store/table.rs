@@ -3,7 +3,7 @@
 //! A slot holds a 32-bit hash above an id, or 0. The hash settles nearly every comparison without touching the node.
 //! Entries lie roughly in the order of their hashes, so rehashing and sweeping are sequential passes.
 
-use std::hint::select_unpredictable;
+use std::hint::{black_box, select_unpredictable};
 use std::ops::Range;
 
 use super::id::NodeId;
@@ -12,6 +12,7 @@ use crate::platform::arena::Arena;
 use crate::platform::sync::{AtomicU64, Ordering};
 
 const VACANT: u64 = 0;
+const SLOTS_PER_PAGE: usize = 512;
 
 pub(super) struct NodeTable {
     slots: Arena<AtomicU64>,
@@ -37,7 +38,14 @@ impl NodeTable {
     pub(super) const SLOT_BYTES: u64 = 8;
 
     pub(super) fn new(slots: usize) -> Result<Self> {
-        Ok(Self { slots: Arena::new(slots)? })
+        let slots: Arena<AtomicU64> = Arena::new(slots)?;
+        if cfg!(browser) {
+            // A search reads a slot before it writes it, which on a fresh page of memory takes two faults.
+            for slot in slots.iter().step_by(SLOTS_PER_PAGE) {
+                slot.store(VACANT, Ordering::Relaxed);
+            }
+        }
+        Ok(Self { slots })
     }
 
     #[inline(always)]
@@ -55,6 +63,16 @@ impl NodeTable {
     #[inline(always)]
     pub(super) fn address(&self, hash: u32) -> *const u8 {
         self.slots.as_ptr().wrapping_add(self.home(hash)).cast()
+    }
+
+    /// Brings the home slots into the cache, where there is no prefetching. A loop this short has many loads in flight.
+    #[inline(never)]
+    pub(super) fn preload(&self, hashes: &[u32]) {
+        let mut any = 0;
+        for &hash in hashes {
+            any |= self.slots[self.home(hash)].load(Ordering::Relaxed);
+        }
+        black_box(any);
     }
 
     /// The id with this hash in one of the first two slots that a search would look at, or the empty one.

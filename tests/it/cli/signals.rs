@@ -198,7 +198,11 @@ fn a_script_is_stopped_whatever_it_is_doing() {
         "g.setrule('B2/S') g.run(1000000000)",
         "pcall(function() while true do g.getpop() end end) g.continue('') g.show('tidied up')",
     ] {
-        fs::write(scratch.path().join("s.lua"), format!("local g = golly() g.setcell(9, 9, 1) {lua}")).unwrap();
+        fs::write(
+            scratch.path().join("s.lua"),
+            format!("local g = golly() g.putcells(g.parse('2o$2o!'), -9, -9) {lua}"),
+        )
+        .unwrap();
         let child = start(scratch.path(), &[], "script s.lua glider --json");
         wait_for_work(&child);
         send("INT", &child);
