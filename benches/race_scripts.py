@@ -45,7 +45,7 @@ def compare(part: str, runs: int) -> bool:
     agree = True
     for index, (ours, theirs) in enumerate(zip(*rounds[0], strict=True)):
         us, them = (min(results[side][index].seconds for results in rounds) for side in (0, 1))
-        print(f"{ours.name:36}{us:10.3f}{them:10.3f}{them / max(us, 1e-6):8.1f}")
+        print(f"{ours.name:36}{us:10.3f}{them:10.3f}{them / max(us, 1e-6):8.2f}")
         if ours.answer != theirs.answer or ours.answer.startswith("failed"):
             print(f"    lifescope: {ours.answer[:300]}\n    Golly:     {theirs.answer[:300]}")
             agree = False

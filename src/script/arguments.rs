@@ -1,6 +1,6 @@
 //! The values that Golly's functions take and give, other than cell arrays.
 
-use mlua::{FromLua, IntoLua, Lua, Value};
+use mlua::{Either, FromLua, IntoLua, Lua, Value};
 use num_bigint::BigInt;
 
 use crate::base::error::{Error, Result};
@@ -9,7 +9,7 @@ use crate::base::{limits, number};
 
 const LUA_VALUE_BYTES: usize = 16;
 
-/// Unlike mlua's own conversion, it refuses a fraction.
+/// Unlike mlua's own conversion, it says that a fraction is one.
 #[derive(Clone, Copy)]
 pub(super) struct Integer(pub i64);
 
@@ -27,7 +27,31 @@ impl FromLua for Integer {
     }
 }
 
-/// The same for hot paths, where mlua gives a float much sooner than it gives a [`Value`].
+/// The same for a single cell's arguments: mlua gives an `i64` much sooner than it gives a [`Value`].
+pub(super) type QuickInteger = Either<i64, NotInteger>;
+
+/// Why an argument is no integer.
+pub(super) struct NotInteger(Box<Error>);
+
+impl FromLua for NotInteger {
+    #[cold]
+    fn from_lua(value: Value, _: &Lua) -> mlua::Result<Self> {
+        Ok(Self(Box::new(match value {
+            Value::Number(number) => not_whole(number),
+            other => Error::invalid(format!("integer expected, got {}", other.type_name())),
+        })))
+    }
+}
+
+#[inline]
+pub(super) fn integer(argument: QuickInteger) -> Result<i64> {
+    match argument {
+        Either::Left(integer) => Ok(integer),
+        Either::Right(NotInteger(error)) => Err(*error),
+    }
+}
+
+/// For the numbers of a cell array, which are read as floats.
 #[inline]
 pub(super) fn whole(number: f64) -> Result<i64> {
     const LARGEST_EXACT: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;

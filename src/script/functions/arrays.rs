@@ -4,7 +4,7 @@ use super::registry::GollyFunctions;
 use crate::base::error::{Error, Result};
 use crate::base::geometry::{Point, Rect};
 use crate::pattern::{Cells, StateTree};
-use crate::script::arguments::{Integer, LuaText, RectArray, text_or, whole};
+use crate::script::arguments::{Integer, LuaText, QuickInteger, RectArray, integer, text_or};
 use crate::script::cell_array::{AffineMap, ArrayCell, CellArray};
 use crate::script::state::ScriptState;
 
@@ -74,12 +74,14 @@ pub(super) fn add_to(golly: &GollyFunctions<'_>) -> mlua::Result<()> {
         None => Ok(CellArray::default()),
     })?;
     golly.add("hash", |state, rect: RectArray| hash(state, &rect.required()?))?;
-    golly.add("setcell", |state, (x, y, new): (f64, f64, f64)| {
+    golly.add("setcell", |state, (x, y, new): (QuickInteger, QuickInteger, QuickInteger)| {
         let mut pattern = state.pattern();
-        let new = pattern.cells.check_state(whole(new)?)?;
-        pattern.set_state(whole(x)?, whole(y)?, new)
+        let new = pattern.cells.check_state(integer(new)?)?;
+        pattern.set_state(integer(x)?, integer(y)?, new)
     })?;
-    golly.add("getcell", |state, (x, y): (f64, f64)| state.pattern().cells.state(whole(x)?, whole(y)?))
+    golly.add("getcell", |state, (x, y): (QuickInteger, QuickInteger)| {
+        state.pattern().cells.state(integer(x)?, integer(y)?)
+    })
 }
 
 /// In the form that suits the current rule.
