@@ -104,7 +104,10 @@ fn an_error_names_the_file_and_the_line() {
         ("g.run('many')", "main.lua:1: run: bad argument #1 (number expected, got string)"),
         ("g.setcell(0.5, 1, 1)", "main.lua:1: setcell: 0.5 is not an integer"),
         ("g.getcell(1)", "main.lua:1: getcell: integer expected, got nil"),
-        ("g.getcell(math.mininteger, 2.0)", "main.lua:1: getcell: the cell at -9223372036854775808, 2 is too far out"),
+        (
+            "g.getcell(1 << 60, 2.0)",
+            "main.lua:1: getcell: the cell at 1152921504606846976, 2 is too far out for a script",
+        ),
         ("g.putcells({0.5, 1})", "main.lua:1: putcells: bad argument #1 (0.5 is not an integer)"),
         ("g.join({1, 2, nil, 4}, {})", "main.lua:1: join: bad argument #1 (item 3 of the cell array is nil)"),
         ("pcall(os.exit, 3) error('not reached')", "the script ended with status 3"),

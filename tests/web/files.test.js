@@ -1,8 +1,14 @@
 // Files, the clipboard and the browser's storage.
 
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import zlib from "node:zlib";
 import { withBrowser } from "./visitor.js";
+
+async function settingsOf(visitor) {
+  const stored = await visitor.page.evaluate(() => localStorage["lifescope-1:/lifescope/config/settings.json"]);
+  return JSON.parse(zlib.gunzipSync(Buffer.from(stored.split(" ")[1], "base64")));
+}
 
 withBrowser("webgl2", (visit) => {
   visit("patterns come from the clipboard, the file dialog and a drop", async (visitor) => {
@@ -35,8 +41,19 @@ withBrowser("webgl2", (visit) => {
     await visitor.screenshot("recovery");
     await visitor.press("Enter");
     await visitor.titleHas("pop 6");
-    const stored = await visitor.page.evaluate(() => localStorage["lifescope-1:/lifescope/config/settings.json"]);
-    assert.equal(JSON.parse(zlib.gunzipSync(Buffer.from(stored.split(" ")[1], "base64"))).grid, false);
+    assert.equal((await settingsOf(visitor)).grid, false);
+  });
+
+  visit("storage of the first version still opens", async (visitor) => {
+    const stored = JSON.parse(fs.readFileSync(new URL("storage-1.json", import.meta.url), "utf8"));
+    await visitor.page.addInitScript((stored) => Object.assign(localStorage, stored), stored);
+    await visitor.open("pattern=block&paused");
+    await visitor.rest();
+    await visitor.press("Enter");
+    await visitor.titleHas("gen 6 · pop 6");
+    // The grid was off.
+    await visitor.press("g");
+    await visitor.poll(async () => (await settingsOf(visitor)).grid, () => "the grid did not come on");
   });
 
   visit("a browser that refuses storage brings a warning, and the page works", async (visitor) => {
