@@ -46,7 +46,8 @@ withBrowser("webgl2", (visit) => {
 
   visit("storage of the first version still opens", async (visitor) => {
     const stored = JSON.parse(fs.readFileSync(new URL("storage-1.json", import.meta.url), "utf8"));
-    await visitor.page.addInitScript((stored) => Object.assign(localStorage, stored), stored);
+    await visitor.page.goto(`${visitor.site.address}errors.js`);
+    await visitor.page.evaluate((stored) => void Object.assign(localStorage, stored), stored);
     await visitor.open("pattern=block&paused");
     await visitor.rest();
     await visitor.press("Enter");
