@@ -14,10 +14,10 @@ use super::alarm::RedrawAlarm;
 use super::start::Start;
 use super::window::MainWindow;
 use crate::base::error::{Error, Result};
-#[cfg(not(browser))]
-use crate::platform::signals;
 use crate::platform::storage::Forbidden;
 use crate::platform::task::Wake;
+#[cfg(not(browser))]
+use crate::platform::{arena, signals};
 
 const WINDOWLESS: &str = "run, render, bench and identify need no display";
 
@@ -25,6 +25,7 @@ const WINDOWLESS: &str = "run, render, bench and identify need no display";
 #[cfg(not(browser))]
 pub(crate) fn run(start: Start) -> Result<()> {
     let _no_storage = Forbidden::on_this_thread();
+    arena::limit_freed_heap();
     let event_loop = connect()?;
     let alarm = RedrawAlarm::new(event_loop.create_proxy());
     let interrupted = catch_interrupt(alarm.waker());

@@ -109,6 +109,17 @@ pub(crate) fn release_freed_heap() {
     }
 }
 
+/// For a process with many long-lived threads. glibc gives each a heap, and after one large allocation would let every
+/// heap keep up to 64 MiB of freed memory at its end, where [`release_freed_heap`] does not reach.
+#[cfg(all(feature = "graphics", not(browser)))]
+pub(crate) fn limit_freed_heap() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    for threshold in [libc::M_TRIM_THRESHOLD, libc::M_MMAP_THRESHOLD] {
+        // SAFETY: these two change only when memory is asked of the system or given back, and are set under a lock.
+        unsafe { libc::mallopt(threshold, 4 << 20) };
+    }
+}
+
 fn out_of_memory(error: std::io::Error) -> Error {
     Error::new(ErrorKind::OutOfMemory, format!("the system has no more memory to give ({error})"))
 }
