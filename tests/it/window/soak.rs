@@ -130,8 +130,9 @@ fn random_input_brings_no_panic_no_hang_and_no_growth_past_the_budget() {
     let seed = setting("LIFESCOPE_SOAK_SEED", 1);
     let random = TestRng::from_seed(RngAlgorithm::ChaCha, &seed.to_le_bytes().repeat(4));
     let mut input = RandomInput { random, size: [1280, 720] };
-    let desktop = Desktop::new();
     for rule in RULES {
+        // A desktop of its own has no autosaves. A recovered pattern would not reset to generation 0, and pass for a hang.
+        let desktop = Desktop::new();
         let end = Instant::now() + Duration::from_secs(seconds) / RULES.len() as u32;
         soak(&desktop, &mut input, &format!("soup:200x200:{seed} --rule {rule}"), end);
     }
