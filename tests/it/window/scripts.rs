@@ -15,6 +15,7 @@ const SCRIPT: &str = "
             g.setname(x .. ',' .. y)
         elseif event == 'key z shift' then
             g.setmag(g.getmag() - 2)
+            g.setname('zoomed')
         end
         g.update()
     end";
@@ -28,7 +29,8 @@ fn a_script_asks_takes_clicks_and_keys_and_is_stopped_and_undone() {
     app.until("the prompt", |app| app.has_dialog() && app.title().contains(" 0 FPS"));
     app.keys("n e w Return").title_shows("new · ");
     app.point(scale.middle_of(20, 4)).input("click 1").title_shows("20,4 · ").title_shows("pop 9 ");
-    app.keys("shift+z Escape");
+    // Escape stops the script at once, whatever keys it has yet to read.
+    app.keys("shift+z").title_shows("zoomed · ").keys("Escape");
     RulerView::measure(&mut app, "a smaller ruler", |smaller| smaller.cell_pixels < scale.cell_pixels / 2);
     app.keys("ctrl+z").title_shows("pop 8 ");
     assert_eq!(app.log(), "");
