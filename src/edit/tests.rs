@@ -75,7 +75,11 @@ fn a_selection_of_2_to_the_200_cells_is_edited_without_being_expanded() {
     let flipped = changed(&part, &|piece| piece.transform(Transform::FlipLeftRight, &pattern.rule));
     assert_eq!([moved.population(), flipped.population()], [pattern.population(), pattern.population()]);
     let moved = changed(&whole, &|piece| piece.move_by(&Point::new(1, 1)));
-    assert_eq!(moved.cells.tree.root().id(), pattern.cells.tree.root().id(), "a whole pattern moves for free");
+    assert_eq!(
+        moved.cells.tree.root().to_ref().id(),
+        pattern.cells.tree.root().to_ref().id(),
+        "a whole pattern moves for free"
+    );
 }
 
 #[test]

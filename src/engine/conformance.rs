@@ -254,6 +254,10 @@ fn a_stopped_engine_shows_a_whole_generation_and_can_be_given_other_cells() {
     }
 }
 
+fn switched(universe: &mut Universe, kind: &'static EngineKind) -> Universe {
+    Universe::start(&universe.pattern().unwrap(), kind, &options()).unwrap()
+}
+
 #[test]
 fn switching_engines_in_mid_run_changes_nothing() {
     let engines: Vec<_> = life_engines().collect();
@@ -265,7 +269,7 @@ fn switching_engines_in_mid_run_changes_nothing() {
         let mut expected = soup(width, height, rule, seed);
         let mut universe = Universe::start(&expected, registry::DEFAULT, &options()).unwrap();
         for (engine, generations, is_cut_short) in legs {
-            universe.switch(engines[engine]).unwrap();
+            universe = switched(&mut universe, engines[engine]);
             let control = if is_cut_short { stopped() } else { Control::default() };
             universe.advance_toward(&(&expected.generation + generations), &control).unwrap();
             expected = reference(&expected, u64::try_from(universe.generation() - &expected.generation).unwrap());
@@ -296,13 +300,13 @@ fn a_glider_becomes_a_block_in_a_boards_corner_and_escapes_elsewhere() {
 }
 
 #[test]
-fn a_trillion_cells_are_refused_unexpanded_and_the_old_engine_carries_on() {
+fn a_trillion_cells_are_refused_unexpanded_by_all_but_the_hashing_engines() {
     let full = Pattern::from(Cells::filled(&Rect::new(0, 0, 1 << 20, 1 << 20)));
-    let mut universe = Universe::with_engine(&full, "hashlife", &Options::default()).unwrap();
     for kind in life_engines().filter(|kind| !["hashlife", "streamlife", "auto"].contains(&kind.name)) {
-        let refusal = universe.switch(kind).expect_err(kind.name);
+        let refusal = Universe::start(&full, kind, &Options::default()).expect_err(kind.name);
         assert!(matches!(refusal.kind(), ErrorKind::OutOfMemory | ErrorKind::Limit), "{}: {refusal}", kind.name);
     }
+    let mut universe = Universe::with_engine(&full, "hashlife", &Options::default()).unwrap();
     // The corners survive, and a cell is born beside all of each side but its ends.
     universe.advance(1u8).unwrap();
     assert_eq!(universe.population().unwrap(), BigUint::from(4u32 + 4 * ((1 << 20) - 2)));
@@ -358,7 +362,7 @@ fn states_survive_a_switch_to_any_engine_in_mid_step() {
         let mut expected = pattern;
         for next in ENGINES.iter().filter(|kind| kind.check_rule(&expected.rule).is_ok()).collect::<Vec<_>>() {
             universe.advance_toward(&(&expected.generation + 3u8), &stopped()).unwrap();
-            universe.switch(next).unwrap();
+            universe = switched(&mut universe, next);
             expected = reference(&expected, u64::try_from(universe.generation() - &expected.generation).unwrap());
             assert_holds(&mut universe, &expected, &format!("{} to {}", first.name, next.name));
         }

@@ -223,14 +223,6 @@ impl Universe {
         Ok(())
     }
 
-    /// Moves the cells to another engine. On an error the present one carries on.
-    pub(crate) fn switch(&mut self, kind: &'static EngineKind) -> Result<()> {
-        let overlay = self.overlay;
-        *self = Self::start(&self.pattern()?, kind, &self.options)?;
-        self.set_overlay(overlay);
-        Ok(())
-    }
-
     /// Turn this on before the step whose marks are to be shown.
     pub(crate) fn set_overlay(&mut self, is_on: bool) {
         self.overlay = is_on;

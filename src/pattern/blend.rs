@@ -61,7 +61,9 @@ impl Blend {
                 self.nodes(&a.children()[quadrant], &b.children()[quadrant], level - 1, memo)
             }))
         };
-        memo.insert(key, node.clone());
+        if level > Leaf::LEVEL || a.is_shared() || b.is_shared() {
+            memo.insert(key, node.clone());
+        }
         node
     }
 }

@@ -2,6 +2,7 @@
 
 use super::leaf::Leaf;
 use super::node::Node;
+use super::recent::RecentNodes;
 
 /// An occupied leaf, with the position of its top left cell.
 pub(super) struct PlacedLeaf {
@@ -28,10 +29,10 @@ pub(super) fn join_leaves(mut leaves: Vec<PlacedLeaf>, level: u32) -> Node {
         leaf.x = leaf.x.wrapping_add(half);
         leaf.y = leaf.y.wrapping_add(half);
     }
-    join(&mut leaves, level)
+    join(&mut leaves, level, &mut RecentNodes::default())
 }
 
-fn join(leaves: &mut [PlacedLeaf], level: u32) -> Node {
+fn join(leaves: &mut [PlacedLeaf], level: u32, recent: &mut RecentNodes) -> Node {
     if leaves.is_empty() {
         return Node::EMPTY;
     }
@@ -43,7 +44,8 @@ fn join(leaves: &mut [PlacedLeaf], level: u32) -> Node {
     let (north, south) = partition(leaves, |leaf| leaf.y & bit == 0);
     let (north_west, north_east) = partition(north, is_west);
     let (south_west, south_east) = partition(south, is_west);
-    Node::from_children([north_west, north_east, south_west, south_east].map(|quadrant| join(quadrant, level - 1)))
+    let children = [north_west, north_east, south_west, south_east].map(|quadrant| join(quadrant, level - 1, recent));
+    recent.branch(children)
 }
 
 /// Reorders the items, and splits them into those that go first and the rest.

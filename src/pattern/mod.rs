@@ -2,10 +2,11 @@
 //!
 //! A [`Tree`] is a quadtree with shared nodes, centred on its own origin. A [`StateTree`] has one for each bit plane
 //! of the cells' states. [`Cells`] places that on the plane, and a [`Pattern`] adds the rule, the generation and the
-//! metadata. None is ever expanded cell by cell, since twenty lines
-//! of macrocell can hold 10^12 cells, and all are cheap to clone.
+//! metadata. None is ever expanded cell by cell, since twenty lines of macrocell can hold 10^12 cells, and all are cheap
+//! to clone.
 //!
-//! The recursions behind `Tree`'s methods have a file each, and know only nodes and their levels.
+//! The recursions behind `Tree`'s methods have a file each, and know only nodes and their levels. Their memo tables
+//! leave out leaves that are not shared, which are three quarters of a soup's nodes.
 
 mod array;
 mod blend;
@@ -22,6 +23,7 @@ mod matching;
 mod mirror;
 mod node;
 mod quadtree;
+mod recent;
 mod shift;
 mod soup;
 mod spread;
@@ -48,7 +50,7 @@ pub(crate) use node::Node;
 pub(crate) use quadtree::{Quadtree, StateQuadtree, bounds_of};
 pub(crate) use spread::{OrderedCells, from_cell_list, near_anchor};
 pub(crate) use state_leaf::{BIT_PLANES, StateLeaf};
-pub(crate) use state_node::{StateNode, StateNodeId};
+pub(crate) use state_node::{StateNode, StateNodeId, StateNodeRef};
 pub(crate) use state_tree::StateTree;
 pub(crate) use tree::Tree;
 

@@ -44,7 +44,9 @@ impl WindowCutter {
                 self.cut(overlapped, level - 1)
             }))
         };
-        self.memo.insert(key, node.clone());
+        if level > Leaf::LEVEL || quadrants.into_iter().any(Node::is_shared) {
+            self.memo.insert(key, node.clone());
+        }
         node
     }
 }

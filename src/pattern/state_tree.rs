@@ -10,7 +10,7 @@ use super::blend::Blend;
 use super::leaf::Leaf;
 use super::mirror::Mirror;
 use super::state_leaf::{BIT_PLANES, StateLeaf};
-use super::state_node::{StateNode, StateNodeId};
+use super::state_node::{StateNode, StateNodeId, StateNodeRef};
 use super::tree::Tree;
 use crate::base::error::Result;
 use crate::base::geometry::{Point, Rect};
@@ -212,15 +212,14 @@ impl StateTree {
         self.map_planes(|plane| plane.shifted(offset))
     }
 
-    /// Each occupied cell in the state that `new_state` gives for its present one.
+    /// Each occupied cell in the state that `new_state` gives for its present one. Untouched parts stay shared.
     pub(crate) fn map_states(&self, new_state: impl Fn(u8) -> u8) -> Self {
         let table = std::array::from_fn(|state| if state == 0 { 0 } else { new_state(state as u8) });
-        // Where nothing can change, the nodes stay shared with these.
         let highest = (1 << self.bits.len()).min(255);
         if (1..=highest).all(|state| usize::from(table[state]) == state) {
             return self.clone();
         }
-        Self::new(map_node(&self.root(), self.level(), &table, &mut FxHashMap::default()), self.level())
+        Self::new(map_node(self.root().to_ref(), self.level(), &table, &mut FxHashMap::default()), self.level())
     }
 
     fn covered_by(&self, other: &Self) -> Self {
@@ -243,7 +242,7 @@ impl StateTree {
 }
 
 fn map_node(
-    node: &StateNode,
+    node: StateNodeRef<'_>,
     level: u32,
     table: &[u8; 256],
     memo: &mut FxHashMap<StateNodeId, StateNode>,
@@ -255,11 +254,17 @@ fn map_node(
         return mapped.clone();
     }
     let mapped = if level == Leaf::LEVEL {
-        StateNode::from_leaf(&StateLeaf(node.leaf().0.map(|row| row.map(|state| table[usize::from(state)]))))
+        let leaf = node.leaf();
+        let mapped = StateLeaf(leaf.0.map(|row| row.map(|state| table[usize::from(state)])));
+        if mapped == leaf { node.to_node() } else { StateNode::from_leaf(&mapped) }
     } else {
-        StateNode::from_children(node.children().map(|child| map_node(&child, level - 1, table, memo)).each_ref())
+        let children = std::array::from_fn(|quadrant| map_node(node.child(quadrant), level - 1, table, memo));
+        let is_unchanged = (0..4).all(|quadrant| children[quadrant].to_ref().id() == node.child(quadrant).id());
+        if is_unchanged { node.to_node() } else { StateNode::from_children(children.each_ref()) }
     };
-    memo.insert(node.id(), mapped.clone());
+    if node.is_worth_memoising(level) {
+        memo.insert(node.id(), mapped.clone());
+    }
     mapped
 }
 

@@ -7,7 +7,7 @@ use num_bigint::{BigInt, BigUint};
 use super::*;
 use crate::base::geometry::Area;
 use crate::base::random::Random;
-use crate::testing::{cell_set, cell_states, picture, rule};
+use crate::testing::{cell_set, cell_states, picture, rule, state_soup};
 
 /// Scattered cells under a random anchor, and the same as a set.
 fn scatter(random: &mut Random) -> (Cells, BTreeSet<(i64, i64)>) {
@@ -143,4 +143,31 @@ fn a_new_rule_keeps_the_states_that_it_has() {
     let ageing = under("ABCD", "/2/5");
     assert_eq!(ageing.population(), 4u8.into());
     assert_eq!(ageing.with_rule(rule("/2/3")).cells, picture("ABBB"));
+}
+
+#[test]
+fn joined_leaves_share_their_repeats_and_keep_their_cells() {
+    let mut random = Random::new(5);
+    // With one kind of leaf every square repeats, and with the most kinds they push each other out of the table.
+    for (kinds, most_nodes) in [(1, 1000), (2, 3000), (20_000, 22_000)] {
+        let mut leaves = BTreeMap::new();
+        for place in 0..128 * 128 {
+            let mut leaf = Leaf::EMPTY;
+            leaf.0[3] = 1 + random.below(kinds) as u16;
+            leaves.insert((place % 128 * 16, place / 128 * 16), leaf);
+        }
+        let tree = Tree::from_leaves(leaves.iter().map(|(&(x, y), &leaf)| (x, y, leaf)));
+        assert_eq!(BTreeMap::from_iter(tree.leaves().unwrap().map(|(x, y, leaf)| ((x, y), *leaf))), leaves);
+        let nodes = tree.bytes() / Node::BYTES;
+        assert!(nodes < most_nodes, "{nodes} nodes for {kinds} kinds of leaf");
+    }
+}
+
+#[test]
+fn a_change_of_states_shares_all_that_it_leaves_alone() {
+    let soup = state_soup(200, 200, "345/34/6", 1).cells.tree;
+    // Its three planes of bits could hold higher states, so this is not known to change nothing.
+    let capped = soup.map_states(|state| state.min(5));
+    assert_eq!(capped.root().to_ref().id(), soup.root().to_ref().id());
+    assert_ne!(soup.map_states(|state| state.min(4)), soup);
 }

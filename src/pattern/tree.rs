@@ -9,6 +9,7 @@ use super::leaf::{Leaf, offset_in_leaf};
 use super::mirror::Mirror;
 use super::node::Node;
 use super::quadtree::{Quadtree, bounds_of};
+use super::recent::RecentNodes;
 use super::{count, fill, shift, soup};
 use crate::base::error::{Error, Result};
 use crate::base::geometry::{MACHINE_REACH, Point, Rect};
@@ -42,7 +43,8 @@ impl Tree {
 
     /// Joins leaves given with the positions of their top left cells, which are distinct multiples of 16.
     pub(crate) fn from_leaves(leaves: impl IntoIterator<Item = (i64, i64, Leaf)>) -> Self {
-        let placed = leaves.into_iter().map(|(x, y, leaf)| PlacedLeaf { x, y, node: Node::from_leaf(leaf) });
+        let mut recent = RecentNodes::default();
+        let placed = leaves.into_iter().map(move |(x, y, leaf)| PlacedLeaf { x, y, node: recent.leaf(leaf) });
         Self::from_placed_leaves(placed.filter(|leaf| !leaf.node.is_empty()).collect())
     }
 

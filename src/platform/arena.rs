@@ -99,8 +99,8 @@ impl<T: Zeroable> Arena<T> {
     }
 }
 
-/// Gives the heap's free pages back to the system. Call it between dropping one engine and starting another: glibc
-/// keeps freed memory for later allocations, but an arena cannot use that, so the process would hold both.
+/// Gives the heap's free pages back to the system. Call it after dropping something large: glibc keeps freed memory
+/// for later allocations, but neither an arena nor another thread can use that, so the process would hold both.
 pub(crate) fn release_freed_heap() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     // SAFETY: `malloc_trim` has no preconditions, may be called from any thread, and touches only free memory.

@@ -27,7 +27,7 @@ impl FromLua for Integer {
     }
 }
 
-/// The same for a single cell's arguments: mlua gives an `i64` much sooner than it gives a [`Value`].
+/// The same for the numbers of cells, which come by the million: mlua gives an `i64` much sooner than it gives a [`Value`].
 pub(super) type QuickInteger = Either<i64, NotInteger>;
 
 /// Why an argument is no integer.

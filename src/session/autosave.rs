@@ -10,6 +10,7 @@ use super::event::Event;
 use super::slot::AutosaveSlot;
 use crate::base::error::Result;
 use crate::pattern::Pattern;
+use crate::platform::arena;
 use crate::platform::clock::Instant;
 use crate::platform::exit::ExitHook;
 use crate::platform::task::{TaskQueue, Tasks};
@@ -180,6 +181,8 @@ impl AutosaveFiles {
             None => held.insert(AutosaveSlot::create(&self.folder)?),
         };
         slot.write(&edits.pattern, edits.file.as_ref())?;
+        // Writing takes a few times the pattern's size, from a heap that the simulation's thread cannot use.
+        arena::release_freed_heap();
         Ok(Some(began.elapsed()))
     }
 }

@@ -184,15 +184,9 @@ impl CurrentPattern {
 
     /// On an error the present engine carries on.
     pub(super) fn switch(&mut self, kind: &'static EngineKind) -> Result<()> {
-        match &mut self.cells {
-            Whereabouts::InEngine { universe, .. } => universe.switch(kind)?,
-            Whereabouts::Outside { pattern, .. } => {
-                let pattern = pattern.clone();
-                let universe = Universe::start(&pattern, kind, &self.options)?;
-                self.adopt(universe, pattern);
-            }
-        }
-        self.kind = kind;
+        let pattern = self.pattern()?;
+        let universe = Universe::start(&pattern, kind, &self.options)?;
+        self.adopt(universe, pattern);
         Ok(())
     }
 

@@ -4,10 +4,10 @@ use super::{HistoryBudget, Input, Output, Request, Simulation, Status, Viewing};
 use crate::base::geometry::{Point, Rect};
 use crate::edit::{Edit, Region};
 use crate::engine::{Options, registry};
-use crate::pattern::Pattern;
+use crate::pattern::{Node, Pattern};
 use crate::platform::control::Control;
 use crate::platform::tick::NextTick;
-use crate::testing::{assert_same_cells, picture, reference, soup};
+use crate::testing::{assert_same_cells, picture, reference, rule, soup};
 use crate::view::ViewRequest;
 
 const MEMORY: u64 = 8 << 20;
@@ -99,4 +99,18 @@ fn a_smaller_share_of_memory_costs_the_engine_its_cache_but_never_its_cells() {
     let outputs = request(&mut large, [Request::SetEngineMemory(1000), Request::OneGeneration]);
     assert!(1000 + overrun(&outputs) >= last_status(&outputs).stats.memory);
     assert_eq!(last_status(&outputs).generation, 1u8.into());
+}
+
+#[test]
+fn the_copy_of_a_spacefiller_is_small_and_a_switch_of_engine_makes_no_second_one() {
+    let spacefiller = crate::library::find("spacefiller").unwrap().with_rule(rule("LifeHistory"));
+    let mut simulation = start(&spacefiller, "tiles");
+    request(&mut simulation, [Request::GoTo(2000u32.into())]);
+    let copy = present(&mut simulation).cells.tree;
+    let (nodes, leaves) = (copy.bytes() / Node::BYTES, copy.leaf_count());
+    assert!(nodes < leaves / 4, "{nodes} nodes for {leaves} leaves");
+
+    let outputs = request(&mut simulation, [Request::SwitchEngine(registry::DEFAULT)]);
+    assert_eq!(last_status(&outputs).engine, registry::DEFAULT);
+    assert_eq!(present(&mut simulation).cells.tree.occupied().root().id(), copy.occupied().root().id());
 }

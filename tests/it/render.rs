@@ -118,19 +118,8 @@ fn a_large_picture_with_too_many_aged_cells_is_refused() {
 #[cfg(target_os = "linux")]
 fn a_large_picture_takes_less_memory_than_its_pixels() {
     let folder = tempfile::tempdir().unwrap();
-    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_lifescope"));
-    command.current_dir(&folder).args("render glider --size 8192x16384 --memory 64MiB -o a.png".split(' '));
-    let mut child = command.spawn().unwrap();
-    let mut peak_kib = 0;
-    while child.try_wait().unwrap().is_none() {
-        let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
-        if let Some(line) = status.lines().find(|line| line.starts_with("VmHWM:")) {
-            peak_kib = line.split_whitespace().nth(1).unwrap().parse().unwrap();
-        }
-        std::thread::sleep(std::time::Duration::from_millis(20));
-    }
-    assert!(child.wait().unwrap().success());
-    assert!((1..400 << 10).contains(&peak_kib), "{peak_kib} KiB");
+    let peak_kib = crate::support::peak_kib(folder.path(), "render glider --size 8192x16384 --memory 64MiB -o a.png");
+    assert!(peak_kib < 400 << 10, "{peak_kib} KiB");
 }
 
 #[test]

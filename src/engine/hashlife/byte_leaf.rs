@@ -9,7 +9,7 @@ use super::leaf::{QuadLeaf, StoredNode};
 use super::root::Root;
 use crate::engine::node_store::{LeafCells, NodeId, NodeStore, Nodes, StoreFull};
 use crate::kernel::bytes::{ByteKernel, ByteRows};
-use crate::pattern::{Leaf, StateLeaf, StateNode, StateNodeId, StateTree};
+use crate::pattern::{Leaf, StateLeaf, StateNode, StateNodeId, StateNodeRef, StateTree};
 use crate::platform::control::SparsePoll;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
@@ -70,7 +70,7 @@ impl QuadLeaf for ByteSquare {
 
     fn import(store: &mut NodeStore<Self>, tree: &StateTree, poll: &mut SparsePoll<'_>) -> Result<Root, Halt> {
         let level = tree.level().max(Root::least_level(Self::LEVEL));
-        let id = import_node(store, &tree.root_at(level), level, &mut FxHashMap::default(), poll)?;
+        let id = import_node(store, tree.root_at(level).to_ref(), level, &mut FxHashMap::default(), poll)?;
         Ok(Root { id, level })
     }
 
@@ -90,7 +90,7 @@ impl LeafCells for ByteSquare {
 
 fn import_node(
     store: &mut NodeStore<ByteSquare>,
-    node: &StateNode,
+    node: StateNodeRef<'_>,
     level: u32,
     imported: &mut FxHashMap<StateNodeId, NodeId>,
     poll: &mut SparsePoll<'_>,
@@ -109,17 +109,19 @@ fn import_node(
         children = import_leaves(store, node)?;
     } else {
         for (quadrant, id) in children.iter_mut().enumerate() {
-            *id = import_node(store, &node.child(quadrant), level - 1, imported, poll)?;
+            *id = import_node(store, node.child(quadrant), level - 1, imported, poll)?;
         }
     }
     let id = store.intern_or_grow(&children)?;
-    imported.insert(node.id(), id);
+    if node.is_worth_memoising(level) {
+        imported.insert(node.id(), id);
+    }
     Ok(id)
 }
 
 /// Out of line, to keep the cells out of every frame of the recursion.
 #[inline(never)]
-fn import_leaves(store: &mut NodeStore<ByteSquare>, node: &StateNode) -> Result<[NodeId; 4], StoreFull> {
+fn import_leaves(store: &mut NodeStore<ByteSquare>, node: StateNodeRef<'_>) -> Result<[NodeId; 4], StoreFull> {
     let leaf = node.leaf();
     let mut ids = [NodeId::EMPTY; 4];
     for (quadrant, id) in ids.iter_mut().enumerate() {

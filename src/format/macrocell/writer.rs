@@ -1,9 +1,11 @@
 //! Writing macrocell.
 
+use std::hash::BuildHasher;
 use std::io::Write;
 
+use hashbrown::HashTable;
 use num_bigint::BigUint;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::block::{Block, block_line, block_of_leaf};
 use super::conventions::{OUR_SIGNATURE, RULE_PIECE_TAG, RULE_TAG, anchor, too_deep};
@@ -11,7 +13,7 @@ use crate::base::error::Result;
 use crate::base::limits;
 use crate::format::output::metadata::{HASH_TAGS, MOST_TEXT_BYTES, write_metadata};
 use crate::format::output::rule_file::rule_lines;
-use crate::pattern::{Leaf, Node, Pattern, StateLeaf, StateNode, StateNodeId};
+use crate::pattern::{Leaf, Node, Pattern, StateLeaf, StateNodeId, StateNodeRef};
 use crate::rule::SuppliedRule;
 
 pub(crate) fn write(pattern: &Pattern, rule_file: Option<&SuppliedRule>, out: &mut dyn Write) -> Result<()> {
@@ -24,7 +26,7 @@ pub(crate) fn write(pattern: &Pattern, rule_file: Option<&SuppliedRule>, out: &m
     if tree.is_two_state() && !pattern.rule.family().has_diagram() {
         numbering.number_node(tree.occupied().root(), tree.level());
     } else {
-        numbering.number_state_node(&tree.root(), tree.level());
+        numbering.number_state_node(tree.root().to_ref(), tree.level());
     }
     writeln!(out, "{OUR_SIGNATURE}{}) {} nodes", env!("CARGO_PKG_VERSION"), numbering.lines.len())?;
     writeln!(out, "#R {}", pattern.rule)?;
@@ -62,6 +64,7 @@ fn write_rule_line(line: &str, out: &mut dyn Write) -> Result<()> {
     }
 }
 
+#[derive(PartialEq, Eq, Hash)]
 enum NodeLine {
     Block(Block),
     /// At level 1, the children are states.
@@ -77,11 +80,8 @@ enum NodeLine {
 #[derive(Default)]
 struct NodeNumbering {
     lines: Vec<NodeLine>,
-    block_numbers: FxHashMap<Block, u32>,
-    /// The nodes of level 1, by their states.
-    cell_numbers: FxHashMap<[u8; 4], u32>,
-    /// By the children's numbers, which imply the level.
-    branch_numbers: FxHashMap<[u32; 4], u32>,
+    /// The place of each in `lines`. A map would hold every line a second time, and a soup has millions.
+    places: HashTable<u32>,
     /// By [`Node::id`], so that a shared node is walked only once.
     visited: FxHashMap<usize, u32>,
     visited_with_states: FxHashMap<StateNodeId, u32>,
@@ -109,7 +109,7 @@ impl NodeNumbering {
         number
     }
 
-    fn number_state_node(&mut self, node: &StateNode, level: u32) -> u32 {
+    fn number_state_node(&mut self, node: StateNodeRef<'_>, level: u32) -> u32 {
         if node.is_empty() {
             return 0;
         }
@@ -119,10 +119,12 @@ impl NodeNumbering {
         let number = if level == Leaf::LEVEL {
             self.number_square(&node.leaf(), 0, 0, level)
         } else {
-            let children = node.children().map(|child| self.number_state_node(&child, level - 1));
+            let children = std::array::from_fn(|quadrant| self.number_state_node(node.child(quadrant), level - 1));
             self.number_branch(level, children)
         };
-        self.visited_with_states.insert(node.id(), number);
+        if node.is_worth_memoising(level) {
+            self.visited_with_states.insert(node.id(), number);
+        }
         number
     }
 
@@ -130,37 +132,29 @@ impl NodeNumbering {
     fn number_square(&mut self, leaf: &StateLeaf, left: usize, top: usize, level: u32) -> u32 {
         let half = 1 << (level - 1);
         let corners = [(left, top), (left + half, top), (left, top + half), (left + half, top + half)];
-        if level == 1 {
-            return self.number_cells(corners.map(|(x, y)| leaf.0[y][x]));
-        }
-        let children = corners.map(|(x, y)| self.number_square(leaf, x, y, level - 1));
-        if children == [0; 4] { 0 } else { self.number_branch(level, children) }
-    }
-
-    fn number_cells(&mut self, states: [u8; 4]) -> u32 {
-        if states == [0; 4] {
-            return 0;
-        }
-        *self.cell_numbers.entry(states).or_insert_with(|| {
-            self.lines.push(NodeLine::Branch { level: 1, children: states.map(u32::from) });
-            self.lines.len() as u32
-        })
+        let children = match level {
+            1 => corners.map(|(x, y)| leaf.0[y][x].into()),
+            _ => corners.map(|(x, y)| self.number_square(leaf, x, y, level - 1)),
+        };
+        self.number_branch(level, children)
     }
 
     fn number_branch(&mut self, level: u32, children: [u32; 4]) -> u32 {
-        *self.branch_numbers.entry(children).or_insert_with(|| {
-            self.lines.push(NodeLine::Branch { level, children });
-            self.lines.len() as u32
-        })
+        if children == [0; 4] { 0 } else { self.number_line(NodeLine::Branch { level, children }) }
     }
 
     fn number_block(&mut self, block: Block) -> u32 {
-        if block == 0 {
-            return 0;
+        if block == 0 { 0 } else { self.number_line(NodeLine::Block(block)) }
+    }
+
+    fn number_line(&mut self, line: NodeLine) -> u32 {
+        let hash = FxBuildHasher.hash_one(&line);
+        let line_at = |place: &u32| &self.lines[*place as usize];
+        if let Some(place) = self.places.find(hash, |place| *line_at(place) == line) {
+            return place + 1;
         }
-        *self.block_numbers.entry(block).or_insert_with(|| {
-            self.lines.push(NodeLine::Block(block));
-            self.lines.len() as u32
-        })
+        self.places.insert_unique(hash, self.lines.len() as u32, |place| FxBuildHasher.hash_one(line_at(place)));
+        self.lines.push(line);
+        self.lines.len() as u32
     }
 }

@@ -130,3 +130,14 @@ fn a_trillion_cells_saved_in_a_format_that_would_list_them() {
 fn a_vast_board() {
     check_refusal(&["glider", "--engine", "single-array", "--board", "9999999x9999999"], "", "--memory");
 }
+
+/// The window autosaves in this format, beside an engine that may have filled the budget.
+#[test]
+#[cfg(target_os = "linux")]
+fn writing_a_macrocell_of_a_soup_adds_little_to_the_memory_of_running_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = "run soup:3000x3000 --rule 345/34/6 --gens 9 --engine tiles --threads 1";
+    let running = crate::support::peak_kib(folder.path(), run);
+    let writing = crate::support::peak_kib(folder.path(), &format!("{run} -o a.mc"));
+    assert!(writing < running + (30 << 10), "{running} KiB became {writing}");
+}
