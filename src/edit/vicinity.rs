@@ -1,5 +1,7 @@
 //! The cells about one place, spelled out, for finding what is connected to it.
 
+use std::collections::VecDeque;
+
 use super::region::Region;
 use crate::base::error::{Error, Result};
 use crate::base::geometry::{Area, Point, Rect};
@@ -54,16 +56,19 @@ impl Vicinity {
     ) -> Option<Cells> {
         let mut is_reached = vec![false; self.states.len()];
         is_reached[index(start)] = true;
-        let mut frontier = vec![start];
+        // A stack would come to hold most of an open area, and a queue holds only its outline.
+        let mut frontier = VecDeque::from([start]);
         let mut found = TreeBuilder::default();
         for _ in 0..=most_cells {
-            let Some((x, y)) = frontier.pop() else { return Some(Cells::from(found.finish()).moved(&self.centre)) };
+            let Some((x, y)) = frontier.pop_front() else {
+                return Some(Cells::from(found.finish()).moved(&self.centre));
+            };
             found.set(x, y);
             for (dx, dy) in steps {
                 let next = (x + dx, y + dy);
                 if AREA.contains(next.0, next.1) && !is_reached[index(next)] && belongs(next) {
                     is_reached[index(next)] = true;
-                    frontier.push(next);
+                    frontier.push_back(next);
                 }
             }
         }
