@@ -18,6 +18,8 @@ mod fast_tests;
 #[cfg(all(feature = "graphics", not(browser)))]
 mod gpu;
 mod hashlife;
+#[cfg(test)]
+pub(crate) mod intercepted;
 mod interface;
 mod kind;
 #[cfg(test)]

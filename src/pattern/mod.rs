@@ -20,6 +20,7 @@ mod flat;
 mod join;
 mod leaf;
 mod matching;
+mod metadata;
 mod mirror;
 mod node;
 mod quadtree;
@@ -45,6 +46,7 @@ pub(crate) use builder::TreeBuilder;
 pub(crate) use cells::Cells;
 pub(crate) use leaf::Leaf;
 pub(crate) use matching::{components, find};
+pub(crate) use metadata::Metadata;
 pub(crate) use mirror::Mirror;
 pub(crate) use node::Node;
 pub(crate) use quadtree::{Quadtree, StateQuadtree, bounds_of};
@@ -69,15 +71,6 @@ pub struct Pattern {
     pub(crate) rule: Rule,
     pub(crate) generation: BigUint,
     pub(crate) metadata: Metadata,
-}
-
-/// What a file says about its pattern. Each string is one line, free of control characters.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(browser, derive(serde::Serialize, serde::Deserialize))]
-pub(crate) struct Metadata {
-    pub name: Option<String>,
-    pub author: Option<String>,
-    pub comments: Vec<String>,
 }
 
 impl Pattern {

@@ -1,6 +1,5 @@
 //! One open pattern: its simulation, and all that the window keeps about it.
 
-use std::mem::replace;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -9,31 +8,31 @@ use num_bigint::BigUint;
 use super::action::{Action, DocumentId, Tool};
 use super::autosave::Autosaver;
 use super::editor::Editor;
+use super::engine_cycle::EngineCycle;
 use super::envelope::EnvelopeTracer;
 use super::event::Event;
 use super::follow::Follower;
 use super::graph::PopulationGraph;
-use super::labels::{self, Label};
+use super::labels::{self, Label, LabelCache};
 use super::link::{EngineJob, PatternSource, SimulationLink, Update};
 use super::preview::Previewer;
 use super::records::FileRecord;
 use super::recovery::Recovered;
+use super::script_changes::ScriptedChanges;
 use super::settling::SettleWatcher;
 use super::slot;
 use crate::analysis::Drift;
 use crate::base::budget::Purpose;
 use crate::base::error::{Error, Result};
-use crate::base::text;
-use crate::edit::{Clip, Edit, Piece, PieceChange, Region};
-use crate::engine::{EngineKind, Options, registry};
+use crate::edit::{Clip, Edit, Piece, PieceChange};
+use crate::engine::{EngineKind, Options};
 use crate::pattern::{Metadata, Pattern};
 use crate::platform::plain::PlainData;
 use crate::platform::task::{Context, Task, Tasks};
 use crate::rule::{Marking, Rule};
-use crate::script::{LayerScene, LayerView, PatternScene, StartingLayer};
+use crate::script::{LayerScene, LayerView, StartingLayer};
 use crate::sim::{
-    HistoryBudget, Notice, Request, ScriptedPattern, SelectionQuery, ShownFrame, Snapshot, Speed, Status, Version,
-    Viewing,
+    HistoryBudget, Notice, Request, SelectionQuery, ShownFrame, Snapshot, Speed, Status, Version, Viewing,
 };
 use crate::source::SourceFile;
 use crate::view::{Frame, ViewRequest};
@@ -52,15 +51,11 @@ pub(crate) struct Document {
     link: SimulationLink,
     /// By [`Version::load`].
     records: Vec<FileRecord>,
-    /// Those in the comments of the last status.
-    labels: Vec<Label>,
-    labelled_comments: Vec<String>,
+    labels: LabelCache,
     is_closed: bool,
     overlay: bool,
-    /// Where "next engine" counts from, so that one that refuses the pattern can be passed.
-    last_picked: &'static EngineKind,
-    /// The engine and the load in the last status, to notice when they change.
-    last_engine: &'static EngineKind,
+    engine_cycle: EngineCycle,
+    /// That of the last status, to notice when it changes.
     last_load: usize,
     /// The generation of the frame that was taken last.
     shown_generation: BigUint,
@@ -72,24 +67,6 @@ pub(crate) struct Document {
     scripted_load: Option<usize>,
 }
 
-/// What one run of a script has done to a document so far.
-pub(super) struct ScriptedChanges {
-    /// The user's, for undo to bring back.
-    first_selection: Option<Region>,
-    /// They still want saving after the script has replaced the pattern, since only undo has them then.
-    had_unsaved_edits: bool,
-    has_undo_step: bool,
-    /// However often the script replaces the pattern, it counts as one load.
-    load: Option<usize>,
-}
-
-impl ScriptedChanges {
-    pub(super) fn none(document: &Document) -> Self {
-        let first_selection = document.editor.region().cloned();
-        Self { first_selection, had_unsaved_edits: document.has_unsaved_edits(), has_undo_step: false, load: None }
-    }
-}
-
 /// A frame for the canvas.
 #[derive(Debug)]
 pub(crate) struct CanvasFrame {
@@ -98,12 +75,6 @@ pub(crate) struct CanvasFrame {
     pub generation: BigUint,
     /// How far the followed spaceship has gone since the frame before. The camera must move with it.
     pub drift: Option<Drift>,
-}
-
-#[derive(Clone, Copy)]
-enum EngineOrder {
-    Next,
-    Previous,
 }
 
 impl Document {
@@ -117,10 +88,11 @@ impl Document {
         let status = link.status();
         let mut graph = PopulationGraph::default();
         graph.note(status);
+        let mut labels = LabelCache::default();
+        labels.note_comments(&status.version.metadata.comments);
         Self {
             id,
-            labels: labels::read(&status.version.metadata.comments),
-            labelled_comments: status.version.metadata.comments.clone(),
+            labels,
             editor: Editor::new(status.rule.clone()),
             graph,
             follower: Follower::default(),
@@ -131,8 +103,7 @@ impl Document {
             autosaver,
             is_closed: false,
             overlay: false,
-            last_picked: status.engine,
-            last_engine: status.engine,
+            engine_cycle: EngineCycle::new(status.engine),
             last_load: status.version.load,
             shown_generation: status.generation.clone(),
             run_start: None,
@@ -147,7 +118,7 @@ impl Document {
     }
 
     pub(crate) fn labels(&self) -> &[Label] {
-        &self.labels
+        self.labels.labels()
     }
 
     pub(crate) fn status(&self) -> &Status {
@@ -255,8 +226,8 @@ impl Document {
             Action::ToggleEnvelope => self.envelope.toggle(),
 
             Action::PickEngine(kind) => link.send(Request::SwitchEngine(kind)),
-            Action::NextEngine => self.cycle_engine(EngineOrder::Next),
-            Action::PreviousEngine => self.cycle_engine(EngineOrder::Previous),
+            Action::NextEngine => self.cycle_engine(EngineCycle::pick_next),
+            Action::PreviousEngine => self.cycle_engine(EngineCycle::pick_previous),
             Action::ToggleOverlay => {
                 self.overlay = !self.overlay;
                 link.send(Request::SetOverlay(self.overlay));
@@ -296,7 +267,7 @@ impl Document {
             Action::SetPasteMode(mode) => editor.set_paste_mode(mode),
             Action::SetRule(rule) => editor.edit(Edit::Rule(rule), link),
             Action::ToggleHistory => self.toggle_history()?,
-            Action::SetMetadata(metadata) => link.send(Request::SetMetadata(cleaned(metadata))),
+            Action::SetMetadata(metadata) => link.send(Request::SetMetadata(metadata.cleaned())),
             Action::SetLabel { label, cell_pixels } => {
                 let mut metadata = link.status().version.metadata.clone();
                 labels::set(&mut metadata.comments, &label, cell_pixels);
@@ -491,21 +462,9 @@ impl Document {
     }
 
     pub(super) fn show_scripted(&mut self, layer: LayerScene, changes: &mut ScriptedChanges) {
-        if let Some(PatternScene { present, start, is_edited, is_replaced, file }) = layer.pattern {
-            if is_replaced {
-                let load = *changes.load.get_or_insert(self.records.len());
-                self.records.truncate(load);
-                let saved = (!changes.had_unsaved_edits).then(|| Version::unedited(&present, load));
-                self.records.push(FileRecord { file, is_chosen: false, saved });
-                self.scripted_load = Some(load);
-            }
-            let is_continued = replace(&mut changes.has_undo_step, true);
-            let scripted = ScriptedPattern { present, start, is_edited, load: changes.load, is_continued };
-            self.link.send_together(vec![
-                Request::RecordSelection(changes.first_selection.clone()),
-                Request::Script(Box::new(scripted)),
-                Request::RecordSelection(self.editor.region().cloned()),
-            ]);
+        if let Some(scene) = layer.pattern {
+            changes.show(scene, &mut self.records, &self.editor, &mut self.link);
+            self.scripted_load = changes.load().or(self.scripted_load);
         }
         if let Some(selection) = layer.selection {
             self.editor.set_selection(selection, &mut self.link);
@@ -616,16 +575,8 @@ impl Document {
         Ok(())
     }
 
-    /// Passes over the engines that cannot run the rule.
-    fn cycle_engine(&mut self, order: EngineOrder) {
-        let mut engines = registry::ENGINES.to_vec();
-        if matches!(order, EngineOrder::Previous) {
-            engines.reverse();
-        }
-        let Some(present) = engines.iter().position(|&kind| kind == self.last_picked) else { return };
-        engines.rotate_left(present + 1);
-        if let Some(kind) = engines.into_iter().find(|kind| kind.check_rule(&self.status().rule).is_ok()) {
-            self.last_picked = kind;
+    fn cycle_engine(&mut self, pick: fn(&mut EngineCycle, &Rule) -> Option<&'static EngineKind>) {
+        if let Some(kind) = pick(&mut self.engine_cycle, &self.link.status().rule) {
             self.link.send(Request::SwitchEngine(kind));
         }
     }
@@ -637,11 +588,7 @@ impl Document {
     }
 
     fn note_status(&mut self, events: &mut Vec<Event>) {
-        let engine = self.status().engine;
-        if engine != self.last_engine {
-            self.last_engine = engine;
-            self.last_picked = engine;
-        }
+        self.engine_cycle.note_running(self.link.status().engine);
         let load = self.status().version.load;
         if load != self.last_load {
             self.last_load = load;
@@ -651,11 +598,7 @@ impl Document {
                 events.push(Event::Opened);
             }
         }
-        let comments = &self.link.status().version.metadata.comments;
-        if *comments != self.labelled_comments {
-            self.labels = labels::read(comments);
-            self.labelled_comments.clone_from(comments);
-        }
+        self.labels.note_comments(&self.link.status().version.metadata.comments);
         self.editor.note_rule(&self.link.status().rule);
         self.graph.note(self.link.status());
         let has_stopped = self.link.is_up_to_date() && self.link.status().going_to.is_none();
@@ -663,15 +606,4 @@ impl Document {
             self.link.send(Request::ToggleRunning);
         }
     }
-}
-
-/// Metadata as a pattern may hold it: single lines, and no empty name or author.
-fn cleaned(typed: Metadata) -> Metadata {
-    let line = |field: Option<String>| {
-        let line = text::printable(field?.trim());
-        (!line.is_empty()).then_some(line)
-    };
-    let comment_lines = typed.comments.iter().flat_map(|comment| comment.split('\n'));
-    let comments = comment_lines.map(|comment| text::printable(comment.trim_end())).collect();
-    Metadata { name: line(typed.name), author: line(typed.author), comments }
 }

@@ -26,7 +26,26 @@ struct WrittenLabel {
     quoted: Range<usize>,
 }
 
-pub(super) fn read(comments: &[String]) -> Vec<Label> {
+/// A document's labels, which are read again only when its comments change.
+#[derive(Default)]
+pub(super) struct LabelCache {
+    labels: Vec<Label>,
+    comments: Vec<String>,
+}
+
+impl LabelCache {
+    pub(super) fn labels(&self) -> &[Label] {
+        &self.labels
+    }
+
+    pub(super) fn note_comments(&mut self, comments: &[String]) {
+        if comments != self.comments {
+            *self = Self { labels: read(comments), comments: comments.to_vec() };
+        }
+    }
+}
+
+fn read(comments: &[String]) -> Vec<Label> {
     find(comments).into_iter().map(|written| written.label).collect()
 }
 

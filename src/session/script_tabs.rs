@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
 use super::action::DocumentId;
-use super::document::{Document, ScriptedChanges};
+use super::document::Document;
 use super::event::Event;
+use super::script_changes::ScriptedChanges;
 use super::tabs::Tabs;
 use crate::base::error::Result;
 use crate::script::LayerScene;
@@ -26,7 +27,8 @@ struct ScriptedTab {
 impl ScriptedTab {
     fn of(document: &Document) -> Self {
         let must_stay = document.has_unsaved_edits() || document.status().undo.is_some();
-        Self { document: document.id(), must_stay, changes: ScriptedChanges::none(document) }
+        let changes = ScriptedChanges::none(&document.editor, document.has_unsaved_edits());
+        Self { document: document.id(), must_stay, changes }
     }
 }
 

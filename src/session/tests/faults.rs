@@ -1,55 +1,23 @@
 use super::*;
 use crate::base::error::Error;
-use crate::engine::{Capabilities, Engine, Progress, Setup, Stats};
-use crate::pattern::StateTree;
+use crate::engine::intercepted::intercepted;
+use crate::engine::{Capabilities, Engine, Progress, Setup};
 use crate::platform::control::Control;
 use crate::sim::Speed;
-use crate::view::Canvas;
 
 const LAST_GOOD_GENERATION: u32 = 20;
 
 /// `tiles`, until it has run the last good generation.
-struct Faulty {
-    inner: Box<dyn Engine>,
-    remaining: BigUint,
-    fault: fn(&Control) -> Progress,
-}
-
-impl Faulty {
-    fn build(setup: Setup<'_>, fault: fn(&Control) -> Progress) -> Result<Box<dyn Engine>> {
-        Ok(Box::new(Self { inner: engine("tiles").start(setup)?, remaining: LAST_GOOD_GENERATION.into(), fault }))
-    }
-}
-
-impl Engine for Faulty {
-    fn advance(&mut self, generations: &BigUint, control: &Control) -> Progress {
-        if self.remaining == BigUint::ZERO {
-            return (self.fault)(control);
+fn faulty(setup: Setup<'_>, fault: fn(&Control) -> Progress) -> Result<Box<dyn Engine>> {
+    let mut remaining = BigUint::from(LAST_GOOD_GENERATION);
+    Ok(intercepted(engine("tiles").start(setup)?, move |inner, generations, control| {
+        if remaining == BigUint::ZERO {
+            return fault(control);
         }
-        let progress = self.inner.advance(generations.min(&self.remaining), control);
-        self.remaining -= &progress.generations;
+        let progress = inner.advance(generations.min(&remaining), control);
+        remaining -= &progress.generations;
         progress
-    }
-
-    fn snapshot(&mut self) -> Result<StateTree> {
-        self.inner.snapshot()
-    }
-
-    fn population(&mut self) -> Result<BigUint> {
-        self.inner.population()
-    }
-
-    fn bounds(&mut self) -> Result<Option<Rect>> {
-        self.inner.bounds()
-    }
-
-    fn paint(&mut self, canvas: &mut Canvas) -> Result<()> {
-        self.inner.paint(canvas)
-    }
-
-    fn stats(&self) -> Stats {
-        self.inner.stats()
-    }
+    }))
 }
 
 const PANICS: EngineKind = EngineKind {
@@ -58,15 +26,15 @@ const PANICS: EngineKind = EngineKind {
     summary: "",
     runs: |_| Ok(()),
     capabilities: Capabilities::DEFAULT,
-    build: |setup| Faulty::build(setup, |_| panic!("an index was out of bounds")),
+    build: |setup| faulty(setup, |_| panic!("an index was out of bounds")),
 };
 const LOSES_DEVICE: EngineKind = EngineKind {
-    build: |setup| Faulty::build(setup, |_| Progress::failed(0u8, Error::device("the device was lost"))),
+    build: |setup| faulty(setup, |_| Progress::failed(0u8, Error::device("the device was lost"))),
     ..PANICS
 };
 const NEVER_FINISHES: EngineKind = EngineKind {
     build: |setup| {
-        Faulty::build(setup, |control| {
+        faulty(setup, |control| {
             while !control.should_stop() {
                 std::thread::sleep(Duration::from_millis(1));
             }
