@@ -1,6 +1,8 @@
 // The canvas, on each graphics API.
 
 import assert from "node:assert/strict";
+import path from "node:path";
+import { BUILDS } from "./browser.js";
 import { withBrowser } from "./visitor.js";
 
 const canvasSize = () => `${document.querySelector("canvas").width}x${document.querySelector("canvas").height}`;
@@ -56,6 +58,32 @@ withBrowser("webgl2", (visit) => {
     await visitor.page.mouse.click(355, 250, { button: "right" });
     await visitor.titleHas("pop 0 ");
   }, { viewport: { width: 700, height: 500 }, deviceScaleFactor: 2 });
+
+  visit("the canvas follows a change of the display's scale", async (visitor) => {
+    const { page } = visitor;
+    await visitor.open("rle=o!&at=0,0&zoom=5&paused");
+    assert.equal(await page.evaluate(canvasSize), "700x500");
+    const tools = await page.context().newCDPSession(page);
+    // Chromium tells a page of an emulated scale only when the size changes too.
+    await tools.send("Emulation.setDeviceMetricsOverride", { width: 600, height: 400, deviceScaleFactor: 2, mobile: false });
+    await visitor.until(`(${canvasSize})() === "1200x800"`);
+    await visitor.rest();
+    await page.mouse.click(305, 200, { button: "right" });
+    await visitor.titleHas("pop 0 ");
+  }, { viewport: { width: 700, height: 500 } });
+
+  visit("a loading bar shows until the first frame", async (visitor) => {
+    const { page } = visitor;
+    const held = new Promise((resolve) => page.route("**/*.wasm", resolve));
+    await page.goto(visitor.site.address);
+    const download = await held;
+    assert.ok(await page.isVisible("progress"));
+    await visitor.screenshot("loading");
+    await download.fulfill({ path: path.join(BUILDS, "web", "lifescope_bg.wasm") });
+    await visitor.firstFrame();
+    assert.ok(await page.isHidden("progress"));
+    assert.equal(await page.evaluate(() => document.querySelector("progress").value), 1);
+  });
 });
 
 withBrowser("neither", (visit) => {
