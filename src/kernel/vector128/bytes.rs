@@ -30,6 +30,7 @@ impl<R: Register128> ByteVector for Vector512<R> {
     #[inline(always)]
     fn look_up<const N: usize>(indices: [Self; N], table: &ByteTable) -> [Self; N] {
         let mut found = indices;
+        // Without a wide shuffle a quarter takes four narrow ones, even for rows that the table lacks.
         if table.rows == 1 || !R::LOOKS_UP_WIDE {
             let (rows, _) = table.entries.as_chunks();
             for v in 0..N {
