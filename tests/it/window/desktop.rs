@@ -72,7 +72,9 @@ impl Desktop {
     pub fn launch_scaled(&self, arguments: &str, scale: u32) -> App<'_> {
         let log = tempfile::NamedTempFile::new_in(self.home.path()).unwrap();
         let is_for_driver = |name: &str| ["LD_", "VK_", "WGPU_", "RUST_"].iter().any(|prefix| name.starts_with(prefix));
-        let process = Command::new(env!("CARGO_BIN_EXE_lifescope"))
+        // Under `nohup` the window would inherit an ignored hang-up, which one test sends it.
+        let process = Command::new("/usr/bin/env")
+            .args(["--default-signal", env!("CARGO_BIN_EXE_lifescope")])
             .args(arguments.split_whitespace())
             .current_dir(self.documents())
             .env_clear()
