@@ -133,8 +133,10 @@ fn merged_ranges_are_the_whole_search() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_search_that_is_stopped_in_any_way_carries_on_to_the_same_haul() {
-    use std::process::{Command, Stdio};
+    use std::process::Stdio;
     use std::time::{Duration, Instant};
+
+    use crate::support::{lifescope_with_default_signals, send_signal};
 
     let scratch = tempfile::tempdir().unwrap();
     let path = scratch.path().join("haul");
@@ -145,15 +147,14 @@ fn a_search_that_is_stopped_in_any_way_carries_on_to_the_same_haul() {
     let saved_soups = || field("@NUM_SOUPS ").map_or(0, |soups| soups.parse::<u64>().unwrap());
     for signal in ["INT", "KILL", "TERM"] {
         let before = saved_soups();
-        let mut command = Command::new("env");
-        command.args(["--default-signal", env!("CARGO_BIN_EXE_lifescope")]).current_dir(&scratch);
-        command.args(words("search --soups 1e12 --threads 2 -o haul"));
+        let mut command = lifescope_with_default_signals(&[]);
+        command.current_dir(&scratch).args(words("search --soups 1e12 --threads 2 -o haul"));
         let child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
         let deadline = Instant::now() + Duration::from_secs(120);
         while saved_soups() == before && Instant::now() < deadline {
             std::thread::sleep(Duration::from_millis(10));
         }
-        assert!(Command::new("sh").args(["-c", &format!("kill -{signal} {}", child.id())]).status().unwrap().success());
+        send_signal(signal, &child);
         let ended = child.wait_with_output().unwrap();
         let messages = String::from_utf8(ended.stderr).unwrap();
         assert!(saved_soups() > before, "{messages}");

@@ -12,6 +12,22 @@ pub fn json(arguments: &[&str]) -> serde_json::Value {
     serde_json::from_slice(&run.get_output().stdout).unwrap()
 }
 
+/// The program with every signal at its default, whatever started the tests, apart from those in `ignored`.
+#[cfg(target_os = "linux")]
+pub fn lifescope_with_default_signals(ignored: &[&str]) -> std::process::Command {
+    // By its whole path, since a window gets a `PATH` of its own.
+    let mut command = std::process::Command::new("/usr/bin/env");
+    command.arg("--default-signal").args(ignored.iter().map(|signal| format!("--ignore-signal={signal}")));
+    command.arg(env!("CARGO_BIN_EXE_lifescope"));
+    command
+}
+
+/// By its name without `SIG`.
+#[cfg(target_os = "linux")]
+pub fn send_signal(signal: &str, child: &std::process::Child) {
+    Command::new("sh").args(["-c", &format!("kill -{signal} {}", child.id())]).assert().success();
+}
+
 /// The most memory that a successful command is seen to have had.
 #[cfg(target_os = "linux")]
 pub fn peak_kib(folder: &std::path::Path, arguments: &str) -> u64 {

@@ -6,17 +6,15 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use crate::support::{json, lifescope};
+use crate::support::{json, lifescope, lifescope_with_default_signals, send_signal};
 
 const ENDLESS_RUN: &str = "--gens 1e18 --engine hash-map --json";
 /// Longer than the time within which two signals count as one request.
 const PAUSE: Duration = Duration::from_millis(800);
 
-/// Starts the program with every signal at its default, whatever started the tests, apart from those in `ignored`.
 fn start(folder: &Path, ignored: &[&str], arguments: &str) -> Child {
-    let mut command = Command::new("env");
-    command.arg("--default-signal").args(ignored.iter().map(|signal| format!("--ignore-signal={signal}")));
-    command.arg(env!("CARGO_BIN_EXE_lifescope")).args(arguments.split(' ')).current_dir(folder);
+    let mut command = lifescope_with_default_signals(ignored);
+    command.args(arguments.split(' ')).current_dir(folder);
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
 }
 
@@ -37,10 +35,6 @@ fn wait_for_work(child: &Child) {
     };
     let before = ticks();
     wait_until(|| ticks() >= before + 15);
-}
-
-fn send(signal: &str, child: &Child) {
-    assert!(Command::new("sh").args(["-c", &format!("kill -{signal} {}", child.id())]).status().unwrap().success());
 }
 
 /// Standard output and standard error, once the program has ended with status 1.
@@ -69,7 +63,7 @@ fn a_run_saves_a_whole_generation_but_never_over_a_file() {
     ] {
         let child = start(scratch.path(), &[], &format!("run {input} {ENDLESS_RUN} -o {output}"));
         wait_for_work(&child);
-        send(signal, &child);
+        send_signal(signal, &child);
         let (report, messages) = stopped(child);
         assert!(messages.contains(saved), "{messages}");
 
@@ -90,7 +84,7 @@ fn a_race_keeps_its_samples() {
     let scratch = tempfile::tempdir().unwrap();
     let child = start(scratch.path(), &[], "bench gosper-gun --seconds 600 --engines hash-map --csv race.csv");
     wait_for_work(&child);
-    send("TERM", &child);
+    send_signal("TERM", &child);
     stopped(child);
     assert_eq!(names_in(scratch.path()), ["race.csv"]);
     assert!(fs::read_to_string(scratch.path().join("race.csv")).unwrap().contains("\nhash-map,"));
@@ -105,7 +99,7 @@ fn a_picture_that_is_being_written_leaves_nothing() {
         // The temporary file that only tries the folder is gone before any work is done.
         wait_for_work(&child);
         wait_until(|| !names_in(scratch.path()).is_empty());
-        send("TERM", &child);
+        send_signal("TERM", &child);
         stopped(child);
         assert_eq!(names_in(scratch.path()), [""; 0]);
     }
@@ -116,9 +110,9 @@ fn a_hang_up_that_was_ignored_stays_ignored() {
     let scratch = tempfile::tempdir().unwrap();
     let child = start(scratch.path(), &["HUP"], &format!("run gosper-gun {ENDLESS_RUN}"));
     wait_for_work(&child);
-    send("HUP", &child);
+    send_signal("HUP", &child);
     wait_for_work(&child);
-    send("TERM", &child);
+    send_signal("TERM", &child);
     stopped(child);
 }
 
@@ -127,7 +121,7 @@ fn held_in_its_save(folder: &Path, signal: &str) -> Child {
     assert!(Command::new("mkfifo").arg(folder.join("out.rle")).status().unwrap().success());
     let child = start(folder, &[], &format!("run gosper-gun {ENDLESS_RUN} -o out.rle"));
     wait_for_work(&child);
-    send(signal, &child);
+    send_signal(signal, &child);
     std::thread::sleep(PAUSE);
     child
 }
@@ -136,7 +130,7 @@ fn held_in_its_save(folder: &Path, signal: &str) -> Child {
 fn a_second_hang_up_does_not_cut_a_save_short() {
     let scratch = tempfile::tempdir().unwrap();
     let mut child = held_in_its_save(scratch.path(), "HUP");
-    send("HUP", &child);
+    send_signal("HUP", &child);
     std::thread::sleep(PAUSE);
     assert_eq!(child.try_wait().unwrap(), None);
     assert!(fs::read_to_string(scratch.path().join("out.rle")).unwrap().ends_with("!\n"));
@@ -148,7 +142,7 @@ fn a_second_ctrl_c_ends_the_program_at_once() {
     let scratch = tempfile::tempdir().unwrap();
     let mut child = held_in_its_save(scratch.path(), "INT");
     wait_until(|| {
-        send("INT", &child);
+        send_signal("INT", &child);
         child.try_wait().unwrap().is_some()
     });
     assert!(stopped(child).1.contains("stopping at once"));
@@ -160,13 +154,13 @@ fn ending_at_once_removes_a_half_written_file() {
     let mut child = start(scratch.path(), &[], "run soup:8192x8192 -o big.rle.gz");
     let is_half_written = |name: &String| fs::metadata(scratch.path().join(name)).is_ok_and(|file| file.len() > 0);
     wait_until(|| names_in(scratch.path()).iter().any(is_half_written));
-    send("TERM", &child);
+    send_signal("TERM", &child);
     // Time passes for the requests, but not for the save.
     wait_until(|| {
-        send("STOP", &child);
+        send_signal("STOP", &child);
         std::thread::sleep(PAUSE);
-        send("TERM", &child);
-        send("CONT", &child);
+        send_signal("TERM", &child);
+        send_signal("CONT", &child);
         std::thread::sleep(Duration::from_millis(20));
         child.try_wait().unwrap().is_some()
     });
@@ -180,7 +174,7 @@ fn a_command_that_waits_for_its_input_just_ends() {
     let mut child = start(scratch.path(), &[], "run -");
     let _open_input = child.stdin.take();
     wait_until(|| fs::read_dir(format!("/proc/{}/task", child.id())).unwrap().count() > 1);
-    send("TERM", &child);
+    send_signal("TERM", &child);
     assert_eq!(child.wait().unwrap().signal(), Some(15));
 }
 
@@ -205,7 +199,7 @@ fn a_script_is_stopped_whatever_it_is_doing() {
         .unwrap();
         let child = start(scratch.path(), &[], "script s.lua glider --json");
         wait_for_work(&child);
-        send("INT", &child);
+        send_signal("INT", &child);
         let (report, messages) = stopped(child);
         assert!(serde_json::from_slice::<serde_json::Value>(&report).unwrap()["population"] != "5", "{lua}");
         assert_eq!(messages.contains("tidied up"), lua.contains("tidied up"));

@@ -8,6 +8,8 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use crate::support::{lifescope_with_default_signals, send_signal};
+
 /// Only a failure waits this long.
 pub const PATIENCE: Duration = Duration::from_secs(90);
 /// The window's bars are no higher than this many pixels, at double scale.
@@ -72,9 +74,7 @@ impl Desktop {
     pub fn launch_scaled(&self, arguments: &str, scale: u32) -> App<'_> {
         let log = tempfile::NamedTempFile::new_in(self.home.path()).unwrap();
         let is_for_driver = |name: &str| ["LD_", "VK_", "WGPU_", "RUST_"].iter().any(|prefix| name.starts_with(prefix));
-        // Under `nohup` the window would inherit an ignored hang-up, which one test sends it.
-        let process = Command::new("/usr/bin/env")
-            .args(["--default-signal", env!("CARGO_BIN_EXE_lifescope")])
+        let process = lifescope_with_default_signals(&[])
             .args(arguments.split_whitespace())
             .current_dir(self.documents())
             .env_clear()
@@ -105,7 +105,7 @@ impl Desktop {
 
     /// Ends the server under its windows.
     pub fn disconnect(&self) {
-        assert!(Command::new("kill").arg(self.server.id().to_string()).status().unwrap().success());
+        send_signal("TERM", &self.server);
     }
 
     fn xdotool(&self, arguments: &str) -> String {
@@ -247,7 +247,7 @@ impl App<'_> {
 
     /// By its name without `SIG`.
     pub fn signal(&self, name: &str) {
-        assert!(Command::new("kill").args(["-s", name, &self.process.id().to_string()]).status().unwrap().success());
+        send_signal(name, &self.process);
     }
 
     /// What the program has written to standard error.
